@@ -1,0 +1,1 @@
+"""Everything between a line of chat and the engine."""

@@ -1,0 +1,67 @@
+"""What commands may read from storage, and the writes that they may ask for."""
+
+from typing import Literal, Protocol
+
+from bot.messages import UserId
+from bot.session import Session
+from engine.events import Event
+from engine.unit import Record
+
+Shelf = Literal["character", "encounter", "ruleset", "server"]
+"""A user owns characters. A server owns the rest."""
+
+
+class Put(Record, frozen=True, kw_only=True):
+    shelf: Shelf
+    owner: str
+    name: str
+    data: bytes | None
+    """None deletes it."""
+    images: tuple[str, ...] = ()
+    """Hashes of the pictures that it needs kept."""
+
+
+class PutImage(Record, frozen=True, kw_only=True):
+    digest: str
+    data: bytes
+
+
+class Forget(Record, frozen=True, kw_only=True):
+    """Deletes what a user owns and said, and takes their id and name out of every battle."""
+
+    user: UserId
+
+
+Write = Put | PutImage | Forget
+
+
+class Entry(Record, frozen=True, kw_only=True):
+    """One revision's line in the log."""
+
+    revision: int
+    time: float
+    user: UserId
+    said: str = ""
+    """What the user typed, where the channel saw it."""
+    text: str = ""
+    """What the channel was told."""
+    secret: str = ""
+    """What only the GM was told."""
+    events: tuple[Event, ...] = ()
+
+
+class Archive(Protocol):
+    async def latest(self, channel: str) -> Session | None:
+        """The channel's newest battle, even a finished one."""
+
+    async def revision(self, session: int, revision: int) -> Session: ...
+
+    async def log(self, session: int, last: int | None = None) -> list[Entry]:
+        """Oldest first: all of it, or the `last` entries that have public text."""
+
+    async def get(self, shelf: Shelf, owner: str, name: str) -> bytes | None: ...
+
+    async def names(self, shelf: Shelf, owner: str) -> list[str]: ...
+
+    async def images(self, server: str, digests: set[str]) -> dict[str, bytes]:
+        """Those of the pictures that exist and that this server has stored or been brought."""

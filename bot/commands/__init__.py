@@ -1,0 +1,1 @@
+"""Every command, defined once and free of any chat platform."""

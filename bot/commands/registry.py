@@ -1,0 +1,55 @@
+"""The one definition of each command, from which typed text, slash commands and help all work.
+
+Its names and help are in the locale files: `command.<name>.names` (the first is the slash
+command's, the rest are aliases) and `command.<name>.help`. A parameter has `param.<name>.name`
+and `param.<name>.help`.
+"""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import Literal
+
+from bot.commands.call import Call, Outcome
+from bot.wording.words import Lang, words_for
+
+Handler = Callable[[Call], Awaitable[Outcome]]
+Completer = Callable[[Call], Awaitable[list[str]]]
+Authority = Literal["unit", "answer", "anyone", "gm"]
+
+
+@dataclass(frozen=True)
+class Param:
+    """A slash option. The given ones, each after its `lead`, are joined into the typed form."""
+
+    name: str
+    required: bool = True
+    kind: Literal["text", "user", "file"] = "text"
+    lead: str = ""
+    complete: Completer | None = None
+    """Gives every candidate; `call.args` holds the options before this one."""
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str
+    authority: Authority
+    handler: Handler
+    params: tuple[Param, ...] = ()
+
+    def names(self, lang: Lang) -> list[str]:
+        return words_for(lang)(f"command.{self.name}.names").split()
+
+    def help(self, lang: Lang) -> str:
+        return words_for(lang)(f"command.{self.name}.help")
+
+
+COMMANDS: dict[str, Command] = {}
+"""Complete once `bot.commands.dispatch` is imported."""
+
+
+def command(name: str, authority: Authority, *params: Param) -> Callable[[Handler], Handler]:
+    def register(handler: Handler) -> Handler:
+        COMMANDS[name] = Command(name, authority, handler, params)
+        return handler
+
+    return register

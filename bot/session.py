@@ -1,0 +1,87 @@
+"""A battle at a table: the rules' state, and who runs it and how."""
+
+from typing import Any, Literal
+
+from msgspec.structs import replace
+
+from bot.messages import UserId
+from bot.scene import Theme
+from bot.wording.words import Lang
+from engine.actions import Action
+from engine.battle import Battle
+from engine.unit import Record, UnitId
+
+
+class Choice(Record, frozen=True, kw_only=True):
+    label: str
+    actions: tuple[Action, ...]
+
+
+class Question(Record, frozen=True, kw_only=True):
+    """Awaits its user's answer, and lapses when the battle changes."""
+
+    kind: Literal["confirm", "choose", "offer"]
+    """An offer is a way round a refusal, or a previewed declaration: nobody waits for it."""
+    user: UserId
+    unit: UnitId
+    choices: tuple[Choice, ...]
+
+
+class Settings(Record, frozen=True, kw_only=True):
+    lang: Lang = "ja"
+    theme: Theme = "light"
+    pictures: bool = True
+    listen: bool = True
+    """Read declarations that have no prefix."""
+    auto: bool = False
+    remind: int = 0
+    """Seconds until an idle player is reminded. 0 is never."""
+    timer: int = 0
+    """Seconds until an idle player's turn is ended. 0 is never."""
+
+
+class Server(Record, frozen=True, kw_only=True):
+    """A server's own settings. None is the host's default."""
+
+    prefix: str | None = None
+    lang: Lang | None = None
+    move_fields: tuple[str, ...] | None = None
+
+
+class Session(Record, frozen=True, kw_only=True):
+    id: int
+    """Random, so that it tells nothing of other battles."""
+    channel: str
+    server: str
+    gms: tuple[UserId, ...]
+    battle: Battle
+    settings: Settings = Settings()
+    names: dict[UserId, str] = {}
+    """Display names of those at the table."""
+    finished: bool = False
+    paused: bool = False
+
+    revision: int = 0
+    """Storage counts these. Numbers are never reused: undoing appends one too."""
+    shown: int = 0
+    """Counts only the changes that the channel sees, so that controls betray no secret."""
+    turn_began: int = 0
+    """The value of `shown` when the public turn began."""
+    undo: int | None = None
+    """The revision that holds the battle before its last change."""
+    redo: int | None = None
+    undoable_by: UserId | None = None
+    """The player who made the last change, if it rolled and revealed nothing."""
+
+    question: Question | None = None
+    secret_question: Question | None = None
+    """One about a hidden unit, which must not displace the channel's."""
+    why: str = ""
+    """The working behind the last public ruling or roll."""
+    idle_since: float = 0
+    reminded: bool = False
+    due: float | None = None
+    """When the table's clock next needs attention, in seconds since the epoch."""
+
+    def changed(self, **fields: Any) -> "Session":
+        return replace(self, **fields)

@@ -1,0 +1,1 @@
+"""Events, refusals and state, put into the table's language."""

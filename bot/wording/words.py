@@ -1,0 +1,71 @@
+"""The locale files: every sentence that the bot says is a key in assets/locales/<lang>/."""
+
+import tomllib
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import Any, Literal, get_args
+
+import assets
+from engine.board.cell import Cell, Direction
+from engine.refusal import Refusal
+from engine.unit import Unit
+
+Lang = Literal["ja", "en"]
+LANGS: tuple[Lang, ...] = get_args(Lang)
+
+
+class Words:
+    """`words("event.downed", unit=unit)` fills a locale entry's placeholders.
+
+    Values are inserted once, as plain text, so braces in a user's name stay braces.
+    """
+
+    def __init__(self, lang: Lang) -> None:
+        self.lang: Lang = lang
+        self.entries: dict[str, str] = {}
+        for file in sorted((assets.ROOT / "locales" / lang).glob("*.toml")):
+            self.entries.update(_flatten(tomllib.loads(file.read_text(encoding="utf-8"))))
+
+    def __call__(self, key: str, /, **facts: object) -> str:
+        shown = {name: self.show(fact) for name, fact in facts.items()}
+        return self.entries[key].format_map(shown)
+
+    def show(self, fact: object) -> str:
+        match fact:
+            case Unit():
+                return fact.name
+            case Direction():
+                return self.entries[f"direction.{fact}"]
+            case Cell() | str():
+                return str(fact)
+            case Refusal():
+                return self.refusal(fact)
+            case float():
+                return f"{fact:.2f}".rstrip("0").rstrip(".")
+            case Iterable():
+                return self.entries["list.comma"].join(map(self.show, fact))
+        return str(fact)
+
+    def refusal(self, refusal: Refusal) -> str:
+        """A fact named `deed`, `status` or `mode` is an id, which is worded in turn."""
+        facts = {
+            name: self.entries.get(f"{name}.{fact}", fact) if name in _ID_FACTS else fact
+            for name, fact in refusal.facts.items()
+        }
+        return self(f"refusal.{refusal.reason}", **facts)
+
+
+_ID_FACTS = frozenset({"deed", "status", "mode"})
+
+
+def _flatten(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
+    for key, value in table.items():
+        if isinstance(value, dict):
+            yield from _flatten(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value
+
+
+@cache
+def words_for(lang: Lang) -> Words:
+    return Words(lang)

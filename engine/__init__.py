@@ -1,0 +1,1 @@
+"""The rules: no I/O, clock, chat platform or human language."""

@@ -1,0 +1,145 @@
+"""What a unit can declare. Units are named by id, weapons by name."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from engine.board.cell import Cell, Direction
+from engine.unit import Effect, Mode, UnitId
+
+Gait = Literal["walk", "run", "step"]
+AttackVerb = Literal["attack", "shoot", "cast"]
+MinorVerb = Literal[
+    "drop", "take_out", "crouch", "lie", "stand", "equip", "sheathe", "hand_over", "use"
+]
+
+
+class _Action(Struct, frozen=True, omit_defaults=True, tag_field="do", tag=str.lower):
+    pass
+
+
+class Move(_Action, frozen=True):
+    gait: Gait
+    to: Cell
+    via: tuple[Cell, ...] = ()
+
+
+class Face(_Action, frozen=True):
+    direction: Direction
+
+
+class Fly(_Action, frozen=True):
+    """Level 0 lands."""
+
+    level: int
+
+
+class Dive(_Action, frozen=True):
+    """To a depth in feet: 0 surfaces, and None goes as deep as one turn allows."""
+
+    depth: int | None = None
+
+
+class SetMode(_Action, frozen=True):
+    mode: Mode
+
+
+class Attack(_Action, frozen=True):
+    verb: AttackVerb
+    targets: tuple[UnitId, ...]
+    weapon: str | None = None
+
+
+class Heal(_Action, frozen=True):
+    target: UnitId
+    weapon: str | None = None
+
+
+class Support(_Action, frozen=True):
+    """Support or interference. An effect with no `turns` lasts the ruleset's usual time."""
+
+    targets: tuple[UnitId, ...]
+    effect: Effect
+
+
+class Ward(_Action, frozen=True):
+    effect: Effect
+    radius: int | None = None
+
+
+class UseSkill(_Action, frozen=True):
+    name: str
+    target: UnitId
+
+
+class Sense(_Action, frozen=True):
+    text: str = ""
+
+
+class Seek(_Action, frozen=True):
+    pass
+
+
+class Minor(_Action, frozen=True):
+    verb: MinorVerb
+    item: str = ""
+    target: UnitId | None = None
+
+
+class Door(_Action, frozen=True):
+    """The door on a cell or on the edge toward it. With no cell, the only one within reach."""
+
+    open: bool
+    at: Cell | None = None
+
+
+class Mount(_Action, frozen=True):
+    """Rides, boards or clings. With no carrier, the one in the unit's own cell."""
+
+    carrier: UnitId | None = None
+    cling: bool = False
+
+
+class Dismount(_Action, frozen=True):
+    to: Cell | None = None
+
+
+class Do(_Action, frozen=True):
+    text: str
+    ap: int
+
+
+class Wait(_Action, frozen=True):
+    pass
+
+
+class Delay(_Action, frozen=True):
+    after: UnitId | None = None
+
+
+class End(_Action, frozen=True):
+    pass
+
+
+Action = (
+    Move
+    | Face
+    | Fly
+    | Dive
+    | SetMode
+    | Attack
+    | Heal
+    | Support
+    | Ward
+    | UseSkill
+    | Sense
+    | Seek
+    | Minor
+    | Door
+    | Mount
+    | Dismount
+    | Do
+    | Wait
+    | Delay
+    | End
+)

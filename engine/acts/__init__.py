@@ -1,0 +1,1 @@
+"""What each action costs and does, checked without dice."""

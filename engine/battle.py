@@ -1,0 +1,134 @@
+"""The whole state of a battle, immutable. A view of one is a `Battle` too, less its secrets."""
+
+from functools import cached_property
+from typing import Any, Literal
+
+from msgspec.structs import replace
+
+from engine.actions import Action
+from engine.board.cell import Cell
+from engine.board.map import Board
+from engine.combat.strike import Strike
+from engine.rules import Options, Ruleset
+from engine.unit import Record, Unit, UnitId
+
+Relation = Literal["ally", "enemy", "neutral"]
+
+
+class Turn(Record, frozen=True, kw_only=True):
+    """What a unit has done in a turn that has begun."""
+
+    unit: UnitId
+    deeds: tuple[str, ...] = ()
+    bonus: int = 0
+    """Move gained by waiting, until a walk or run uses it."""
+    spent: int = 0
+    """Half steps taken from a movement pool."""
+    diagonals: int = 0
+    shifted: bool = False
+    delayed: bool = False
+    dived: int = 0
+    fresh: tuple[str, ...] = ()
+    """Effects gained during this turn, which it does not use up."""
+
+
+class Defence(Record, frozen=True, kw_only=True):
+    """A hit that waits for its target's answer, and what is still to come after it."""
+
+    strike: Strike
+    roll: int
+    strikes: tuple[Strike, ...] = ()
+    actions: tuple[Action, ...] = ()
+    forced: bool = False
+
+
+class Base(Record, frozen=True, kw_only=True):
+    at: Cell
+    team: str | None = None
+
+
+class Battle(Record, frozen=True, kw_only=True, dict=True):
+    board: Board
+    rules: Ruleset
+    title: str = ""
+    units: tuple[Unit, ...] = ()
+    """In the order that they were added."""
+    next_id: UnitId = 1
+    alliances: tuple[tuple[str, ...], ...] = ()
+    bases: tuple[Base, ...] = ()
+
+    round: int = 0
+    """0 until the battle starts."""
+    order: tuple[UnitId, ...] = ()
+    turns: tuple[Turn, ...] = ()
+    """The open turns, the current one first.
+
+    There are several in a team's phase. A hidden unit's turn is also open alongside the next
+    visible one, because a pause for it would give it away.
+    """
+    queue: tuple[UnitId, ...] = ()
+    """Who is still to go in this round."""
+    delayed: tuple[Turn, ...] = ()
+    reacted: tuple[UnitId, ...] = ()
+    """Who has made an opportunity attack in this round."""
+    defence: Defence | None = None
+
+    @cached_property
+    def by_id(self) -> dict[UnitId, Unit]:
+        return {unit.id: unit for unit in self.units}
+
+    @cached_property
+    def standing(self) -> tuple[Unit, ...]:
+        return tuple(unit for unit in self.units if unit.hp)
+
+    @property
+    def options(self) -> Options:
+        return self.rules.options
+
+    @property
+    def started(self) -> bool:
+        return self.round > 0
+
+    @property
+    def current(self) -> Unit | None:
+        return self.by_id[self.turns[0].unit] if self.turns else None
+
+    def turn_of(self, unit: UnitId) -> Turn | None:
+        return next((turn for turn in self.turns if turn.unit == unit), None)
+
+    def allied(self, a: str, b: str) -> bool:
+        return a == b or any(a in teams and b in teams for teams in self.alliances)
+
+    def relation(self, a: Unit, b: Unit) -> Relation:
+        if a.team is None or b.team is None:
+            return "ally" if a.id == b.id else "neutral"
+        return "ally" if self.allied(a.team, b.team) else "enemy"
+
+    def enemies(self, unit: Unit) -> list[Unit]:
+        """The standing ones."""
+        return [other for other in self.standing if self.relation(unit, other) == "enemy"]
+
+    def allies(self, unit: Unit) -> list[Unit]:
+        """The standing ones, without the unit itself."""
+        return [
+            other
+            for other in self.standing
+            if other.id != unit.id and self.relation(unit, other) == "ally"
+        ]
+
+    def riders(self, carrier: Unit) -> list[Unit]:
+        return [unit for unit in self.units if unit.riding == carrier.id]
+
+    def changed(self, **fields: Any) -> "Battle":
+        return replace(self, **fields)
+
+    def with_units(self, *changed: Unit) -> "Battle":
+        new = {unit.id: unit for unit in changed}
+        return replace(self, units=tuple([new.get(unit.id, unit) for unit in self.units]))
+
+    def with_turn(self, turn: Turn) -> "Battle":
+        turns = tuple([turn if old.unit == turn.unit else old for old in self.turns])
+        return replace(self, turns=turns)
+
+    def with_options(self, **options: Any) -> "Battle":
+        return replace(self, rules=replace(self.rules, options=replace(self.options, **options)))

@@ -1,0 +1,1 @@
+"""Square and hex geometry, terrain and the map."""

@@ -1,0 +1,46 @@
+"""Cells and compass directions. A1 is top left, and row 1 is north."""
+
+import re
+from enum import StrEnum
+from typing import NamedTuple
+
+
+class Cell(NamedTuple):
+    x: int
+    y: int
+
+    def __str__(self) -> str:
+        return f"{column_name(self.x)}{self.y + 1}"
+
+
+class Direction(StrEnum):
+    N = "N"
+    NE = "NE"
+    E = "E"
+    SE = "SE"
+    S = "S"
+    SW = "SW"
+    W = "W"
+    NW = "NW"
+
+
+_CELL = re.compile(r"([A-Z]{1,2})([0-9]{1,4})")
+
+
+def column_name(x: int) -> str:
+    """A to Z, then AA. A column left of the map, reached by counting steps, is `?`."""
+    if x < 0:
+        return "?"
+    lead, last = divmod(x, 26)
+    return (column_name(lead - 1) if lead else "") + chr(ord("A") + last)
+
+
+def parse_cell(text: str) -> Cell | None:
+    """The cell that ASCII text such as `e3` names, on a map or not."""
+    match = _CELL.fullmatch(text.upper())
+    if match is None:
+        return None
+    column = 0
+    for letter in match[1]:
+        column = column * 26 + ord(letter) - ord("A") + 1
+    return Cell(column - 1, int(match[2]) - 1)

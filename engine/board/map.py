@@ -1,0 +1,110 @@
+"""The map: terrain, elevation and depth on cells, and walls on the edges between them."""
+
+import hashlib
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from engine.board.cell import Cell
+from engine.board.grid import GRIDS, GridKind
+from engine.board.terrain import STANDARD, Edge, EdgeKind, Terrain
+
+DEFAULT_DEPTH = 30
+"""Feet of water where the map does not say."""
+
+
+class Background(Struct, frozen=True):
+    """A stored picture, by hash, that is stretched over the whole map."""
+
+    image: str
+
+
+class Layout(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """A map as it is stored. `elevation` and `depth` are empty, or a value a cell, row by row."""
+
+    rows: tuple[str, ...]
+    grid: GridKind = "square"
+    legend: dict[str, Terrain] = {}
+    """Characters beyond the standard ones, or in place of them."""
+    elevation: tuple[float, ...] = ()
+    """Metres."""
+    depth: tuple[int, ...] = ()
+    """Feet. Water at 0 has the default depth."""
+    edges: tuple[Edge, ...] = ()
+    background: Background | None = None
+
+
+class Board:
+    """An immutable layout, with look-ups. Boards with the same layout are equal."""
+
+    def __init__(self, layout: Layout) -> None:
+        self.layout = layout
+        self.grid = GRIDS[layout.grid]
+        self.width = len(layout.rows[0])
+        self.height = len(layout.rows)
+        self.legend = STANDARD | layout.legend
+        self.edges: dict[tuple[Cell, Cell], EdgeKind] = {}
+        for edge in layout.edges:
+            self.edges[edge.a, edge.b] = self.edges[edge.b, edge.a] = edge.kind
+
+    @cached_property
+    def digest(self) -> str:
+        encoded = msgspec.json.encode(self.layout, order="deterministic")
+        return hashlib.sha256(encoded).hexdigest()
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Board) and self.digest == other.digest
+
+    def __hash__(self) -> int:
+        return hash(self.digest)
+
+    def __contains__(self, cell: Cell) -> bool:
+        return 0 <= cell[0] < self.width and 0 <= cell[1] < self.height
+
+    def __iter__(self) -> Iterator[Cell]:
+        return (Cell(x, y) for y in range(self.height) for x in range(self.width))
+
+    def index(self, cell: Cell) -> int:
+        return cell[1] * self.width + cell[0]
+
+    def cell(self, index: int) -> Cell:
+        return Cell(index % self.width, index // self.width)
+
+    def terrain(self, cell: Cell) -> Terrain:
+        return self.legend[self.layout.rows[cell[1]][cell[0]]]
+
+    def elevation(self, cell: Cell) -> float:
+        return self.layout.elevation[self.index(cell)] if self.layout.elevation else 0.0
+
+    def tier(self, cell: Cell) -> int:
+        """Elevation in levels: each ledge of 1.5 to 2 m is one."""
+        return int((self.elevation(cell) + 0.5) // 2) if self.layout.elevation else 0
+
+    def depth(self, cell: Cell) -> int:
+        if not self.terrain(cell).water:
+            return 0
+        return (self.layout.depth[self.index(cell)] if self.layout.depth else 0) or DEFAULT_DEPTH
+
+    def barred(self, a: Cell, b: Cell) -> bool:
+        """Whether an edge stops a walker between two cells that share a side."""
+        return self.edges.get((a, b), "open_door") != "open_door"
+
+    def changed(self, **fields: Any) -> "Board":
+        return Board(msgspec.structs.replace(self.layout, **fields))
+
+    def painted(self, symbols: Mapping[Cell, str]) -> "Board":
+        rows = [list(row) for row in self.layout.rows]
+        for cell, symbol in symbols.items():
+            rows[cell.y][cell.x] = symbol
+        return self.changed(rows=tuple(map("".join, rows)))
+
+    def with_edges(self, kinds: Mapping[tuple[Cell, Cell], EdgeKind | None]) -> "Board":
+        """Sets edges, or with None clears them."""
+        edges: dict[tuple[Cell, Cell], EdgeKind | None]
+        edges = {(edge.a, edge.b): edge.kind for edge in self.layout.edges}
+        edges |= {(min(pair), max(pair)): kind for pair, kind in kinds.items()}
+        kept = (Edge(a, b, kind) for (a, b), kind in edges.items() if kind)
+        return self.changed(edges=tuple(sorted(kept)))

@@ -1,0 +1,1 @@
+"""Sight, arcs, range bands, modifiers and the resolution of attacks."""

@@ -1,0 +1,36 @@
+"""Where the faces of dice come from."""
+
+import random
+from collections import deque
+from collections.abc import Iterable
+
+from engine.refusal import Refusal
+
+
+class Dice:
+    """Gives the `faces` that the table rolled itself first, then random ones.
+
+    With no seed, they come from the operating system.
+    """
+
+    def __init__(self, seed: int | str | None = None, faces: Iterable[int] = ()) -> None:
+        self._open = random.SystemRandom() if seed is None else random.Random(seed)
+        self._secret = self._open if seed is None else random.Random(f"secret {seed}")
+        self._faces = deque(faces)
+        self.rolled = 0
+
+    def with_faces(self, faces: Iterable[int]) -> "Dice":
+        """Dice for one message: its own faces and count, over the same random streams."""
+        dice = Dice(faces=faces)
+        dice._open, dice._secret = self._open, self._secret
+        return dice
+
+    def roll(self, sides: int, *, secret: bool = False) -> int:
+        """A hidden unit's dice are `secret`: they leave a seeded game's open dice as they were."""
+        self.rolled += 1
+        if not self._faces:
+            return (self._secret if secret else self._open).randint(1, sides)
+        face = self._faces.popleft()
+        if not 1 <= face <= sides:
+            raise Refusal("not_understood", "face_off_die", face=face, sides=sides)
+        return face

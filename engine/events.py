@@ -1,0 +1,223 @@
+"""What happened, for wording, logs and replays. Tags are stored, so they never change."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from engine.actions import Gait, MinorVerb
+from engine.board.cell import Cell, Direction
+from engine.combat.strike import Strike, Term
+from engine.unit import Effect, Mode, UnitId
+
+
+class _Event(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="event", tag=True):
+    secret: bool = False
+    """Its unit was hidden at the time."""
+
+
+class InitiativeRolled(_Event, frozen=True):
+    unit: UnitId
+    roll: int
+
+
+class RoundBegan(_Event, frozen=True):
+    round: int
+
+
+class TurnBegan(_Event, frozen=True):
+    unit: UnitId
+
+
+class TurnEnded(_Event, frozen=True):
+    unit: UnitId
+
+
+class Waited(_Event, frozen=True):
+    unit: UnitId
+    bonus: int
+
+
+class Delayed(_Event, frozen=True):
+    unit: UnitId
+    target: UnitId
+
+
+class Moved(_Event, frozen=True):
+    unit: UnitId
+    gait: Gait
+    path: tuple[Cell, ...]
+    cost: int
+    """Half steps."""
+
+
+class Faced(_Event, frozen=True):
+    unit: UnitId
+    direction: Direction
+
+
+class Flew(_Event, frozen=True):
+    unit: UnitId
+    level: int
+
+
+class Dived(_Event, frozen=True):
+    unit: UnitId
+    depth: int
+
+
+class ModeSet(_Event, frozen=True):
+    unit: UnitId
+    mode: Mode
+
+
+class Mounted(_Event, frozen=True):
+    unit: UnitId
+    target: UnitId
+
+
+class Dismounted(_Event, frozen=True):
+    unit: UnitId
+    at: Cell
+
+
+class DoorMoved(_Event, frozen=True):
+    unit: UnitId
+    at: Cell
+    open: bool
+
+
+class Struck(_Event, frozen=True):
+    """An attack was made. `hit` is None where it is left to the table."""
+
+    unit: UnitId
+    strike: Strike
+    roll: int | None = None
+    hit: bool | None = None
+
+
+class Defended(_Event, frozen=True):
+    """`roll` is None where the target took the hit."""
+
+    unit: UnitId
+    strike: Strike
+    roll: int | None
+    avoided: bool
+
+
+class Damaged(_Event, frozen=True):
+    unit: UnitId
+    amount: int
+    hp: int
+    """What is left."""
+    source: UnitId | None = None
+    dice: str = ""
+    """The roll or figure that `terms` were applied to, as it is shown."""
+    terms: tuple[Term, ...] = ()
+
+
+class Healed(_Event, frozen=True):
+    unit: UnitId
+    amount: int
+    hp: int
+    source: UnitId | None = None
+    dice: str = ""
+
+
+class Downed(_Event, frozen=True):
+    unit: UnitId
+
+
+class Fell(_Event, frozen=True):
+    """`metres` is None for the void."""
+
+    unit: UnitId
+    metres: int | None
+
+
+class Breathless(_Event, frozen=True):
+    unit: UnitId
+    turns: int
+
+
+class EffectBegan(_Event, frozen=True):
+    unit: UnitId
+    effect: Effect
+
+
+class EffectEnded(_Event, frozen=True):
+    unit: UnitId
+    effect: Effect
+
+
+class Sought(_Event, frozen=True):
+    unit: UnitId
+    found: int
+
+
+class Revealed(_Event, frozen=True):
+    unit: UnitId
+    at: Cell
+
+
+class Did(_Event, frozen=True):
+    """An action whose meaning is the table's."""
+
+    unit: UnitId
+    verb: MinorVerb | Literal["sense", "do"]
+    text: str = ""
+    target: UnitId | None = None
+
+
+class Captured(_Event, frozen=True):
+    unit: UnitId
+    at: Cell
+
+
+class CutShort(_Event, frozen=True):
+    """The rest of a declaration was dropped."""
+
+    unit: UnitId
+
+
+class Joined(_Event, frozen=True):
+    unit: UnitId
+    at: Cell
+
+
+class Placed(_Event, frozen=True):
+    unit: UnitId
+    at: Cell
+
+
+Event = (
+    InitiativeRolled
+    | RoundBegan
+    | TurnBegan
+    | TurnEnded
+    | Waited
+    | Delayed
+    | Moved
+    | Faced
+    | Flew
+    | Dived
+    | ModeSet
+    | Mounted
+    | Dismounted
+    | DoorMoved
+    | Struck
+    | Defended
+    | Damaged
+    | Healed
+    | Downed
+    | Fell
+    | Breathless
+    | EffectBegan
+    | EffectEnded
+    | Sought
+    | Revealed
+    | Did
+    | Captured
+    | CutShort
+    | Joined
+    | Placed
+)

@@ -1,0 +1,17 @@
+"""Sizes past which input is refused, so that no message can make the bot slow."""
+
+MAP_SIDE = 200
+UNITS = 200
+NAME_LENGTH = 32
+MESSAGE_LENGTH = 4_000
+CHAIN = 20
+DICE = 200
+SIDES = 10_000
+REPEATS = 100
+UPLOAD_BYTES = 20 * 2**20
+UNPACKED_BYTES = 64 * 2**20
+IMAGE_PIXELS = 40_000_000
+FOOTPRINT = 10
+STAT = 1_000_000
+EFFECTS = 50
+WEAPONS = 20

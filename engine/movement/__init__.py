@@ -1,0 +1,1 @@
+"""Step costs, zones of control and the one path search."""

@@ -1,0 +1,64 @@
+"""Lengths, and how far a unit's move takes it."""
+
+import re
+from fractions import Fraction
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from engine.battle import Battle
+from engine.rules import Options
+from engine.space import body_of, in_water
+from engine.unit import IMMOBILE, Unit
+
+_LENGTH = re.compile(r"([0-9]{1,7}(?:\.[0-9]{1,6})?)(ft|m|sq|)")
+_FOOT = Fraction("0.3048")
+
+
+class Length(NamedTuple):
+    amount: Fraction
+    unit: Literal["ft", "m", "sq", ""]
+    """`sq` is the table's own cells, and a bare number the sheet's."""
+
+    @property
+    def metres(self) -> Fraction | None:
+        return {"ft": self.amount * _FOOT, "m": self.amount}.get(self.unit)
+
+
+@lru_cache(maxsize=256)
+def parse_length(text: str) -> Length | None:
+    """Reads `6`, `30ft`, `9m` or `6sq`."""
+    match = _LENGTH.fullmatch(text)
+    return Length(Fraction(match[1]), match[2]) if match else None  # type: ignore[arg-type]
+
+
+def in_cells(value: int | float | str, options: Options) -> int:
+    """Rounded down. Lengths are checked where they are read, so a bad one here is a bug."""
+    return _in_cells(str(value), options.cell_length, options.cell_scale)
+
+
+@lru_cache(maxsize=256)
+def _in_cells(value: str, cell_length: str, cell_scale: float) -> int:
+    length, cell = parse_length(value), parse_length(cell_length)
+    if length is None or cell is None:
+        raise ValueError(f"not a length: {value} or {cell_length}")
+    if length.metres is not None and cell.metres:
+        return int(length.metres / cell.metres)
+    if length.unit == "" and cell_scale:
+        return int(length.amount / Fraction(str(cell_scale)))
+    return int(length.amount)
+
+
+def swimming(battle: Battle, unit: Unit) -> bool:
+    """Whether the ruleset's water rules hold for it."""
+    return battle.rules.water is not None and in_water(battle, unit)
+
+
+def speed(battle: Battle, unit: Unit, bonus: int = 0) -> int | None:
+    """Its move in cells, or that of the mount that it steers. None has no limit."""
+    body = body_of(battle, unit)
+    if not IMMOBILE.isdisjoint((*unit.conditions, *body.conditions)):
+        return 0
+    if body.move is None:
+        return None
+    cells = max(0, in_cells(body.move, battle.options) + body.bonus("move") + bonus)
+    return max(1, cells // 2) if cells and swimming(battle, body) else cells

@@ -1,0 +1,184 @@
+"""Where units stand: footprints, distance, touching, and room to put one down."""
+
+from collections.abc import Iterator
+from functools import cache
+
+from engine.battle import Battle
+from engine.board.cell import Cell
+from engine.board.grid import Point
+from engine.board.map import Board
+from engine.board.terrain import Passage
+from engine.rules import Passing
+from engine.unit import Unit
+
+Cells = tuple[Cell, ...]
+
+
+@cache
+def _passages(flying: bool, scaling: bool) -> frozenset[Passage]:
+    if flying:
+        return frozenset({"open", "wall", "void"})
+    return frozenset({"open", "wall"} if scaling else {"open"})
+
+
+def footing(unit: Unit) -> frozenset[Passage]:
+    """The kinds of cell on which the unit may be."""
+    scaling = unit.mode in ("climb", "jump") or "climbing" in unit.conditions
+    return _passages(unit.flying, scaling)
+
+
+def fits(board: Board, cells: Cells, passages: frozenset[Passage]) -> bool:
+    if not all(cell in board and board.terrain(cell).passage in passages for cell in cells):
+        return False
+    if len(cells) == 1 or not board.edges or "wall" in passages:
+        return True
+    return not any(board.barred(a, b) for a in cells for b in cells)
+
+
+def cells_of(battle: Battle, unit: Unit, at: Cell | None = None) -> Cells:
+    """Its footprint, here or at another cell: narrower where it squeezes."""
+    at = unit.at if at is None else at
+    if unit.width == 1:
+        return (at,)
+    board = battle.board
+    cells = board.grid.footprint(at, unit.width)
+    if battle.options.squeeze and not fits(board, cells, footing(unit)):
+        return board.grid.footprint(at, board.grid.narrower(unit.width))
+    return cells
+
+
+def centre_of(battle: Battle, unit: Unit) -> Point:
+    if unit.width == 1:
+        return battle.board.grid.centre(unit.at)
+    return battle.board.grid.middle(cells_of(battle, unit))
+
+
+def level_of(battle: Battle, unit: Unit) -> int:
+    return unit.altitude + battle.board.tier(unit.at)
+
+
+def gap(battle: Battle, a: Unit, b: Unit) -> int:
+    """Cells between the nearest parts of two units, seen from above. Neighbours are 1 apart."""
+    measure = battle.board.grid.distance
+    if a.width == b.width == 1:
+        return measure(a.at, b.at)
+    theirs = cells_of(battle, b)
+    return min(measure(own, other) for own in cells_of(battle, a) for other in theirs)
+
+
+def distance(battle: Battle, a: Unit, b: Unit) -> int:
+    return max(gap(battle, a, b), abs(level_of(battle, a) - level_of(battle, b)))
+
+
+def adjacent(battle: Battle, a: Unit, b: Unit) -> bool:
+    return distance(battle, a, b) <= 1
+
+
+def in_water(battle: Battle, unit: Unit) -> bool:
+    return not unit.flying and battle.board.terrain(unit.at).water
+
+
+def aboard(battle: Battle, unit: Unit) -> bool:
+    """Inside a transport, where it neither fights nor holds ground."""
+    return unit.riding is not None and "transport" in battle.by_id[unit.riding].tags
+
+
+def steerer(battle: Battle, mount: Unit) -> Unit | None:
+    if "mount" not in mount.tags or mount.down:
+        return None
+    riders = [r for r in battle.riders(mount) if not r.down and _may_ride(battle, r, mount)]
+    return next((rider for rider in riders if mount.owner in (None, rider.id)), None)
+
+
+def body_of(battle: Battle, unit: Unit) -> Unit:
+    """What moves when the unit does: the mount that it steers, or itself."""
+    if unit.riding is None:
+        return unit
+    mount = battle.by_id[unit.riding]
+    driver = steerer(battle, mount)
+    return mount if driver is not None and driver.id == unit.id else unit
+
+
+def party_of(battle: Battle, body: Unit) -> list[Unit]:
+    """A unit and everyone whom it carries."""
+    return [body, *(unit for rider in battle.riders(body) for unit in party_of(battle, rider))]
+
+
+def _may_ride(battle: Battle, rider: Unit, carrier: Unit) -> bool:
+    return battle.relation(rider, carrier) != "enemy"
+
+
+def can_board(battle: Battle, rider: Unit, carrier: Unit) -> bool:
+    if not carrier.seats or carrier.down or rider.seats or not _may_ride(battle, rider, carrier):
+        return False
+    if battle.options.mounts == "golems" and "golem" not in carrier.tags:
+        return False
+    return sum(other.id != rider.id for other in battle.riders(carrier)) < carrier.seats
+
+
+def passing(battle: Battle, mover: Unit, other: Unit) -> Passing:
+    """How the mover treats the cells of a standing unit."""
+    options = battle.options
+    if mover.altitude != other.altitude or (other.seats and can_board(battle, mover, other)):
+        return "share"
+    if options.overlap and (abs(mover.width - other.width) >= 2 or _layer(mover) != _layer(other)):
+        return "share"
+    relation = battle.relation(mover, other)
+    if relation == "ally":
+        return options.pass_ally
+    return options.pass_enemy if relation == "enemy" else options.pass_neutral
+
+
+def _layer(unit: Unit) -> str:
+    return unit.mode if unit.mode in ("fly", "burrow") else "ground"
+
+
+def obstacles(battle: Battle, mover: Unit) -> Iterator[Unit]:
+    """The other units that take up room. A carrier stands for those whom it carries."""
+    for other in battle.units:
+        if other.id != mover.id and other.riding is None and other.id != mover.riding:
+            yield other
+
+
+def occupant(battle: Battle, unit: Unit, at: Cell) -> Unit | None:
+    """A unit that keeps this one from stopping at a cell."""
+    cells = set(cells_of(battle, unit, at))
+    for other in obstacles(battle, unit):
+        if not cells.isdisjoint(cells_of(battle, other)) and not may_share(battle, unit, other):
+            return other
+    return None
+
+
+def may_share(battle: Battle, mover: Unit, other: Unit) -> bool:
+    if other.down and battle.rules.resolver == "troops":
+        return True  # Troops that are wiped out leave no body behind.
+    return passing(battle, mover, other) == "share"
+
+
+def has_room(battle: Battle, unit: Unit, at: Cell) -> bool:
+    on_ground = fits(battle.board, cells_of(battle, unit, at), footing(unit))
+    return on_ground and occupant(battle, unit, at) is None
+
+
+def nearest_room(battle: Battle, unit: Unit, near: Cell) -> Cell | None:
+    """The closest cell where the unit stands clear of everyone at its altitude."""
+    board, passages = battle.board, footing(unit)
+    others = (other for other in obstacles(battle, unit) if other.altitude == unit.altitude)
+    taken = {cell for other in others for cell in cells_of(battle, other)}
+    for radius in range(max(board.width, board.height)):
+        for at in sorted(_ring(board, near, radius), key=lambda c: _apart(board, c, near)):
+            cells = cells_of(battle, unit, at)
+            if taken.isdisjoint(cells) and fits(board, cells, passages):
+                return at
+    return None
+
+
+def _ring(board: Board, centre: Cell, radius: int) -> Iterator[Cell]:
+    for dy in range(-radius, radius + 1):
+        for dx in range(-radius, radius + 1, 1 if abs(dy) == radius else 2 * radius):
+            if (cell := Cell(centre.x + dx, centre.y + dy)) in board:
+                yield cell
+
+
+def _apart(board: Board, a: Cell, b: Cell) -> tuple[int, int]:
+    return board.grid.distance(a, b), abs(a.x - b.x) + abs(a.y - b.y)

@@ -1,0 +1,1 @@
+"""Initiative, turn order, action economies and timed effects."""
