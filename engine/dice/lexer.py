@@ -11,7 +11,7 @@ _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {
     ord(typed): ord(meant) for typed, meant in zip("−ー‐–×÷", "----*/", strict=True)
 }
 _SIGNS = str.maketrans({"≦": "<=", "≤": "<=", "≧": ">=", "≥": ">=", "≠": "<>"})
-_TOKEN = re.compile(r"[0-9]+|[<>=!]+|[KD][HL]|MAX|MIN|T[YZ]|[-+*/()\[\]@?ABCDFNRSU]")
+_TOKEN = re.compile(r"[0-9]+|[<>=!]+|[KD][HL]|MAX|MIN|[-+*/()\[\]@?BCDFRSU]")
 _SHOWN_LENGTH = 40
 
 

@@ -1,0 +1,109 @@
+"""BCDice's common commands: which one a line is, and whether chat means it as one."""
+
+import re
+from dataclasses import dataclass, replace
+
+from engine import limits
+from engine.dice.choice import read_choice
+from engine.dice.command import Command
+from engine.dice.cup import Cup, check_throws
+from engine.dice.lexer import Tokens, narrow, whole_number
+from engine.dice.pools import read_exploding, read_pool, read_rerolling
+from engine.dice.rolling import Dice
+from engine.dice.totals import TwoDigits, read_calculation, read_total
+from engine.refusal import Refusal
+
+_REPEAT = re.compile(r"(?i)(S?)(?:REPEAT|REP|X)([0-9]+)(?:\s+|$)")
+_CHOICE = re.compile(r"(?i)(S?)CHOICE([0-9]*)(?=[\[(\s]|$)")
+_D66 = re.compile(r"(?ai)(S?)D66([ASDN]?)")
+_POOLS = {"B": read_pool, "R": read_rerolling, "U": read_exploding}
+
+_DICE_LIKE = re.compile(r"(?i)^S?C\(|[0-9)][DBRU]|^S?\(*D[0-9(]|[-+*/]D[0-9]")
+# Valid dice that are as likely to be something else: "3D", a cell, a path of cells, C4-2.
+_AMBIGUOUS = re.compile(r"(?i)S?(?:[0-9]+D|\(?D[0-9]+(?:[-+]D[0-9]+)*\)?|C[^(].*)")
+
+
+@dataclass(frozen=True)
+class Roll:
+    command: Command
+    secret: bool
+    comment: str
+    repeats: int | None = None
+
+    def roll(self, dice: Dice) -> str:
+        """The result as BCDice writes it.
+
+        Refuses a divisor that comes up zero, and rerolls that outrun the limit.
+        """
+        cup = Cup(dice, self.secret)
+        if self.repeats is None:
+            return self.command.roll(cup)
+        return "\n\n".join(f"#{n + 1}\n{self.command.roll(cup)}" for n in range(self.repeats))
+
+
+def parse_roll(text: str) -> Roll:
+    """Reads one command and its comment, checking the limits before any die is rolled."""
+    if len(text) > limits.MESSAGE_LENGTH:
+        raise Refusal("too_big", "dice_too_long", limit=limits.MESSAGE_LENGTH)
+    text = text.strip()
+    repeat = _REPEAT.match(narrow(text))
+    roll = _repeated(repeat, text[repeat.end() :]) if repeat else _single(text)
+    check_throws(roll.command.throws * (roll.repeats or 1))
+    return roll
+
+
+def is_bare_roll(text: str) -> bool:
+    """Whether a chat line with no prefix is plainly dice, and not a cell or talk.
+
+    Dice past a limit count, so that the player is told the limit.
+    """
+    line = narrow(text).strip()
+    if repeat := _REPEAT.match(line):
+        line = line[repeat.end() :]
+    if not line or not _looks_like_dice(line):
+        return False
+    try:
+        parse_roll(text)
+    except Refusal as refusal:
+        return refusal.code == "too_big" and refusal.reason != "dice_too_long"
+    return True
+
+
+def _looks_like_dice(line: str) -> bool:
+    if choice := _CHOICE.match(line):
+        # "choice is yours" is a valid command, so the spaced form needs its S or its number.
+        return any(choice.groups()) or line.startswith(("[", "("), choice.end())
+    word = line.split(maxsplit=1)[0]
+    return bool(
+        _D66.fullmatch(word) or (_DICE_LIKE.search(word) and not _AMBIGUOUS.fullmatch(word))
+    )
+
+
+def _repeated(repeat: re.Match[str], body: str) -> Roll:
+    times = whole_number(repeat[2])
+    if not 1 <= times <= limits.REPEATS:
+        raise Refusal(
+            "too_big" if times else "not_understood", "dice_repeat_count", limit=limits.REPEATS
+        )
+    if _REPEAT.match(narrow(body)):
+        raise Refusal("not_understood", "dice_repeat_nested")
+    roll = _single(body)
+    return replace(roll, secret=roll.secret or bool(repeat[1]), repeats=times)
+
+
+def _single(text: str) -> Roll:
+    if not text:
+        raise Refusal("not_understood", "dice_missing")
+    if start := _CHOICE.match(narrow(text)):
+        choice, comment = read_choice(whole_number(start[2] or "1"), text[start.end() :])
+        return Roll(choice, bool(start[1]), comment)
+    word = text.split(maxsplit=1)[0]
+    comment = text[len(word) :].strip()
+    if d66 := _D66.fullmatch(narrow(word)):
+        return Roll(TwoDigits(d66[2].upper()), bool(d66[1]), comment)
+    tokens = Tokens(word)
+    secret = bool(tokens.accept("S"))
+    read = read_calculation if tokens.accept("C") else _POOLS.get(tokens.after_term(), read_total)
+    command = read(tokens)
+    tokens.expect_end()
+    return Roll(command, secret, comment)
