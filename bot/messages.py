@@ -92,6 +92,8 @@ class Reply(Record, frozen=True, kw_only=True):
     """At most one is public."""
     data: dict[str, Any] = {}
     """For programs: the JSON mode's `actions`, `cells`, `attacks`, `dice` and `state`."""
+    repeat: bool = False
+    """Its message came before. The first answer was delivered, or waits in the outbox."""
 
 
 IGNORED = Reply(status="ignored")
