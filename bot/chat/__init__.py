@@ -1,0 +1,1 @@
+"""Thin adapters between a place where people talk and the tables."""

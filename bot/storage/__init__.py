@@ -1,0 +1,1 @@
+"""Battles, replies and saved things, in one SQLite database."""

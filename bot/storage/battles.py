@@ -1,0 +1,115 @@
+"""Battles and their revisions."""
+
+from collections.abc import Iterable
+from sqlite3 import Connection
+from typing import NamedTuple
+
+from bot.archive import Entry
+from bot.messages import UserId
+from bot.session import Session
+from bot.storage import blobs, parts
+from bot.storage.faults import Conflict, Fault
+
+
+class Head(NamedTuple):
+    """Names the last revision of a channel's newest battle."""
+
+    battle: int
+    revision: int
+
+
+class Due(NamedTuple):
+    server: str
+    channel: str
+    head: Head
+
+
+def head(db: Connection, server: str, channel: str) -> Head | None:
+    row = db.execute(
+        "SELECT id, revision FROM battles WHERE server = ? AND channel = ? AND newest",
+        (server, channel),
+    ).fetchone()
+    return Head(*row) if row else None
+
+
+def load(db: Connection, server: str, battle: int, revision: int) -> Session:
+    row = db.execute(
+        "SELECT session FROM revisions JOIN battles ON id = battle"
+        " WHERE battle = ? AND revisions.revision = ? AND server = ?",
+        (battle, revision, server),
+    ).fetchone()
+    if row is None:
+        raise Fault("corrupt")
+    return unpack_session(db, row[0])
+
+
+def latest(db: Connection, server: str, channel: str) -> Session | None:
+    found = head(db, server, channel)
+    return load(db, server, *found) if found else None
+
+
+def log(db: Connection, server: str, battle: int, last: int | None) -> list[Entry]:
+    rows = db.execute(
+        "SELECT entry FROM revisions JOIN battles ON id = battle"
+        " WHERE battle = ? AND server = ? AND (public OR ?)"
+        " ORDER BY revisions.revision DESC LIMIT ?",
+        (battle, server, last is None, -1 if last is None else max(last, 0)),
+    ).fetchall()
+    return [blobs.unpack(entry, Entry) for (entry,) in reversed(rows)]
+
+
+def unpack_session(db: Connection, blob: bytes) -> Session:
+    document = blobs.document(blob)
+    with blobs.decoding():
+        parts.attach(db, document["battle"])
+    return blobs.convert(document, Session)
+
+
+def pack_session(session: Session, used: parts.Parts) -> bytes:
+    return blobs.pack(session.changed(battle=parts.detach(session.battle, used)))
+
+
+def advance(db: Connection, session: Session, seen: Head | None, now: float) -> int:
+    """Makes the session its channel's newest battle, and gives its next revision's number."""
+    if head(db, session.server, session.channel) != seen:
+        raise Conflict
+    if seen and seen.battle != session.id:
+        db.execute("UPDATE battles SET newest = 0, due = NULL WHERE id = ?", (seen.battle,))
+    due = None if session.finished else session.due
+    written = db.execute(
+        "INSERT INTO battles VALUES (?, ?, ?, 1, 1, ?, ?) ON CONFLICT (id) DO UPDATE"
+        " SET newest = 1, revision = revision + 1, touched = excluded.touched, due = excluded.due"
+        " WHERE server = excluded.server AND channel = excluded.channel",
+        (session.id, session.server, session.channel, now, due),
+    )
+    if not written.rowcount:
+        raise Conflict  # Another channel's battle has drawn the same id.
+    (revision,) = db.execute("SELECT revision FROM battles WHERE id = ?", (session.id,)).fetchone()
+    return int(revision)
+
+
+def append(db: Connection, session: Session, entry: Entry) -> None:
+    used: parts.Parts = {}
+    packed = pack_session(session, used)
+    db.execute(
+        "INSERT INTO revisions VALUES (?, ?, ?, ?, ?)",
+        (session.id, session.revision, bool(entry.text), blobs.pack(entry), packed),
+    )
+    # A new battle must not inherit a damaged map from the one that it replaces.
+    parts.keep(db, "battle", session.id, used, mend=session.revision == 1)
+
+
+def enrol(db: Connection, battle: int, members: Iterable[tuple[UserId, str]]) -> None:
+    rows = [(user, battle, name) for user, name in members]
+    db.executemany("INSERT OR IGNORE INTO members VALUES (?, ?, ?)", rows)
+
+
+def due(db: Connection, now: float) -> list[Due]:
+    rows = db.execute(
+        "SELECT server, channel, id, revision FROM battles WHERE due <= ? ORDER BY due", (now,)
+    )
+    return [Due(server, channel, Head(*head)) for server, channel, *head in rows]
+
+
+def postpone(db: Connection, unchanged: Head, until: float) -> None:
+    db.execute("UPDATE battles SET due = ? WHERE id = ? AND revision = ?", (until, *unchanged))

@@ -1,0 +1,132 @@
+"""The connections. A job is a plain function that runs whole on a connection's thread."""
+
+import asyncio
+import sqlite3
+from collections.abc import Callable
+from contextlib import AsyncExitStack, suppress
+from functools import partial
+from pathlib import Path
+from typing import Any, Concatenate, ParamSpec, TypeVar, cast
+
+import aiosqlite
+
+from bot.storage import schema
+from bot.storage.faults import Fault, explained
+
+LOCK_WAIT = 2.0
+"""Seconds to wait for another process's write."""
+
+P = ParamSpec("P")
+T = TypeVar("T")
+Job = Callable[[sqlite3.Connection], Any]
+
+
+class _Worker(aiosqlite.Connection):
+    """Hands its thread a whole job, where aiosqlite would cross threads for every statement."""
+
+    def __init__(self, path: Path | None) -> None:
+        super().__init__(partial(_connect, path), iter_chunk_size=64)
+
+    async def run(self, job: Callable[[sqlite3.Connection], T]) -> T:
+        with explained():
+            return cast(T, await self._execute(job, self._conn))  # type: ignore[no-untyped-call]
+
+
+class Database:
+    """Reads have their own connection, so they wait neither for the disk nor for a lock.
+
+    Writes that arrive during a commit share the next one, and so one flush to disk.
+    """
+
+    def __init__(self, path: Path | None) -> None:
+        self._path = path
+        self._writer = _Worker(path)
+        self._reader = _Worker(path) if path else self._writer
+        self._connections = AsyncExitStack()
+        self._waiting: list[tuple[Job, asyncio.Future[Any]]] = []
+        self._committer: asyncio.Task[None] | None = None
+
+    async def open(self) -> None:
+        if self._path:
+            try:
+                self._path.parent.mkdir(parents=True, exist_ok=True)
+            except OSError as error:
+                raise Fault("unwritable") from error
+        async with AsyncExitStack() as connections:
+            with explained():
+                await connections.enter_async_context(self._writer)
+                await self._writer.run(_prepare)
+                if self._reader is not self._writer:
+                    await connections.enter_async_context(self._reader)
+            self._connections = connections.pop_all()
+
+    async def close(self) -> None:
+        if self._committer:
+            await self._committer
+        await self._connections.aclose()
+
+    async def read(
+        self, job: Callable[Concatenate[sqlite3.Connection, P], T], *args: P.args, **named: P.kwargs
+    ) -> T:
+        """The job sees one moment of the database."""
+
+        def snapshot(db: sqlite3.Connection) -> T:
+            with schema.transaction(db, "BEGIN"):
+                return job(db, *args, **named)
+
+        return await self._reader.run(snapshot)
+
+    async def write(
+        self, job: Callable[Concatenate[sqlite3.Connection, P], T], *args: P.args, **named: P.kwargs
+    ) -> T:
+        """Returns once all of the job is on disk. It may be rolled back and run again."""
+        done: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+        self._waiting.append((lambda db: job(db, *args, **named), done))
+        if self._committer is None:
+            self._committer = asyncio.create_task(self._commit_waiting())
+        return await done
+
+    async def wipe_journal(self) -> None:
+        """Deleted rows linger in the write-ahead log. If it is in use, they go as it is reused."""
+        with suppress(Fault):
+            await self._writer.run(
+                lambda db: db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+            )
+
+    async def _commit_waiting(self) -> None:
+        while self._waiting:
+            batch, self._waiting = self._waiting, []
+            await self._commit(batch)
+        self._committer = None
+
+    async def _commit(self, batch: list[tuple[Job, asyncio.Future[Any]]]) -> None:
+        try:
+            results = await self._writer.run(partial(_run_all, [job for job, _ in batch]))
+        except Exception as error:
+            locked = isinstance(error, Fault) and error.reason == "locked"
+            for job, done in batch:
+                if len(batch) > 1 and not locked:
+                    # Alone, so that only the job at fault fails.
+                    await self._commit([(job, done)])
+                elif not done.cancelled():
+                    done.set_exception(error)
+            return
+        for (_, done), result in zip(batch, results, strict=True):
+            if not done.cancelled():
+                done.set_result(result)
+
+
+def _connect(path: Path | None) -> sqlite3.Connection:
+    return sqlite3.connect(path or ":memory:", timeout=LOCK_WAIT, isolation_level=None)
+
+
+def _prepare(db: sqlite3.Connection) -> None:
+    schema.version(db)
+    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
+        db.execute(f"PRAGMA {pragma}").fetchall()
+    schema.migrate(db)
+
+
+def _run_all(jobs: list[Job], db: sqlite3.Connection) -> list[Any]:
+    with schema.transaction(db):
+        return [job(db) for job in jobs]

@@ -1,0 +1,127 @@
+"""Maps, rulesets and pictures are stored once, by hash, and battles name them by key."""
+
+import hashlib
+from collections.abc import Iterable, Mapping
+from sqlite3 import Connection
+from threading import Lock
+from typing import Any, Literal
+
+import msgspec
+from cachetools import LRUCache, cached
+from msgspec.structs import replace
+
+from bot.messages import UserId
+from bot.storage import blobs
+from engine.battle import Battle
+from engine.board.map import Board, Layout
+from engine.rules import Ruleset
+
+Holder = Literal["battle", "item", "reply"]
+Parts = dict[str, Layout | Ruleset | bytes]
+
+IMAGE = "image:"
+_CACHED_CELLS = 200_000
+
+
+def detach(battle: Battle, parts: Parts) -> Battle:
+    """For packing only: keys stand in for the board and the rules, which move to `parts`."""
+    board = f"board:{battle.board.digest}"
+    # Not sorted: the order of a ruleset's tables can matter.
+    rules = f"rules:{hashlib.sha256(msgspec.json.encode(battle.rules)).hexdigest()}"
+    parts[board], parts[rules] = battle.board.layout, battle.rules
+    return replace(battle, board=board, rules=rules)
+
+
+def attach(db: Connection, battle: dict[str, Any]) -> None:
+    """Puts the board and the rules back into an unpacked battle."""
+    battle["board"], battle["rules"] = _board(db, battle["board"]), _rules(db, battle["rules"])
+
+
+@cached(
+    LRUCache(_CACHED_CELLS, getsizeof=lambda board: 100 + board.width * board.height),
+    key=lambda db, key: key,
+    lock=Lock(),
+)
+def _board(db: Connection, key: str) -> Board:
+    return Board(blobs.unpack(_data(db, key), Layout))
+
+
+@cached(LRUCache(128), key=lambda db, key: key, lock=Lock())
+def _rules(db: Connection, key: str) -> Ruleset:
+    return blobs.unpack(_data(db, key), Ruleset)
+
+
+def _data(db: Connection, key: str) -> bytes:
+    data: bytes = db.execute("SELECT data FROM parts WHERE key = ?", (key,)).fetchone()[0]
+    return data
+
+
+def keep(db: Connection, holder: Holder, row: int, parts: Parts, *, mend: bool = False) -> None:
+    """Keeps the parts for as long as the row lasts. `mend` writes over any stored copy."""
+    for key, part in parts.items():
+        if use(db, holder, row, [key]) and (mend or not _exists(db, key)):
+            data = part if isinstance(part, bytes) else blobs.pack(part)
+            db.execute("INSERT OR REPLACE INTO parts VALUES (?, ?)", (key, data))
+
+
+def use(db: Connection, holder: Holder, row: int, keys: Iterable[str]) -> int:
+    """How many of the keys are new to the row."""
+    sql = f"INSERT OR IGNORE INTO uses (part, {holder}) VALUES (?, ?)"
+    return db.executemany(sql, [(key, row) for key in keys]).rowcount
+
+
+def _exists(db: Connection, key: str) -> bool:
+    return db.execute("SELECT 1 FROM parts WHERE key = ?", (key,)).fetchone() is not None
+
+
+def pictures_in(battle: Battle) -> set[str]:
+    digests = {unit.portrait for unit in battle.units if unit.portrait}
+    if background := battle.board.layout.background:
+        digests.add(background.image)
+    return digests
+
+
+def held_images(db: Connection, holder: Holder, row: int) -> set[str]:
+    rows = db.execute(f"SELECT part FROM uses WHERE {holder} = ? AND part GLOB 'image:*'", (row,))
+    return {key.removeprefix(IMAGE) for (key,) in rows}
+
+
+def drop_images(db: Connection, holder: Holder, row: int, digests: set[str]) -> None:
+    sql = f"DELETE FROM uses WHERE {holder} = ? AND part = ?"
+    db.executemany(sql, [(row, IMAGE + digest) for digest in digests])
+
+
+def keep_images(
+    db: Connection,
+    holder: Holder,
+    row: int,
+    digests: set[str],
+    uploads: Mapping[str, bytes],
+    server: str,
+    users: Iterable[UserId],
+) -> None:
+    """Naming a hash is not enough to get a picture: it must be uploaded, or readable already."""
+    new = digests - held_images(db, holder, row) if digests else set()
+    keep(db, holder, row, {IMAGE + digest: uploads[digest] for digest in new & uploads.keys()})
+    brought = _readable(db, new - uploads.keys(), server, users)
+    use(db, holder, row, [IMAGE + digest for digest in brought])
+
+
+def images(
+    db: Connection, digests: set[str], server: str, users: Iterable[UserId]
+) -> dict[str, bytes]:
+    return {digest: _data(db, IMAGE + digest) for digest in _readable(db, digests, server, users)}
+
+
+def _readable(db: Connection, digests: set[str], server: str, users: Iterable[UserId]) -> list[str]:
+    """Those in the server's battles and on its shelves, and in these users' characters."""
+    sql = """
+        SELECT 1 FROM uses
+        LEFT JOIN battles ON battles.id = uses.battle LEFT JOIN items ON items.id = uses.item
+        WHERE part = :part AND (
+            battles.server = :server
+            OR shelf != 'character' AND owner = :server
+            OR shelf = 'character' AND owner IN (SELECT value FROM json_each(:users))
+        )"""
+    asker = {"server": server, "users": msgspec.json.encode(list(users)).decode()}
+    return [d for d in digests if db.execute(sql, asker | {"part": IMAGE + d}).fetchone()]

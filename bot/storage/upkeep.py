@@ -1,0 +1,54 @@
+"""Looking after a database from outside the bot. Neither job changes it."""
+
+import sqlite3
+import time
+from contextlib import closing
+from pathlib import Path
+from typing import NamedTuple
+
+from bot.storage import schema
+from bot.storage.faults import Fault, explained
+
+
+class Health(NamedTuple):
+    version: int
+    battles: int
+
+
+def inspect(path: Path) -> Health:
+    """Reads every page. Raises `Fault`."""
+    with explained(), closing(_connect(path)) as db:
+        version = schema.version(db)
+        if db.execute("PRAGMA quick_check").fetchall() != [("ok",)]:
+            raise Fault("damaged")
+        battles = db.execute("SELECT count(*) FROM battles").fetchone()[0] if version else 0
+        return Health(version, battles)
+
+
+def back_up(source: Path, destination: Path) -> Path:
+    """Copies one moment of a live database into a single file, and gives that file."""
+    if destination.is_dir():
+        destination /= time.strftime("gunbai-%Y%m%d-%H%M%S.db")
+    if destination.exists():
+        raise Fault("backup_exists", path=str(destination))
+    # Under another name until it is whole, so that half a copy is never taken for a backup.
+    partial = destination.with_name(f"{destination.name}.part")
+    with explained(), closing(_connect(source)) as db:
+        schema.version(db)
+        try:
+            destination.parent.mkdir(parents=True, exist_ok=True)
+            try:
+                with closing(sqlite3.connect(partial)) as copy:
+                    db.backup(copy)
+                    copy.execute("PRAGMA journal_mode=DELETE").fetchall()
+                return partial.replace(destination)
+            finally:
+                partial.unlink(missing_ok=True)
+        except (OSError, sqlite3.OperationalError) as error:
+            raise Fault("backup_failed", path=str(destination), cause=str(error)) from error
+
+
+def _connect(path: Path) -> sqlite3.Connection:
+    if not path.is_file():
+        raise Fault("missing")
+    return sqlite3.connect(path)

@@ -1,0 +1,103 @@
+"""Carries out one message at the head of its queue: read, run the command, save."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from bot.archive import Entry, Forget
+from bot.commands.call import Call, Outcome
+from bot.messages import Message, Post
+from bot.session import Server
+from bot.storage import exchange
+from bot.storage.battles import Head
+from bot.storage.database import Database
+from bot.storage.exchange import Change, Channel
+from bot.storage.faults import Conflict, Fault
+from bot.storage.reader import Reader
+from bot.table.memory import Memory, place_of
+from bot.wording.words import Lang
+from engine.dice.rolling import Dice
+
+Dispatch = Callable[[Call], Awaitable[Outcome]]
+
+_ATTEMPTS = 5
+
+
+@dataclass(frozen=True)
+class Clerk:
+    database: Database
+    memory: Memory
+    dispatch: Dispatch
+    dice: Dice
+    clock: Callable[[], float]
+    lang: Lang
+    prefix: str
+
+    def call(self, message: Message, channel: Channel, arrived: Channel, server: Server) -> Call:
+        return Call(
+            message=message,
+            open_session=channel.open_session,
+            arrived=arrived.open_session,
+            archive=Reader(self.database, message, channel.newest),
+            dice=self.dice.with_faces(message.rolls),
+            now=self.clock(),
+            server=server,
+            default_lang=self.lang,
+            default_prefix=self.prefix,
+        )
+
+    async def carry_out(self, message: Message, arrived: Channel | None) -> Outcome:
+        """`arrived` is None for a message that did not wait."""
+        place = place_of(message)
+        for _ in range(_ATTEMPTS):
+            known = self.memory.channels.get(place)
+            channel, server, earlier = await self.database.read(exchange.read, message, known)
+            self.memory.channels[place], self.memory.servers[message.server] = channel, server
+            if earlier := earlier or self.memory.reply_to(message):
+                return Outcome(replace(earlier, repeat=True))
+            arrived = arrived or channel
+            try:
+                return await self._run(self.call(message, channel, arrived, server), channel)
+            except Conflict:
+                continue  # Another process wrote first. Nothing was saved or said.
+        raise Fault("locked")
+
+    async def _run(self, call: Call, channel: Channel) -> Outcome:
+        outcome = await self.dispatch(call)
+        if channel.corrupt and outcome.reply.code == "no_battle":
+            post = Post(text=call.words("hosting.corrupt_battle", prefix=call.prefix))
+            return Outcome(replace(outcome.reply, posts=(post,)))
+        change = _change(call, outcome, channel.head)
+        if change.session or change.writes or (call.dice.rolled and call.message.id is not None):
+            await self._save(change)
+        else:
+            self.memory.note_reply(call.message, outcome.reply)
+        return outcome
+
+    async def _save(self, change: Change) -> None:
+        saved = await self.database.write(exchange.write, change)
+        if saved:
+            head = Head(saved.id, saved.revision)
+            self.memory.channels[place_of(change.message)] = Channel(head, saved)
+        if change.writes:
+            self.memory.servers.pop(change.message.server, None)
+        if any(isinstance(write, Forget) for write in change.writes):
+            self.memory.clear()
+            await self.database.wipe_journal()
+
+
+def _change(call: Call, outcome: Outcome, seen: Head | None) -> Change:
+    entry = Entry(
+        revision=0,
+        time=call.now,
+        user=call.user,
+        said=outcome.said,
+        text=outcome.log,
+        secret=outcome.secret_log,
+        events=outcome.events,
+    )
+    # A line for the log, such as a roll, takes a revision even if the battle is as it was.
+    logged = outcome.log or outcome.secret_log or outcome.events
+    session = outcome.session or (call.open_session if logged else None)
+    return Change(call.message, outcome.reply, entry, seen, session, outcome.writes)

@@ -1,0 +1,252 @@
+"""Every table of one process. This is all that a chat adapter talks to."""
+
+import asyncio
+import logging
+import secrets
+import time
+from collections.abc import Callable, Generator, Iterator
+from contextlib import contextmanager
+from dataclasses import replace as changed
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from msgspec.structs import replace
+
+from bot.commands.call import CLOCK, Call, Outcome, Progress
+from bot.messages import IGNORED, Message, Reply
+from bot.scene import Scene
+from bot.session import Session
+from bot.storage import battles, parts, replies, retention, shelves
+from bot.storage.database import Database
+from bot.storage.faults import Fault
+from bot.table.clerk import Clerk, Dispatch
+from bot.table.excuses import check_size, excuse
+from bot.table.memory import Memory, place_of
+from bot.table.queues import Queues
+from bot.table.throttle import Allowances, Throttle
+from bot.wording.words import Lang, words_for
+from engine import limits
+from engine.dice.rolling import Dice
+from engine.refusal import Refusal
+
+if TYPE_CHECKING:
+    from bot.render.picture import Picture
+
+log = logging.getLogger(__name__)
+
+Concerns = Callable[[Message, Session | None, str], bool]
+Owns = Callable[[str], bool]
+"""Whether a server is on one of this process's shards."""
+Delivery = tuple[Message, Reply]
+"""A reply to send unasked. Of the message, only its id, server, channel and user are known."""
+
+CHOICES = 25
+_TICK_AGAIN = 60
+"""Seconds until a battle that its tick did not change is tried again."""
+
+
+async def _dispatch(call: Call) -> Outcome:
+    from bot.commands.dispatch import dispatch
+
+    return await dispatch(call)
+
+
+def _concerns(message: Message, session: Session | None, prefix: str) -> bool:
+    from bot.commands.dispatch import concerns
+
+    return concerns(message, session, prefix)
+
+
+class Tables:
+    def __init__(self, clerk: Clerk, throttle: Throttle | None, concerns: Concerns | None) -> None:
+        self._clerk = clerk
+        self._database = clerk.database
+        self._memory = clerk.memory
+        self._concerns = concerns
+        self._allowances = Allowances(throttle)
+        self._queues = Queues()
+        self._in_flight: set[asyncio.Future[None]] = set()
+        self._closing = False
+
+    @classmethod
+    def open(
+        cls,
+        database: Path | None,
+        *,
+        lang: Lang = "ja",
+        prefix: str = "!",
+        seed: int | None = None,
+        throttle: Throttle | None = None,
+        clock: Callable[[], float] = time.time,
+        dispatch: Dispatch = _dispatch,
+        concerns: Concerns | None = _concerns,
+    ) -> Self:
+        """Await it, or enter it with `async with`. Raises `Fault` if the database is unusable.
+
+        With no `database` nothing is kept. With no `concerns` chatter is dispatched too, so that
+        even an ignored message's reply has its `data`.
+        """
+        stored = Database(database)
+        clerk = Clerk(stored, Memory(stored), dispatch, Dice(seed), clock, lang, prefix)
+        return cls(clerk, throttle, concerns)
+
+    def __await__(self) -> Generator[Any, None, Self]:
+        return self.__aenter__().__await__()
+
+    async def __aenter__(self) -> Self:
+        await self._database.open()
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    async def close(self) -> None:
+        """Finishes the messages in flight, and refuses new ones."""
+        self._closing = True
+        if self._in_flight:
+            await asyncio.wait(self._in_flight)
+        await self._database.close()
+
+    async def handle(self, message: Message, progress: Progress | None = None) -> Reply:
+        """Never raises. What the reply reports is on disk. Call `sent` once it is delivered."""
+        words = words_for(message.lang or self._clerk.lang)
+        try:
+            if self._closing:
+                return self._turn_away(message)
+            with self._flying():
+                arrived, server = await self._memory.recall(message)
+                call = self._clerk.call(message, arrived, arrived, server)
+                words = call.words
+                if not self._admits(message, call.open_session, call.prefix):
+                    return IGNORED
+                async with self._queues.turn(place_of(message)) as waited:
+                    outcome = await self._clerk.carry_out(message, arrived if waited else None)
+                if outcome.later is None:
+                    return outcome.reply
+                reply = await outcome.later(progress or _keep_quiet)
+                reply = replace(reply, data=outcome.reply.data | reply.data)
+                self._memory.note_reply(message, reply)
+                return reply
+        except Exception as error:
+            return excuse(error, words, message.channel)
+
+    def _admits(self, message: Message, session: Session | None, prefix: str) -> bool:
+        opening = replace(message, text=message.text[: limits.MESSAGE_LENGTH])
+        if self._concerns and not self._concerns(opening, session, prefix):
+            return False
+        if message.user != CLOCK:
+            verdict = self._allowances.spend(message.user, self._clerk.clock())
+            if verdict == "warn":
+                raise Refusal("not_now", "throttled")
+            if verdict == "drop":
+                return False
+        check_size(message)
+        return True
+
+    def _turn_away(self, message: Message) -> Reply:
+        server = self._memory.servers.get(message.server)
+        prefix = (server and server.prefix) or self._clerk.prefix
+        if self._admits(message, None, prefix):
+            raise Refusal("not_now", "shutting_down")
+        return IGNORED
+
+    @contextmanager
+    def _flying(self) -> Iterator[None]:
+        landed = asyncio.get_running_loop().create_future()
+        self._in_flight.add(landed)
+        try:
+            yield
+        finally:
+            self._in_flight.remove(landed)
+            landed.set_result(None)
+
+    async def complete(self, message: Message, command: str, param: str, typed: str) -> list[str]:
+        """Autocomplete. The message's text holds the earlier options. Never raises."""
+        from bot.commands.completion import complete
+
+        try:
+            channel, server = await self._memory.recall(message)
+            call = changed(self._clerk.call(message, channel, channel, server), args=message.text)
+            return (await complete(call, command, param, typed))[:CHOICES]
+        except Exception:
+            log.exception("Could not complete %s of %s", param, command)
+            return []
+
+    async def prefix(self, server: str) -> str:
+        return (await self._memory.server(server)).prefix or self._clerk.prefix
+
+    async def session(self, server: str, channel: str) -> Session | None:
+        """The channel's newest battle, even a finished one, with its secrets."""
+        found, _ = await self._memory.recall(
+            Message(server=server, channel=channel, user="", text="")
+        )
+        return found.newest
+
+    async def draw(self, server: str, scene: Scene) -> "Picture":
+        # Imported on first use: it is most of the start-up time, and JSON mode may never draw.
+        from bot.render import picture
+
+        needed = set(picture.needed_images(scene))
+        images = await self._database.read(parts.images, needed, server, ()) if needed else {}
+        return await asyncio.to_thread(picture.draw, scene, images)
+
+    async def sent(self, message_id: str) -> None:
+        """Takes a reply out of the outbox. If that fails, it is only sent once more."""
+        try:
+            await self._database.write(replies.mark_sent, message_id)
+        except (Fault, ValueError):  # ValueError: the database is closed.
+            log.warning("The reply to %s stays in the outbox", message_id, exc_info=True)
+
+    async def unsent(self, owns: Owns) -> list[Delivery]:
+        """Replies that were saved and not yet `sent`, oldest first."""
+        return await self._database.read(replies.unsent, owns)
+
+    async def tick(self, owns: Owns) -> list[Delivery]:
+        """Runs the clock of each battle that is due. Call `sent` for each, as after `handle`."""
+        due = await self._database.read(battles.due, self._clerk.clock())
+        ticks = await asyncio.gather(*(self._tick(one) for one in due if owns(one.server)))
+        return [(tick, reply) for tick, reply in ticks if reply.posts and reply.status != "refused"]
+
+    async def _tick(self, due: battles.Due) -> Delivery:
+        message = Message(
+            id=f"tick-{secrets.token_hex(10)}",
+            user=CLOCK,
+            server=due.server,
+            channel=due.channel,
+            text="tick",
+            addressed=True,
+        )
+        reply = await self.handle(message)
+        try:
+            if not self._closing:
+                until = self._clerk.clock() + _TICK_AGAIN
+                await self._database.write(battles.postpone, due.head, until)
+        except Fault:
+            log.warning("The clock of channel %s is still due", due.channel, exc_info=True)
+        return message, reply
+
+    async def channel_deleted(self, channel: str) -> None:
+        if await retention.delete_channel(self._database, channel):
+            self._memory.clear()
+
+    async def server_left(self, server: str) -> None:
+        """Deletes all that the server had. Its users keep their characters."""
+        await retention.delete_server(self._database, server)
+        self._memory.clear()
+
+    async def expire(self, retention_days: int) -> int:
+        """Deletes old replies, and battles idle for that long (0: none). Gives how many battles."""
+        deleted = await retention.expire(self._database, self._clerk.clock(), retention_days)
+        if deleted:
+            self._memory.clear()
+        return deleted
+
+    async def note(self, key: str) -> str | None:
+        return await self._database.read(shelves.note, key)
+
+    async def set_note(self, key: str, value: str) -> None:
+        await self._database.write(shelves.set_note, key, value)
+
+
+async def _keep_quiet(progress: str) -> None:
+    """Stands in where an adapter shows no progress."""

@@ -1,0 +1,34 @@
+"""Keeps one user's flood from taking the bot's time."""
+
+from typing import Annotated, Literal
+
+from cachetools import LRUCache
+from msgspec import Meta, Struct
+
+_USERS = 10_000
+
+
+class Throttle(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    burst: Annotated[int, Meta(ge=1, le=1_000_000)] = 20
+    per_minute: Annotated[int, Meta(ge=0, le=1_000_000)] = 60
+    """0 sets no limit."""
+
+
+class Allowances:
+    """A token bucket a user. A flood is warned once, since each warning costs a request too."""
+
+    def __init__(self, throttle: Throttle | None) -> None:
+        self._throttle = throttle or Throttle(per_minute=0)
+        self._users: LRUCache[str, tuple[float, float, bool]] = LRUCache(_USERS)
+
+    def spend(self, user: str, now: float) -> Literal["allow", "warn", "drop"]:
+        burst, rate = self._throttle.burst, self._throttle.per_minute / 60
+        if not rate:
+            return "allow"
+        left, then, warned = self._users.get(user, (burst, now, False))
+        left = min(burst, left + max(0, now - then) * rate)
+        if left >= 1:
+            self._users[user] = (left - 1, now, warned and left < min(2, burst))
+            return "allow"
+        self._users[user] = (left, now, True)
+        return "drop" if warned else "warn"
