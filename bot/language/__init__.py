@@ -1,0 +1,1 @@
+"""From what a player typed to the actions that it means."""

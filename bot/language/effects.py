@@ -1,0 +1,97 @@
+"""Reading a timed effect: `祝福 命中+10 3T`, `haste move+2 ap+1 2 turns`, `poison`."""
+
+import re
+from functools import cache
+from typing import Any
+
+import msgspec
+
+from bot.language.text import Folded, fold, is_boundary
+from bot.language.vocabulary import entries, load, split
+from bot.wording.words import LANGS, words_for
+from engine import limits
+from engine.refusal import Refusal
+from engine.unit import Effect
+
+_SIGNED = r" ?(?P<{}>[-+ー] ?[0-9]{{1,9}})%?"
+_PADDING = " \n,、"
+
+
+@cache
+def _terms(table: str) -> dict[str, str]:
+    """The ids, what the bot itself calls them, and what else people do."""
+    terms = {}
+    for lang in LANGS:
+        for key, word in words_for(lang).entries.items():
+            group, _, id_ = key.partition(".")
+            if group == table and id_ in load("effects")[table]:
+                terms |= {fold(word): id_, id_: id_}
+    return terms | dict(entries("effects", table))
+
+
+def _any_of(words: list[str] | dict[str, str]) -> str:
+    return "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
+
+
+@cache
+def _part() -> re.Pattern[str]:
+    resist, turns, strength = (
+        _any_of(split(load("effects")["words"][key])) for key in ("resist", "turns", "strength")
+    )
+    return re.compile(
+        rf"(?<![a-z])(?:(?P<stat>{_any_of(_terms('stat'))}){_SIGNED.format('change')}"
+        rf"|(?:(?:{resist}) ?)?(?P<element>{_any_of(_terms('element'))}) ?(?:{resist})?"
+        + _SIGNED.format("resist")
+        + rf"|(?:{strength}){_SIGNED.format('strength')}"
+        rf"|(?:for )?(?<![0-9.+-])(?P<turns>[0-9]{{1,9}}) ?(?:{turns})"
+        rf"|(?<![^ ,、])(?P<status>{_any_of(_terms('status'))})(?![^ ,、0-9]))"
+    )
+
+
+def read_effect(text: str) -> Effect:
+    """The name is what comes before the first change. With none, that change names it."""
+    folded = Folded(text.strip())
+    parts = [part for part in _part().finditer(folded.text) if is_boundary(folded.text, part.end())]
+    ends = [part.start() for part in parts] + [len(folded.text)]
+    for part, end in zip(parts, ends[1:], strict=True):
+        if stray := folded.original(part.end(), end).strip(_PADDING + "　"):
+            raise _bad_part(stray)
+    name = folded.original(0, ends[0]).strip(_PADDING + "　")
+    if re.search(r"[-+][0-9]", fold(name)):
+        raise _bad_part(name.split()[-1])
+    if not name and parts and not parts[0]["turns"]:
+        name = folded.original(*parts[0].span())
+    return _effect(name, parts)
+
+
+def _effect(name: str, parts: list[re.Match[str]]) -> Effect:
+    if not name:
+        raise Refusal("not_understood", "language.effect_name")
+    if len(name) > limits.NAME_LENGTH:
+        raise Refusal("too_big", "language.long_effect", limit=limits.NAME_LENGTH)
+    fields: dict[str, Any] = {"name": name, "changes": {}, "resist": {}, "statuses": []}
+    for part in parts:
+        if part["stat"]:
+            fields["changes"][_terms("stat")[part["stat"]]] = _signed(part["change"])
+        elif part["element"]:
+            fields["resist"][_terms("element")[part["element"]]] = _signed(part["resist"])
+        elif part["status"]:
+            fields["statuses"].append(_terms("status")[part["status"]])
+        elif part["strength"]:
+            fields["strength"] = _signed(part["strength"])
+        elif int(part["turns"]):
+            fields["turns"] = int(part["turns"])
+        else:
+            raise _bad_part(part[0])
+    try:
+        return msgspec.convert(fields, Effect)
+    except msgspec.ValidationError:
+        raise Refusal("too_big", "language.big_number", limit=limits.STAT) from None
+
+
+def _signed(text: str) -> int:
+    return int(text.replace("ー", "-").replace(" ", ""))
+
+
+def _bad_part(word: str) -> Refusal:
+    return Refusal("not_understood", "language.effect_part", word=word[: limits.NAME_LENGTH])

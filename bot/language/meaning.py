@@ -1,0 +1,174 @@
+"""From clauses to actions. Wherever the words allow two readings, both are kept."""
+
+from collections.abc import Callable
+from typing import cast
+
+from bot.language import motion
+from bot.language.clause import Clause
+from bot.language.draft import Draft, choice, missing
+from bot.language.reading import MAX_OPTIONS, Ambiguity, Declaration
+from bot.language.targets import Side, candidates
+from engine import actions as act
+from engine import limits
+from engine.battle import Battle
+from engine.refusal import Refusal
+from engine.unit import Effect, Mode, Unit, UnitId
+
+Meaning = Callable[[Draft, Clause], list[Draft]]
+
+
+def interpret(clauses: list[Clause], view: Battle, actor: Unit) -> Declaration | Ambiguity:
+    drafts = [Draft(view, actor)]
+    for clause in clauses[: limits.CHAIN + 1]:
+        meaning = _MEANINGS[clause.verb]
+        drafts = [new for draft in drafts for new in meaning(draft, clause)][:MAX_OPTIONS]
+    if max(len(clauses), *(len(draft.actions) for draft in drafts)) > limits.CHAIN:
+        raise Refusal("too_big", "language.long_chain", limit=limits.CHAIN)
+    options: list[tuple[act.Action, ...]] = []
+    for draft in drafts:
+        if draft.actions and draft.actions not in options:
+            options.append(draft.actions)
+    if not options:
+        raise Refusal("cannot", "language.already_there")
+    if len(options) == 1:
+        return Declaration(options[0])
+    return Ambiguity(drafts[0].doubt or "meaning", tuple(options))
+
+
+def _aimed(draft: Draft, clause: Clause, side: Side) -> list[tuple[Draft, tuple[UnitId, ...]]]:
+    """Each way to give every target named a different unit."""
+    groups: list[tuple[UnitId, ...]] = [()]
+    for referent in clause.units or [None]:
+        ids = [unit.id for unit in candidates(draft, referent, side)]
+        if referent and referent.role == "all":
+            groups = [tuple(dict.fromkeys((*group, *ids))) for group in groups]
+            continue
+        longer = [(*group, id_) for group in groups for id_ in ids if id_ not in group]
+        groups = longer[:MAX_OPTIONS] or groups
+    drafts = choice("target", [draft.about(group[-1]) for group in groups])
+    return list(zip(drafts, groups, strict=True))
+
+
+def _use_of(draft: Draft, name: str | None) -> str | None:
+    weapon = next((weapon for weapon in draft.actor.weapons if weapon.name == name), None)
+    rule = draft.view.rules.weapons.get(weapon.kind) if weapon else None
+    return rule.use if rule else None
+
+
+def _strike(draft: Draft, clause: Clause) -> list[Draft]:
+    drafts = []
+    for armed, weapon in zip(
+        choice("weapon", [draft] * len(clause.weapons)) or [draft],
+        clause.weapons or (None,),
+        strict=True,
+    ):
+        use = _use_of(draft, weapon)
+        if use == "heal" or clause.verb == "heal":
+            aims = _aimed(armed, clause, "ally")
+            drafts += [d.then(*(act.Heal(id_, weapon) for id_ in ids)) for d, ids in aims]
+            continue
+        # A melee weapon can be thrown, so it leaves `shoot` as it is.
+        verb = use if use in ("shoot", "cast") else clause.verb.replace("magic", "cast")
+        for aimed, ids in _aimed(armed, clause, "enemy"):
+            attack = aimed.then(act.Attack(cast(act.AttackVerb, verb), ids, weapon))
+            drafts += _or_help(attack, aimed, ids) if clause.verb == "magic" else [attack]
+    return drafts
+
+
+def _or_help(attack: Draft, draft: Draft, ids: tuple[UnitId, ...]) -> list[Draft]:
+    """Magic on a friend may be meant to heal or to strengthen."""
+    if draft.view.relation(draft.actor, draft.view.by_id[ids[0]]) != "ally":
+        return [attack]
+    helps = [draft.then(act.Heal(ids[0])), draft.then(act.Support(ids, Effect(name="")))]
+    return choice("spell", [*helps, attack])
+
+
+def _charge(draft: Draft, clause: Clause) -> list[Draft]:
+    """At a unit, closing in and striking. At a place, running."""
+    if not clause.units and (clause.cells or clause.legs):
+        return motion.move(draft, Clause("run", clause.cells, clause.via, clause.legs))
+    blow = Clause("attack", weapons=clause.weapons)
+    return [end for near in motion.approach(draft, clause) for end in _strike(near, blow)]
+
+
+def _support(draft: Draft, clause: Clause) -> list[Draft]:
+    effect = clause.effect or Effect(name="")
+    aims = _aimed(draft, clause, "enemy" if clause.verb == "hinder" else "ally")
+    return [aimed.then(act.Support(ids, effect)) for aimed, ids in aims]
+
+
+def _skill(draft: Draft, clause: Clause) -> list[Draft]:
+    hostile = any(s.name == clause.text and s.kind == "weaken" for s in draft.actor.skills)
+    aims = _aimed(draft, clause, "enemy" if hostile else "ally")
+    return [aimed.then(act.UseSkill(clause.text, ids[0])) for aimed, ids in aims]
+
+
+def _fly(draft: Draft, clause: Clause) -> list[Draft]:
+    if clause.cells or clause.legs or clause.units:
+        return motion.move(draft, clause)
+    return [draft.then(act.Fly(1 if clause.number is None else clause.number))]
+
+
+def _plain(make: Callable[[Clause], act.Action]) -> Meaning:
+    return lambda draft, clause: [draft.then(make(clause))]
+
+
+def _with_unit(make: Callable[[Clause, UnitId | None], act.Action], side: Side) -> Meaning:
+    """For an action whose unit may be left out."""
+
+    def meaning(draft: Draft, clause: Clause) -> list[Draft]:
+        if not clause.units:
+            return [draft.then(make(clause, None))]
+        return [aimed.then(make(clause, ids[0])) for aimed, ids in _aimed(draft, clause, side)]
+
+    return meaning
+
+
+def _minor(clause: Clause, target: UnitId | None) -> act.Action:
+    item = clause.weapons[0] if clause.weapons else clause.text
+    if not item and clause.verb in ("drop", "take_out", "equip", "use", "hand_over"):
+        raise missing("item")
+    if target is None and clause.verb == "hand_over":
+        raise missing("target")
+    return act.Minor(cast(act.MinorVerb, clause.verb), item, target)
+
+
+def _deed(clause: Clause) -> act.Action:
+    if clause.number is None:
+        raise missing("cost")
+    return act.Do(clause.text, clause.number)
+
+
+def _mode(clause: Clause) -> act.Action:
+    if not clause.text:
+        raise missing("mode")
+    return act.SetMode(cast(Mode, clause.text))
+
+
+_MINOR = ("drop", "take_out", "crouch", "lie", "stand", "equip", "sheathe", "hand_over", "use")
+_MEANINGS: dict[str, Meaning] = {
+    **dict.fromkeys(("walk", "run", "step", "jump", "climb", "swim", "crawl"), motion.move),
+    **dict.fromkeys(("approach", "flank"), motion.approach),
+    **dict.fromkeys(("face", "turn", "about_face"), motion.face),
+    **dict.fromkeys(("open", "close"), motion.door),
+    **dict.fromkeys(("attack", "shoot", "cast", "magic", "heal"), _strike),
+    **dict.fromkeys(("support", "hinder"), _support),
+    **dict.fromkeys(_MINOR, _with_unit(_minor, "ally")),
+    "charge": _charge,
+    "skill": _skill,
+    "fly": _fly,
+    "land": _plain(lambda _: act.Fly(0)),
+    "dive": _plain(lambda clause: act.Dive(clause.number)),
+    "surface": _plain(lambda _: act.Dive(0)),
+    "mode": _plain(_mode),
+    "ward": _plain(lambda clause: act.Ward(clause.effect or Effect(name=""), clause.number)),
+    "sense": _plain(lambda clause: act.Sense(clause.text or "".join(clause.weapons))),
+    "seek": _plain(lambda _: act.Seek()),
+    "mount": _with_unit(lambda _, unit: act.Mount(unit), "ally"),
+    "cling": _with_unit(lambda _, unit: act.Mount(unit, cling=True), "enemy"),
+    "dismount": _plain(lambda clause: act.Dismount(next(iter(clause.cells), None))),
+    "do": _plain(_deed),
+    "wait": _plain(lambda _: act.Wait()),
+    "delay": _with_unit(lambda _, unit: act.Delay(unit), "ally"),
+    "end": _plain(lambda _: act.End()),
+}

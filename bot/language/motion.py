@@ -1,0 +1,152 @@
+"""What clauses of moving and turning mean on the board."""
+
+from bot.language.clause import Clause, Heading, Leg
+from bot.language.draft import Draft, choice, missing
+from bot.language.reading import MAX_OPTIONS
+from bot.language.targets import candidates
+from engine.actions import Door, Face, Gait, Move, SetMode
+from engine.board.cell import Cell, Direction
+from engine.board.grid import angle_between, bearing
+from engine.movement.speed import in_cells, speed
+from engine.refusal import Refusal
+from engine.space import adjacent, centre_of
+from engine.unit import Mode, Unit
+
+_GAITS: dict[str, Gait] = {"run": "run", "step": "step"}
+_MODES: dict[str, Mode] = {mode: mode for mode in ("jump", "climb", "swim", "crawl", "fly")}
+_SIDEWAYS = {"E": 90, "W": 270}
+_VAGUE = {
+    "diagonal": (45, 135, 225, 315),
+    "side": (90, 270),
+    "ahead": (45, 315),
+    "back": (135, 225),
+}
+_FAR = 6
+"""How many distances to offer a unit whose move has no limit."""
+
+
+def directions(draft: Draft, heading: Heading) -> list[Direction]:
+    grid, facing = draft.view.board.grid, draft.actor.facing
+    ahead = grid.heading(facing)
+    if heading.frame == "body":
+        angles = [ahead + int(heading.value)]
+    elif heading.frame == "vague":
+        angles = [ahead + angle for angle in _VAGUE[heading.value]]
+    else:
+        angles = [grid.heading(Direction(heading.value))]
+        if heading.frame == "screen" and draft.turned and heading.value in _SIDEWAYS:
+            angles.append(ahead + _SIDEWAYS[heading.value])
+    # Within 31 degrees is one direction of a square grid, or the two hexes either side of a gap.
+    return [
+        direction
+        for direction in grid.directions
+        if any(angle_between(grid.heading(direction), angle) < 31 for angle in angles)
+    ]
+
+
+def move(draft: Draft, clause: Clause) -> list[Draft]:
+    if clause.cells:
+        return choice("place", [_arrive(draft, clause, cell) for cell in clause.cells])
+    if clause.units and not any(leg.heading for leg in clause.legs):
+        return approach(draft, clause)
+    if not clause.legs:
+        raise missing("place")
+    walkers = [draft]
+    for leg in clause.legs:
+        walkers = [end for w in walkers for end in _follow(w, leg, draft, clause)][:MAX_OPTIONS]
+    return [
+        _arrive(draft._replace(doubt=w.doubt), clause, w.actor.at, w.actor.facing) for w in walkers
+    ]
+
+
+def _follow(walker: Draft, leg: Leg, start: Draft, clause: Clause) -> list[Draft]:
+    """Every leg of one move is told from the facing that the move began with."""
+    grid = walker.view.board.grid
+    ways = directions(start, leg.heading) if leg.heading else list(grid.directions)
+    ends = [
+        walker.posed(grid.step(walker.actor.at, way, count), way)
+        for count in _counts(start, leg, clause)
+        for way in ways
+    ]
+    return choice("direction" if len(ways) > 1 else "distance", ends)
+
+
+def _counts(draft: Draft, leg: Leg, clause: Clause) -> range:
+    if leg.length not in (None, "all"):
+        count = in_cells(leg.length, draft.view.options)
+        return range(count, count + 1)
+    if clause.verb == "step":
+        return range(1, 2)
+    most = max(1, speed(draft.view, draft.actor) or _FAR) * (2 if clause.verb == "run" else 1)
+    return range(most, most + 1) if leg.length else range(1, min(most, MAX_OPTIONS) + 1)
+
+
+def _arrive(draft: Draft, clause: Clause, to: Cell, facing: Direction | None = None) -> Draft:
+    actor, gait = draft.actor, _GAITS.get(clause.verb, "walk")
+    walk = Move(gait, to, tuple(clause.via))
+    if gait == "step":
+        facing = actor.facing
+    facing = facing or draft.view.board.grid.toward([actor.at, *clause.via][-1], to)
+    mode = _MODES.get(clause.verb, actor.mode)
+    if mode == actor.mode or draft.view.rules.flight == "altitude":
+        return draft.then(walk).posed(to, facing)
+    back = (SetMode(actor.mode),) if mode == "jump" else ()
+    return draft.then(SetMode(mode), walk, *back).posed(to, facing)
+
+
+def approach(draft: Draft, clause: Clause) -> list[Draft]:
+    if clause.cells or (clause.legs and not clause.units):
+        return move(draft, clause)
+    referent = clause.units[0] if clause.units else None
+    targets = candidates(draft, referent, "enemy")
+    behind = clause.verb == "flank" or (referent is not None and referent.role == "behind")
+    return choice("target", [_close_in(draft, clause, unit, behind) for unit in targets])
+
+
+def _close_in(draft: Draft, clause: Clause, target: Unit, behind: bool) -> Draft:
+    draft, scene = draft.about(target.id), draft.scene
+    if clause.legs and clause.legs[0].length not in (None, "all"):
+        way = _toward(draft, target)
+        count = _counts(draft, clause.legs[0], clause)[0]
+        return _arrive(draft, clause, scene.board.grid.step(draft.actor.at, way, count), way)
+    from engine import guidance
+
+    cell = (guidance.behind if behind else guidance.approach)(scene, draft.actor, target)
+    if cell is not None:
+        return _arrive(draft, clause, cell)
+    if behind or not adjacent(scene, draft.actor, target):
+        raise Refusal("unreachable", "language.no_way", unit=target)
+    return draft
+
+
+def _toward(draft: Draft, target: Unit) -> Direction:
+    view = draft.view
+    angle = bearing(centre_of(view, draft.actor), centre_of(view, target))
+    return view.board.grid.nearest_direction(angle)
+
+
+def face(draft: Draft, clause: Clause) -> list[Draft]:
+    grid, at = draft.view.board.grid, draft.actor.at
+    if clause.cells:
+        return choice("direction", [_turn(draft, grid.toward(at, cell)) for cell in clause.cells])
+    if clause.units:
+        targets = candidates(draft, clause.units[0], "enemy")
+        return choice("target", [_turn(draft.about(u.id), _toward(draft, u)) for u in targets])
+    heading = clause.legs[0].heading if clause.legs else None
+    if heading is None and clause.verb != "about_face":
+        raise missing("direction")
+    heading = heading or Heading("body", "180")
+    if clause.verb == "turn" and heading.frame == "screen" and heading.value in _SIDEWAYS:
+        heading = Heading("body", str(_SIDEWAYS[heading.value]))
+    return choice("direction", [_turn(draft, way) for way in directions(draft, heading)])
+
+
+def _turn(draft: Draft, way: Direction) -> Draft:
+    return draft.then(Face(way)).posed(draft.actor.at, way)._replace(turned=True)
+
+
+def door(draft: Draft, clause: Clause) -> list[Draft]:
+    cells: list[Cell | None] = [*clause.cells]
+    if clause.legs and (heading := clause.legs[0].heading):
+        cells += [draft.view.board.grid.step(draft.actor.at, d) for d in directions(draft, heading)]
+    return choice("place", [draft.then(Door(clause.verb == "open", at)) for at in cells or [None]])

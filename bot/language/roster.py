@@ -1,0 +1,176 @@
+"""Every way to refer to the units of a battle by name."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from bot.language.sounds import Sound, alike, romanise, sound_of
+from bot.language.text import Folded, fold, is_boundary, is_kana, is_kanji, is_latin, skip
+from bot.language.trie import Trie
+from bot.language.vocabulary import after, load, lookup, split
+from engine.battle import Battle
+from engine.unit import UnitId
+
+EXACT, NICKNAME, WHOLE, PART, SOUND = range(5)
+"""How closely a mention matches, best first."""
+
+_LABELLED = re.compile(r"(.*?[^ #_(-])(?:[ #_(-]*([0-9]+)|(?:[ #_(-]+|(?<![a-zà-ž]))([a-z]))\)?")
+_LABEL = re.compile(
+    r"(?:[ #_(-]{0,2}|の|その| no\.? ?)([0-9]{1,4}(?![0-9d])|[a-z](?![a-z0-9']))\)?"
+)
+_PARTS = re.compile(r"[a-zà-ž]+|[ぁ-ゖー]+|[一-鿿々]+|[^\W\d_]+")
+_LATIN_WORD = re.compile(r"[a-z]{2,20}(?![a-z])")
+_KANA_WORD = re.compile(r"[ぁ-ゖー]{2,10}")
+
+
+class Mention(NamedTuple):
+    end: int
+    ids: tuple[UnitId, ...]
+    """Several are ambiguous. None is a known kind with a label that nobody has."""
+    rank: int
+
+
+Named = tuple[UnitId, str, tuple[str, ...]]
+Alias = tuple[int, UnitId]
+
+
+class Roster:
+    """A name is a stem and perhaps a label: ゴブリン and A. Only the stem may be shortened."""
+
+    def __init__(self, units: tuple[Named, ...]) -> None:
+        self._names = {id_: name for id_, name, _ in units}
+        self._labels: dict[UnitId, str] = {}
+        self._sounds: dict[tuple[bool, str], list[tuple[Sound, UnitId]]] = {}
+        exact: list[tuple[str, Alias]] = []
+        stems: list[tuple[str, Alias]] = []
+        for id_, name, nicknames in units:
+            exact.append((fold(name), (EXACT, id_)))
+            exact += [(fold(nickname), (NICKNAME, id_)) for nickname in nicknames]
+            stem, self._labels[id_] = _stem_and_label(name)
+            stems += [(form, (rank, id_)) for form, rank in _forms(stem)]
+            for word in _spoken(stem):
+                sound = sound_of(word)
+                self._sounds.setdefault((word.isascii(), sound.consonants), []).append((sound, id_))
+        self._exact, self._stems = Trie(exact), Trie(stems)
+        self._has_latin = any(latin for latin, _ in self._sounds)
+
+    def labelled(self, label: str) -> tuple[UnitId, ...]:
+        return tuple(id_ for id_, own in self._labels.items() if own == label)
+
+    def mentions(self, folded: Folded, start: int) -> list[Mention]:
+        """The best mention of each length that starts here, shortest first."""
+        text = folded.text
+        found = [
+            self._spelt(folded, start, _best(end, aliases))
+            for end, aliases in self._exact.prefixes(text, start)
+            if is_boundary(text, end)
+        ]
+        for stem in self._stems_at(folded, start):
+            if is_boundary(text, stem.end):
+                found.append(stem)
+            found += self._with_label(text, stem)
+        if len(found) < 2:
+            return found
+        ranked = sorted(found, key=lambda mention: (bool(mention.ids), -mention.rank))
+        return sorted({mention.end: mention for mention in ranked}.values())
+
+    def _spelt(self, folded: Folded, start: int, mention: Mention) -> Mention:
+        """Of names that fold alike, the one with these very characters."""
+        typed = folded.original(start, mention.end)
+        same = tuple(id_ for id_ in mention.ids if self._names[id_] == typed)
+        return mention._replace(ids=same or mention.ids)
+
+    def _stems_at(self, folded: Folded, start: int) -> Iterator[Mention]:
+        for end, aliases in self._stems.prefixes(folded.text, start):
+            yield _best(end, aliases)
+        for word in self._foreign_words(folded, start):
+            sound = sound_of(word)
+            known = self._sounds.get((not word.isascii(), sound.consonants), ())
+            if ids := tuple(dict.fromkeys(id_ for own, id_ in known if alike(own, sound))):
+                yield Mention(start + len(word), ids, SOUND)
+
+    def _foreign_words(self, folded: Folded, start: int) -> list[str]:
+        if match := _LATIN_WORD.match(folded.text, start):
+            return [match[0]]
+        if not self._has_latin or not (match := _KANA_WORD.match(folded.text, start)):
+            return []
+        return [match[0][:length] for length in range(2, len(match[0]) + 1)]
+
+    def _with_label(self, text: str, stem: Mention) -> Iterator[Mention]:
+        if not any(self._labels[id_] for id_ in stem.ids):
+            return
+        if match := _LABEL.match(text, stem.end):
+            end, label = match.end(), match[1].lstrip("0")
+        elif spelt := lookup("names", "labels").longest(text, skip(text, stem.end, " の")):
+            end, label = spelt
+        else:
+            return
+        ids = tuple(id_ for id_ in stem.ids if self._labels[id_] == label)
+        if ids or (match and text[stem.end] != " "):
+            yield Mention(after("names", "number", text, end) or end, ids, stem.rank)
+
+
+def roster_of(view: Battle) -> Roster:
+    return _roster(tuple([(unit.id, unit.name, unit.nicknames) for unit in view.units]))
+
+
+@lru_cache(maxsize=128)
+def _roster(units: tuple[Named, ...]) -> Roster:
+    return Roster(units)
+
+
+def _best(end: int, aliases: tuple[Alias, ...]) -> Mention:
+    rank = min(aliases)[0]
+    return Mention(end, tuple([id_ for own, id_ in aliases if own == rank]), rank)
+
+
+def _stem_and_label(name: str) -> tuple[str, str]:
+    """The stem keeps its katakana, which shows where its words begin."""
+    plain = unicodedata.normalize("NFKC", name).lower()
+    match = _LABELLED.fullmatch(plain)
+    return (match[1], (match[2] or match[3]).lstrip("0")) if match else (plain, "")
+
+
+def _parts(stem: str) -> list[str]:
+    apart = re.sub("([ァ-ヶ][ァ-ヶー]*)", r" \1 ", stem)
+    parts = _PARTS.findall(fold(apart))
+    return [part for part in parts if "minor" not in lookup("names", "words").get(part)]
+
+
+@lru_cache(maxsize=1024)
+def _forms(stem: str) -> list[tuple[str, int]]:
+    parts = _parts(stem)
+    wholes = {fold(stem), "".join(parts), " ".join(parts)}
+    wholes |= {other for whole in wholes for other in _synonyms().get(whole, ())}
+    words = wholes | set(parts) | {other for part in parts for other in _synonyms().get(part, ())}
+    words |= {romanise(word) for word in words if word and all(map(is_kana, word))}
+    shorts = {short for word in (*parts, fold(stem)) for short in _shortened(word)}
+    return [(form, WHOLE) for form in wholes] + [(form, PART) for form in words | shorts]
+
+
+def _shortened(word: str) -> Iterator[str]:
+    """Its beginnings, and in Japanese, where compounds have no spaces, its ends."""
+    if not word:
+        return
+    latin = is_latin(word[0])
+    yield from (word[:n] for n in range(3 if latin else 2, len(word)) if word[n - 1] != " ")
+    if not latin:
+        shortest = 2 if is_kanji(word[-1]) else 3
+        yield from (word[n:] for n in range(2, len(word) - shortest + 1))
+
+
+@lru_cache(maxsize=1024)
+def _spoken(stem: str) -> set[str]:
+    """The words to match by sound: each part, and the first two syllables of one in kana."""
+    parts = [part for part in _parts(stem) if part.isascii() or is_kana(part[0])]
+    words = {*parts, *(part[:2] for part in parts if not part.isascii())}
+    words |= {short for part in parts if not part.isascii() for short in _shortened(part)}
+    return {word for word in words if len(sound_of(word).consonants) > 1}
+
+
+@cache
+def _synonyms() -> dict[str, list[str]]:
+    groups = [split(group) for group in load("names")["synonyms"]]
+    return {word: group for group in groups for word in group}

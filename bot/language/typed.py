@@ -1,0 +1,239 @@
+"""The typed grammar: each command word followed by its arguments, chained by commas.
+
+It is exact, so that a button's text means one thing whatever the units are called. The
+arguments of each command are listed in assets/vocabulary/commands.toml.
+"""
+
+import re
+from collections.abc import Callable
+from functools import cache
+
+from bot.language.clause import Clause, Heading, Leg, Referent
+from bot.language.effects import read_effect
+from bot.language.names import mention_at
+from bot.language.places import cell_at, number_at
+from bot.language.roster import EXACT, NICKNAME, Mention
+from bot.language.text import Folded, fold, is_boundary, skip
+from bot.language.trie import Trie
+from bot.language.vocabulary import after, load, lookup, split
+from engine import limits
+from engine.battle import Battle
+from engine.movement.speed import in_cells
+from engine.unit import Unit
+
+_LINK = re.compile(r" *(?:(?:[,、;→\n]|->|(?<![a-z])(?:and )?then(?![a-z])) *)+")
+_COST = re.compile(r"(?:ap ?)?(?<![0-9-])([0-9]{1,6}) ?(?:ap)?$")
+_RADIUS = re.compile(r"(radius|半径)? ?([0-9]{1,4})(?![0-9]) ?(m|ft|ます|)(?(1)|(?![^ ,、]))")
+
+
+@cache
+def _commands() -> Trie[str]:
+    commands = load("commands")["commands"]
+    return Trie((word, verb) for verb in commands for word in split(commands[verb]["words"]))
+
+
+def parse_typed(folded: Folded, view: Battle, actor: Unit) -> list[Clause] | None:
+    """None unless all of the text is in the typed grammar."""
+    return _Parser(folded, view, actor).chain()
+
+
+class _Parser:
+    """Each argument's method fills its slot and moves on if it finds one, and says whether."""
+
+    def __init__(self, folded: Folded, view: Battle, actor: Unit) -> None:
+        self.folded, self.text = folded, folded.text
+        self.view, self.actor = view, actor
+        self.at = 0
+        self.clause = Clause()
+        self.arguments: dict[str, Callable[[], bool]] = {
+            "cell": self.cell,
+            "via": self.via,
+            "place": lambda: self.unit(EXACT) or self.cell() or self.heading() or self.unit(),
+            "side": lambda: self.cell() or self.heading(),
+            "unit": self.unit,
+            "units": self.units,
+            "weapon": self.weapon,
+            "number": self.number,
+            "radius": self.radius,
+            "effect": self.effect,
+            "skill": self.skill,
+            "mode": self.mode,
+            "text": self.free_text,
+            "gift": self.gift,
+            "deed": self.deed,
+        }
+
+    def chain(self) -> list[Clause] | None:
+        clauses: list[Clause] = []
+        while self.at < len(self.text) and len(clauses) <= limits.CHAIN:
+            if not self.command():
+                return None
+            clauses.append(self.clause)
+            link = _LINK.match(self.text, self.at)
+            self.at = link.end() if link else self.at
+        return clauses or None
+
+    def command(self) -> bool:
+        for end, (verb, *_) in reversed(_commands().prefixes(self.text, self.at)):
+            self.clause = Clause(verb)
+            self.advance(end)
+            takes = load("commands")["commands"][verb].get("takes", "").split()
+            if "text" in takes and not is_boundary(self.text, end):
+                continue
+            if all(map(self.argument, takes)) and self.finished():
+                return True
+        return False
+
+    def argument(self, name: str) -> bool:
+        if name.endswith("?"):
+            self.arguments[name[:-1]]()
+            return True
+        return self.arguments[name]()
+
+    def advance(self, to: int) -> bool:
+        self.at = skip(self.text, to)
+        return True
+
+    def finished(self) -> bool:
+        return self.at == len(self.text) or _LINK.match(self.text, self.at) is not None
+
+    def keyword(self, key: str) -> bool:
+        found = lookup("commands", "words").prefixes(self.text, self.at)
+        return any(self.advance(end) for end, keys in reversed(found) if key in keys)
+
+    def text_end(self) -> int:
+        """Free text runs on to the next link that a command follows."""
+        for link in _LINK.finditer(self.text, self.at):
+            if link.end() == len(self.text) or _commands().words(self.text, link.end()):
+                return link.start()
+        return len(self.text)
+
+    def cell(self) -> bool:
+        found = cell_at(self.text, self.at)
+        if found:
+            self.clause.cells = [found[1]]
+        return found is not None and self.advance(found[0])
+
+    def via(self) -> bool:
+        if not self.keyword("via"):
+            return False
+        while found := cell_at(self.text, self.at):
+            self.clause.via.append(found[1])
+            self.advance(found[0])
+            self.keyword("via")
+        return True
+
+    def heading(self) -> bool:
+        found = lookup("directions", "compass").longest(self.text, self.at)
+        if found:
+            self.clause.legs = [Leg(Heading("compass", found[1]))]
+        return found is not None and self.advance(found[0])
+
+    def mention(self, at: int) -> Mention | None:
+        """A short form must stand alone, or it may be the start of some other word."""
+        found = mention_at(self.folded, at, self.view, self.actor)
+        if not found or not found.ids:
+            return None
+        alone = self.text[found.end : found.end + 1] in " ,、;→\n"
+        return found if alone or found.rank <= NICKNAME else None
+
+    def unit(self, rank: int | None = None) -> bool:
+        found = self.mention(self.at)
+        if not found or rank not in (None, found.rank):
+            return False
+        self.clause.units.append(Referent(found.ids))
+        return self.advance(found.end)
+
+    def units(self) -> bool:
+        while len(self.clause.units) <= limits.UNITS and self.unit():
+            pass
+        return bool(self.clause.units)
+
+    def weapon(self) -> bool:
+        self.keyword("with")
+        names = [weapon.name for weapon in self.actor.weapons]
+        return self.named(names, lambda name: setattr(self.clause, "weapons", (name,)))
+
+    def skill(self) -> bool:
+        names = [skill.name for skill in self.actor.skills]
+        if self.named(names, lambda name: setattr(self.clause, "text", name)):
+            return True
+        end = self.text.find(" ", self.at)
+        self.clause.text = self.folded.original(self.at, max(end, self.at))
+        return end > 0 and self.advance(end)
+
+    def named(self, names: list[str], keep: Callable[[str], None]) -> bool:
+        fitting = [name for name in names if self.text.startswith(fold(name), self.at)]
+        if not fitting:
+            return False
+        keep(name := max(fitting, key=len))
+        return self.advance(self.at + len(fold(name)))
+
+    def number(self) -> bool:
+        found = number_at(self.text, self.at)
+        if found:
+            end, self.clause.number = found
+            self.advance(end)
+            self.keyword("feet")
+        return found is not None
+
+    def radius(self) -> bool:
+        match = _RADIUS.match(self.text, self.at)
+        if match:
+            unit = match[3] if match[3] in ("m", "ft") else "sq"
+            self.clause.number = in_cells(match[2] + unit, self.view.options)
+        return match is not None and self.advance(match.end())
+
+    def mode(self) -> bool:
+        found = lookup("commands", "modes").longest(self.text, self.at)
+        if found:
+            self.clause.text = found[1]
+        return found is not None and self.advance(found[0])
+
+    def free_text(self) -> bool:
+        """A weapon's name is taken whole, even with a comma in it."""
+        start, end = self.at, self.text_end()
+        if self.weapon() and self.finished():
+            return True
+        self.at, self.clause.weapons = start, ()
+        if after("commands", "ending", self.text, start) == end:
+            return False
+        self.clause.text = self.folded.original(start, end).strip()
+        return end > start and self.advance(end)
+
+    def effect(self) -> bool:
+        end = self.text_end()
+        if end == self.at or after("commands", "ending", self.text, self.at):
+            return False
+        self.clause.effect = read_effect(self.folded.original(self.at, end))
+        return self.advance(end)
+
+    def gift(self) -> bool:
+        """The item is whatever comes before the unit that ends the command."""
+        start = self.at
+        for cut in range(start + 1, min(len(self.text), start + 2 * limits.NAME_LENGTH)):
+            self.advance(cut)
+            self.clause.units = []
+            if is_boundary(self.text, cut) and self.recipient():
+                self.clause.text = self.folded.original(start, cut).strip()
+                return True
+        return False
+
+    def recipient(self) -> bool:
+        end = after("commands", "to", self.text, self.at)
+        if end and not self.unit(EXACT):
+            self.advance(end)
+        found = bool(self.clause.units) or self.unit()
+        self.keyword("to")
+        return found and self.finished()
+
+    def deed(self) -> bool:
+        """The text may hold commas, so it ends at the first cost that ends a command."""
+        ends = [link.start() for link in _LINK.finditer(self.text, self.at)]
+        for end in (*ends, len(self.text)):
+            cost = _COST.search(self.text, max(self.at + 1, end - 12), end)
+            if cost and is_boundary(self.text, cost.start()):
+                self.clause.text = self.folded.original(self.at, cost.start()).strip()
+                self.clause.number = int(cost[1])
+                return self.advance(end)
+        return False
