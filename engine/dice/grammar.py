@@ -3,7 +3,7 @@
 sum     = product {("+" | "-") product}
 product = signed {"*" signed | "/" signed [rounding]}
 signed  = {"+" | "-"} dice
-dice    = term | "D" term | term "D" [term] [keep]
+dice    = term | "D" term [keep] | term "D" [term] [keep]
 keep    = ("KH" | "KL" | "DH" | "DL") [term] | "MAX" | "MIN"
 term    = number | "(" sum ")"
 """
@@ -69,7 +69,7 @@ class Grammar:
             sides = self.fixed_term()
             if sides == D66:
                 raise Refusal("not_understood", "dice_d66_needs_count")
-            return Handful(1, sides)
+            return Handful(1, sides, self._keep())
         term = self._term()
         if not self.tokens.accept("D"):
             return term

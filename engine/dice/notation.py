@@ -20,7 +20,7 @@ _POOLS = {"B": read_pool, "R": read_rerolling, "U": read_exploding}
 
 _DICE_LIKE = re.compile(r"(?i)^S?C\(|[0-9)][DBRU]|^S?\(*D[0-9(]|[-+*/]D[0-9]")
 # Valid dice that are as likely to be something else: "3D", a cell, a path of cells, C4-2.
-_AMBIGUOUS = re.compile(r"(?i)S?(?:[0-9]+D|\(?D[0-9]+(?:[-+]D[0-9]+)*\)?|C[^(].*)")
+_AMBIGUOUS = re.compile(r"(?i)S?(?:[0-9]+D|[-+(]*D[0-9]+(?:[-+]D[0-9]+)*\)*|C[^(].*)")
 
 
 @dataclass(frozen=True)
