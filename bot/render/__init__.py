@@ -1,0 +1,1 @@
+"""Draws a scene as a picture, an animation or a text board."""

@@ -1,0 +1,69 @@
+"""The small signs on a token's corners: altitude, statuses, effects, riding and troops."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from bot.render import palette
+from bot.render.lettering import plate
+from bot.render.palette import BLACK, WHITE, Colour, mix
+from bot.render.pieces import Piece
+from bot.render.sprite import Sprite, Stamp
+from bot.wording.words import Words
+from engine.battle import Battle
+from engine.unit import Unit
+
+_SHOWN = 2
+"""Badges on one token. The last stands for all the rest."""
+
+
+class Badge(NamedTuple):
+    sign: str
+    meaning: str
+    fill: Colour = mix(palette.PURPLE, WHITE, 0.8)
+
+    def sprite(self, size: int) -> Sprite:
+        return plate(self.sign, size, BLACK, self.fill)
+
+
+def badges_of(battle: Battle, unit: Unit, words: Words) -> list[Badge]:
+    if unit.down:
+        return []
+    badges = [*_posture(battle, unit, words)]
+    badges += [Badge(words(f"picture.sign.{s}"), words(f"status.{s}")) for s in unit.conditions]
+    if any(not effect.statuses for effect in unit.effects):
+        badges.append(Badge("★", words("picture.legend.effect"), mix(palette.GOLD, WHITE, 0.55)))
+    return badges
+
+
+def shown_badges(battle: Battle, unit: Unit, words: Words) -> list[Badge]:
+    badges = badges_of(battle, unit, words)
+    if len(badges) > _SHOWN:
+        badges[_SHOWN - 1 :] = [Badge("…", words("picture.legend.more"))]
+    return badges
+
+
+def _posture(battle: Battle, unit: Unit, words: Words) -> Iterator[Badge]:
+    sky = mix(palette.CYAN, WHITE, 0.55)
+    if unit.riding is not None:
+        yield Badge(words("picture.sign.riding"), words("picture.legend.riding"), WHITE)
+    elif unit.altitude:
+        metres = battle.rules.altitudes[unit.altitude]
+        yield Badge(f"↑{unit.altitude}", words("picture.legend.altitude", metres=metres), sky)
+    elif unit.flying:
+        yield Badge("↑", words("picture.legend.flying"), sky)
+    elif unit.depth or unit.mode == "burrow":
+        yield Badge("↓", words("picture.legend.below"), sky)
+
+
+def badge_stamps(piece: Piece, badges: list[Badge], size: int) -> Iterator[Stamp]:
+    """They sit on the upper corners, and overhang rather than cover the letters."""
+    for badge, side in zip(badges, (1, -1), strict=False):
+        x, y = piece.x + side * round(piece.size * 0.37), piece.y - round(piece.size * 0.42)
+        yield Stamp(badge.sprite(size), x, y)
+
+
+def troop_stamp(piece: Piece, size: int) -> Stamp:
+    unit = piece.unit
+    count = "?" if unit.veiled else str(unit.hp)
+    x, y = piece.x + round(piece.size * 0.24), piece.y + round(piece.size * 0.38)
+    return Stamp(plate(count, size, WHITE, BLACK), x, y)

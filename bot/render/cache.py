@@ -1,0 +1,62 @@
+"""Caches of drawn things, bounded in bytes and shared between threads."""
+
+from collections.abc import Callable, Hashable
+from contextlib import suppress
+from functools import wraps
+from threading import Lock
+from typing import ParamSpec, Protocol, TypeVar, cast
+
+from cachetools import LRUCache
+
+_ENTRY_BYTES = 1024
+"""A generous figure for a key and the objects around the pixels."""
+
+
+class Weighed(Protocol):
+    @property
+    def nbytes(self) -> int: ...
+
+
+P = ParamSpec("P")
+T = TypeVar("T", bound=Weighed)
+
+
+class Shelf:
+    """Keeps what its functions return, and drops the least recently used when it is full."""
+
+    def __init__(self, megabytes: int) -> None:
+        self.items: LRUCache[Hashable, Weighed] = LRUCache(
+            megabytes * 2**20, getsizeof=lambda item: item.nbytes + _ENTRY_BYTES
+        )
+        self._lock = Lock()
+
+    def fetch(self, key: Hashable, make: Callable[[], T]) -> T:
+        """Two threads may both make a missing item, which is cheaper than one waiting."""
+        with self._lock:
+            try:
+                return cast(T, self.items[key])
+            except KeyError:
+                pass
+        item = make()
+        with self._lock, suppress(ValueError):  # It is larger than the whole shelf.
+            self.items[key] = item
+        return item
+
+    def keep(self, function: Callable[P, T]) -> Callable[P, T]:
+        """Caches a function that depends on its arguments alone."""
+
+        @wraps(function)
+        def kept(*args: P.args, **named: P.kwargs) -> T:
+            return self.fetch((function, args, *named.items()), lambda: function(*args, **named))
+
+        return kept
+
+    def clear(self) -> None:
+        with self._lock:
+            self.items.clear()
+
+
+SPRITES = Shelf(32)
+GROUNDS = Shelf(48)
+PHOTOS = Shelf(48)
+SHELVES = (SPRITES, GROUNDS, PHOTOS)

@@ -1,0 +1,121 @@
+"""The units of a scene, with everything that is marked on them, and the legend for it."""
+
+from collections.abc import Iterator
+
+from bot.render import markers
+from bot.render.badges import badge_stamps, shown_badges, troop_stamp
+from bot.render.coordinates import pointers
+from bot.render.legend import Entry, Icon, icon_size
+from bot.render.palette import GOLD, WHITE
+from bot.render.photos import Images
+from bot.render.pieces import Piece, pieces_of
+from bot.render.sheet import Sheet
+from bot.render.sprite import Sprite, Stamp
+from bot.render.tokens import token, token_stamps
+from bot.render.window import subject
+from bot.scene import Scene
+from bot.wording.words import words_for
+from engine.unit import Unit
+
+_SMALLEST_BADGE = 9
+
+
+class Cast:
+    def __init__(self, scene: Scene, sheet: Sheet) -> None:
+        self.scene, self.sheet, self.words = scene, sheet, words_for(scene.lang)
+        battle, overlay = scene.battle, scene.overlay
+        self.pieces = pieces = pieces_of(battle, sheet)
+        self.current, self.focus = self._piece(battle.current), self._piece(subject(scene))
+        self.targets = [(pieces[unit], odds) for unit, odds in overlay.targets if unit in pieces]
+        self.blocked = [pieces[unit] for unit in overlay.blocked if unit in pieces]
+        self.damage = [(pieces[unit], amount) for unit, amount in overlay.damage if unit in pieces]
+        self.badges = [
+            (piece, badges)
+            for piece in pieces.values()
+            if sheet.note >= _SMALLEST_BADGE
+            and (badges := shown_badges(battle, piece.unit, self.words))
+        ]
+
+    def _piece(self, unit: Unit | None) -> Piece | None:
+        return self.pieces.get(unit.id) if unit else None
+
+    def stamps(self, images: Images) -> Iterator[Stamp]:
+        yield from self._underfoot()
+        for piece in self.pieces.values():
+            if len(piece.cells) > 1 or piece.unit.down:
+                yield from self._lit(piece, images)
+        small = [p for p in self.pieces.values() if len(p.cells) == 1 and not p.unit.down]
+        yield from (stamp for piece in small for stamp in self._spotlight(piece))
+        for piece in small:
+            yield from token_stamps(self.scene.battle, piece, images)
+        yield from (Stamp(markers.reticle(p.size), p.x, p.y) for p, _ in self.targets)
+        yield from self._badges()
+        yield from self._signs()
+        if self.current:
+            yield from pointers(self.sheet, self.current.unit.at)
+
+    def _lit(self, piece: Piece, images: Images) -> Iterator[Stamp]:
+        yield from self._spotlight(piece)
+        yield from token_stamps(self.scene.battle, piece, images)
+
+    def _spotlight(self, piece: Piece) -> Iterator[Stamp]:
+        if piece is self.current or piece is self.focus:
+            colour = GOLD if piece is self.current else WHITE
+            yield Stamp(markers.spotlight(piece.size, colour), piece.x, piece.y)
+
+    def _underfoot(self) -> Iterator[Stamp]:
+        sheet, focus = self.sheet, self.focus
+        path = [sheet.centre(c) for c in self.scene.overlay.path if sheet.window.holds(c)]
+        yield from markers.trail(path, sheet.size)
+        for piece in self.blocked:
+            if focus:
+                yield from markers.sight_line((focus.x, focus.y), (piece.x, piece.y), sheet.size)
+
+    def _badges(self) -> Iterator[Stamp]:
+        size = self.sheet.note
+        if self.scene.battle.rules.resolver == "troops":
+            yield from (troop_stamp(p, size) for p in self.pieces.values() if not p.unit.down)
+        for piece, badges in self.badges:
+            yield from badge_stamps(piece, badges, size)
+
+    def _signs(self) -> Iterator[Stamp]:
+        size = max(self.sheet.note, _SMALLEST_BADGE)
+        signs = [(p, markers.damage_plate(amount, size * 5 // 4)) for p, amount in self.damage]
+        signs += [(p, markers.chance_plate(n, size)) for p, n in self.targets if n is not None]
+        signs += [(piece, markers.no_sight(size * 3 // 2)) for piece in self.blocked]
+        if signs:
+            posts = markers.Signposts(self.sheet, list(self.pieces.values()))
+            yield from (posts.beside(piece, sprite) for piece, sprite in signs)
+
+    def headings(self) -> Iterator[Entry]:
+        """Whose turn it is, and whose highlights these are."""
+        size = icon_size(self.sheet) * 3 // 4
+        named = [(self.current, GOLD, "current"), (self.focus, WHITE, "focus")]
+        for piece, colour, key in named[: 1 if self.focus is self.current else 2]:
+            if piece:
+                icon = _icon(markers.spotlight(size, colour), token("", piece.livery, size))
+                yield Entry(icon, self.words(f"picture.legend.{key}", unit=piece.unit))
+
+    def entries(self) -> Iterator[Entry]:
+        size, text = icon_size(self.sheet), self.sheet.text
+        amounts = [amount for _, amount in self.damage]
+        arrow = [(-size // 3, 0), (size // 2, 0)]
+        icons = {
+            "target": self.targets and _icon(markers.reticle(size * 5 // 6)),
+            "blocked": self.blocked and _icon(markers.no_sight(size)),
+            "path": len(self.scene.overlay.path) > 1 and tuple(markers.trail(arrow, size, 0)),
+            "damage": any(n >= 0 for n in amounts) and _icon(markers.damage_sign(False, text)),
+            "healing": any(n < 0 for n in amounts) and _icon(markers.damage_sign(True, text)),
+        }
+        for state in ("down", "hidden"):
+            piece = next((p for p in self.pieces.values() if getattr(p.unit, state)), None)
+            icons[state] = piece is not None and _icon(token("", piece.livery, size, state))
+        for key, icon in icons.items():
+            if icon:
+                yield Entry(icon, self.words(f"picture.legend.{key}"))
+        for badge in dict.fromkeys(badge for _, badges in self.badges for badge in badges):
+            yield Entry(_icon(badge.sprite(text)), badge.meaning)
+
+
+def _icon(*sprites: Sprite) -> Icon:
+    return tuple(Stamp(sprite, 0, 0) for sprite in sprites)

@@ -1,0 +1,46 @@
+"""Column letters and row numbers on all four edges."""
+
+from collections.abc import Iterable, Iterator
+
+from bot.render.lettering import caption, plate
+from bot.render.palette import BLACK, GOLD
+from bot.render.sheet import Sheet
+from bot.render.sprite import Spot, Stamp
+from engine.board.cell import Cell, column_name
+
+
+def coordinates(sheet: Sheet) -> Iterator[Stamp]:
+    """Every line's name, or every second, fifth or tenth where they would run together."""
+    window, (across, down) = sheet.window, sheet.lattice.pitch
+    column_step = _step(sheet.text * (0.9 if window.right <= 26 else 1.5), across)
+    row_step = _step(sheet.text * 0.95, down)
+    columns = (x for x in window.columns if x % column_step == 0)
+    rows = (y for y in window.rows if (y + 1) % row_step == 0)
+    for name, (x, y) in _places(sheet, columns, rows):
+        yield Stamp(caption(name, sheet.text, sheet.theme, 2 * sheet.text), x, y)
+
+
+def pointers(sheet: Sheet, cell: Cell) -> list[Stamp]:
+    """A cell's own column and row, picked out in the margins."""
+    if not sheet.window.holds(cell):
+        return []
+    places = _places(sheet, [cell.x], [cell.y])
+    return [Stamp(plate(name, sheet.text, BLACK, GOLD), x, y) for name, (x, y) in places]
+
+
+def _step(needed: float, pitch: int) -> int:
+    return next((step for step in (1, 2, 5, 10) if step * pitch >= needed), 20)
+
+
+def _places(
+    sheet: Sheet, columns: Iterable[int], rows: Iterable[int]
+) -> Iterator[tuple[str, Spot]]:
+    """Each name lines up with the nearest cell of its line, as lines of hexes are crooked."""
+    window, half = sheet.window, sheet.margin // 2
+    left, top, right, bottom = sheet.map_box
+    for x in columns:
+        yield column_name(x), (sheet.centre((x, window.top))[0], top - half)
+        yield column_name(x), (sheet.centre((x, window.bottom - 1))[0], bottom + half)
+    for y in rows:
+        yield str(y + 1), (left - half, sheet.centre((window.left, y))[1])
+        yield str(y + 1), (right + half, sheet.centre((window.right - 1, y))[1])

@@ -1,0 +1,99 @@
+"""A scene in words: a picture's alt text, and the key of a text board."""
+
+from collections.abc import Iterator
+
+from bot.render.badges import badges_of
+from bot.render.highlights import areas_of
+from bot.render.window import Window, bounds, subject
+from bot.scene import Scene
+from bot.wording.words import Words, words_for
+from engine.battle import Battle
+from engine.board.cell import Cell
+from engine.space import cells_of
+from engine.unit import Unit
+
+ALT_LENGTH = 1024
+"""The most that Discord takes."""
+_ROOM_FOR_THE_REST = 24
+
+
+def describe(scene: Scene, window: Window) -> str:
+    """The most useful first, as it is cut to length."""
+    words = words_for(scene.lang)
+    text = words("picture.alt.gap").join(_opening(scene, window, words))
+    units = units_shown(scene, window)
+    for told, unit in enumerate(units):
+        line = words("picture.alt.unit", unit=unit, facts=unit_facts(scene.battle, unit, words))
+        if len(text) + len(line) > ALT_LENGTH - _ROOM_FOR_THE_REST:
+            rest = words("picture.alt.gap") + words("picture.more", count=len(units) - told)
+            return text[: ALT_LENGTH - len(rest)] + rest
+        text += words("picture.alt.gap") + line
+    return text[:ALT_LENGTH]
+
+
+def units_shown(scene: Scene, window: Window) -> list[Unit]:
+    """The nearest to the scene's subject first."""
+    battle, centre = scene.battle, subject(scene)
+    units = [unit for unit in battle.units if any(map(window.holds, cells_of(battle, unit)))]
+    if centre is not None:
+        measure = battle.board.grid.distance
+        units.sort(key=lambda unit: (unit is not centre, measure(unit.at, centre.at)))
+    return units
+
+
+def unit_facts(battle: Battle, unit: Unit, words: Words) -> list[str]:
+    facts = [str(unit.at), *([unit.team] if unit.team else []), _health(battle, unit, words)]
+    if battle.options.facing and not unit.down:
+        facts.append(words("picture.facing", direction=unit.facing))
+    if unit.hidden:
+        facts.append(words("picture.legend.hidden"))
+    return facts + [badge.meaning for badge in badges_of(battle, unit, words)]
+
+
+def _health(battle: Battle, unit: Unit, words: Words) -> str:
+    if unit.down:
+        return words("picture.legend.down")
+    if unit.veiled:
+        return words(f"hp_band.{unit.hp}")
+    key = "picture.troops" if battle.rules.resolver == "troops" else "picture.hp"
+    return words(key, hp=unit.hp, most=unit.stat("max_hp"))
+
+
+def _corners(window: Window) -> dict[str, Cell]:
+    return {
+        "first": Cell(window.left, window.top),
+        "last": Cell(window.right - 1, window.bottom - 1),
+    }
+
+
+def _opening(scene: Scene, window: Window, words: Words) -> Iterator[str]:
+    battle, board = scene.battle, scene.battle.board
+    grid = "square" if board.grid.kind == "square" else "hex"
+    yield words(f"picture.alt.{grid}", width=board.width, height=board.height, **_corners(window))
+    if battle.current:
+        yield words("picture.alt.turn", round=battle.round, unit=battle.current)
+    if (focus := subject(scene)) and focus is not battle.current:
+        yield words("picture.alt.focus", unit=focus)
+    for style, cells in areas_of(scene.overlay):
+        name = words(f"picture.legend.{style.name}")
+        yield words("picture.alt.area", name=name, count=len(cells), **_corners(bounds(cells)))
+    for name, items in remarks(scene, words):
+        yield words("picture.alt.remark", name=name, items=items)
+
+
+def remarks(scene: Scene, words: Words) -> Iterator[tuple[str, list[str]]]:
+    """The highlights that are not areas: each one's name, and whom or where it marks."""
+    overlay, units = scene.overlay, scene.battle.by_id
+    damage = [(units[unit], amount) for unit, amount in overlay.damage if unit in units]
+    lists = {
+        "target": [
+            units[unit].name + ("" if chance is None else f" {chance}%")
+            for unit, chance in overlay.targets
+            if unit in units
+        ],
+        "blocked": [units[unit].name for unit in overlay.blocked if unit in units],
+        "path": [f"{overlay.path[0]}→{overlay.path[-1]}"] if overlay.path[1:] else [],
+        "damage": [f"{unit.name} {amount}" for unit, amount in damage if amount >= 0],
+        "healing": [f"{unit.name} {-amount}" for unit, amount in damage if amount < 0],
+    }
+    return ((words(f"picture.legend.{key}"), items) for key, items in lists.items() if items)

@@ -1,0 +1,65 @@
+"""The numbers written on the ground: extra cost, height and depth of water."""
+
+from bot.render.cache import SPRITES
+from bot.render.lettering import lettering
+from bot.render.palette import BACKDROP, TEXT, mix
+from bot.render.sheet import Sheet
+from bot.render.sprite import Sprite, Stamp
+from bot.scene import Theme
+from engine.board.cell import Cell
+from engine.board.map import Board
+
+_SMALLEST_CELL = 24
+_CELLS_A_FIGURE = 24
+"""A level stretch of ground is labelled about once for this many cells."""
+
+
+def figures(board: Board, sheet: Sheet) -> dict[Cell, Stamp]:
+    if sheet.size < _SMALLEST_CELL:
+        return {}
+    cells = [cell for cell in sheet.window.cells() if cell in board]
+    levels = {cell: level for cell in cells if (level := _level(board, cell))}
+    texts = {cell: levels[cell] for area in _areas(levels, sheet) for cell in _spread(area)}
+    for cell in cells:
+        if (terrain := board.terrain(cell)).look == "rough" and terrain.cost:
+            texts[cell] = f"+{terrain.cost}"
+    return {
+        cell: Stamp(_figure(text, sheet.note, sheet.size, sheet.theme), *sheet.centre(cell))
+        for cell, text in texts.items()
+    }
+
+
+def _level(board: Board, cell: Cell) -> str:
+    terrain = board.terrain(cell)
+    if terrain.look == "water" and board.layout.depth:
+        return f"{board.depth(cell)}ft"
+    metres = board.elevation(cell)
+    return f"{metres:.3g}m" if metres and terrain.passage == "open" else ""
+
+
+def _areas(levels: dict[Cell, str], sheet: Sheet) -> list[list[Cell]]:
+    """The connected stretches that have one level."""
+    areas, left = [], dict(levels)
+    for start, level in levels.items():
+        if left.pop(start, None) is None:
+            continue
+        area = [start]
+        for x, y in area:
+            for other in (Cell(x + dx, y + dy) for dx, dy in sheet.lattice.offsets(x, y)):
+                if left.get(other) == level:
+                    del left[other]
+                    area.append(other)
+        areas.append(area)
+    return areas
+
+
+def _spread(area: list[Cell]) -> list[Cell]:
+    """Two or more where there is room, so that one token does not hide the figure."""
+    count = 1 if len(area) < 4 else 2 + len(area) // _CELLS_A_FIGURE
+    return [area[(len(area) - 1) * i // max(1, count - 1)] for i in range(count)]
+
+
+@SPRITES.keep
+def _figure(text: str, size: int, cell_size: int, theme: Theme) -> Sprite:
+    colour = mix(TEXT[theme], BACKDROP[theme], 0.12)
+    return Sprite(lettering(text, size, colour, round(cell_size * 0.84), BACKDROP[theme]))

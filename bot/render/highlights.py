@@ -1,0 +1,182 @@
+"""Areas of cells: each kind has a tint, an outline and a mark, so that it reads without colour."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from bot.render import palette
+from bot.render.cache import SPRITES
+from bot.render.lattice import Lattice, between, regular, scaled
+from bot.render.palette import BANK, BLACK, TINT_BANKS, WHITE, Colour, Pixels, Tint, mix
+from bot.render.sprite import Pen, Spot, Sprite, Stamp
+from bot.scene import Cells, Overlay
+from engine.board.cell import Cell
+
+Mark = Callable[[Pen, Colour], None]
+Dashes = tuple[tuple[float, float], ...]
+
+_SOLID: Dashes = ((0, 1),)
+_DASHED: Dashes = ((0, 0.24), (0.76, 1))
+_DOTTED: Dashes = ((0, 0), (0.33, 0.33), (0.67, 0.67))
+
+
+class Style(NamedTuple):
+    name: str
+    """Its key under `picture.legend` in the locales."""
+    colour: Colour
+    strength: float
+    dashes: Dashes
+    mark: Mark | None
+
+
+class Area(NamedTuple):
+    style: Style
+    cells: Cells
+
+
+def _dot(pen: Pen, colour: Colour) -> None:
+    pen.disc(0, 0, 0.1, WHITE)
+    pen.disc(0, 0, 0.07, mix(colour, BLACK, 0.7))
+
+
+def _diamond(pen: Pen, colour: Colour) -> None:
+    pen.shape(regular(4, 0.15), WHITE, mix(colour, BLACK, 0.45), 0.045)
+
+
+def _warning(pen: Pen, colour: Colour) -> None:
+    pen.shape(scaled(regular(3), 0.26, 0, 0.05), colour, WHITE, 0.035)
+    pen.line([(0, -0.09), (0, 0.03)], 0.06, WHITE)
+    pen.disc(0, 0.115, 0.035, WHITE)
+
+
+def _drop(pen: Pen, colour: Colour) -> None:
+    half = [(0.08, -0.24), (0.08, 0), (0.22, 0), (0, 0.26)]
+    pen.shape([*half, *((-x, y) for x, y in reversed(half))], colour, WHITE, 0.04)
+
+
+def _pips(count: int) -> Mark:
+    def mark(pen: Pen, colour: Colour) -> None:
+        for x in (0.15 * (i - (count - 1) / 2) for i in range(count)):
+            pen.line([(x, -0.08), (x, 0.08)], 0.11, WHITE)
+            pen.line([(x, -0.08), (x, 0.08)], 0.065, mix(colour, BLACK, 0.45))
+
+    return mark
+
+
+def _hatch(slope: int) -> Mark:
+    def mark(pen: Pen, colour: Colour) -> None:
+        for y in (i / (2 if slope else 3) + 0.25 * slope for i in range(-3, 4)):
+            pen.line([(-1, y - slope), (1, y + slope)], 0.04, colour)
+
+    return mark
+
+
+_FIELDS = {
+    "step": Style("step", palette.CYAN, 0.5, _DOTTED, _diamond),
+    "walk": Style("walk", palette.MINT, 0.5, _SOLID, _dot),
+    "run": Style("run", palette.GOLD, 0.42, _DASHED, None),
+    "threat": Style("threat", palette.RED, 0.24, _SOLID, _hatch(-1)),
+    "zones": Style("zones", palette.PURPLE, 0.22, _DOTTED, _hatch(1)),
+    "rear": Style("rear", palette.ORANGE, 0.35, _DOTTED, _hatch(0)),
+    "falls": Style("falls", palette.PURPLE, 0.3, _DASHED, _drop),
+    "provoking": Style("provoking", palette.RED, 0, (), _warning),
+}
+_BANDS = tuple(
+    Style(f"band{i + 1}", palette.MAGENTA, strength, _DASHED if i else _SOLID, _pips(i + 1))
+    for i, strength in enumerate((0.42, 0.3, 0.19, 0.1))
+)
+_HATCHED = ("threat", "zones", "rear")
+_ALERTS = ("provoking", "falls")
+
+
+def areas_of(overlay: Overlay) -> list[Area]:
+    """Those in use. Where two share a cell, the earlier one tints it."""
+    areas = [Area(style, getattr(overlay, name)) for name, style in _FIELDS.items()]
+    areas[3:3] = (Area(*pair) for pair in zip(_BANDS, overlay.bands, strict=False))
+    return [area for area in areas if area.cells]
+
+
+def banks_of(areas: Iterable[Area]) -> dict[Style, int]:
+    """The palette's bank for each tint. Any beyond its four show by outline and mark alone."""
+    tinted = [area.style for area in areas if area.style.strength]
+    return {style: bank for bank, style in enumerate(tinted[:TINT_BANKS], 1)}
+
+
+def tints_of(banks: dict[Style, int]) -> tuple[Tint, ...]:
+    return tuple(Tint(style.colour, style.strength) for style in banks)
+
+
+def tint(canvas: Pixels, lattice: Lattice, bank: int, spots: Iterable[Spot]) -> None:
+    """Each cell must be plain ground, wholly on the canvas."""
+    shift, (width, height) = lattice.mask * np.uint8(bank * BANK), lattice.box
+    for x, y in spots:
+        top, left = y - height // 2, x - width // 2
+        canvas[top : top + height, left : left + width] += shift
+
+
+def tint_areas(
+    canvas: Pixels, lattice: Lattice, areas: list[Area], spots: dict[Cell, Spot]
+) -> None:
+    plain, banks = dict(spots), banks_of(areas)
+    for style, cells in areas:
+        if style in banks:
+            tint(canvas, lattice, banks[style], [plain.pop(c) for c in cells if c in plain])
+
+
+def marks(
+    lattice: Lattice, areas: list[Area], spots: dict[Cell, Spot], busy: set[Cell]
+) -> Iterator[Stamp]:
+    """Hatching adds up. Otherwise a cell has one mark, and only an alert if it is `busy`."""
+    marked: set[Cell] = set()
+    for style, cells in sorted(areas, key=lambda area: _layer(area.style)):
+        if style.mark is None:
+            continue
+        free = [cell for cell in cells if cell in spots and cell not in marked]
+        if style.name not in _HATCHED:
+            free = [cell for cell in free if style.name in _ALERTS or cell not in busy]
+            marked.update(free)
+        sprite = mark_sprite(lattice, style)
+        yield from (Stamp(sprite, *spots[cell]) for cell in free)
+
+
+def _layer(style: Style) -> int:
+    return 0 if style.name in _HATCHED else 1 if style.name in _ALERTS else 2
+
+
+def outlines(lattice: Lattice, areas: list[Area], spots: dict[Cell, Spot]) -> Iterator[Stamp]:
+    """An area that goes on past the picture's edge is left open there."""
+    for style, cells in reversed(areas):
+        if not style.dashes:
+            continue
+        inside = set(cells)
+        sides = [
+            (side, spot)
+            for cell in cells
+            if (spot := spots.get(cell))
+            for side, (dx, dy) in enumerate(lattice.offsets(*cell))
+            if (cell[0] + dx, cell[1] + dy) not in inside
+        ]
+        # All the casings go first, so that no joint is cut by its neighbour's.
+        for casing in (True, False):
+            sprites = [_side(lattice, style, i, casing) for i in range(len(lattice.sides))]
+            yield from (Stamp(sprites[side], *spot) for side, spot in sides)
+
+
+@SPRITES.keep
+def mark_sprite(lattice: Lattice, style: Style) -> Sprite:
+    pen = lattice.pen()
+    if style.mark:
+        style.mark(pen, style.colour)
+    return Sprite(Image.fromarray(np.asarray(pen.image()) * lattice.mask[..., None]))
+
+
+@SPRITES.keep
+def _side(lattice: Lattice, style: Style, side: int, casing: bool) -> Sprite:
+    pen, (start, end) = Pen(lattice.size, 1.4, 1.4), lattice.sides[side]
+    extra = 0.03 if style.dashes == _DOTTED else 0
+    width, colour = (0.115, mix(style.colour, BLACK, 0.7)) if casing else (0.055, style.colour)
+    for dash in style.dashes:
+        pen.line([between(start, end, share) for share in dash], width + extra, colour)
+    return Sprite(pen.image(), colour)

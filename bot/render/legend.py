@@ -1,0 +1,69 @@
+"""The strip under the map, which names what is in use and holds the locator."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from bot.render import highlights
+from bot.render.highlights import Area, Style
+from bot.render.lattice import lattice_of
+from bot.render.lettering import caption
+from bot.render.palette import Pixels, Soil
+from bot.render.sheet import Sheet
+from bot.render.sprite import Spot, Stamp
+from bot.render.tiles import Tile, tile_patch
+from engine.board.cell import Cell
+
+Icon = tuple[Stamp, ...]
+"""Stamps around the origin."""
+
+
+class Entry(NamedTuple):
+    icon: Icon | Style
+    text: str
+
+
+def icon_size(sheet: Sheet) -> int:
+    return 2 * round(sheet.text * 0.7)
+
+
+class Legend:
+    """Entries flow from left to right, in the width that the locator leaves."""
+
+    def __init__(self, sheet: Sheet, entries: list[Entry], locator: Spot) -> None:
+        self._size = size = icon_size(sheet)
+        self._swatches: list[tuple[Style, Spot]] = []
+        self._stamps: list[Stamp] = []
+        left, gap, line = sheet.margin // 2, sheet.text // 3, size * 4 // 3
+        right = sheet.width - left - locator[0]
+        x, y = left, sheet.height + line // 2
+        for icon, text in entries:
+            words = caption(text, sheet.text, sheet.theme, right - left - size - 2 * gap)
+            width = size + gap + words.width + gap
+            if x > left and x + width > right:
+                x, y = left, y + line
+            self._add_icon(icon, x + size // 2, y)
+            self._stamps.append(Stamp(words, x + size + gap + words.anchor[0], y))
+            x += width + 2 * gap
+        used = y + line // 2 - sheet.height if entries else 0
+        self.height = max(used, locator[1]) + gap if used or locator[1] else 0
+
+    def _add_icon(self, icon: Icon | Style, x: int, y: int) -> None:
+        if isinstance(icon, Style):
+            self._swatches.append((icon, (x, y)))
+        else:
+            self._stamps += [Stamp(sprite, x + dx, y + dy) for sprite, dx, dy in icon]
+
+    def paint_swatches(self, canvas: Pixels, banks: dict[Style, int]) -> None:
+        lattice = lattice_of("square", self._size)
+        for style, spot in self._swatches:
+            tile_patch(lattice, Tile("floor", Soil.FLOOR)).press(canvas, *spot)
+            highlights.tint(canvas, lattice, banks.get(style, 0), [spot])
+
+    def stamps(self) -> Iterator[Stamp]:
+        """A swatch is a real cell with its highlight, so it cannot differ from the map."""
+        lattice, cell = lattice_of("square", self._size), Cell(0, 0)
+        for style, spot in self._swatches:
+            areas, spots = [Area(style, (cell,))], {cell: spot}
+            yield from highlights.marks(lattice, areas, spots, set())
+            yield from highlights.outlines(lattice, areas, spots)
+        yield from self._stamps

@@ -1,0 +1,97 @@
+"""Text in the bundled font, without the characters that the font lacks."""
+
+import unicodedata
+from functools import cache, lru_cache
+from threading import RLock
+
+from noto_cjk_sans_jp_bold import FONT_PATH
+from PIL import Image, ImageDraw, ImageFilter, ImageFont
+
+from bot.render.cache import SPRITES
+from bot.render.palette import BACKDROP, BLACK, TEXT, Colour
+from bot.render.sprite import Pen, Sprite
+from bot.scene import Theme
+
+_FREETYPE = RLock()
+"""A FreeType face must not be used by two threads at once."""
+_MIDLINE = 0.38
+"""How far the middle of a capital or a kanji is above the baseline, in ems."""
+
+
+@lru_cache(maxsize=24)
+def _font(size: int) -> ImageFont.FreeTypeFont:
+    # The basic layout is the same on every host, with or without libraqm.
+    return ImageFont.truetype(str(FONT_PATH), size, layout_engine=ImageFont.Layout.BASIC)
+
+
+def _mask(text: str, size: int) -> Image.Image:
+    with _FREETYPE:
+        font = _font(size)
+        mask = Image.new("L", (round(font.getlength(text)) + 2, 2 * round(size * 0.7)))
+        baseline = mask.height // 2 + round(size * _MIDLINE)
+        ImageDraw.Draw(mask).text((1, baseline), text, 255, font, anchor="ls")
+    return mask
+
+
+@cache
+def _missing_glyph() -> bytes:
+    return _mask("\U0010ffff", 16).tobytes()
+
+
+@lru_cache(maxsize=8192)
+def has_glyph(character: str) -> bool:
+    if unicodedata.category(character)[0] in "CM":
+        return False
+    return _mask(character, 16).tobytes() != _missing_glyph()
+
+
+def drawable(text: str) -> str:
+    """The text less what the font lacks. A letter loses its accent rather than its place."""
+    spaced = " ".join(unicodedata.normalize("NFKC", text).split())
+    plain = (c if has_glyph(c) else unicodedata.normalize("NFD", c)[0] for c in spaced)
+    return " ".join("".join(filter(has_glyph, plain)).split())
+
+
+def lettering(
+    text: str, size: int, colour: Colour, max_width: int, halo: Colour | None = None
+) -> Image.Image:
+    """Text that is too wide is condensed, so that it keeps its height."""
+    mask = _mask(drawable(text), size)
+    if mask.width > max_width:
+        mask = mask.resize((max(1, max_width), mask.height), Image.Resampling.LANCZOS)
+    if halo is None:
+        return _inked(mask, colour)
+    mask = mask.crop((-3, 0, mask.width + 3, mask.height))
+    spread = mask.filter(ImageFilter.BoxBlur(size / 14)).point(lambda level: min(255, level * 6))
+    return Image.alpha_composite(_inked(spread, halo), _inked(mask, colour))
+
+
+def _inked(mask: Image.Image, colour: Colour) -> Image.Image:
+    image = Image.new("RGBA", mask.size, colour)
+    image.putalpha(mask)
+    return image
+
+
+def centred(under: Image.Image, over: Image.Image, drop: int = 0) -> Image.Image:
+    left, top = (under.width - over.width) // 2, (under.height - over.height) // 2 + drop
+    layer = Image.new("RGBA", under.size)
+    layer.paste(over, (left, top))
+    return Image.alpha_composite(under, layer)
+
+
+@SPRITES.keep
+def caption(text: str, size: int, theme: Theme, max_width: int) -> Sprite:
+    """Text for the picture's margins."""
+    return Sprite(lettering(text, size, TEXT[theme], max_width), BACKDROP[theme])
+
+
+@SPRITES.keep
+def plate(text: str, size: int, colour: Colour, fill: Colour) -> Sprite:
+    """Text on a small sign, which reads over anything."""
+    words = lettering(text, size, colour, round(size * (0.4 + 0.5 * len(text.encode()))))
+    x, y = max(0.28, words.width / size / 2 - 0.06), 0.31
+    pen = Pen(size, 2 * x + 0.7, 1.4)
+    corners = [(-x, -y), (x, -y), (x, y), (-x, y)]
+    pen.loop(corners, 0.5, colour if fill == BLACK else BLACK)
+    pen.shape(corners, fill, fill, 0.19)
+    return Sprite(centred(pen.image(), words))

@@ -1,0 +1,155 @@
+"""Highlights of units: whose turn it is, targets, blocked sight, the path taken and damage."""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from bot.render import palette
+from bot.render.cache import SPRITES
+from bot.render.lattice import between, polar, regular, scaled, turned
+from bot.render.lettering import plate
+from bot.render.palette import BLACK, GOLD, RED, WHITE, Colour
+from bot.render.pieces import Piece
+from bot.render.sheet import Sheet
+from bot.render.sprite import Pen, Spot, Sprite, Stamp
+from engine.board.grid import bearing
+
+Box = tuple[int, int, int, int]
+
+
+@SPRITES.keep
+def spotlight(size: int, colour: Colour = GOLD) -> Sprite:
+    """A sunburst behind a token. Nothing else has its outline."""
+    pen, reach = Pen(size, 1.7, 1.7), min(0.24, 18 / size)
+    rays = [
+        between((0, 0), point, 0.52 + reach * (1 - i % 2) * 0.85)
+        for i, point in enumerate(regular(32))
+    ]
+    pen.shape(rays, colour, BLACK, reach / 6)
+    return pen.sprite()
+
+
+@SPRITES.keep
+def reticle(size: int) -> Sprite:
+    pen, width = Pen(size, 1.3, 1.3), min(0.075, 6 / size)
+    bracket = [(0.24, -0.49), (0.49, -0.49), (0.49, -0.24)]
+    for thickness, colour in ((2.4, BLACK), (1.8, WHITE), (1, RED)):
+        for degrees in (0, 90, 180, 270):
+            pen.line(turned(bracket, degrees), width * thickness, colour)
+    return pen.sprite()
+
+
+@SPRITES.keep
+def no_sight(size: int) -> Sprite:
+    """An eye, struck through."""
+    pen = Pen(size, 1.1, 1.1)
+    pen.disc(0, 0, 0.5, WHITE)
+    pen.disc(0, 0, 0.44, BLACK)
+    eye = [(x * 0.34, y * abs(y) * 0.21) for x, y in regular(20)]
+    pen.polygon(eye, WHITE)
+    pen.disc(0, 0, 0.12, BLACK)
+    pen.line([(-0.27, 0.27), (0.27, -0.27)], 0.17, BLACK)
+    pen.line([(-0.27, 0.27), (0.27, -0.27)], 0.08, WHITE)
+    return pen.sprite()
+
+
+def chance_plate(percent: int, size: int) -> Sprite:
+    return plate(f"{percent}%", size, WHITE, BLACK)
+
+
+def damage_plate(amount: int, size: int) -> Sprite:
+    return damage_sign(amount < 0, size, str(abs(amount)))
+
+
+def damage_sign(healing: bool, size: int, figure: str = "") -> Sprite:
+    sign, fill = ("+", palette.GREEN) if healing else ("−", RED)
+    return plate(sign + figure, size, WHITE, fill)
+
+
+def sight_line(start: Spot, end: Spot, size: int) -> Iterator[Stamp]:
+    count = max(1, round(math.dist(start, end) / (size * 0.3)))
+    bead = _bead(size, 0.055, BLACK, WHITE)
+    for x, y in (between(start, end, i / count) for i in range(count + 1)):
+        yield Stamp(bead, round(x), round(y))
+
+
+def trail(spots: Sequence[Spot], size: int, clearance: float = 0.45) -> Iterator[Stamp]:
+    """A line from a ring to an arrowhead, which stops short of the token at its end."""
+    legs = [(a, b) for a, b in pairwise(spots) if a != b]
+    if not legs:
+        return
+    before, last = legs[-1]
+    x, y = between(last, before, min(1, (clearance + 0.2) * size / math.dist(before, last)))
+    tip = round(x), round(y)
+    strokes = [stroke for leg in (*legs[:-1], (before, tip)) for stroke in _strokes(*leg, size)]
+    for casing in (True, False):
+        for (x0, y0), (x1, y1) in strokes:
+            yield Stamp(_stroke(size, x1 - x0, y1 - y0, casing), x0, y0)
+    yield Stamp(_bead(size, 0.12, WHITE, BLACK), *spots[0])
+    yield Stamp(_arrowhead(size, round(bearing(before, last))), *tip)
+
+
+def _strokes(start: Spot, end: Spot, size: int) -> Iterator[tuple[Spot, Spot]]:
+    """A jump is drawn in pieces of a cell or so, which keeps sprites small."""
+    count = max(1, round(math.dist(start, end) / size))
+    points = (between(start, end, i / count) for i in range(count + 1))
+    return pairwise((round(x), round(y)) for x, y in points)
+
+
+@SPRITES.keep
+def _stroke(size: int, dx: int, dy: int, casing: bool) -> Sprite:
+    x, y = dx / size, dy / size
+    pen, colour = Pen(size, 2 * abs(x) + 0.3, 2 * abs(y) + 0.3), BLACK if casing else WHITE
+    pen.line([(0, 0), (x, y)], 0.17 if casing else 0.085, colour)
+    return pen.sprite()
+
+
+@SPRITES.keep
+def _bead(size: int, radius: float, colour: Colour, edge: Colour) -> Sprite:
+    pen = Pen(size, 0.5, 0.5)
+    pen.disc(0, 0, radius + 0.04, edge)
+    pen.disc(0, 0, radius, colour)
+    return pen.sprite()
+
+
+@SPRITES.keep
+def _arrowhead(size: int, heading: int) -> Sprite:
+    pen = Pen(size, 0.7, 0.7)
+    pen.shape(turned(scaled(regular(3), 0.2), heading), WHITE, BLACK, 0.042)
+    return pen.sprite()
+
+
+class Signposts:
+    """Puts signs beside tokens, each where it hides least of the tokens and the other signs."""
+
+    def __init__(self, sheet: Sheet, pieces: Sequence[Piece]) -> None:
+        self._sheet = sheet
+        self._taken = [_box(piece.x, piece.y, piece.size, piece.size) for piece in pieces]
+
+    def beside(self, piece: Piece, sprite: Sprite) -> Stamp:
+        across = (piece.size + sprite.width) // 2 - piece.size // 16
+        down = (piece.size + sprite.height) // 2 - piece.size // 16
+        reach = 2 * (piece.size + sprite.width)
+        near = [box for box in self._taken if _overlap(box, _box(piece.x, piece.y, reach, reach))]
+        steps = (polar(math.radians(degrees), 1) for degrees in (0, 180, 90, 270))
+        spots = [(piece.x + round(x * across), piece.y + round(y * down)) for x, y in steps]
+        x, y = min(
+            spots, key=lambda spot: self._cost(_box(*spot, sprite.width, sprite.height), near)
+        )
+        self._taken.append(_box(x, y, sprite.width, sprite.height))
+        return Stamp(sprite, x, y)
+
+    def _cost(self, box: Box, near: list[Box]) -> int:
+        area = _overlap(box, box)
+        off_map = area - _overlap(box, self._sheet.map_box)
+        hidden = sum(_overlap(box, other) for other in near) + off_map
+        return 4 * hidden // area
+
+
+def _box(x: int, y: int, width: int, height: int) -> Box:
+    return x - width // 2, y - height // 2, x + width // 2 + 1, y + height // 2 + 1
+
+
+def _overlap(a: Box, b: Box) -> int:
+    width, height = min(a[2], b[2]) - max(a[0], b[0]), min(a[3], b[3]) - max(a[1], b[1])
+    return width * height if width > 0 and height > 0 else 0

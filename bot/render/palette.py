@@ -1,0 +1,147 @@
+"""The 256 colours of a picture.
+
+The first 32 are the ground's. Four more banks of 32 are the same colours under a tint, so a cell
+is tinted by adding a number to its pixels. The rest are inks, for all that lies on the ground.
+"""
+
+from collections.abc import Sequence
+from enum import IntEnum
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bot.scene import Theme
+
+Colour = tuple[int, int, int]
+Pixels = NDArray[np.uint8]
+
+BANK = 32
+TINT_BANKS = 4
+FIRST_INK = BANK * (TINT_BANKS + 1)
+
+
+def rgb(code: str) -> Colour:
+    red, green, blue = bytes.fromhex(code)
+    return red, green, blue
+
+
+def mix(a: Colour, b: Colour, share: float) -> Colour:
+    red, green, blue = (round(x + (y - x) * share) for x, y in zip(a, b, strict=True))
+    return red, green, blue
+
+
+class Soil(IntEnum):
+    """A colour of the ground: its index, and its value in the light and the dark theme."""
+
+    colours: dict[Theme, Colour]
+
+    def __new__(cls, light: str, dark: str) -> "Soil":
+        soil = int.__new__(cls, len(cls.__members__))
+        soil._value_ = int(soil)
+        soil.colours = {"light": rgb(light), "dark": rgb(dark)}
+        return soil
+
+    PAPER = "f8f6f0", "16181d"
+    FLOOR = "e9e2d0", "3a3f4a"
+    FLOOR_ALT = "e2dac6", "353a44"
+    GRID = "b9af98", "565d6b"
+    RAISED = "dcc9a0", "55565a"
+    RAISED_MORE = "cdb07c", "6b675f"
+    RAISED_MOST = "bb9760", "827a68"
+    SHADOW = "a39a86", "23262e"
+    ROUGH = "d3bf98", "54493a"
+    PEBBLE = "9c8660", "85745a"
+    ROAD = "f6f0e0", "6a665e"
+    WALL = "565a66", "8b909c"
+    JOINT = "434652", "727784"
+    WALL_LIGHT = "7b808e", "b4b9c4"
+    OUTLINE = "24262e", "0c0d11"
+    SHALLOW = "a5d0ee", "35668f"
+    WATER = "7db4e2", "295382"
+    DEEP = "5892cf", "1d3d6b"
+    FOAM = "e6f4fd", "86b4da"
+    VOID = "17172b", "07070f"
+    STAR = "77799f", "55577d"
+    WOOD = "c08a4a", "b07e44"
+    WOOD_DARK = "6e4520", "5c3a1b"
+    GRASS = "ccd8a4", "39482f"
+    GRASS_ALT = "c4d19a", "34432b"
+    BLADE = "9aad6c", "566b44"
+    LEAF = "3f7443", "3f7a47"
+    LEAF_LIGHT = "65985a", "66a15f"
+    STONE = "9a9ca3", "7d818b"
+    STONE_LIGHT = "d0d2d8", "b0b4bd"
+    GLASS = "cdeff0", "4f8489"
+    HAZARD = "b9b4ab", "2a2c33"
+
+
+WHITE = rgb("ffffff")
+BLACK = rgb("15161c")
+GREY = mix(BLACK, WHITE, 0.5)
+BLUE = rgb("1560c8")
+RED = rgb("cf3615")
+GREEN = rgb("08795a")
+GOLD = rgb("ffcc1f")
+PURPLE = rgb("7c3fb5")
+ORANGE = rgb("f28c1c")
+CYAN = rgb("5cc8ee")
+PINK = rgb("f29ac4")
+MINT = rgb("35dba4")
+MAGENTA = rgb("c21f7c")
+BROWN = rgb("a06a30")
+
+_HUES = (BLUE, RED, GREEN, GOLD, PURPLE, ORANGE, CYAN, PINK, MINT, MAGENTA, BROWN)
+_SHADES = ((BLACK, 0.7), (BLACK, 0.45), (BLACK, 0.2), (BLACK, 0), (WHITE, 0.3), (WHITE, 0.55))
+# The steps between a hue and black or white are what smooth the edges of letters.
+INKS = (
+    *(mix(BLACK, WHITE, step / 18) for step in range(19)),
+    *(mix(hue, *shade) for hue in _HUES for shade in (*_SHADES, (WHITE, 0.8))),
+)
+
+TEXT: dict[Theme, Colour] = {"light": mix(BLACK, WHITE, 2 / 18), "dark": mix(BLACK, WHITE, 16 / 18)}
+BACKDROP: dict[Theme, Colour] = {"light": WHITE, "dark": BLACK}
+
+
+class Tint(NamedTuple):
+    colour: Colour
+    strength: float
+
+
+@lru_cache(maxsize=256)
+def palette(theme: Theme, tints: tuple[Tint, ...] = ()) -> bytes:
+    """Red, green and blue for each index. The first tint has the bank after the plain ground."""
+    soils = [soil.colours[theme] for soil in Soil]
+    damping = 1 if theme == "light" else 0.8
+    tinted = [mix(soil, colour, strength * damping) for colour, strength in tints for soil in soils]
+    unused = soils * (TINT_BANKS - len(tints))
+    return bytes(part for colour in (*soils, *tinted, *unused, *INKS) for part in colour)
+
+
+def see_through(theme: Theme, tints: Sequence[Tint]) -> bytes:
+    """The palette with alpha, for laying over a photo, which takes the place of the floor."""
+    colours = np.frombuffer(palette(theme, tuple(tints)), np.uint8).reshape(256, 3)
+    table = np.column_stack([colours, np.full(256, 255, np.uint8)])
+    table[Soil.PAPER + 1 : FIRST_INK, 3] = 190
+    for bank, (colour, strength) in enumerate([Tint(BLACK, 0), *tints]):
+        for soil in (Soil.FLOOR, Soil.FLOOR_ALT):
+            table[bank * BANK + soil] = (*colour, round(255 * strength))
+        table[bank * BANK + Soil.GRID] = (*BLACK, 120)
+    return table.tobytes()
+
+
+def nearest_inks(colours: Pixels) -> Pixels:
+    coarse = colours >> 3
+    return np.asarray(_ink_table()[coarse[..., 0], coarse[..., 1], coarse[..., 2]])
+
+
+@cache
+def _ink_table() -> Pixels:
+    """The nearest ink to each colour of five bits a channel."""
+    inks = np.array(INKS, np.int32)
+    gaps = (np.arange(4, 256, 8, dtype=np.int32)[:, None, None] - inks) ** 2
+    green_blue = 4 * gaps[:, None, :, 1] + 2 * gaps[None, :, :, 2]
+    table = np.array([(green_blue + 3 * red).argmin(axis=2) for red in gaps[:, :, 0]])
+    table[tuple((inks >> 3).T)] = np.arange(len(inks))
+    return np.asarray(table + FIRST_INK, np.uint8)

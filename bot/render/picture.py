@@ -1,0 +1,45 @@
+"""A scene as an image file. Safe to call from several threads, and the same bytes every time."""
+
+import io
+from types import MappingProxyType
+from typing import NamedTuple
+
+import numpy as np
+
+from bot.render import png
+from bot.render.description import describe
+from bot.render.painting import Indexed, paint
+from bot.render.photos import Images
+from bot.render.sheet import sheet_of
+from bot.render.window import window_of
+from bot.scene import Scene
+
+NO_IMAGES: Images = MappingProxyType({})
+_JPEG_QUALITY = 85
+
+
+class Picture(NamedTuple):
+    data: bytes
+    name: str
+    alt: str
+    """What it shows, for those who cannot see it."""
+
+
+def needed_images(scene: Scene) -> set[str]:
+    """The hashes of the stored pictures that `draw` would use."""
+    hashes = {unit.portrait for unit in scene.battle.units if unit.portrait}
+    background = scene.battle.board.layout.background
+    return hashes | {background.image} if background else hashes
+
+
+def draw(scene: Scene, images: Images = NO_IMAGES) -> Picture:
+    window = window_of(scene)
+    painting = paint(scene, sheet_of(scene.battle.board.grid.kind, window, scene.theme), images)
+    alt = describe(scene, window)
+    if isinstance(painting, Indexed):
+        return Picture(png.encode(painting.pixels, painting.palette), "board.png", alt)
+    if not painting.photographic:
+        return Picture(png.encode(np.asarray(painting.canvas)), "board.png", alt)
+    file = io.BytesIO()
+    painting.canvas.save(file, "JPEG", quality=_JPEG_QUALITY)
+    return Picture(file.getvalue(), "board.jpg", alt)

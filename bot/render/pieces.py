@@ -1,0 +1,75 @@
+"""Where each unit's token goes, and how large it is."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from bot.render.labels import labels_of
+from bot.render.lattice import regular, turned
+from bot.render.sheet import Sheet
+from bot.render.teams import Livery, liveries_of
+from engine.battle import Battle
+from engine.board.cell import Cell
+from engine.board.grid import Point
+from engine.space import Cells, cells_of
+from engine.unit import Unit, UnitId
+
+
+class Piece(NamedTuple):
+    unit: Unit
+    label: str
+    livery: Livery
+    cells: Cells
+    x: int
+    y: int
+    size: int
+    """Pixels across the room that it has."""
+
+
+def pieces_of(battle: Battle, sheet: Sheet) -> dict[UnitId, Piece]:
+    """Those in the window, in the order of drawing: big ones below small, the fallen lowest."""
+    labels, liveries = labels_of(battle), liveries_of(battle)
+    stacks: dict[Cells, list[Unit]] = defaultdict(list)
+    for unit in battle.units:
+        cells = cells_of(battle, unit)
+        if any(map(sheet.window.holds, cells)):
+            stacks[cells].append(unit)
+    giants = {cell: cells for cells in stacks if len(cells) > 1 for cell in cells}
+    pieces = []
+    for cells, units in stacks.items():
+        x, y, size = _room(cells, sheet)
+        if len(cells) == 1 and cells[0] in giants:
+            x, y, size = _aside(x, y, size, _room(giants[cells[0]], sheet))
+        units.sort(key=lambda unit: (not unit.down, unit.riding is not None, unit.altitude))
+        for unit, ((dx, dy), share) in zip(units, _seats(units), strict=True):
+            place = x + round(dx * size), y + round(dy * size), 2 * round(size * share / 2)
+            pieces.append(Piece(unit, labels[unit.id], liveries[unit.team], cells, *place))
+    pieces.sort(key=lambda piece: (-len(piece.cells), not piece.unit.down))
+    return {piece.unit.id: piece for piece in pieces}
+
+
+def occupied(pieces: dict[UnitId, Piece]) -> set[Cell]:
+    return {cell for piece in pieces.values() for cell in piece.cells}
+
+
+def _room(cells: Cells, sheet: Sheet) -> tuple[int, int, int]:
+    if len(cells) == 1:
+        return *sheet.centre(cells[0]), sheet.size
+    xs, ys = zip(*map(sheet.centre, cells), strict=True)
+    size = min(max(xs) - min(xs), max(ys) - min(ys)) + sheet.size
+    return sum(xs) // len(xs), sum(ys) // len(ys), size
+
+
+def _aside(x: int, y: int, size: int, giant: tuple[int, int, int]) -> tuple[int, int, int]:
+    """A small unit on a big one's cells shrinks and leans outwards, clear of its letters."""
+    lean_x, lean_y = ((a > b) - (a < b) for a, b in ((x, giant[0]), (y, giant[1])))
+    return x + lean_x * size // 10, y + lean_y * size // 10, round(size * 0.86)
+
+
+def _seats(units: list[Unit]) -> list[tuple[Point, float]]:
+    """An offset and a share of the room for each of the units that have the same cells."""
+    if len(units) == 1:
+        return [((0, 0), 1)]
+    if len(units) == 2:
+        return [((0.2, 0.2), 0.72), ((-0.2, -0.2), 0.72)]
+    share = 0.6 if len(units) <= 4 else 0.46
+    return [(point, share) for point in turned(regular(len(units), 0.33), 135)]

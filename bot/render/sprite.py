@@ -1,0 +1,127 @@
+"""Small pictures that are drawn once and stamped many times, and the pen that draws them."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+from bot.render.palette import GREY, Colour, Pixels, nearest_inks
+from engine.board.grid import Point
+
+Paint = Colour | int
+Spot = tuple[int, int]
+"""A pixel of the picture."""
+
+_FAINT = 72
+"""A palette has no alpha: fainter pixels are left out, and the rest are blended with a matte."""
+_SMOOTHING = 3
+
+
+class Patch:
+    """Palette indices in any outline, placed by the pixel `anchor` of its box."""
+
+    def __init__(self, indices: Pixels, solid: Pixels, anchor: Spot) -> None:
+        self.height, self.width = indices.shape
+        self.anchor = anchor
+        self._indices = indices * solid
+        self._holes = (1 - solid) * np.uint8(255)
+
+    @property
+    def nbytes(self) -> int:
+        return 2 * self._indices.nbytes
+
+    def press(self, canvas: Pixels, x: int, y: int) -> None:
+        left, top = x - self.anchor[0], y - self.anchor[1]
+        indices, holes = self._indices, self._holes
+        under = canvas[top : top + self.height, left : left + self.width]
+        if left < 0 or top < 0 or under.shape != indices.shape:
+            under = canvas[
+                max(top, 0) : max(top + self.height, 0), max(left, 0) : max(left + self.width, 0)
+            ]
+            row, column = max(-top, 0), max(-left, 0)
+            part = np.s_[row : row + under.shape[0], column : column + under.shape[1]]
+            indices, holes = indices[part], holes[part]
+        # Two bitwise passes are several times quicker than one masked copy.
+        under &= holes
+        under |= indices
+
+
+class Sprite(Patch):
+    """A picture with alpha, placed by its centre, both in inks and in full colour."""
+
+    def __init__(self, image: Image.Image, matte: Colour = GREY) -> None:
+        box = image.getbbox() or (0, 0, 1, 1)
+        self.image = image.crop(box)
+        flat = Image.new("RGB", self.image.size, matte)
+        flat.paste(self.image, mask=self.image)
+        solid = (np.asarray(self.image)[..., 3] >= _FAINT).astype(np.uint8)
+        anchor = image.width // 2 - box[0], image.height // 2 - box[1]
+        super().__init__(nearest_inks(np.asarray(flat)), solid, anchor)
+
+    @property
+    def nbytes(self) -> int:
+        return 3 * super().nbytes
+
+    def paste(self, image: Image.Image, x: int, y: int) -> None:
+        image.paste(self.image, (x - self.anchor[0], y - self.anchor[1]), self.image)
+
+
+class Stamp(NamedTuple):
+    sprite: Sprite
+    x: int
+    y: int
+
+
+class Pen:
+    """Draws around the centre of a new image, in lengths of `unit` pixels.
+
+    In RGBA it draws large and shrinks, for smooth edges. In mode L it paints palette indices.
+    """
+
+    def __init__(self, unit: float, width: float, height: float, mode: str = "RGBA") -> None:
+        self._zoom = _SMOOTHING if mode == "RGBA" and unit * max(width, height) < 400 else 1
+        self._unit = unit * self._zoom
+        half_width, half_height = (max(1, round(unit * side / 2)) for side in (width, height))
+        self._middle = half_width * self._zoom, half_height * self._zoom
+        self._image = Image.new(mode, (2 * self._middle[0], 2 * self._middle[1]))
+        self._draw = ImageDraw.Draw(self._image)
+
+    def _pixels(self, points: Iterable[Point]) -> list[Point]:
+        (left, top), unit = self._middle, self._unit
+        return [(round(left + x * unit - 0.5), round(top + y * unit - 0.5)) for x, y in points]
+
+    def fill(self, paint: Paint) -> None:
+        self._draw.rectangle((0, 0, *self._image.size), paint)
+
+    def polygon(self, points: Sequence[Point], paint: Paint) -> None:
+        self._draw.polygon(self._pixels(points), paint)
+
+    def box(self, left: float, top: float, right: float, bottom: float, paint: Paint) -> None:
+        self._draw.rectangle(self._pixels([(left, top), (right, bottom)]), paint)
+
+    def disc(self, x: float, y: float, radius: float, paint: Paint) -> None:
+        corners = (x - radius, y - radius), (x + radius, y + radius)
+        self._draw.ellipse(self._pixels(corners), paint)
+
+    def line(self, points: Sequence[Point], width: float, paint: Paint) -> None:
+        """With round ends and joints."""
+        thickness = max(1, round(width * self._unit))
+        self._draw.line(self._pixels(points), paint, thickness)
+        if thickness > 3:
+            for x, y in points:
+                self.disc(x, y, width / 2 - 0.5 / self._unit, paint)
+
+    def loop(self, points: Sequence[Point], width: float, paint: Paint) -> None:
+        self.line([*points, points[0]], width, paint)
+
+    def shape(self, points: Sequence[Point], paint: Paint, edge: Paint, width: float) -> None:
+        """A polygon with an edge of this width around it."""
+        self.loop(points, 2 * width, edge)
+        self.polygon(points, paint)
+
+    def image(self) -> Image.Image:
+        return self._image.reduce(self._zoom) if self._zoom > 1 else self._image
+
+    def sprite(self) -> Sprite:
+        return Sprite(self.image())

@@ -1,0 +1,186 @@
+"""The board in monospace text, for a terminal or a code block.
+
+The grid is ASCII throughout: on a phone, a kanji in a code block is not exactly two letters wide.
+"""
+
+import itertools
+import string
+from collections.abc import Iterator
+
+from bot.render.description import remarks, unit_facts, units_shown
+from bot.render.highlights import areas_of
+from bot.render.labels import labels_of
+from bot.render.window import Window, bounds, framed, subject, window_of
+from bot.scene import Scene
+from bot.wording.words import words_for
+from engine.battle import Battle
+from engine.board.cell import Cell, column_name
+from engine.board.terrain import EdgeKind, Look
+from engine.space import cells_of
+from engine.unit import Unit, UnitId
+
+_LOOKS: dict[Look, str] = {
+    "floor": ".",
+    "grass": ".",
+    "road": "=",
+    "wall": "##",
+    "closed": "><",
+    "water": "~",
+    "void": "__",
+    "door": "[]",
+    "open_door": "/",
+    "forest": "^",
+    "low": "o",
+    "high": "()",
+    "fence": "++",
+    "glass": "::",
+    "sword": "||",
+    "spring": "~~",
+}
+_AREAS = {
+    "provoking": "!",
+    "falls": "v",
+    "step": ";",
+    "walk": "*",
+    "run": "+",
+    "band1": "'",
+    "band2": '"',
+    "band3": ":",
+    "band4": ",",
+    "threat": "x",
+    "zones": "z",
+    "rear": "r",
+}
+_EDGES: dict[EdgeKind, str] = {"wall": "|", "door": "]", "open_door": "/", "window": ":"}
+_CURRENT, _TARGET, _PATH = "@", ">", "-"
+
+
+def text_board(scene: Scene, max_chars: int | None = None) -> str:
+    """To fit `max_chars` it shortens the key, and then crops closer to the action."""
+    window = window_of(scene)
+    if max_chars is None:
+        return _Page(scene, window).text(None)
+    while True:
+        # A cell takes three characters, so many windows can be ruled out unwritten.
+        if window.span == 1 or 3 * len(window.columns) * len(window.rows) <= max_chars:
+            text = _Page(scene, window).text(max_chars)
+            if len(text) <= max_chars or window.span == 1:
+                return text[:max_chars]
+        window = _closer(scene, window)
+
+
+def _closer(scene: Scene, window: Window) -> Window:
+    unit = subject(scene) or next(iter(units_shown(scene, window)), None)
+    middle = Cell((window.left + window.right) // 2, (window.top + window.bottom) // 2)
+    centre = scene.around or (unit.at if unit else middle)
+    span = window.span - 1 - window.span // 20
+    return framed(bounds([centre]), scene.battle.board, span, border=0)
+
+
+def _tags(battle: Battle) -> dict[UnitId, str]:
+    """Two ASCII characters a unit: as much of its label in pictures as can be kept."""
+    labels = labels_of(battle)
+    kept = {id_: "".join(filter(str.isascii, label))[-2:] for id_, label in labels.items()}
+    letters = string.ascii_uppercase
+    spare = itertools.chain(letters, map("".join, itertools.product(letters, "123456789")))
+    tags: dict[UnitId, str] = {}
+    for unit in sorted(battle.units, key=lambda unit: (unit.hidden, not kept[unit.id])):
+        tag = kept[unit.id]
+        while not tag or tag in tags.values():
+            tag = next(spare)
+        tags[unit.id] = tag
+    return tags
+
+
+class _Page:
+    """A cell is three characters: a highlight or an edge, then a unit or the terrain."""
+
+    def __init__(self, scene: Scene, window: Window) -> None:
+        self.scene, self.window, self.words = scene, window, words_for(scene.lang)
+        self.battle, self.board = scene.battle, scene.battle.board
+        self.tags, self.units = _tags(self.battle), units_shown(scene, window)
+        self.used: dict[str, str] = {}
+        by_height = sorted(self.units, key=lambda u: (not u.down, -u.width, u is subject(scene)))
+        self.occupants = {c: unit for unit in by_height for c in cells_of(self.battle, unit)}
+        self.marks = self._marks()
+
+    def _marks(self) -> dict[Cell, tuple[str, str]]:
+        overlay, current = self.scene.overlay, self.battle.current
+        areas = {style.name: cells for style, cells in areas_of(overlay)}
+        targets = [self.battle.by_id.get(unit) for unit, _ in overlay.targets]
+        layers = [
+            (_CURRENT, "turn", (current.at,) if current else ()),
+            (_TARGET, "target", tuple(unit.at for unit in targets if unit)),
+            (_PATH, "path", overlay.path),
+            *((sign, name, areas.get(name, ())) for name, sign in _AREAS.items()),
+        ]
+        return {cell: (sign, name) for sign, name, cells in reversed(layers) for cell in cells}
+
+    def text(self, max_chars: int | None) -> str:
+        head = [*self._grid(), "  ".join(f"{sign} {name}" for sign, name in self.used.items())]
+        head += [
+            f"{name}: {self.words.show(items)}" for name, items in remarks(self.scene, self.words)
+        ]
+        head = [line.rstrip() for line in head if line]
+        key = [self._key_line(unit) for unit in self.units]
+        for count in range(len(key), min(len(key), 4) - 1, -1):
+            rest = [self.words("picture.more", count=len(key) - count)] if key[count:] else []
+            text = "\n".join([*head, *key[:count], *rest])
+            if max_chars is None or len(text) <= max_chars:
+                break
+        # A name must not be able to close the code block around the board.
+        return text.replace("`", "'")
+
+    def _key_line(self, unit: Unit) -> str:
+        facts = " ".join(unit_facts(self.battle, unit, self.words))
+        return f"{self.tags[unit.id]:<2} {unit.name} {facts}"
+
+    def _grid(self) -> Iterator[str]:
+        window, kind = self.window, self.board.grid.kind
+        gutter, pitch = len(str(window.bottom)), 4 if kind == "hex_pointy" else 3
+        yield " " * gutter + "".join(f" {column_name(x)}".ljust(pitch) for x in window.columns)
+        for y in window.rows:
+            cells = [self._cell(Cell(x, y)).ljust(pitch) for x in window.columns]
+            number = f"{y + 1:>{gutter}}"
+            if kind == "hex_flat":
+                # Odd columns lie half a row lower, so a row takes two lines.
+                for odd, lead in enumerate((number, " " * gutter)):
+                    line = zip(window.columns, cells, strict=True)
+                    yield lead + "".join(text if x % 2 == odd else "   " for x, text in line)
+            else:
+                yield number + "  " * (kind == "hex_pointy" and y % 2) + "".join(cells)
+            if kind == "square" and any(edges := [self._south(x, y) for x in window.columns]):
+                yield " " * gutter + "".join(f" {edge:<2}" for edge in edges)
+
+    def _cell(self, cell: Cell) -> str:
+        sign, name = self.marks.get(cell, (" ", ""))
+        self._note(sign, name and f"legend.{name}")
+        edge = self.board.edges.get((Cell(cell.x - 1, cell.y), cell))
+        west = self._note(_EDGES[edge], f"edge.{edge}") if edge else ""
+        if unit := self.occupants.get(cell):
+            return (west or sign) + self.tags[unit.id]
+        ground = self._ground(cell)
+        if ground == "." and name:
+            return (west or " ") + sign
+        return west + (ground + sign)[:2] if west else sign + ground
+
+    def _ground(self, cell: Cell) -> str:
+        if any(base.at == cell for base in self.battle.bases):
+            return self._note("$", "look.base")
+        terrain = self.board.terrain(cell)
+        if terrain.look == "rough":
+            return self._note(f"%{terrain.cost}", "look.rough")
+        sign = _LOOKS[terrain.look]
+        return sign if sign == "." else self._note(sign, f"look.{terrain.look}")
+
+    def _south(self, x: int, y: int) -> str:
+        edge = self.board.edges.get((Cell(x, y), Cell(x, y + 1)))
+        if edge is None:
+            return ""
+        return self._note("--" if edge == "wall" else f"-{_EDGES[edge]}", f"edge.{edge}")
+
+    def _note(self, sign: str, key: str) -> str:
+        """Enters a sign in the legend."""
+        if key and sign not in self.used:
+            self.used[sign] = self.words(f"picture.{key}")
+        return sign

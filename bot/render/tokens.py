@@ -1,0 +1,145 @@
+"""A unit's token: its team's shape with letters or a portrait, its facing and its health."""
+
+import math
+from collections.abc import Iterator
+
+from PIL import Image, ImageOps
+
+from bot.render import palette
+from bot.render.cache import SPRITES
+from bot.render.labels import is_wide
+from bot.render.lattice import scaled, turned
+from bot.render.lettering import centred, lettering
+from bot.render.palette import BLACK, WHITE, mix
+from bot.render.photos import NO_PHOTO, Images, Photo, portrait_of
+from bot.render.pieces import Piece
+from bot.render.sprite import Pen, Sprite, Stamp
+from bot.render.teams import SHAPES, Livery
+from engine.battle import Battle
+
+_BAR_STEPS = 20
+_BAR_DROP = 0.33
+_FACING_SHRINK = 0.9
+"""A token leaves this much room for its wedge."""
+_RADIUS = 0.42
+
+
+def token_stamps(battle: Battle, piece: Piece, images: Images) -> Iterator[Stamp]:
+    unit, x, y = piece.unit, piece.x, piece.y
+    faces = battle.options.facing and not unit.down
+    size = round(piece.size * _FACING_SHRINK) if battle.options.facing else piece.size
+    state = "down" if unit.down else "hidden" if unit.hidden else ""
+    if unit.flying and not unit.down:
+        yield Stamp(_shadow(size), x, y)
+    yield Stamp(token(piece.label, piece.livery, size, state, portrait_of(unit, images)), x, y)
+    if not unit.down and battle.rules.resolver != "troops":
+        most = max(unit.stat("max_hp"), unit.hp)
+        # Any wound shows, and so does the last hit point.
+        steps = max(1, _BAR_STEPS * unit.hp // most)
+        bar = _bar(size, steps, min(most, 5) if unit.veiled else 1)
+        yield Stamp(bar, x, y + round(size * _BAR_DROP))
+    if faces:
+        heading = round(battle.board.grid.heading(unit.facing))
+        yield Stamp(_wedge(piece.size, heading, piece.livery.shape), x, y)
+
+
+def token(
+    label: str, livery: Livery, size: int, state: str = "", portrait: Photo = NO_PHOTO
+) -> Sprite:
+    key = token, label, livery, size, state, portrait.key
+    return SPRITES.fetch(key, lambda: _token(label, livery, size, state, portrait.image))
+
+
+def _token(label: str, livery: Livery, size: int, state: str, face: Image.Image | None) -> Sprite:
+    image = _body(livery, size, state).whole
+    ink = {"down": mix(BLACK, WHITE, 2 / 18), "hidden": BLACK}.get(state, livery.ink)
+    if face is not None:
+        image = centred(image, _cameo(face, livery, size, faded=bool(state)))
+        letters = lettering(label, max(6, round(size * 0.34)), WHITE, round(size * 0.6), BLACK)
+        return Sprite(centred(image, letters, round(size * 0.13)))
+    columns = sum(2 if is_wide(character) else 1 for character in label)
+    height = max(5, round(size * (0.54 if columns <= 2 else 0.49)))
+    halo = mix(BLACK, WHITE, 14 / 18) if state == "down" else None
+    letters = lettering(label, height, ink, round(size * 0.74), halo)
+    return Sprite(centred(image, letters, -round(size * 0.04)))
+
+
+class _Body:
+    def __init__(self, whole: Image.Image) -> None:
+        self.whole = whole
+        self.nbytes = 4 * whole.width * whole.height
+
+
+@SPRITES.keep
+def _body(livery: Livery, size: int, state: str) -> _Body:
+    pen, outline = Pen(size, 1.2, 1.2), SHAPES[livery.shape]
+    rim = min(0.035, 3 / size)
+    if state == "down":
+        pen.shape(scaled(outline, _RADIUS - 0.06), mix(BLACK, WHITE, 14 / 18), livery.colour, rim)
+        for sign in (1, -1):
+            pen.line([(-0.36, -0.36 * sign), (0.36, 0.36 * sign)], 0.12, WHITE)
+        for sign in (1, -1):
+            pen.line([(-0.36, -0.36 * sign), (0.36, 0.36 * sign)], 0.075, mix(BLACK, WHITE, 0.28))
+        return _Body(pen.image())
+    edge = scaled(outline, _RADIUS - rim)
+    if state == "hidden":
+        pen.shape(edge, mix(livery.colour, WHITE, 0.8), WHITE, 2 * rim)
+        _dashes(pen, edge, 2 * rim)
+        return _Body(pen.image())
+    pen.loop(edge, 4 * rim, BLACK)
+    pen.shape(edge, livery.colour, WHITE, rim)
+    return _Body(pen.image())
+
+
+def _dashes(pen: Pen, outline: list[tuple[float, float]], width: float) -> None:
+    """Dots at even distances along the outline."""
+    walked = 0.0
+    for (x0, y0), (x1, y1) in zip(outline, [*outline[1:], outline[0]], strict=True):
+        length = math.hypot(x1 - x0, y1 - y0)
+        while walked < length:
+            share = walked / length
+            pen.disc(x0 + (x1 - x0) * share, y0 + (y1 - y0) * share, width * 0.7, BLACK)
+            walked += 0.17
+        walked -= length
+
+
+def _cameo(face: Image.Image, livery: Livery, size: int, faded: bool) -> Image.Image:
+    """Cut from near the top of a tall picture, where a figure's face is."""
+    pen = Pen(size, 0.84, 0.84)
+    pen.polygon(scaled(SHAPES[livery.shape], _RADIUS - 0.1), WHITE)
+    mask = pen.image().getchannel("A")
+    cameo = ImageOps.fit(face, mask.size, Image.Resampling.LANCZOS, centering=(0.5, 0.1))
+    cameo = (cameo.convert("L") if faded else cameo).convert("RGBA")
+    cameo.putalpha(mask.point(lambda level: level // 2) if faded else mask)
+    return cameo
+
+
+@SPRITES.keep
+def _shadow(size: int) -> Sprite:
+    pen = Pen(size, 1.3, 1.3)
+    pen.disc(0.09, 0.12, _RADIUS + 0.02, mix(BLACK, WHITE, 6 / 18))
+    return pen.sprite()
+
+
+@SPRITES.keep
+def _wedge(size: int, heading: int, shape: str) -> Sprite:
+    pen = Pen(size, 1.5, 1.5)
+    cornered = heading % 90 and shape not in ("circle", "octagon", "hexagon", "diamond")
+    tip = 0.67 if cornered else 0.57
+    depth = min(0.23, 22 / size)
+    wedge = [(0, -tip), (depth * 0.85, depth - tip), (-depth * 0.85, depth - tip)]
+    pen.shape(turned(wedge, heading), WHITE, BLACK, depth / 5)
+    return pen.sprite()
+
+
+@SPRITES.keep
+def _bar(size: int, steps: int, notches: int) -> Sprite:
+    """A bar in notches shows a band of health, not the figure."""
+    pen, half, thickness = Pen(size, 1, 0.3), 0.36, min(0.055, 5 / size)
+    rim, share = max(thickness / 2, 1 / size), steps / _BAR_STEPS
+    colour = palette.MINT if share > 0.5 else palette.GOLD if share > 0.25 else palette.ORANGE
+    pen.box(-half - rim, -thickness - rim, half + rim, thickness + rim, BLACK)
+    pen.box(-half, -thickness, half * (2 * share - 1), thickness, colour)
+    for x in (half * (2 * notch / notches - 1) for notch in range(1, notches)):
+        pen.box(x - 0.02, -thickness, x + 0.02, thickness, BLACK)
+    return pen.sprite()

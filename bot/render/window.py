@@ -1,0 +1,133 @@
+"""Which part of the map a picture shows."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from bot.scene import Scene
+from engine.board.cell import Cell
+from engine.board.map import Board
+from engine.space import cells_of
+from engine.unit import Unit
+
+NARROWEST = 12
+WIDEST = 16
+"""Cells a side. More than this is hard to read on a phone."""
+_WIDEST_OVERVIEW = 24
+"""When it is nobody's turn, all the units are shown if they fit in this."""
+
+
+class Window(NamedTuple):
+    """A rectangle of cells. `right` and `bottom` are just outside it."""
+
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+    @property
+    def columns(self) -> range:
+        return range(self.left, self.right)
+
+    @property
+    def rows(self) -> range:
+        return range(self.top, self.bottom)
+
+    @property
+    def span(self) -> int:
+        return max(self.right - self.left, self.bottom - self.top)
+
+    def holds(self, cell: tuple[int, int]) -> bool:
+        return self.left <= cell[0] < self.right and self.top <= cell[1] < self.bottom
+
+    def cells(self) -> Iterator[Cell]:
+        return (Cell(x, y) for y in self.rows for x in self.columns)
+
+    def joined(self, other: "Window") -> "Window":
+        left, top = min(self.left, other.left), min(self.top, other.top)
+        return Window(left, top, max(self.right, other.right), max(self.bottom, other.bottom))
+
+
+def whole(board: Board) -> Window:
+    return Window(0, 0, board.width, board.height)
+
+
+def bounds(cells: Iterable[Cell]) -> Window:
+    xs, ys = zip(*cells, strict=True)
+    return Window(min(xs), min(ys), max(xs) + 1, max(ys) + 1)
+
+
+def subject(scene: Scene) -> Unit | None:
+    """The unit that the picture is about."""
+    focus = scene.overlay.focus
+    return scene.battle.current if focus is None else scene.battle.by_id.get(focus)
+
+
+def window_of(scene: Scene) -> Window:
+    board = scene.battle.board
+    if scene.whole or whole(board).span <= WIDEST:
+        return whole(board)
+    if scene.around is not None:
+        return framed(bounds([scene.around]), board, WIDEST - 1)
+    core = bounds(essentials(scene) or _overview(scene))
+    limits = max(WIDEST, len(core.columns)), max(WIDEST, len(core.rows))
+    for wish in _wishes(scene, core):
+        wider = core.joined(wish)
+        if len(wider.columns) <= limits[0] and len(wider.rows) <= limits[1]:
+            core = wider
+    ranged = [cell for cells in _ranges(scene) for cell in cells]
+    cut = bool(ranged) and core.joined(bounds(ranged)) != core
+    return framed(core, board, WIDEST if cut else NARROWEST)
+
+
+def steady_window(scenes: Sequence[Scene]) -> Window:
+    """One window for a whole animation: everywhere that anybody has been."""
+    board = scenes[-1].battle.board
+    cells = {cell for scene in scenes for cell in (*_occupied(scene), *scene.overlay.path)}
+    if not cells or whole(board).span <= WIDEST or any(scene.whole for scene in scenes):
+        return whole(board)
+    return framed(bounds(cells), board, NARROWEST)
+
+
+def framed(core: Window, board: Board, least: int, border: int = 1) -> Window:
+    """Widens it evenly to `least` cells a side, with a border if there is room, on the map."""
+    left, right = _stretch(core.left, core.right, least, border, board.width)
+    top, bottom = _stretch(core.top, core.bottom, least, border, board.height)
+    return Window(left, top, right, bottom)
+
+
+def _stretch(start: int, end: int, least: int, border: int, limit: int) -> tuple[int, int]:
+    length = min(limit, max(least, end - start, min(end - start + 2 * border, WIDEST)))
+    start = max(0, min((start + end - length) // 2, limit - length))
+    return start, start + length
+
+
+def essentials(scene: Scene) -> list[Cell]:
+    """The cells without which the picture would not answer its question."""
+    battle, overlay = scene.battle, scene.overlay
+    ids = [unit for unit, _ in (*overlay.targets, *overlay.damage)]
+    units = [subject(scene), *map(battle.by_id.get, ids)]
+    return [*(cell for unit in units if unit for cell in cells_of(battle, unit)), *overlay.path]
+
+
+def _occupied(scene: Scene) -> list[Cell]:
+    return [cell for unit in scene.battle.units for cell in cells_of(scene.battle, unit)]
+
+
+def _overview(scene: Scene) -> list[Cell]:
+    cells, board = _occupied(scene), scene.battle.board
+    if not cells:
+        return [Cell(board.width // 2, board.height // 2)]
+    return cells if bounds(cells).span <= _WIDEST_OVERVIEW else cells[:1]
+
+
+def _ranges(scene: Scene) -> list[tuple[Cell, ...]]:
+    overlay = scene.overlay
+    return [overlay.step, overlay.walk, overlay.run, overlay.falls, *overlay.bands, overlay.threat]
+
+
+def _wishes(scene: Scene, core: Window) -> Iterator[Window]:
+    """What else to show if it fits, the most useful first: ranges, then the nearest units."""
+    yield from (bounds(cells) for cells in _ranges(scene) if cells)
+    x, y = (core.left + core.right) // 2, (core.top + core.bottom) // 2
+    units = sorted(scene.battle.standing, key=lambda u: max(abs(u.at.x - x), abs(u.at.y - y)))
+    yield from (bounds(cells_of(scene.battle, unit)) for unit in units)
