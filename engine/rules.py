@@ -62,6 +62,8 @@ class Options(Table, frozen=True, kw_only=True):
     rear_bonus: Annotated[int, Meta(ge=0, le=1000)] = 0
     wait_bonus: Cost = 0
     ward_radius: Reach = 3
+    ward_blessing: Cost = 2
+    base_recovery: Cost = 2
     effect_turns: Annotated[int, Meta(ge=1, le=1000)] = 3
     experience: bool = False
 

@@ -1,0 +1,153 @@
+"""The highlights that answer each question about the board."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from bot.scene import Cells, Overlay
+from engine.battle import Battle
+from engine.board.cell import Cell
+from engine.combat.arcs import neighbours_in
+from engine.combat.resolvers import resolver_of
+from engine.combat.sight import sight_between, viewer_at
+from engine.combat.weapons import bands_of, reach_of
+from engine.events import Damaged, Event, Healed, Moved
+from engine.guidance import (
+    Opening,
+    on_its_turn,
+    openings_after_walk,
+    openings_here,
+    reach_for,
+)
+from engine.movement.reach import Allowance, Reach
+from engine.planning import Plan
+from engine.space import cells_of, distance, gap, level_of
+from engine.unit import Unit, UnitId
+
+_WIDEST_BAND = 20
+"""Bands are drawn out to this many cells: further would not fit a phone."""
+_TARGETS_SOUGHT = 8
+
+
+def turn_overlay(view: Battle) -> Overlay:
+    """What the current unit can do next."""
+    return range_overlay(view, view.current) if view.current and not view.defence else Overlay()
+
+
+def range_overlay(view: Battle, unit: Unit) -> Overlay:
+    view = on_its_turn(view, unit)
+    unit = view.by_id[unit.id]
+    walk, run, step = (reach_for(view, unit, gait) for gait in ("walk", "run", "step"))
+    shown: dict[Cell, Reach] = {}
+    for reach in filter(None, (run, walk, step)):
+        shown |= dict.fromkeys(reach.stops, reach)
+    ranges = [reach for reach in (walk, run, step) if reach]
+    provoking = {cell for reach in ranges for cell in reach.provoking if shown[cell] is reach}
+    falls = {cell for reach in ranges for cell in reach.falls if cell not in shown}
+    return Overlay(
+        focus=unit.id,
+        walk=_cells(cell for cell, reach in shown.items() if reach is walk),
+        run=_cells(cell for cell, reach in shown.items() if reach is run),
+        step=_cells(cell for cell, reach in shown.items() if reach is step),
+        provoking=_cells(provoking),
+        falls=_cells(falls),
+        targets=_chances(openings(view, unit, walk, each=1)),
+    )
+
+
+def openings(
+    view: Battle, unit: Unit, walk: Reach | None, each: int | None = None
+) -> list[Opening]:
+    """The attacks open to a unit where it stands, then after a walk: `each` of those a target."""
+    found = openings_here(view, unit)
+    nearest = sorted(view.enemies(unit), key=lambda enemy: gap(view, unit, enemy))
+    for target in nearest[:_TARGETS_SOUGHT] if walk else ():
+        if walk and (each is None or all(opening.target is not target for opening in found)):
+            found += openings_after_walk(view, unit, target, walk, each)
+    return found
+
+
+def targets_overlay(view: Battle, unit: Unit) -> Overlay:
+    """Its longest weapon's bands, whom it can hit, whom it cannot see, and their rear arcs."""
+    view = on_its_turn(view, unit)
+    unit = view.by_id[unit.id]
+    found = openings(view, unit, reach_for(view, unit, "walk"), each=1)
+    arms = resolver_of(view).arms(view, unit)
+    verb, weapon = max(arms, key=lambda arm: reach_of(view, arm[1], arm[0]), default=(None, None))
+    if verb is None or weapon is None:
+        return Overlay(focus=unit.id)
+    reach, hit = reach_of(view, weapon, verb), {opening.target.id for opening in found}
+    near = [e for e in view.enemies(unit) if e.id not in hit and distance(view, unit, e) <= reach]
+    rear = (neighbours_in(view, view.by_id[t], "rear") for t in hit if view.options.facing)
+    return Overlay(
+        focus=unit.id,
+        bands=_bands(view, unit, [last for last in bands_of(view, weapon) if last <= reach]),
+        targets=_chances(found),
+        blocked=tuple(e.id for e in near if not sight_between(view, unit, e).clear),
+        rear=_cells(cell for cells in rear for cell in cells if cell in view.board),
+    )
+
+
+def zone_overlay(view: Battle, unit: Unit) -> Overlay:
+    zone = Reach(view, unit, Allowance(0)).hindrance.zone
+    return Overlay(focus=unit.id, zones=_cells(map(view.board.cell, zone)))
+
+
+def plan_overlay(planned: Plan) -> Overlay:
+    routes = [step.route for step in planned.steps if step.route]
+    path = _joined(route.path for route in routes)
+    return Overlay(
+        focus=planned.unit,
+        path=path,
+        provoking=tuple(route.path[-1] for route in routes if route.provoked),
+        falls=tuple(route.path[-1] for route in routes if route.falls),
+        targets=tuple((strike.target, strike.chance) for strike in planned.strikes),
+    )
+
+
+def with_aftermath(overlay: Overlay, view: Battle, events: Iterable[Event]) -> Overlay:
+    """Adds the last path taken and the damage just dealt."""
+    moves: list[Moved] = []
+    damage: dict[UnitId, int] = {}
+    for event in events:
+        if isinstance(event, Moved):
+            moves = [*(move for move in moves if move.unit == event.unit), event]
+        elif isinstance(event, Damaged | Healed) and event.unit in view.by_id:
+            sign = 1 if isinstance(event, Damaged) else -1
+            damage[event.unit] = damage.get(event.unit, 0) + sign * event.amount
+    return replace(overlay, path=_joined(m.path for m in moves), damage=tuple(damage.items()))
+
+
+def _bands(view: Battle, unit: Unit, lasts: list[int]) -> tuple[Cells, ...]:
+    board, own = view.board, cells_of(view, unit)
+    viewer = viewer_at(view, unit, level_of(view, unit), ())
+    sighted = view.rules.resolver != "troops"
+    bands: list[list[Cell]] = [[] for _ in lasts]
+    for cell in board.grid.within(unit.at, min(lasts[-1], _WIDEST_BAND) + unit.width):
+        if cell not in board or cell in own or board.terrain(cell).passage == "wall":
+            continue
+        origin = min(own, key=lambda part: board.grid.distance(part, cell))
+        sight = viewer.look(origin, cell)
+        cells = board.grid.distance(origin, cell) + sight.extra_range
+        if unit.min_range <= cells <= lasts[-1] and (sight.clear or not sighted):
+            bands[next(i for i, last in enumerate(lasts) if cells <= last)].append(cell)
+    return tuple(map(tuple, bands))
+
+
+def _chances(found: list[Opening]) -> tuple[tuple[UnitId, int | None], ...]:
+    chances: dict[UnitId, int | None] = {}
+    for opening in found:
+        chance, best = opening.plan.strikes[0].chance, chances.get(opening.target.id)
+        chances[opening.target.id] = chance if best is None else max(best, chance or 0)
+    return tuple(chances.items())
+
+
+def _joined(paths: Iterable[Cells]) -> Cells:
+    joined: Cells = ()
+    for path in paths:
+        joined = (*joined[:-1], *path)
+    return joined
+
+
+def _cells(cells: Iterable[Cell]) -> Cells:
+    return tuple(sorted(set(cells)))

@@ -1,0 +1,127 @@
+"""Healing, support, wards and skills."""
+
+from msgspec.structs import replace
+
+from engine.actions import Heal, Support, UseSkill, Ward
+from engine.acts.draft import Draft
+from engine.acts.striking import targets_of
+from engine.combat import harm
+from engine.combat.resolvers import sight_obstacle
+from engine.combat.sight import sight_between
+from engine.combat.weapons import for_use, magic_reach, named_weapon, reach_of, rule_of
+from engine.dice.sums import parse_sum
+from engine.play import Play
+from engine.refusal import Refusal
+from engine.space import aboard, distance
+from engine.turns import effects
+from engine.unit import Effect, Unit, Weapon
+
+
+def heal(draft: Draft, action: Heal) -> None:
+    healer, target, spell = draft.unit, draft.other(action.target), _healing(draft, action.weapon)
+    draft.spend("heal")
+    _check_reach(draft, target, reach_of(draft.battle, spell, "heal"))
+
+    def sequel(play: Play) -> None:
+        _show_hand(play, healer, [target])
+        rolled = parse_sum(spell.damage).roll(play.dice, secret=play[healer.id].hidden)
+        harm.heal(play, target.id, max(0, rolled.value), healer.id, rolled.shown)
+
+    draft.step.sequel = sequel
+
+
+def _healing(draft: Draft, name: str | None) -> Weapon:
+    battle, unit = draft.battle, draft.unit
+    spells = [named_weapon(battle, unit, name)] if name else for_use(battle, unit, "heal")
+    if not spells:
+        raise Refusal("cannot", "no_healing", unit=unit)
+    if rule_of(battle, spells[0]).use != "heal":
+        raise Refusal("cannot", "wrong_weapon", name=spells[0].name, deed="heal")
+    return spells[0]
+
+
+def support(draft: Draft, action: Support) -> None:
+    draft.spend("support")
+    targets = targets_of(draft, action.targets)
+    for target in targets:
+        _check_reach(draft, target, magic_reach(draft.battle))
+    _bestow(draft, targets, action.effect)
+
+
+def ward(draft: Draft, action: Ward) -> None:
+    """Walls, glass and enemies stop a ward. The allies whom it covers do not."""
+    battle, caster, effect = draft.battle, draft.unit, action.effect
+    draft.spend("ward")
+    radius = battle.options.ward_radius if action.radius is None else action.radius
+    if not 0 <= radius <= magic_reach(battle):
+        draft.uphold(Refusal("out_of_range", "ward_too_wide", most=magic_reach(battle)))
+    strangers = [other for other in battle.standing if battle.relation(caster, other) != "ally"]
+    covered = [
+        ally
+        for ally in battle.allies(caster)
+        if distance(battle, caster, ally) <= radius
+        and sight_between(battle, caster, ally, screens=strangers, ward=True).clear
+    ]
+    if not (effect.changes or effect.resist or effect.statuses):
+        effect = replace(effect, changes={"blessing": battle.options.ward_blessing})
+    _bestow(draft, [caster, *covered], effect)
+
+
+def use_skill(draft: Draft, action: UseSkill) -> None:
+    battle, unit, target = draft.battle, draft.unit, draft.other(action.target)
+    skill = next((s for s in unit.skills if s.name.casefold() == action.name.casefold()), None)
+    if skill is None:
+        raise Refusal("cannot", "no_such_skill", unit=unit, name=action.name)
+    draft.spend("skill")
+    for party in (unit, target):
+        if aboard(battle, party):
+            raise Refusal("cannot", "aboard", unit=party)
+    if target.down:
+        raise Refusal("cannot", "target_down", target=target)
+    if (battle.relation(unit, target) == "ally") == (skill.kind == "weaken"):
+        reason = "skill_for_enemies" if skill.kind == "weaken" else "skill_for_allies"
+        draft.uphold(Refusal("cannot", reason, name=skill.name))
+    _check_distance(draft, target, distance(battle, unit, target), skill.range)
+    strength = -skill.percent if skill.kind == "weaken" else skill.percent
+
+    def change(play: Play) -> None:
+        _show_hand(play, unit, [target])
+        if skill.kind == "dispel":
+            effects.lift(play, target.id, [e for e in play[target.id].effects if e.strength < 0])
+        else:
+            effect = Effect(name=skill.name, turns=skill.turns, strength=strength)
+            effects.give(play, target.id, effect, stacks=True)
+
+    draft.step.change = change
+
+
+def _bestow(draft: Draft, targets: list[Unit], effect: Effect) -> None:
+    timed = replace(effect, turns=effect.turns or draft.battle.options.effect_turns)
+
+    def change(play: Play) -> None:
+        _show_hand(play, draft.unit, targets)
+        for target in targets:
+            effects.give(play, target.id, timed)
+
+    draft.step.change = change
+
+
+def _show_hand(play: Play, actor: Unit, targets: list[Unit]) -> None:
+    """What is done to a visible unit is seen, and so is whoever did it."""
+    if any(not target.hidden for target in targets):
+        play.reveal(actor.id, interrupts=True)
+
+
+def _check_reach(draft: Draft, target: Unit, reach: int) -> None:
+    battle, unit = draft.battle, draft.unit
+    if target.id == unit.id or not battle.options.strict:
+        return
+    sight = sight_between(battle, unit, target)
+    _check_distance(draft, target, distance(battle, unit, target) + sight.extra_range, reach)
+    draft.uphold(sight_obstacle(sight, target))
+
+
+def _check_distance(draft: Draft, target: Unit, cells: int, reach: int) -> None:
+    if cells > reach:
+        facts = {"target": target, "distance": cells, "reach": reach}
+        draft.uphold(Refusal("out_of_range", "out_of_range", **facts))

@@ -1,0 +1,73 @@
+"""One action being checked, and the step that it becomes."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from engine.actions import Action
+from engine.battle import Battle, Turn
+from engine.combat.strike import Strike
+from engine.movement.reach import Route
+from engine.play import Play
+from engine.refusal import Refusal
+from engine.turns.deeds import ap_cost, objection
+from engine.unit import Unit, UnitId
+
+Change = Callable[[Play], None]
+
+
+def _nothing(play: Play) -> None:
+    pass
+
+
+@dataclass
+class Step:
+    """An action that the rules allow, with its cost and what it will do."""
+
+    action: Action
+    deed: str = ""
+    ap: int = 0
+    change: Change = _nothing
+    """The part that needs no dice, which planning rehearses on a view."""
+    sequel: Change = _nothing
+    """The part that rolls, or that ends the turn."""
+    ends_turn: bool = False
+    route: Route | None = None
+    provoked: tuple[Strike, ...] = ()
+    strikes: tuple[Strike, ...] = ()
+    falls: bool = False
+    warnings: list[Refusal] = field(default_factory=list)
+    """Rules that an advisory table, or the GM, lets it break."""
+
+
+class Draft:
+    """Each act's function reads the view from this, and fills in `step`."""
+
+    def __init__(self, view: Battle, turn: Turn, action: Action, *, forced: bool) -> None:
+        self.battle = view
+        self.turn = turn
+        self.unit = view.by_id[turn.unit]
+        self.forced = forced
+        self.step = Step(action)
+
+    def uphold(self, refusal: Refusal | None) -> None:
+        """Refuses, unless the GM forces the action."""
+        if refusal is None:
+            return
+        if not self.forced:
+            raise refusal
+        self.step.warnings.append(refusal)
+
+    def spend(self, deed: str, *, times: int = 1) -> None:
+        self.uphold(objection(self.battle, self.unit, self.turn, deed))
+        self.step.deed = deed
+        self.step.ap = ap_cost(self.battle, self.unit, deed, times=times)
+
+    def other(self, unit: UnitId) -> Unit:
+        if unit not in self.battle.by_id:
+            raise Refusal("unknown_unit", "unit_gone")
+        return self.battle.by_id[unit]
+
+    @property
+    def turns_freely(self) -> bool:
+        """A walk lets the unit turn for nothing, until it does anything else."""
+        return next((d for d in reversed(self.turn.deeds) if d != "face"), None) == "walk"

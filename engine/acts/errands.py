@@ -1,0 +1,166 @@
+"""Looking about, handling things and doors, and whatever the table rules on itself."""
+
+from msgspec.structs import replace
+
+from engine import limits
+from engine.actions import Do, Door, Minor, Seek, Sense
+from engine.acts.draft import Draft
+from engine.battle import Battle
+from engine.board.cell import Cell
+from engine.board.map import Board
+from engine.combat.sight import sight_between
+from engine.combat.weapons import carried, ready_weapons
+from engine.events import Did, DoorMoved, Sought
+from engine.play import Play
+from engine.refusal import Refusal
+from engine.space import cells_of, distance
+from engine.unit import Status, Unit, Weapon
+
+_POSTURES: dict[str, tuple[Status, ...]] = {
+    "crouch": ("crouching",),
+    "lie": ("prone",),
+    "stand": (),
+}
+_LOW: frozenset[Status] = frozenset({"crouching", "prone", "fallen"})
+
+
+def sense(draft: Draft, action: Sense) -> None:
+    draft.spend("sense")
+    draft.step.change = lambda play: play.emit(Did(draft.unit.id, "sense", action.text))
+
+
+def do(draft: Draft, action: Do) -> None:
+    if action.ap < 0:
+        raise Refusal("not_understood", "negative_ap")
+    draft.spend("do")
+    draft.step.ap = action.ap
+    draft.step.change = lambda play: play.emit(Did(draft.unit.id, "do", action.text))
+
+
+def seek(draft: Draft, action: Seek) -> None:
+    seeker, radius = draft.unit, draft.unit.stat("detection")
+    if radius <= 0:
+        draft.uphold(Refusal("cannot", "no_detection", unit=seeker))
+    draft.spend("seek")
+
+    def change(play: Play) -> None:
+        battle = play.battle
+        screens = [unit for unit in battle.standing if not unit.hidden]
+        found = [
+            unit
+            for unit in battle.units
+            if unit.hidden
+            and battle.relation(seeker, unit) != "ally"
+            and distance(battle, seeker, unit) <= radius
+            and sight_between(battle, seeker, unit, screens=screens).clear
+        ]
+        play.emit(Sought(seeker.id, len(found)))
+        for unit in found:
+            play.reveal(unit.id)
+
+    draft.step.change = change
+
+
+def minor(draft: Draft, action: Minor) -> None:
+    unit = draft.unit
+    draft.spend(action.verb)
+    weapon = _weapon_meant(draft, action)
+    changed = [_after_minor(unit, action, weapon)]
+    if action.verb == "hand_over":
+        changed.append(_receiver(draft, action, weapon))
+
+    def change(play: Play) -> None:
+        for after in changed:
+            play.update(after.id, weapons=after.weapons, statuses=after.statuses)
+        if not changed[-1].hidden:
+            play.reveal(unit.id, interrupts=True)
+        play.emit(Did(unit.id, action.verb, weapon.name if weapon else action.item, action.target))
+
+    draft.step.change = change
+
+
+def _weapon_meant(draft: Draft, action: Minor) -> Weapon | None:
+    """Anything that is not one of the unit's weapons is an item that the table keeps track of."""
+    if action.verb in ("sheathe", "drop") and not action.item:
+        return next(iter(ready_weapons(draft.battle, draft.unit)), None)
+    weapon = carried(draft.unit, action.item)
+    if weapon is None and action.verb in ("equip", "sheathe"):
+        raise Refusal("cannot", "no_such_weapon", unit=draft.unit, name=action.item)
+    return weapon
+
+
+def _after_minor(unit: Unit, action: Minor, weapon: Weapon | None) -> Unit:
+    if action.verb in _POSTURES:
+        upright = (status for status in unit.statuses if status not in _LOW)
+        return unit.changed(statuses=(*upright, *_POSTURES[action.verb]))
+    if weapon is None or action.verb in ("take_out", "use"):
+        return unit
+    rest = tuple(other for other in unit.weapons if other is not weapon)
+    if action.verb == "equip":
+        return unit.changed(weapons=(replace(weapon, stowed=False), *rest))
+    if action.verb == "sheathe":
+        return unit.changed(weapons=(*rest, replace(weapon, stowed=True)))
+    return unit.changed(weapons=rest)
+
+
+def _receiver(draft: Draft, action: Minor, weapon: Weapon | None) -> Unit:
+    if action.target is None or action.target == draft.unit.id:
+        raise Refusal("not_understood", "no_target")
+    receiver = draft.other(action.target)
+    if (cells := distance(draft.battle, draft.unit, receiver)) > 1:
+        facts = {"target": receiver, "distance": cells, "reach": 1}
+        draft.uphold(Refusal("out_of_range", "out_of_range", **facts))
+    if weapon is None:
+        return receiver
+    if len(receiver.weapons) >= limits.WEAPONS:
+        raise Refusal("too_big", "hands_full", unit=receiver, limit=limits.WEAPONS)
+    return receiver.changed(weapons=(*receiver.weapons, replace(weapon, stowed=True)))
+
+
+def door(draft: Draft, action: Door) -> None:
+    battle, unit = draft.battle, draft.unit
+    draft.spend("door")
+    doors = doors_near(battle, unit, opening=action.open)
+    if action.at is not None:
+        doors = {at: edge for at, edge in doors.items() if at == action.at}
+    if not doors:
+        raise Refusal("out_of_range", "no_closed_door" if action.open else "no_open_door")
+    if len(doors) > 1:
+        raise Refusal("not_understood", "which_door", cells=sorted(doors))
+    ((at, inside),) = doors.items()
+    if other := None if action.open else _in_doorway(battle, at, inside):
+        raise Refusal("no_room", "occupied", cell=at, other=other)
+
+    def change(play: Play) -> None:
+        play.reveal(unit.id, interrupts=True)
+        if hidden := None if action.open else _in_doorway(play.battle, at, inside):
+            play.reveal(hidden.id)
+            return
+        play.change(board=_swung(play.battle.board, at, inside, action.open))
+        play.emit(DoorMoved(unit.id, at, action.open))
+
+    draft.step.change = change
+
+
+def doors_near(battle: Battle, unit: Unit, *, opening: bool) -> dict[Cell, Cell | None]:
+    """Each door's cell or, for one on an edge, the cell beyond it with the one before it."""
+    board, kind = battle.board, "door" if opening else "open_door"
+    doors: dict[Cell, Cell | None] = {}
+    for own in cells_of(battle, unit):
+        for cell in filter(board.__contains__, board.grid.neighbours(own)):
+            if board.edges.get((own, cell)) == kind:
+                doors[cell] = own
+            elif board.terrain(cell).look == kind and not board.barred(own, cell):
+                doors.setdefault(cell, None)
+    return doors
+
+
+def _in_doorway(battle: Battle, at: Cell, inside: Cell | None) -> Unit | None:
+    doorway = {at, inside or at}
+    return next((u for u in battle.units if doorway.issubset(cells_of(battle, u))), None)
+
+
+def _swung(board: Board, at: Cell, inside: Cell | None, opened: bool) -> Board:
+    if inside is not None:
+        return board.with_edges({(inside, at): "open_door" if opened else "door"})
+    return board.painted({at: "/" if opened else "+"})

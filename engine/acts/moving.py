@@ -1,0 +1,211 @@
+"""Walking, running and stepping."""
+
+from msgspec.structs import replace
+
+from engine.actions import Gait, Move
+from engine.acts.draft import Draft
+from engine.acts.striking import free_attack
+from engine.battle import Battle
+from engine.board.cell import Cell
+from engine.combat.harm import fall
+from engine.events import Captured, CutShort, Mounted, Moved
+from engine.movement.ground import STEP
+from engine.movement.reach import Allowance, Heed, Reach, Route, front_lines
+from engine.movement.speed import speed, swimming
+from engine.play import Play
+from engine.refusal import Refusal
+from engine.setup import off_board
+from engine.space import (
+    body_of,
+    can_board,
+    cells_of,
+    fits,
+    footing,
+    has_room,
+    may_share,
+    obstacles,
+    occupant,
+    party_of,
+    passing,
+)
+from engine.turns.deeds import ap_cost
+from engine.turns.economy import economy_of
+from engine.unit import Unit, UnitId
+
+_LOOK_FURTHER = 40 * STEP
+"""How far past the budget a refusal looks, to say what the move would have cost."""
+
+
+def move(draft: Draft, action: Move) -> None:
+    battle, unit, step = draft.battle, draft.unit, draft.step
+    for cell in (*action.via, action.to):
+        if cell not in battle.board:
+            raise off_board(battle, cell)
+    draft.spend(action.gait)
+    check_free_to_move(draft)
+    route = step.route = _route(draft, action)
+    if action.gait == "step":
+        step.ap = step_ap(battle, unit, route.cost)
+    step.falls = route.falls
+    step.provoked = tuple(
+        free_attack(battle.with_units(unit.changed(at=route.path[place])), enemy, unit.id)
+        for enemy, place in route.provoked
+    )
+    step.change = lambda play: _travel(play, unit.id, action.gait, route)
+
+
+def step_ap(battle: Battle, unit: Unit, cost: int) -> int:
+    """A step is free on plain ground, and pays the rest in AP."""
+    return ap_cost(battle, unit, "step", extra=max(0, -(-cost // STEP) - 1))
+
+
+def check_free_to_move(draft: Draft) -> None:
+    unit = draft.unit
+    if unit.riding is not None and body_of(draft.battle, unit) is unit:
+        raise Refusal("cannot", "carried", unit=unit, carrier=draft.other(unit.riding))
+
+
+def _route(draft: Draft, action: Move) -> Route:
+    battle, unit = draft.battle, draft.unit
+    allowance = economy_of(battle).allowance(battle, unit, draft.turn, action.gait)
+    reach = Reach(battle, unit, allowance)
+    if route := reach.route(action.to, action.via):
+        return route
+    refusal = _why_not(reach, unit, action)
+    heeds: list[Heed] = [] if battle.options.strict and not draft.forced else ["all", "bodies"]
+    for heed in [*heeds, "ground"] if draft.forced else heeds:
+        loose = Reach(battle, unit, Allowance(None, parity=allowance.parity), heed)
+        if route := loose.route(action.to, action.via):
+            draft.step.warnings.append(refusal)
+            return route
+    raise refusal
+
+
+def _why_not(reach: Reach, unit: Unit, action: Move) -> Refusal:
+    battle, body, to = reach.battle, reach.body, action.to
+    if to == body.at and not action.via:
+        return Refusal("unreachable", "already_there", unit=unit, cell=to)
+    if reach.allowance.shape == "straight" and (action.via or not _in_line(battle, body, to)):
+        return Refusal("not_straight", "not_straight", cell=to, lines=front_lines(battle, body))
+    if speed(battle, unit) == 0:
+        return Refusal("unreachable", "cannot_move", unit=unit)
+    for cell in (*action.via, to):
+        if not fits(battle.board, cells_of(battle, body, cell), footing(body)):
+            return Refusal("unreachable", "no_footing", unit=body, cell=cell)
+        if other := occupant(battle, body, cell):
+            return Refusal("unreachable", "occupied", cell=cell, other=other)
+    return _why_no_route(reach, unit, action)
+
+
+def _why_no_route(reach: Reach, unit: Unit, action: Move) -> Refusal:
+    battle, allowance, to = reach.battle, reach.allowance, action.to
+    next_door = battle.board.grid.distance(reach.body.at, to) == 1
+    if action.gait == "step" and not next_door:
+        return Refusal("unreachable", "step_too_far", cell=to)
+    if next_door and battle.board.index(to) in reach.hindrance.shifts and not allowance.may_shift:
+        if action.gait == "run":
+            return Refusal("unreachable", "no_running_shift", cell=to)
+        return Refusal("once_per_turn", "shifted_already")
+    if reach.hindrance.held and battle.options.engaged_move == "one_cell" and not next_door:
+        return Refusal("unreachable", "held_to_one_cell", unit=unit)
+    if allowance.budget is not None:
+        if Reach(battle, unit, allowance, "bodies").route(to, action.via):
+            return Refusal("unreachable", "stopped_by_enemy", cell=to)
+        further = allowance._replace(budget=allowance.budget + _LOOK_FURTHER)
+        for heed in ("all", "bodies"):
+            if route := Reach(battle, unit, further, heed).route(to, action.via):
+                facts = {"cost": route.cost / STEP, "budget": allowance.budget / STEP}
+                return Refusal("unreachable", "too_far", cell=to, deed=action.gait, **facts)
+    return Refusal("unreachable", "no_path", cell=to)
+
+
+def _in_line(battle: Battle, body: Unit, to: Cell) -> bool:
+    grid = battle.board.grid
+    cells = grid.distance(body.at, to)
+    return any(grid.step(body.at, way, cells) == to for way in front_lines(battle, body))
+
+
+def _travel(play: Play, mover: UnitId, gait: Gait, route: Route) -> None:
+    body, economy = body_of(play.battle, play[mover]), economy_of(play.battle)
+    path, met = _until_met(play.battle, body, route.path)
+    if met:
+        share = route.cost * (len(path) - 1) // (len(route.path) - 1)
+        route = route._replace(path=path, cost=share, falls=False)
+    if turn := play.battle.turn_of(mover):
+        play.battle = play.battle.with_turn(economy.after_move(turn, gait, route))
+    play.emit(Moved(mover, gait, path, route.cost))
+    if len(path) > 1:
+        _arrive(play, mover, gait, route)
+    if met:
+        play.reveal(mover, interrupts=True)
+        play.reveal(met.id)
+        play.emit(CutShort(mover))
+
+
+def _until_met(
+    battle: Battle, body: Unit, path: tuple[Cell, ...]
+) -> tuple[tuple[Cell, ...], Unit | None]:
+    """The path up to the last cell where the mover may stop, if it runs into a hidden unit."""
+    unseen = [o for o in obstacles(battle, body) if o.hidden and not may_share(battle, body, o)]
+    for place, cell in enumerate(path[1:] if unseen else (), start=1):
+        cells = set(cells_of(battle, body, cell))
+        for other in unseen:
+            slips_by = other.down or passing(battle, body, other) != "block"
+            slips_by &= battle.relation(body, other) == "ally" or other.down
+            last = place == len(path) - 1
+            if (last or not slips_by) and not cells.isdisjoint(cells_of(battle, other)):
+                stops = (i for i in range(place - 1, 0, -1) if has_room(battle, body, path[i]))
+                return path[: next(stops, 0) + 1], other
+    return path, None
+
+
+def _arrive(play: Play, mover: UnitId, gait: Gait, route: Route) -> None:
+    battle, (before, to) = play.battle, route.path[-2:]
+    body = body_of(battle, play[mover])
+    turned = {} if gait == "step" else {"facing": battle.board.grid.toward(before, to)}
+    put_party(play, body, to)
+    for unit in {mover, body.id}:
+        play.update(unit, **turned)
+    if gait == "run" and economy_of(battle).sprints and "running" not in play[mover].statuses:
+        play.update(mover, statuses=(*play[mover].statuses, "running"))
+    if route.falls:
+        metres = int(battle.board.elevation(before) - battle.board.elevation(to))
+        for member in reversed(party_of(battle, body)):
+            fall(play, member.id, metres)
+    _board_transport(play, body.id)
+    capture_base(play, body.id)
+
+
+def put_party(play: Play, body: Unit, to: Cell) -> None:
+    """Moves a unit with all whom it carries. Out of the water, they breathe."""
+    battle, moved = play.battle, []
+    for member in party_of(battle, body):
+        member = member.changed(at=to, depth=min(member.depth, battle.board.depth(to)))
+        dry = member.breath_held and not swimming(battle, member)
+        moved.append(member.changed(breath_held=0) if dry else member)
+    play.battle = battle.with_units(*moved)
+
+
+def _board_transport(play: Play, mover: UnitId) -> None:
+    unit = play[mover]
+    for other in play.battle.standing:
+        here = "transport" in other.tags and other.at == unit.at and other.id != unit.id
+        if here and unit.riding is None and can_board(play.battle, unit, other):
+            if other.hidden != unit.hidden:
+                play.reveal(other.id)
+                play.reveal(mover, interrupts=True)
+            play.update(mover, riding=other.id)
+            play.emit(Mounted(mover, other.id))
+            return
+
+
+def capture_base(play: Play, mover: UnitId) -> None:
+    unit, battle = play[mover], play.battle
+    if unit.team is None or unit.riding is not None or unit.down:
+        return
+    for base in battle.bases:
+        if base.at == unit.at and not (base.team and battle.allied(base.team, unit.team)):
+            play.reveal(mover, interrupts=True)
+            taken = replace(base, team=unit.team)
+            play.change(bases=tuple(taken if other is base else other for other in battle.bases))
+            play.emit(Captured(mover, base.at))

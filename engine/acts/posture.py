@@ -1,0 +1,143 @@
+"""Changing facing, altitude, depth and the way of moving."""
+
+from engine.actions import Dive, Face, Fly, SetMode
+from engine.acts.draft import Draft
+from engine.acts.moving import check_free_to_move, put_party
+from engine.acts.striking import free_attack
+from engine.battle import Battle
+from engine.events import Dived, Faced, Flew, ModeSet
+from engine.movement.reach import Allowance, Reach
+from engine.movement.speed import speed, swimming
+from engine.play import Play
+from engine.refusal import Refusal
+from engine.rules import Water
+from engine.setup import fit_to_rules
+from engine.space import adjacent, body_of, cells_of, fits, footing, occupant, party_of
+from engine.turns.deeds import did
+from engine.unit import Unit, UnitId
+
+_FREE_LOAD = 4
+"""Kilograms that do not slow a diver."""
+_KILOGRAMS_A_FOOT = 0.90718474
+"""Each 2 lb beyond that takes a foot off a turn's dive."""
+
+
+def face(draft: Draft, action: Face) -> None:
+    unit, direction = draft.unit, action.direction
+    if direction not in draft.battle.board.grid.directions:
+        ways = draft.battle.board.grid.directions
+        raise Refusal("not_understood", "no_such_direction", direction=direction, ways=ways)
+    if direction != unit.facing:
+        draft.spend("face", times=0 if draft.turns_freely else 1)
+    elif draft.turns_freely:
+        draft.spend("face", times=0)
+
+    def change(play: Play) -> None:
+        for turning in {unit.id, body_of(play.battle, play[unit.id]).id}:
+            play.update(turning, facing=direction)
+        play.emit(Faced(unit.id, direction))
+
+    draft.step.change = change
+
+
+def fly(draft: Draft, action: Fly) -> None:
+    battle, unit, level = draft.battle, draft.unit, action.level
+    body, by_mode = body_of(battle, unit), battle.rules.flight == "mode"
+    check_free_to_move(draft)
+    if level and not (body.can_fly or body.flying or by_mode):
+        draft.uphold(Refusal("cannot", "cannot_fly", unit=body))
+    if not 0 <= level < len(battle.rules.altitudes):
+        raise Refusal("cannot", "no_such_altitude", most=len(battle.rules.altitudes) - 1)
+    if level == body.altitude and body.flying == bool(level):
+        raise Refusal("not_now", "at_altitude" if level else "on_ground", unit=body, level=level)
+    draft.spend("fly" if level else "land", times=abs(level - body.altitude))
+    if speed(battle, unit) == 0:
+        draft.uphold(Refusal("cannot", "cannot_move", unit=unit))
+    mode = ("fly" if level else "walk") if by_mode else body.mode
+    after = body.changed(altitude=level, mode=mode)
+    _check_stand(battle, after)
+    watchers = Reach(battle, unit, Allowance(0)).hindrance.watchers
+    draft.step.provoked = tuple(
+        free_attack(battle, enemy.id, unit.id)
+        for enemy in map(draft.other, watchers)
+        if adjacent(battle, body, enemy) and not adjacent(battle, after, enemy)
+    )
+
+    def change(play: Play) -> None:
+        if not _met_hidden(play, unit.id, after):
+            for member in party_of(play.battle, play[body.id]):
+                play.update(member.id, altitude=level, depth=0)
+            play.update(body.id, mode=mode)
+            put_party(play, play[body.id], body.at)
+            play.emit(Flew(unit.id, level))
+
+    draft.step.change = change
+
+
+def set_mode(draft: Draft, action: SetMode) -> None:
+    battle, unit = draft.battle, draft.unit
+    if action.mode == "fly" and battle.rules.flight == "altitude":
+        return fly(draft, Fly(1))
+    draft.spend("mode")
+    changes = {"altitude": 0} if battle.rules.flight == "mode" and action.mode != "fly" else {}
+    grounded = tuple(status for status in unit.statuses if status != "climbing")
+    after = fit_to_rules(battle, unit.changed(mode=action.mode, statuses=grounded, **changes))
+    if unit.riding is None:
+        _check_stand(battle, after, on_walls=True)
+
+    def change(play: Play) -> None:
+        if not _met_hidden(play, unit.id, after):
+            play.update(unit.id, mode=after.mode, statuses=after.statuses, **changes)
+            play.emit(ModeSet(unit.id, action.mode))
+
+    draft.step.change = change
+    return None
+
+
+def _check_stand(battle: Battle, after: Unit, *, on_walls: bool = False) -> None:
+    passages = footing(after) | footing(after.changed(mode="climb") if on_walls else after)
+    if not fits(battle.board, cells_of(battle, after), passages):
+        raise Refusal("no_room", "no_footing", unit=after, cell=after.at)
+    if other := occupant(battle, after, after.at):
+        raise Refusal("no_room", "occupied", cell=after.at, other=other)
+
+
+def _met_hidden(play: Play, mover: UnitId, after: Unit) -> bool:
+    """Planning has found the place free, so whoever is there is hidden."""
+    other = None if after.riding is not None else occupant(play.battle, after, after.at)
+    if other is not None:
+        play.reveal(mover, interrupts=True)
+        play.reveal(other.id)
+    return other is not None
+
+
+def dive(draft: Draft, action: Dive) -> None:
+    battle, unit, water = draft.battle, draft.unit, draft.battle.rules.water
+    draft.spend("dive")
+    if water is None or not swimming(battle, unit):
+        raise Refusal("cannot", "not_in_water", unit=unit)
+    left, bottom = _feet_left(draft, water), battle.board.depth(unit.at)
+    depth = min(bottom, unit.depth + left) if action.depth is None else action.depth
+    if not 0 <= depth <= bottom:
+        raise Refusal("unreachable", "too_deep", cell=unit.at, bottom=bottom)
+    feet = abs(depth - unit.depth)
+    if feet > left:
+        draft.uphold(Refusal("unreachable", "dive_too_far", feet=feet, left=left))
+
+    def change(play: Play) -> None:
+        play.update(unit.id, depth=depth, breath_held=unit.breath_held if depth else 0)
+        play.update_turn(unit.id, dived=draft.turn.dived + feet)
+        play.emit(Dived(unit.id, depth))
+
+    draft.step.change = change
+
+
+def _feet_left(draft: Draft, water: Water) -> int:
+    """Running, or having just come in from the bank, is a run-up."""
+    unit, turn = draft.unit, draft.turn
+    burden = int(max(0, unit.load - _FREE_LOAD) / _KILOGRAMS_A_FOOT)
+    plunged = unit.breath_held == 0 and turn.deeds[-1:] == ("walk",)
+    run_up = (
+        water.run_up if did(draft.battle, turn, "move") and (plunged or "run" in turn.deeds) else 0
+    )
+    return max(0, water.dive - burden + run_up - turn.dived)

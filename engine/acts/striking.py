@@ -1,0 +1,120 @@
+"""Melee, shots, spells and free attacks."""
+
+from engine.actions import Attack, AttackVerb
+from engine.acts.draft import Draft
+from engine.battle import Battle
+from engine.board.cell import Direction
+from engine.combat.arcs import WEDGE, facing_toward, fit_wedge, open_flanks
+from engine.combat.modifiers import Aim
+from engine.combat.resolvers import resolver_of
+from engine.combat.sight import Sight
+from engine.combat.strike import Strike
+from engine.combat.weapons import melee_weapon, rule_of
+from engine.events import Faced
+from engine.movement.speed import swimming
+from engine.play import Play
+from engine.refusal import Refusal
+from engine.space import distance
+from engine.unit import Unit, UnitId, Weapon
+
+
+def attack(draft: Draft, action: Attack) -> None:
+    battle, resolver = draft.battle, resolver_of(draft.battle)
+    verb, weapon = resolver.arm(battle, draft.unit, action.verb, action.weapon)
+    draft.spend(verb)
+    targets = targets_of(draft, action.targets)
+    for target in targets:
+        if target.id == draft.unit.id:
+            raise Refusal("cannot", "own_target")
+        if target.down:
+            raise Refusal("cannot", "target_down", target=target)
+    aims = _best_stand(draft, targets, verb, weapon)
+    attacker = aims[0].attacker
+    aims += _spread(aims)
+    draft.step.strikes = tuple(map(resolver.assess, aims))
+
+    def change(play: Play) -> None:
+        play.reveal(attacker.id, interrupts=True)
+        for aim in aims:
+            play.reveal(aim.target.id)
+        if attacker.facing != draft.unit.facing:
+            play.update(attacker.id, facing=attacker.facing)
+            play.emit(Faced(attacker.id, attacker.facing))
+
+    draft.step.change = change
+
+
+def targets_of(draft: Draft, ids: tuple[UnitId, ...]) -> list[Unit]:
+    targets = [draft.other(unit) for unit in dict.fromkeys(ids)]
+    most = resolver_of(draft.battle).most_targets(draft.unit)
+    if not targets:
+        raise Refusal("not_understood", "no_target")
+    if len(targets) > most:
+        draft.uphold(Refusal("too_many_targets", "too_many_targets", count=len(targets), most=most))
+    return targets
+
+
+def free_attack(battle: Battle, attacker: UnitId, target: UnitId) -> Strike:
+    enemy, mover = battle.by_id[attacker], battle.by_id[target]
+    aim = Aim(battle, enemy, mover, "attack", melee_weapon(battle, enemy), Sight(), free=True)
+    return resolver_of(battle).assess(aim)
+
+
+def _best_stand(draft: Draft, targets: list[Unit], verb: AttackVerb, weapon: Weapon) -> list[Aim]:
+    """Aims from the first facing that allows the attack, or else objects to the first facing."""
+    battle, resolver = draft.battle, resolver_of(draft.battle)
+    tried: list[tuple[list[Aim], Refusal]] = []
+    for facing in _facings(draft, targets):
+        unit = draft.unit.changed(facing=facing)
+        aims = [resolver.aim(battle, unit, target, verb, weapon) for target in targets]
+        refusal = next(filter(None, map(resolver.obstacle, aims)), None) or _cramped(aims)
+        if refusal is None:
+            return aims
+        tried.append((aims, refusal))
+    draft.uphold(tried[0][1])
+    return tried[0][0]
+
+
+def _facings(draft: Draft, targets: list[Unit]) -> list[Direction]:
+    """After a walk the unit turns toward its target, unless it has just chosen a facing."""
+    battle, unit = draft.battle, draft.unit
+    if not battle.options.facing or not draft.turns_freely:
+        return [unit.facing]
+    toward = [facing_toward(battle, unit, target) for target in targets]
+    chosen = [unit.facing] if draft.turn.deeds[-1] == "face" else []
+    between = battle.board.grid.directions if len(targets) > 1 else ()
+    return list(dict.fromkeys([*chosen, *toward, unit.facing, *between]))
+
+
+def _cramped(aims: list[Aim]) -> Refusal | None:
+    battle, attacker, _, verb, weapon, *_ = aims[0]
+    options = battle.options
+    if (
+        verb == "cast"
+        and options.facing
+        and not fit_wedge(battle, attacker, [a.target for a in aims])
+    ):
+        return Refusal("too_many_targets", "outside_wedge", degrees=WEDGE)
+    if verb == "attack" and options.facing and options.melee_room:
+        needed, room = rule_of(battle, weapon).room, open_flanks(battle, attacker)
+        if room < needed:
+            return Refusal("no_room", "no_melee_room", needed=needed, open=room)
+    return None
+
+
+def _spread(aims: list[Aim]) -> list[Aim]:
+    """Lightning that touches water also strikes everyone in the water around its caster."""
+    first = aims[0]
+    battle, caster, water = first.battle, first.attacker, first.battle.rules.water
+    if water is None or first.verb != "cast" or first.weapon.element != "lightning":
+        return []
+    if not any(swimming(battle, unit) for unit in (caster, *(aim.target for aim in aims))):
+        return []
+    named = {caster.id, *(aim.target.id for aim in aims)}
+    return [
+        first._replace(target=other, sight=Sight())
+        for other in battle.standing
+        if other.id not in named
+        and swimming(battle, other)
+        and distance(battle, caster, other) <= water.lightning_radius
+    ]

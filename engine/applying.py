@@ -1,0 +1,114 @@
+"""Carrying out a plan on the true battle, with dice."""
+
+from collections.abc import Sequence
+
+from engine.actions import Action
+from engine.acts.draft import Step
+from engine.acts.moving import put_party
+from engine.battle import Defence
+from engine.combat.resolvers import defend, resolver_of
+from engine.combat.strike import Strike
+from engine.events import CutShort, Moved
+from engine.planning import Plan, pay, plan
+from engine.play import Play
+from engine.refusal import Refusal
+from engine.space import body_of, has_room
+from engine.turns.order import select
+from engine.unit import UnitId
+from engine.views import actor_view
+
+
+def apply(play: Play, planned: Plan) -> None:
+    """May stop early: at a hit that awaits a defence, a hidden unit, or the actor going down."""
+    if not play[planned.unit].hidden and not planned.steps[0].ends_turn:
+        _bring_forward(play, planned.unit)
+    for place, step in enumerate(planned.steps):
+        rest = [later.action for later in planned.steps[place + 1 :]]
+        mark = len(play.events)
+        _perform(play, planned, step, rest)
+        if play.battle.defence or any(isinstance(e, CutShort) for e in play.events[mark:]):
+            return
+        # Dice and discoveries may have changed what the remaining actions cost or risk.
+        if rest and (step.strikes or step.provoked or step.deed in ("heal", "seek", "land", "fly")):
+            _go_on(play, planned.unit, rest, planned.forced)
+            return
+
+
+def answer(play: Play, *, defends: bool) -> None:
+    """The awaited target defends or takes the hit, and the attacker's declaration goes on."""
+    waiting = play.battle.defence
+    if waiting is None:
+        raise Refusal("not_now", "nothing_to_defend")
+    play.change(defence=None)
+    if not play[waiting.strike.target].down:
+        defend(play, waiting.strike, rolls=defends)
+    _strike_all(play, waiting.strikes, waiting.actions, waiting.forced)
+    if play.battle.defence is None:
+        _go_on(play, waiting.strike.attacker, waiting.actions, waiting.forced)
+
+
+def _bring_forward(play: Play, unit: UnitId) -> None:
+    """In a team's phase, whoever acts becomes the current unit. Secret turns keep their place."""
+    first = next(turn.unit for turn in play.battle.turns if not play[turn.unit].hidden)
+    if first != unit:
+        select(play, unit)
+
+
+def _perform(play: Play, planned: Plan, step: Step, rest: list[Action]) -> None:
+    pay(play, planned.unit, step)
+    if _survives_free_attacks(play, planned.unit, step):
+        step.change(play)
+        step.sequel(play)
+        _strike_all(play, step.strikes, rest, planned.forced)
+    else:
+        play.emit(CutShort(planned.unit))
+
+
+def _survives_free_attacks(play: Play, mover: UnitId, step: Step) -> bool:
+    places = dict(step.route.provoked) if step.route else {}
+    for strike in step.provoked:
+        if play.battle.options.opportunity_attacks:
+            play.change(reacted=(*play.battle.reacted, strike.attacker))
+        body = body_of(play.battle, play[mover])
+        resolver_of(play.battle).resolve(play, strike)
+        if play[mover].down:
+            if step.route and body.id == mover:
+                _fall_on_the_way(play, mover, step, places[strike.attacker])
+            return False
+    return True
+
+
+def _fall_on_the_way(play: Play, mover: UnitId, step: Step, place: int) -> None:
+    """An opportunity attack can come in mid-walk, and leaves the mover where it had got to."""
+    assert step.route is not None
+    path = step.route.path[: place + 1]
+    while len(path) > 1 and not has_room(play.battle, play[mover], path[-1]):
+        path = path[:-1]
+    if len(path) > 1:
+        put_party(play, play[mover], path[-1])
+        play.emit(Moved(mover, "walk", path, 0))
+
+
+def _strike_all(
+    play: Play, strikes: Sequence[Strike], rest: Sequence[Action], forced: bool
+) -> None:
+    for place, strike in enumerate(strikes):
+        if strike.target not in play.battle.by_id or play[strike.target].down:
+            continue
+        roll = resolver_of(play.battle).resolve(play, strike)
+        if roll is not None:
+            later = tuple(strikes[place + 1 :])
+            wait = Defence(strike=strike, roll=roll, strikes=later, actions=(*rest,), forced=forced)
+            play.change(defence=wait)
+            return
+
+
+def _go_on(play: Play, unit: UnitId, rest: Sequence[Action], forced: bool) -> None:
+    if not rest:
+        return
+    try:
+        planned = plan(actor_view(play.battle, play[unit]), unit, rest, forced=forced)
+    except Refusal:
+        play.emit(CutShort(unit))
+    else:
+        apply(play, planned)

@@ -1,0 +1,66 @@
+"""Front, flank and rear, and the room that melee needs."""
+
+from itertools import combinations
+
+from engine.battle import Battle
+from engine.board.cell import Cell, Direction
+from engine.board.grid import Grid, Point, angle_between, bearing
+from engine.combat.strike import Arc
+from engine.space import cells_of, centre_of, footing, gap, obstacles
+from engine.unit import Unit
+
+WEDGE = 45
+
+
+def arc_at(grid: Grid, centre: Point, facing: Direction, point: Point) -> Arc:
+    off = angle_between(grid.heading(facing), bearing(centre, point))
+    if off <= grid.front_limit:
+        return "front"
+    return "rear" if off > grid.rear_limit else "flank"
+
+
+def arc_of(battle: Battle, unit: Unit, other: Unit) -> Arc:
+    """Where `other` stands as `unit` faces. Directly above or below is in front."""
+    if not battle.options.facing or gap(battle, unit, other) == 0:
+        return "front"
+    grid = battle.board.grid
+    return arc_at(grid, centre_of(battle, unit), unit.facing, centre_of(battle, other))
+
+
+def facing_toward(battle: Battle, unit: Unit, other: Unit) -> Direction:
+    here, there = centre_of(battle, unit), centre_of(battle, other)
+    if here == there:
+        return unit.facing
+    return battle.board.grid.nearest_direction(bearing(here, there))
+
+
+def neighbours_in(battle: Battle, unit: Unit, arc: Arc) -> list[Cell]:
+    """The cells that touch a unit in one arc, on the map or not."""
+    grid, own, centre = battle.board.grid, cells_of(battle, unit), centre_of(battle, unit)
+    ring = sorted({cell for part in own for cell in grid.neighbours(part)}.difference(own))
+    return [cell for cell in ring if arc_at(grid, centre, unit.facing, grid.centre(cell)) == arc]
+
+
+def open_flanks(battle: Battle, unit: Unit) -> int:
+    """How many of its two sides have an open cell."""
+    board, grid, own = battle.board, battle.board.grid, cells_of(battle, unit)
+    level = [o for o in obstacles(battle, unit) if not o.down and o.altitude == unit.altitude]
+    taken = {cell for other in level for cell in cells_of(battle, other)}
+    passages, centre = footing(unit) | {"void"}, centre_of(battle, unit)
+    sides = {
+        (bearing(centre, grid.centre(cell)) - grid.heading(unit.facing)) % 360 < 180
+        for cell in neighbours_in(battle, unit, "flank")
+        if cell in board
+        and cell not in taken
+        and board.terrain(cell).passage in passages
+        and (unit.flying or not any(board.barred(part, cell) for part in own))
+    }
+    return len(sides)
+
+
+def fit_wedge(battle: Battle, caster: Unit, targets: list[Unit]) -> bool:
+    if all(caster.altitude > target.altitude for target in targets):
+        return True
+    here = centre_of(battle, caster)
+    bearings = [bearing(here, centre_of(battle, t)) for t in targets if gap(battle, caster, t)]
+    return all(angle_between(a, b) <= WEDGE for a, b in combinations(bearings, 2))

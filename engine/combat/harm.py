@@ -1,0 +1,90 @@
+"""Damage, healing and falls, and what follows from going down."""
+
+from engine.combat.strike import Term, total
+from engine.events import Damaged, Dismounted, Downed, Fell, Healed, Placed
+from engine.play import Play
+from engine.space import cells_of, has_room, nearest_room, party_of
+from engine.unit import UnitId
+
+
+def hurt(
+    play: Play,
+    target: UnitId,
+    figure: int,
+    terms: tuple[Term, ...] = (),
+    *,
+    source: UnitId | None = None,
+    shown: str = "",
+) -> None:
+    """Takes `figure`, after `terms`, off extra HP and then HP."""
+    unit, amount = play[target], max(0, total(terms, figure))
+    absorbed = min(unit.extra_hp, amount)
+    hp = max(0, unit.hp - (amount - absorbed))
+    play.update(target, hp=hp, extra_hp=unit.extra_hp - absorbed, awake=True)
+    play.emit(Damaged(target, amount, hp, source, shown or str(figure), terms))
+    if hp == 0 and not unit.down:
+        go_down(play, target)
+
+
+def heal(
+    play: Play, target: UnitId, figure: int, source: UnitId | None = None, shown: str = ""
+) -> None:
+    unit = play[target]
+    hp = max(unit.hp, min(unit.stat("max_hp"), unit.hp + figure))
+    play.update(target, hp=hp)
+    play.emit(Healed(target, hp - unit.hp, hp, source, shown))
+    if unit.down and hp:
+        find_footing(play, target)
+
+
+def go_down(play: Play, target: UnitId) -> None:
+    """A unit at 0 HP drops from the sky or the saddle, and so does whoever it carried."""
+    play.emit(Downed(target))
+    unit = play[target]
+    play.update(target, statuses=tuple(s for s in unit.statuses if s != "running"), waited=False)
+    if unit.riding is not None:
+        unseat(play, target)
+    elif unit.altitude:
+        drop_from_the_air(play, target)
+    for rider in play.battle.riders(unit):
+        unseat(play, rider.id)
+
+
+def unseat(play: Play, rider: UnitId) -> None:
+    play.update(rider, riding=None)
+    if play[rider].altitude and (play[rider].down or not play[rider].can_fly):
+        drop_from_the_air(play, rider)
+    else:
+        find_footing(play, rider)
+    play.emit(Dismounted(rider, play[rider].at))
+
+
+def drop_from_the_air(play: Play, target: UnitId) -> None:
+    unit = play[target]
+    play.update(target, altitude=0, mode="walk" if unit.mode == "fly" else unit.mode)
+    fall(play, target, play.battle.rules.altitudes[unit.altitude])
+
+
+def fall(play: Play, target: UnitId, metres: int) -> None:
+    """Armour counts against the ground, but nothing does against the void."""
+    battle, unit = play.battle, play[target]
+    void = any(battle.board.terrain(cell).passage == "void" for cell in cells_of(battle, unit))
+    figure = battle.options.void_damage if void else metres * battle.options.fall_damage
+    if figure:
+        play.emit(Fell(target, None if void else metres))
+    if figure and not unit.down:
+        armour = 0 if void else max(0, unit.stat("armour"))
+        hurt(play, target, figure, (Term(name="armour", value=-armour),) if armour else ())
+    if not (void and play[target].down):
+        find_footing(play, target)
+
+
+def find_footing(play: Play, target: UnitId) -> None:
+    """Moves a unit that has come to be where it cannot stand to the nearest place where it can."""
+    unit = play[target]
+    if unit.riding is not None or has_room(play.battle, unit, unit.at):
+        return
+    if at := nearest_room(play.battle, unit, unit.at):
+        for member in party_of(play.battle, unit):
+            play.update(member.id, at=at)
+        play.emit(Placed(target, at))

@@ -1,0 +1,252 @@
+"""The ways in which a ruleset can settle an attack."""
+
+from typing import ClassVar
+
+from msgspec.structs import replace
+
+from engine.actions import AttackVerb
+from engine.battle import Battle
+from engine.combat import modifiers, troops, weapons
+from engine.combat.arcs import arc_of
+from engine.combat.harm import hurt
+from engine.combat.modifiers import Aim
+from engine.combat.sight import Sight, sight_between
+from engine.combat.strike import Strike, Term, total
+from engine.dice.sums import parse_sum
+from engine.events import Defended, Struck
+from engine.play import Play
+from engine.refusal import Refusal
+from engine.space import aboard, distance
+from engine.unit import Unit, Weapon
+
+_LEVELS_A_TARGET = 10
+
+
+class Resolver:
+    """Weapons with ranges, arcs and sight. The roll is the subclass's."""
+
+    die: ClassVar[int | None] = None
+
+    def arm(
+        self, battle: Battle, unit: Unit, verb: AttackVerb, name: str | None = None
+    ) -> tuple[AttackVerb, Weapon]:
+        return weapons.arm(battle, unit, verb, name)
+
+    def arms(self, battle: Battle, unit: Unit) -> list[tuple[AttackVerb, Weapon]]:
+        """Every way in which the unit can attack with what it has ready."""
+        verbs: tuple[AttackVerb, ...] = ("attack", "shoot", "cast")
+        ways = [(verb, w) for verb in verbs for w in weapons.for_use(battle, unit, verb)]
+        ways = ways or [("attack", weapons.bare_hands(battle))]
+        if not weapons.for_use(battle, unit, "shoot"):
+            thrown = [w for verb, w in ways if verb == "attack"]
+            ways += [("shoot", w) for w in thrown if len(weapons.bands_of(battle, w)) > 1]
+        return [(verb, weapon) for verb, weapon in ways if verb in battle.rules.deeds]
+
+    def most_targets(self, unit: Unit) -> int:
+        return max(1, min(1 + unit.stat("extra_targets"), unit.stat("level") // _LEVELS_A_TARGET))
+
+    def aim(
+        self, battle: Battle, attacker: Unit, target: Unit, verb: AttackVerb, weapon: Weapon
+    ) -> Aim:
+        near = distance(battle, attacker, target) <= weapons.reach_of(battle, weapon, verb)
+        sight = sight_between(battle, attacker, target) if near else Sight()
+        return Aim(battle, attacker, target, verb, weapon, sight)
+
+    def obstacle(self, aim: Aim) -> Refusal | None:
+        """Why the attack cannot be made from where the attacker stands and faces."""
+        battle, attacker, target = aim.battle, aim.attacker, aim.target
+        if refusal := range_obstacle(aim, weapons.reach_of(battle, aim.weapon, aim.verb)):
+            return refusal
+        perched = target.flying and battle.board.terrain(target.at).perch
+        if aim.verb == "attack" and perched:
+            return Refusal("out_of_range", "perched", target=target)
+        if arc_of(battle, attacker, target) != "front":
+            return Refusal("not_in_front", "not_in_front", target=target, facing=attacker.facing)
+        return sight_obstacle(aim.sight, target)
+
+    def assess(self, aim: Aim) -> Strike:
+        return Strike(
+            attacker=aim.attacker.id,
+            target=aim.target.id,
+            weapon=aim.weapon,
+            distance=aim.range,
+            arc=aim.arc,
+            free=aim.free,
+            damage_terms=modifiers.damage_terms(aim),
+        )
+
+    def hits(self, strike: Strike, roll: int) -> bool:
+        return False
+
+    def defends(self, strike: Strike) -> bool:
+        """Whether the target has a roll of its own against a hit."""
+        return False
+
+    def resolve(self, play: Play, strike: Strike) -> int | None:
+        """Settles it, or gives the roll of a hit that must wait for its target's player."""
+        if self.die is None or play.battle.options.resolution == "manual":
+            play.emit(Struck(strike.attacker, strike))
+            return None
+        roll, target = play.dice.roll(self.die), play[strike.target]
+        hit = self.hits(strike, roll)
+        play.emit(Struck(strike.attacker, strike, roll, hit))
+        play.update(target.id, awake=True)
+        if hit and not self.defends(strike):
+            wound(play, strike)
+        elif hit and target.player is not None and not target.auto_defend:
+            return roll
+        elif hit:
+            defend(play, strike, rolls=True)
+        return None
+
+    def expected_damage(self, strike: Strike) -> float:
+        """The mean roll stands for the dice, so armour that stops only low rolls is overrated."""
+        damage = max(0, total(strike.damage_terms, round(parse_sum(strike.weapon.damage).mean)))
+        avoided = min(100, strike.defence or 0) if self.defends(strike) else 0
+        chance = 100 if strike.chance is None else strike.chance
+        return damage * chance * (100 - avoided) / 10_000
+
+
+class Manual(Resolver):
+    """The table rules on everything. The bot gives only the distance."""
+
+    def most_targets(self, unit: Unit) -> int:
+        return 1 + unit.stat("extra_targets") + 20
+
+    def obstacle(self, aim: Aim) -> Refusal | None:
+        return super().obstacle(aim) if aim.battle.options.strict else None
+
+
+class Percentile(Resolver):
+    die = 100
+
+    def assess(self, aim: Aim) -> Strike:
+        terms = modifiers.rating_terms(aim)
+        rating, defence = total(terms), modifiers.defence_of(aim)
+        strike = super().assess(aim)
+        return replace(strike, rating=rating, terms=terms, defence=defence, chance=min(100, rating))
+
+    def hits(self, strike: Strike, roll: int) -> bool:
+        return roll <= strike.rating
+
+    def defends(self, strike: Strike) -> bool:
+        return strike.defence is not None
+
+
+class D20(Resolver):
+    die = 20
+
+    def most_targets(self, unit: Unit) -> int:
+        return max(1, 1 + unit.stat("extra_targets"))
+
+    def assess(self, aim: Aim) -> Strike:
+        terms = (*modifiers.stat_terms(aim.attacker), *modifiers.status_terms(aim))
+        bonus, defence = total(terms), aim.target.stat("defence")
+        chance = 5 * min(20, max(0, 21 + bonus - defence))
+        strike = super().assess(aim)
+        return replace(strike, rating=bonus, terms=terms, defence=defence, chance=chance)
+
+    def hits(self, strike: Strike, roll: int) -> bool:
+        return roll + strike.rating >= (strike.defence or 0)
+
+
+class Troops(Resolver):
+    """Ranges are the unit's own, sight plays no part, and no die is rolled."""
+
+    def arm(
+        self, battle: Battle, unit: Unit, verb: AttackVerb, name: str | None = None
+    ) -> tuple[AttackVerb, Weapon]:
+        return "attack", Weapon(name="", kind="unarmed", bands=(unit.max_range,))
+
+    def arms(self, battle: Battle, unit: Unit) -> list[tuple[AttackVerb, Weapon]]:
+        armed = unit.stat("attack") > 0 or unit.stat("air_attack") > 0
+        return [self.arm(battle, unit, "attack")] if armed else []
+
+    def most_targets(self, unit: Unit) -> int:
+        return 1
+
+    def aim(
+        self, battle: Battle, attacker: Unit, target: Unit, verb: AttackVerb, weapon: Weapon
+    ) -> Aim:
+        return Aim(battle, attacker, target, verb, weapon, Sight())
+
+    def obstacle(self, aim: Aim) -> Refusal | None:
+        attacker, target = aim.attacker, aim.target
+        if aboard(aim.battle, attacker):
+            return Refusal("cannot", "aboard", unit=attacker)
+        if troops.attack_stat(attacker, target) <= 0:
+            reason = "no_air_attack" if target.flying else "no_ground_attack"
+            return Refusal("cannot", reason, unit=attacker, target=target)
+        if aim.distance < attacker.min_range:
+            facts = {"target": target, "distance": aim.distance, "least": attacker.min_range}
+            return Refusal("out_of_range", "too_near", **facts)
+        return range_obstacle(aim, attacker.max_range)
+
+    def assess(self, aim: Aim) -> Strike:
+        clash = troops.clash(aim.battle, aim.attacker, aim.target)
+        return Strike(
+            attacker=aim.attacker.id,
+            target=aim.target.id,
+            weapon=aim.weapon,
+            distance=aim.distance,
+            free=aim.free,
+            rating=round(clash.attack.value),
+            terms=clash.attack.terms,
+            defence=round(clash.defence.value),
+            damage_terms=(Term(name="troops", value=clash.losses, op="base"),),
+        )
+
+    def resolve(self, play: Play, strike: Strike) -> int | None:
+        """Both blows are worked out before either lands."""
+        battle, attacker, target = play.battle, play[strike.attacker], play[strike.target]
+        blows = [self.assess(self.aim(battle, attacker, target, "attack", strike.weapon))]
+        if not strike.free and troops.hits_back(battle, attacker, target):
+            back = self.aim(battle, target, attacker, *self.arm(battle, target, "attack"))
+            blows.append(self.assess(back._replace(free=True)))
+        manual = battle.options.resolution == "manual"
+        for blow in blows:
+            play.emit(Struck(blow.attacker, blow, hit=None if manual else True))
+            if not manual:
+                hurt(play, blow.target, total(blow.damage_terms), source=blow.attacker)
+        return None
+
+    def expected_damage(self, strike: Strike) -> float:
+        return total(strike.damage_terms)
+
+
+_RESOLVERS = {"percentile": Percentile(), "d20": D20(), "troops": Troops(), "manual": Manual()}
+
+
+def resolver_of(battle: Battle) -> Resolver:
+    return _RESOLVERS[battle.rules.resolver]
+
+
+def range_obstacle(aim: Aim, reach: int) -> Refusal | None:
+    if aboard(aim.battle, aim.target):
+        return Refusal("cannot", "aboard", unit=aim.target)
+    if aim.range > reach:
+        facts = {"target": aim.target, "distance": aim.range, "reach": reach}
+        return Refusal("out_of_range", "out_of_range", **facts)
+    return None
+
+
+def sight_obstacle(sight: Sight, target: Unit) -> Refusal | None:
+    if sight.murk is not None:
+        return Refusal("no_line_of_sight", "murk", target=target, sight=sight.murk)
+    if sight.blocker is not None:
+        return Refusal("no_line_of_sight", "no_sight", target=target, blocker=sight.blocker)
+    return None
+
+
+def defend(play: Play, strike: Strike, *, rolls: bool) -> None:
+    roll = play.dice.roll(100) if rolls else None
+    avoided = roll is not None and roll <= (strike.defence or 0)
+    play.emit(Defended(strike.target, strike, roll, avoided))
+    if not avoided:
+        wound(play, strike)
+
+
+def wound(play: Play, strike: Strike) -> None:
+    rolled = parse_sum(strike.weapon.damage).roll(play.dice)
+    terms, source = strike.damage_terms, strike.attacker
+    hurt(play, strike.target, rolled.value, terms, source=source, shown=rolled.shown)

@@ -1,0 +1,128 @@
+"""Lines of sight, from centre to centre."""
+
+from collections.abc import Iterable
+from itertools import pairwise, product
+from typing import NamedTuple
+
+from engine.battle import Battle
+from engine.board.cell import Cell
+from engine.board.map import Board
+from engine.movement.speed import swimming
+from engine.space import cells_of, distance, level_of
+from engine.unit import Unit
+
+_FEET_A_CELL_OF_MURK = 10
+_LINES_TRIED = 64
+"""Between two big units, the nearest pairs of cells decide."""
+
+
+class Sight(NamedTuple):
+    blocker: Unit | Cell | None = None
+    murk: int | None = None
+    """How far one can see under water, where that is what blocks it."""
+    extra_range: int = 0
+    drowned: bool = False
+    """It crosses water that gives its target the water rules."""
+
+    @property
+    def clear(self) -> bool:
+        return self.blocker is None and self.murk is None
+
+
+class Viewer(NamedTuple):
+    board: Board
+    level: int
+    top: int
+    """The level of the higher end of the line."""
+    screens: dict[Cell, Unit]
+    ward: bool = False
+
+    def look(self, a: Cell, b: Cell) -> Sight:
+        sights = [self._along(line) for line in self.board.grid.lines(a, b)]
+        return min(sights, key=_worse)
+
+    def _along(self, line: tuple[Cell, ...]) -> Sight:
+        board, extra, drowned = self.board, 0, False
+        for cell, to in pairwise(line):
+            if to not in board or self._shut(cell, to):
+                return Sight(to)
+            if to == line[-1]:
+                break
+            if self._opaque(to):
+                return Sight(to)
+            if to in self.screens:
+                return Sight(self.screens[to])
+            terrain = board.terrain(to)
+            extra += terrain.range_cost
+            drowned |= terrain.water and terrain.range_cost > 0
+        return Sight(extra_range=extra, drowned=drowned)
+
+    def _opaque(self, cell: Cell) -> bool:
+        terrain, tier = self.board.terrain(cell), self.board.tier(cell)
+        blocks = terrain.blocks_sight or (self.ward and terrain.blocks_wards)
+        return tier > self.top or (blocks and self.level <= tier + terrain.height)
+
+    def _shut(self, cell: Cell, to: Cell) -> bool:
+        """An edge wall, or at a corner a wall on both sides."""
+        if not self.board.grid.diagonals or cell.x == to.x or cell.y == to.y:
+            return self._edge(cell, to)
+        return all(
+            self._opaque(side) or self._edge(cell, side) or self._edge(side, to)
+            for side in (Cell(to.x, cell.y), Cell(cell.x, to.y))
+        )
+
+    def _edge(self, a: Cell, b: Cell) -> bool:
+        kind = self.board.edges.get((a, b))
+        if kind is None or self.level > max(self.board.tier(a), self.board.tier(b)):
+            return False
+        return kind in ("wall", "door") or (self.ward and kind == "window")
+
+
+def sight_between(
+    battle: Battle, a: Unit, b: Unit, *, screens: Iterable[Unit] | None = None, ward: bool = False
+) -> Sight:
+    """Clear if any cell of one sees any cell of the other.
+
+    `screens` are the units that can be in the way: by default all who stand, or for a striker none.
+    """
+    if (murk := _murk(battle, a, b)) is not None and distance(battle, a, b) > murk:
+        return Sight(murk=murk)
+    if screens is None:
+        screens = () if "striker" in a.tags else battle.standing
+    viewer = viewer_at(battle, a, max(level_of(battle, a), level_of(battle, b)), screens, b, ward)
+    pairs = list(product(cells_of(battle, a), cells_of(battle, b)))
+    if len(pairs) == 1:
+        return viewer.look(*pairs[0])
+    pairs.sort(key=lambda pair: battle.board.grid.distance(*pair))
+    return min((viewer.look(*pair) for pair in pairs[:_LINES_TRIED]), key=_worse)
+
+
+def viewer_at(
+    battle: Battle,
+    unit: Unit,
+    top: int,
+    screens: Iterable[Unit],
+    target: Unit | None = None,
+    ward: bool = False,
+) -> Viewer:
+    level = level_of(battle, unit)
+    ends = {unit.id, unit.riding, *((target.id, target.riding) if target else ())}
+    cells = {
+        cell: other
+        for other in screens
+        if other.riding is None and other.id not in ends and level <= level_of(battle, other) <= top
+        for cell in cells_of(battle, other)
+    }
+    return Viewer(battle.board, level, top, cells, ward)
+
+
+def _worse(sight: Sight) -> tuple[bool, int]:
+    return not sight.clear, sight.extra_range
+
+
+def _murk(battle: Battle, a: Unit, b: Unit) -> int | None:
+    water = battle.rules.water
+    depths = [unit.depth for unit in (a, b) if swimming(battle, unit)]
+    if water is None or not depths:
+        return None
+    return max(1, water.sight - max(depths) // _FEET_A_CELL_OF_MURK)

@@ -1,0 +1,176 @@
+"""What a unit can do now. All of it asks `plan` or its search, and adds no rule of its own."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from engine.actions import Action, Attack, AttackVerb, Gait, Move
+from engine.acts.moving import step_ap
+from engine.battle import Battle
+from engine.board.cell import Cell
+from engine.combat.arcs import arc_of
+from engine.combat.resolvers import resolver_of
+from engine.combat.weapons import reach_of
+from engine.movement.ground import STEP
+from engine.movement.reach import Allowance, Reach
+from engine.planning import Plan, plan
+from engine.refusal import Refusal
+from engine.space import body_of, cells_of, gap
+from engine.turns.deeds import ap_cost, objection
+from engine.turns.economy import economy_of
+from engine.turns.order import fresh_turn
+from engine.unit import Unit, Weapon
+
+_PLACES_TRIED = 12
+"""Of the cells from which a target is within reach, how many of the cheapest are planned."""
+_HORIZON = 30 * STEP
+
+
+class Opening(NamedTuple):
+    """A legal way to attack one target."""
+
+    target: Unit
+    actions: tuple[Action, ...]
+    plan: Plan
+
+
+def on_its_turn(view: Battle, unit: Unit) -> Battle:
+    """The view with this unit to act: in the turn that it has open, or else in its next."""
+    turn = view.turn_of(unit.id) or next((t for t in view.delayed if t.unit == unit.id), None)
+    if turn is None:
+        return on_its_next_turn(view, unit)
+    if view.turns[:1] == (turn,) and view.defence is None:
+        return view
+    return view.changed(turns=(turn,), defence=None)
+
+
+def on_its_next_turn(view: Battle, unit: Unit) -> Battle:
+    rested, turn = fresh_turn(view, unit)
+    return view.with_units(rested).changed(round=view.round or 1, turns=(turn,), defence=None)
+
+
+def legal(view: Battle, unit: Unit, actions: Sequence[Action]) -> Plan | None:
+    try:
+        return plan(view, unit.id, actions)
+    except Refusal:
+        return None
+
+
+def may(view: Battle, unit: Unit, deed: str) -> bool:
+    """Whether its turn still has room, and AP, for a kind of action."""
+    turn = view.turn_of(unit.id)
+    if turn is None or unit.down or view.defence or objection(view, unit, turn, deed):
+        return False
+    return ap_cost(view, unit, deed) <= unit.ap_left
+
+
+def reach_for(view: Battle, unit: Unit, gait: Gait) -> Reach | None:
+    """The range of a move that the unit may make now. One with no limit has none."""
+    turn = view.turn_of(unit.id)
+    carried = unit.riding is not None and body_of(view, unit).id == unit.id
+    if turn is None or carried or not may(view, unit, gait):
+        return None
+    allowance = economy_of(view).allowance(view, unit, turn, gait)
+    if gait == "step" and allowance.budget is None:
+        cells = next(c for c in range(1, 1000) if c == 999 or _dear(view, unit, c + 1))
+        allowance = allowance._replace(budget=cells * STEP)
+    return None if allowance.budget is None else Reach(view, unit, allowance)
+
+
+def _dear(view: Battle, unit: Unit, cells: int) -> bool:
+    return step_ap(view, unit, cells * STEP) > unit.ap_left
+
+
+def attacks_on(view: Battle, unit: Unit, target: Unit) -> Iterator[tuple[Attack, int]]:
+    """Each way to declare an attack on a target, legal or not, with how far it reaches."""
+    resolver = resolver_of(view)
+    for verb, weapon in resolver.arms(view, unit):
+        named = weapon.name if _needs_naming(view, unit, verb, weapon) else None
+        yield Attack(verb, (target.id,), named), reach_of(view, weapon, verb)
+
+
+def _needs_naming(view: Battle, unit: Unit, verb: AttackVerb, weapon: Weapon) -> bool:
+    return resolver_of(view).arm(view, unit, verb) != (verb, weapon)
+
+
+def openings_here(view: Battle, unit: Unit) -> list[Opening]:
+    """The attacks that it can make without moving or paying to turn."""
+    return [
+        Opening(target, (attack,), planned)
+        for target in view.enemies(unit)
+        for attack, reach in attacks_on(view, unit, target)
+        if gap(view, unit, target) <= reach and (planned := legal(view, unit, (attack,)))
+    ]
+
+
+def openings_after_walk(
+    view: Battle, unit: Unit, target: Unit, walk: Reach, most: int | None = None
+) -> list[Opening]:
+    """The attacks on a target that it can walk to and make, cheapest walk first."""
+    openings: list[Opening] = []
+    for attack, reach in attacks_on(view, unit, target):
+        rule = view.rules.deeds[attack.verb]
+        if not rule.after_moving or not may(view, unit, attack.verb):
+            continue
+        for cell in _places_near(view, unit, target, walk, reach)[:_PLACES_TRIED]:
+            actions = (Move("walk", cell), attack)
+            if planned := legal(view, unit, actions):
+                openings.append(Opening(target, actions, planned))
+            if len(openings) == most:
+                return openings
+    return openings
+
+
+def _places_near(view: Battle, unit: Unit, target: Unit, walk: Reach, reach: int) -> list[Cell]:
+    distance, slack = view.board.grid.distance, reach + unit.width + target.width
+    near = (cell for cell in walk.stops if distance(cell, target.at) <= slack)
+    within = [c for c in near if unit.min_range <= gap(view, unit.changed(at=c), target) <= reach]
+    return sorted(within, key=lambda cell: _preference(view, walk, cell, target))
+
+
+def _preference(view: Battle, walk: Reach, cell: Cell, target: Unit) -> tuple[float, ...]:
+    (x, y), (tx, ty) = view.board.grid.centre(cell), view.board.grid.centre(target.at)
+    return walk.stops[cell], round((x - tx) ** 2 + (y - ty) ** 2, 6), *cell
+
+
+def approach(view: Battle, actor: Unit, target: Unit) -> Cell | None:
+    """The cell of this turn's walk that best closes on a target. None if there is no better one."""
+    walk = _walk(view, actor)
+    if walk is None or gap(view, actor, target) <= 1:
+        return None
+    if beside := _places_near(view, actor, target, walk, 1):
+        return beside[0]
+    return closest_stop(walk, cells_of(view, target))
+
+
+def behind(view: Battle, actor: Unit, target: Unit) -> Cell | None:
+    """The cheapest cell beside a target and in its rear, within this turn's walk if any is."""
+    far = Reach(view, actor, Allowance(_HORIZON))
+    for walk in filter(None, (_walk(view, actor), far)):
+        for cell in _places_near(view, actor, target, walk, 1):
+            if arc_of(view, target, actor.changed(at=cell)) == "rear":
+                return cell
+    return None
+
+
+def closest_stop(walk: Reach, goals: Sequence[Cell]) -> Cell | None:
+    """The stop from which the rest of the way is shortest, if that beats staying put."""
+    board, start = walk.battle.board, walk.body.at
+    span = min(board.grid.distance(start, goal) for goal in goals) * STEP
+    open_ground = Reach(walk.battle, walk.body, Allowance(span + _HORIZON), "ground")
+    left = open_ground.search_from(dict.fromkeys(goals, 0), start).cell_costs()
+
+    def remaining(cell: Cell) -> tuple[float, int, int, Cell]:
+        straight = min(board.grid.distance(cell, goal) for goal in goals)
+        walked = left.get(board.index(cell), float("inf")) if board.index(start) in left else 0
+        return walked, straight, walk.stops.get(cell, 0), cell
+
+    best = min([start, *walk.stops], key=remaining)
+    return None if best == start else best
+
+
+def _walk(view: Battle, unit: Unit) -> Reach | None:
+    """The walk that the unit has or, so that the refusal can be shown, would have had."""
+    for moment in (on_its_turn(view, unit), on_its_next_turn(view, unit)):
+        if walk := reach_for(moment, moment.by_id[unit.id], "walk"):
+            return walk
+    return Reach(view, unit, Allowance(_HORIZON)) if unit.move is None else None

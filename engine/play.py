@@ -1,0 +1,58 @@
+"""A battle being changed: the working state, and the events so far."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from engine.battle import Battle
+from engine.dice.rolling import Dice
+from engine.events import Event, Revealed
+from engine.space import party_of
+from engine.unit import Unit, UnitId
+
+_NO_DICE = Dice(seed=0)
+
+
+class Play:
+    """The battle that it began with is never touched, so a refusal midway loses nothing."""
+
+    def __init__(self, battle: Battle, dice: Dice = _NO_DICE) -> None:
+        self.battle = battle
+        self.dice = dice
+        self.events: list[Event] = []
+
+    def __getitem__(self, unit: UnitId) -> Unit:
+        return self.battle.by_id[unit]
+
+    def change(self, **fields: Any) -> None:
+        self.battle = self.battle.changed(**fields)
+
+    def update(self, unit: UnitId, **fields: Any) -> None:
+        self.battle = self.battle.with_units(self[unit].changed(**fields))
+
+    def update_turn(self, unit: UnitId, **fields: Any) -> None:
+        if turn := self.battle.turn_of(unit):
+            self.battle = self.battle.with_turn(replace(turn, **fields))
+
+    def emit(self, event: Event) -> None:
+        unit = getattr(event, "unit", None)
+        hidden = unit is not None and self[unit].hidden
+        self.events.append(replace(event, secret=True) if hidden else event)
+
+    def reveal(self, unit: UnitId, *, interrupts: bool = False) -> None:
+        """Reveals a unit with whatever it rides or carries.
+
+        A turn that it had open in secret goes on now if it `interrupts`, else after the others.
+        """
+        body = self[unit]
+        while body.riding is not None:
+            body = self[body.riding]
+        for member in party_of(self.battle, body):
+            if member.hidden:
+                self.update(member.id, hidden=False, awake=True)
+                self.emit(Revealed(member.id, member.at))
+                self._requeue(member.id, first=interrupts and member.id == unit)
+
+    def _requeue(self, unit: UnitId, *, first: bool) -> None:
+        turns = sorted(self.battle.turns, key=lambda turn: (turn.unit == unit) != first)
+        self.change(turns=tuple(turns))

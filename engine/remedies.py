@@ -1,0 +1,75 @@
+"""The nearest legal way to do what was refused."""
+
+from collections.abc import Iterator, Sequence
+
+from engine.actions import Action, Attack, Face, Move
+from engine.battle import Battle
+from engine.combat.arcs import facing_toward
+from engine.guidance import approach, closest_stop, legal, openings_after_walk, reach_for
+from engine.planning import Plan
+from engine.unit import Unit
+
+Actions = tuple[Action, ...]
+_OFFERS = 3
+
+
+def remedies(view: Battle, unit: Unit, actions: Sequence[Action]) -> list[Actions]:
+    """Legal declarations near an illegal one, best first. None of them falls."""
+    done, planned = _legal_part(view, unit, actions)
+    if done == len(actions):
+        return []
+    before, rest = tuple(actions[:done]), tuple(actions[done + 1 :])
+    now = planned.after if planned else view
+    offers: list[Actions] = []
+    for fix in _fixes(now, now.by_id[unit.id], actions[done]):
+        whole, short = (*before, *fix, *rest), (*before, *fix)
+        offers += [o for o in (whole, short) if (p := legal(view, unit, o)) and not p.falls][:1]
+    if isinstance(attack := actions[done], Attack) and before:
+        offers += [o for o in _attack_fixes(view, unit, attack) if legal(view, unit, o)][:1]
+    offers += [before] if before else []
+    return [offer for i, offer in enumerate(offers) if offer not in offers[:i]][:_OFFERS]
+
+
+def _legal_part(view: Battle, unit: Unit, actions: Sequence[Action]) -> tuple[int, Plan | None]:
+    best = None
+    for count in range(len(actions)):
+        if (planned := legal(view, unit, actions[: count + 1])) is None:
+            return count, best
+        best = planned
+    return len(actions), best
+
+
+def _fixes(view: Battle, unit: Unit, action: Action) -> Iterator[Actions]:
+    if isinstance(action, Move) and action.to in view.board:
+        yield from _move_fixes(view, unit, action)
+    elif isinstance(action, Attack):
+        yield from _attack_fixes(view, unit, action)
+
+
+def _move_fixes(view: Battle, unit: Unit, move: Move) -> Iterator[Actions]:
+    run = Move("run", move.to)
+    ways: list[Actions] = [(Move("walk", move.to),), (Move("step", move.to),), (run,)]
+    ways.append((Face(view.board.grid.toward(unit.at, move.to)), run))
+    yield from [way for way in ways if legal(view, unit, way)][:1]
+    if (walk := reach_for(view, unit, "walk")) and (cell := closest_stop(walk, [move.to])):
+        yield (Move("walk", cell),)
+
+
+def _attack_fixes(view: Battle, unit: Unit, attack: Attack) -> Iterator[Actions]:
+    target = view.by_id.get(attack.targets[0]) if attack.targets else None
+    if target is None or target.down or target.id == unit.id:
+        return
+    turn = Face(facing_toward(view, unit, target))
+    alone = Attack(attack.verb, (target.id,), attack.weapon)
+    ways: list[Actions] = [(turn, attack), (alone,), (turn, alone)]
+    ways = [way for way in ways if way[0] != Face(unit.facing)]
+    standing = [way for way in ways if legal(view, unit, way)][:1]
+    yield from standing
+    walk = reach_for(view, unit, "walk")
+    openings = openings_after_walk(view, unit, target, walk, 1) if walk and not standing else []
+    yield from [opening.actions for opening in openings]
+    for ranged in (Attack("shoot", (target.id,)), Attack("cast", (target.id,))):
+        if ranged.verb != attack.verb and not standing:
+            yield from [way for way in ((ranged,), (turn, ranged)) if legal(view, unit, way)][:1]
+    if not standing and not openings and (cell := approach(view, unit, target)):
+        yield (Move("walk", cell),)

@@ -1,0 +1,75 @@
+"""Rolling for initiative, and each unit's place in the order."""
+
+from collections import defaultdict
+from collections.abc import Callable
+
+from engine.battle import Battle
+from engine.events import InitiativeRolled
+from engine.play import Play
+from engine.turns.economy import economy_of
+from engine.unit import Unit, UnitId
+
+_DIE = 100
+
+
+def rolls_of(unit: Unit) -> tuple[int, ...]:
+    return (unit.initiative or 0, *unit.tiebreak)
+
+
+def _rank(battle: Battle) -> Callable[[UnitId], tuple[int, ...]]:
+    """A sort key. Under team phases, teams go in the order in which they were added."""
+    if economy_of(battle).by_team:
+        teams = list(dict.fromkeys(u.team for u in sorted(battle.units, key=lambda u: u.hidden)))
+        return lambda unit: (teams.index(battle.by_id[unit].team), unit)
+    sign = -1 if battle.options.initiative_order == "high" else 1
+    return lambda unit: (*(sign * roll for roll in rolls_of(battle.by_id[unit])), unit)
+
+
+def ranked(battle: Battle) -> tuple[UnitId, ...]:
+    return tuple(sorted(battle.by_id, key=_rank(battle)))
+
+
+def roll_initiative(play: Play) -> None:
+    """Rolls for those who have none, then breaks every tie."""
+    if economy_of(play.battle).by_team:
+        return
+    for unit in play.battle.units:
+        if unit.initiative is None:
+            roll = play.dice.roll(_DIE, secret=unit.hidden)
+            play.update(unit.id, initiative=roll)
+            play.emit(InitiativeRolled(unit.id, roll))
+    while tied := _tied(play.battle.units):
+        # A tie with only hidden units is itself a secret.
+        open_ties = _tied(tuple(unit for unit in play.battle.units if not unit.hidden))
+        for unit in tied:
+            roll = play.dice.roll(_DIE, secret=unit not in open_ties)
+            play.update(unit.id, tiebreak=(*unit.tiebreak, roll))
+
+
+def _tied(units: tuple[Unit, ...]) -> list[Unit]:
+    """Those whose rolls so far are how another unit's rolls begin."""
+    beginning: defaultdict[tuple[int, ...], int] = defaultdict(int)
+    for rolls in map(rolls_of, units):
+        for length in range(1, len(rolls) + 1):
+            beginning[rolls[:length]] += 1
+    return [unit for unit in units if beginning[rolls_of(unit)] > 1]
+
+
+def enter(play: Play, newcomer: UnitId) -> None:
+    """A late joiner rolls, and goes in this round if its place is still to come."""
+    roll_initiative(play)
+    battle, rank = play.battle, _rank(play.battle)
+    later = (i for i, unit in enumerate(battle.order) if rank(unit) > rank(newcomer))
+    place = next(later, len(battle.order))
+    order = (*battle.order[:place], newcomer, *battle.order[place:])
+    reached = max((battle.order.index(turn.unit) for turn in battle.turns), default=-1)
+    waiting = {*battle.queue, newcomer} if place > reached else set(battle.queue)
+    play.change(order=order, queue=tuple(unit for unit in order if unit in waiting))
+
+
+def reorder(play: Play) -> None:
+    """After a change of initiative, those who have gone do not go again, and nobody is skipped."""
+    if play.battle.started:
+        roll_initiative(play)
+        order, waiting = ranked(play.battle), set(play.battle.queue)
+        play.change(order=order, queue=tuple(unit for unit in order if unit in waiting))

@@ -1,0 +1,70 @@
+"""The one place where secrets are removed."""
+
+from collections.abc import Callable
+
+from engine.battle import Battle
+from engine.unit import Unit
+
+HP_BANDS = 4
+
+
+def public_view(battle: Battle) -> Battle:
+    """What the channel may know of where everyone is."""
+    return _without(battle, lambda unit: unit.hidden)
+
+
+def player_view(battle: Battle, player: str) -> Battle:
+    """The public view, and the hidden units on the side of any unit of this player's."""
+    own = [unit for unit in battle.units if unit.player == player]
+    return _without(battle, lambda unit: unit.hidden and not _on_side(battle, own, unit))
+
+
+def actor_view(battle: Battle, actor: Unit) -> Battle:
+    """What a unit's actions are planned on.
+
+    A visible unit's refusals and paths are public, so not even its hidden allies shape them.
+    """
+    own = [actor] if actor.hidden else []
+    return _without(battle, lambda unit: unit.hidden and not _on_side(battle, own, unit))
+
+
+def veiled(view: Battle, player: str | None = None) -> Battle:
+    """With `enemy_hp = bands`, blurs the HP of units that are on no player's side."""
+    if view.options.enemy_hp == "exact":
+        return view
+    played = [u for u in view.units if u.player and (not u.hidden or u.player == player)]
+    return view.with_units(*(_veil(u) for u in view.units if not _on_side(view, played, u)))
+
+
+def hp_band(hp: int, most: int) -> int:
+    """0 is down and 4 unhurt, with thirds between."""
+    return HP_BANDS if hp >= most else -(-hp * (HP_BANDS - 1) // most)
+
+
+def _veil(unit: Unit) -> Unit:
+    band = hp_band(unit.hp, max(1, unit.stat("max_hp")))
+    return unit.changed(hp=band, max_hp=HP_BANDS, extra_hp=0, veiled=True)
+
+
+def _on_side(battle: Battle, side: list[Unit], unit: Unit) -> bool:
+    return any(battle.relation(member, unit) == "ally" for member in side)
+
+
+def _without(battle: Battle, unseen: Callable[[Unit], bool]) -> Battle:
+    gone = {unit.id for unit in battle.units if unit.hidden and unseen(unit)}
+    return without_units(battle, gone) if gone else battle
+
+
+def without_units(battle: Battle, gone: set[int]) -> Battle:
+    def unlinked(unit: Unit) -> Unit:
+        links = {name: None for name in ("riding", "owner") if getattr(unit, name) in gone}
+        return unit.changed(**links) if links else unit
+
+    return battle.changed(
+        units=tuple(unlinked(unit) for unit in battle.units if unit.id not in gone),
+        order=tuple(unit for unit in battle.order if unit not in gone),
+        queue=tuple(unit for unit in battle.queue if unit not in gone),
+        reacted=tuple(unit for unit in battle.reacted if unit not in gone),
+        turns=tuple(turn for turn in battle.turns if turn.unit not in gone),
+        delayed=tuple(turn for turn in battle.delayed if turn.unit not in gone),
+    )
