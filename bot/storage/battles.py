@@ -34,7 +34,7 @@ def head(db: Connection, server: str, channel: str) -> Head | None:
 
 def load(db: Connection, server: str, battle: int, revision: int) -> Session:
     row = db.execute(
-        "SELECT session FROM revisions JOIN battles ON id = battle"
+        "SELECT CAST(session AS BLOB) FROM revisions JOIN battles ON id = battle"
         " WHERE battle = ? AND revisions.revision = ? AND server = ?",
         (battle, revision, server),
     ).fetchone()
@@ -88,7 +88,8 @@ def advance(db: Connection, session: Session, seen: Head | None, now: float) -> 
     return int(revision)
 
 
-def append(db: Connection, session: Session, entry: Entry) -> None:
+def append(db: Connection, session: Session, entry: Entry) -> Session:
+    """Gives the session as it reads back, which shares its board and rules with other battles."""
     used: parts.Parts = {}
     packed = pack_session(session, used)
     db.execute(
@@ -97,6 +98,11 @@ def append(db: Connection, session: Session, entry: Entry) -> None:
     )
     # A new battle must not inherit a damaged map from the one that it replaces.
     parts.keep(db, "battle", session.id, used, mend=session.revision == 1)
+    try:
+        return unpack_session(db, packed)
+    except Fault as fault:
+        # Bounds are checked only on reading. Saved, this would be corrupt after a restart.
+        raise ValueError("the session would not read back") from fault
 
 
 def enrol(db: Connection, battle: int, members: Iterable[tuple[UserId, str]]) -> None:

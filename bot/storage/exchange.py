@@ -96,8 +96,8 @@ def _write_revision(
     message = change.message
     session = session.changed(server=message.server, channel=message.channel)
     revision = battles.advance(db, session, change.seen, change.entry.time)
-    session = session.changed(revision=revision)
-    battles.append(db, session, replace(change.entry, revision=revision))
+    entry = replace(change.entry, revision=revision)
+    session = battles.append(db, session.changed(revision=revision), entry)
 
     players = {unit.player for unit in session.battle.units if unit.player}
     unnamed = {(user, "") for user in (players | set(session.gms)) - session.names.keys()}

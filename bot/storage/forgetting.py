@@ -43,8 +43,10 @@ def _forget_in(db: Connection, battle: int, eraser: "_Eraser") -> None:
     # A new last revision outdates the copy that any process holds, which still names the user.
     (last,) = db.execute("SELECT revision FROM battles WHERE id = ?", (battle,)).fetchone()
     db.execute("UPDATE battles SET revision = ? WHERE id = ?", (last + 1, battle))
-    copied = "SELECT session, touched FROM revisions JOIN battles ON id = battle"
-    copied += " WHERE battle = ? AND revisions.revision = ?"
+    copied = (
+        "SELECT session, touched FROM revisions JOIN battles ON id = battle"
+        " WHERE battle = ? AND revisions.revision = ?"
+    )
     for packed, touched in db.execute(copied, (battle, last)).fetchall():
         session = battles.unpack_session(db, packed).changed(revision=last + 1)
         battles.append(db, session, Entry(revision=last + 1, time=touched, user=""))
@@ -52,7 +54,8 @@ def _forget_in(db: Connection, battle: int, eraser: "_Eraser") -> None:
 
 def _rewrite(db: Connection, row: int, eraser: "_Eraser") -> set[str]:
     """Gives the pictures that the revision still shows. One that cannot be read is deleted."""
-    stored = db.execute("SELECT entry, session FROM revisions WHERE rowid = ?", (row,)).fetchone()
+    sql = "SELECT CAST(entry AS BLOB), CAST(session AS BLOB) FROM revisions WHERE rowid = ?"
+    stored = db.execute(sql, (row,)).fetchone()
     try:
         entry = eraser.entry(blobs.unpack(stored[0], Entry))
         session = eraser.session(battles.unpack_session(db, stored[1]))

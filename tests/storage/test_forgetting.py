@@ -1,0 +1,85 @@
+import zlib
+
+import pytest
+
+from bot.archive import Forget, Put, PutImage
+from bot.commands.call import Outcome
+from engine.events import Did
+from tests.support.tally import Tally, counted, new_session, saving, saying, unit
+
+DAN = "405060708090"
+TRACES = (DAN, "Dan ", '"Dan"', "my own words", "his sheet", "his face")
+
+
+def opening(call):
+    units = (unit(1, "Dan", player=DAN, portrait="face"), unit(2, "Daniel", player="eve"))
+    session = new_session(call, units=units).changed(gms=("gm", DAN), names={DAN: "Dan"})
+    return saving(session, log=f"Dan joins Daniel as @{DAN}")
+
+
+def speaking(call):
+    return Outcome(
+        saying("Dan says my own words"),
+        session=counted(call.session).changed(undoable_by=DAN, why="my own words"),
+        said="my own words",
+        log="Dan says my own words",
+        events=(Did(unit=1, verb="do", text="my own words"),),
+    )
+
+
+def everything(tally):
+    """Every stored value as text, unpacked."""
+    tables = tally.sql("SELECT name FROM sqlite_master WHERE type = 'table'")
+    values = [v for (name,) in tables for row in tally.sql(f"SELECT * FROM {name}") for v in row]
+    packed = [v for v in values if isinstance(v, bytes) and v[:1] == b"\x01"]
+    return repr([*values, *(zlib.decompress(blob[1:]) for blob in packed)])
+
+
+@pytest.fixture
+async def played(tally):
+    sheet = Put(shelf="character", owner=DAN, name="Hero", data=b"his sheet", images=("face",))
+    await tally.write(sheet, PutImage(digest="face", data=b"his face"), user=DAN, id="sheet")
+    for server in ("server", "other"):
+        await tally.do(opening, server=server, id=f"open {server}")
+        await tally.do(speaking, DAN, server=server, user_name="Dan", id=f"speak {server}")
+    return tally
+
+
+async def test_nothing_of_the_user_is_left_on_any_server(played):
+    assert all(trace in everything(played) for trace in TRACES)
+    await played.write(Forget(user=DAN), user=DAN, id="forget")
+    assert [trace for trace in TRACES if trace in everything(played)] == []
+    for file in played.database.parent.iterdir():
+        assert DAN.encode() not in file.read_bytes()
+
+
+async def test_the_battle_goes_on_with_the_others_as_they_were(played):
+    await played.write(Forget(user=DAN), user=DAN)
+    assert (await played.say("add")).text == "2"
+    session = await played.session()
+    assert session.gms == ("gm",)
+    assert [(u.name, u.player) for u in session.battle.units] == [
+        ("Nameless1", None),
+        ("Daniel", "eve"),
+    ]
+    assert (await (await played.archive()).log(session.id))[0].text == "? joins Daniel as @?"
+
+
+async def test_a_forgotten_users_message_is_still_not_carried_out_twice(played):
+    await played.write(Forget(user=DAN), user=DAN)
+    assert (await played.say("add", DAN, id="speak server")).reply.repeat
+    assert (await played.say("show")).text == "1"
+
+
+async def test_another_process_does_not_write_the_user_back(played):
+    async with Tally(played.database) as other:
+        await other.write(Forget(user=DAN), user=DAN, server="elsewhere")
+    await played.say("add")
+    assert DAN not in everything(played)
+
+
+async def test_a_damaged_revision_does_not_stop_it(played):
+    played.sql("UPDATE revisions SET session = x'0100' WHERE revision = 1")
+    await played.write(Forget(user=DAN), user=DAN)
+    assert DAN not in everything(played)
+    assert (await played.say("show")).text == "1"

@@ -1,0 +1,43 @@
+from bot.archive import Put
+from bot.storage.retention import DAY
+
+TABLES = ("battles", "revisions", "members", "replies", "parts", "uses")
+
+
+async def test_only_idle_battles_expire(tally):
+    for channel in range(12):
+        await tally.say("new", channel=str(channel))
+    tally.clock.now += 20 * DAY
+    await tally.say("add", channel="0")
+    tally.clock.now += 20 * DAY
+    assert await tally.tables.expire(0) == 0
+    assert await tally.tables.expire(30) == 11
+    assert (await tally.say("show", channel="1")).code == "no_battle"
+    await tally.restart()
+    assert (await tally.say("show", channel="0")).text == "1"
+
+
+async def test_replies_are_trimmed_after_a_day(tally):
+    await tally.say("new", id="old")
+    tally.clock.now += DAY + 1
+    await tally.say("add", id="recent")
+    await tally.tables.expire(0)
+    assert tally.sql("SELECT message FROM replies") == [("recent",)]
+
+
+async def test_a_deleted_channel_leaves_nothing(tally):
+    await tally.say("new", id="1")
+    await tally.say("new", id="2")
+    await tally.tables.channel_deleted("main")
+    assert [tally.count(table) for table in TABLES] == [0] * len(TABLES)
+    assert await tally.session() is None
+
+
+async def test_leaving_a_server_deletes_only_what_was_its_own(tally):
+    for server in ("server", "other"):
+        await tally.say("new", server=server, id=server)
+        await tally.write(Put(shelf="encounter", owner=server, name="a", data=b""), server=server)
+    await tally.write(Put(shelf="character", owner="alice", name="a", data=b""))
+    await tally.tables.server_left("server")
+    assert tally.sql("SELECT server FROM battles UNION SELECT server FROM replies") == [("other",)]
+    assert tally.sql("SELECT owner FROM items ORDER BY owner") == [("alice",), ("other",)]
