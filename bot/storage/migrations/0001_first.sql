@@ -42,6 +42,10 @@ CREATE TABLE replies (
     reply BLOB  -- NULL once it is forgotten
 );
 CREATE INDEX replies_unsent ON replies (id) WHERE NOT sent;
+CREATE INDEX replies_time ON replies (time);
+CREATE INDEX replies_server ON replies (server);
+CREATE INDEX replies_channel ON replies (channel);
+CREATE INDEX replies_user ON replies (user);
 
 CREATE TABLE items (
     id INTEGER PRIMARY KEY,
