@@ -10,10 +10,12 @@ from bot.render.pieces import Piece
 from bot.render.sprite import Sprite, Stamp
 from bot.wording.words import Words
 from engine.battle import Battle
+from engine.board.cell import Direction
 from engine.unit import Unit
 
 _SHOWN = 2
 """Badges on one token. The last stands for all the rest."""
+_CORNERS = {(0.42, -0.43): Direction.NE, (-0.42, -0.43): Direction.NW, (-0.5, 0.3): Direction.SW}
 
 
 class Badge(NamedTuple):
@@ -48,17 +50,18 @@ def _posture(battle: Battle, unit: Unit, words: Words) -> Iterator[Badge]:
         yield Badge(words("picture.sign.riding"), words("picture.legend.riding"), WHITE)
     elif unit.altitude:
         metres = battle.rules.altitudes[unit.altitude]
-        yield Badge(f"↑{unit.altitude}", words("picture.legend.altitude", metres=metres), sky)
+        yield Badge("▲" * unit.altitude, words("picture.legend.altitude", metres=metres), sky)
     elif unit.flying:
-        yield Badge("↑", words("picture.legend.flying"), sky)
+        yield Badge("▲", words("picture.legend.flying"), sky)
     elif unit.depth or unit.mode == "burrow":
-        yield Badge("↓", words("picture.legend.below"), sky)
+        yield Badge("▼", words("picture.legend.below"), sky)
 
 
 def badge_stamps(piece: Piece, badges: list[Badge], size: int) -> Iterator[Stamp]:
-    """They sit on the upper corners, and overhang rather than cover the letters."""
-    for badge, side in zip(badges, (1, -1), strict=False):
-        x, y = piece.x + side * round(piece.size * 0.37), piece.y - round(piece.size * 0.42)
+    """They sit on corners that the wedge leaves free, and overhang the letters' room."""
+    free = (corner for corner, facing in _CORNERS.items() if facing != piece.unit.facing)
+    for badge, (dx, dy) in zip(badges, free, strict=False):
+        x, y = piece.x + round(piece.size * dx), piece.y + round(piece.size * dy)
         yield Stamp(badge.sprite(size), x, y)
 
 

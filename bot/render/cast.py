@@ -1,17 +1,19 @@
 """The units of a scene, with everything that is marked on them, and the legend for it."""
 
 from collections.abc import Iterator
+from itertools import groupby
 
 from bot.render import markers
 from bot.render.badges import badge_stamps, shown_badges, troop_stamp
 from bot.render.coordinates import pointers
+from bot.render.fixtures import footprint
 from bot.render.legend import Entry, Icon, icon_size
 from bot.render.palette import GOLD, WHITE
 from bot.render.photos import Images
 from bot.render.pieces import Piece, pieces_of
 from bot.render.sheet import Sheet
 from bot.render.sprite import Sprite, Stamp
-from bot.render.tokens import token, token_stamps
+from bot.render.tokens import token, token_stamps, wedge_stamp
 from bot.render.window import subject
 from bot.scene import Scene
 from bot.wording.words import words_for
@@ -40,23 +42,28 @@ class Cast:
         return self.pieces.get(unit.id) if unit else None
 
     def stamps(self, images: Images) -> Iterator[Stamp]:
+        battle, sheet, pieces = self.scene.battle, self.sheet, self.pieces.values()
+        for piece in pieces:
+            if len(piece.cells) > 1 and not piece.unit.down:
+                yield from footprint(sheet, piece.cells, piece.livery)
         yield from self._underfoot()
-        for piece in self.pieces.values():
-            if len(piece.cells) > 1 or piece.unit.down:
-                yield from self._lit(piece, images)
-        small = [p for p in self.pieces.values() if len(p.cells) == 1 and not p.unit.down]
-        yield from (stamp for piece in small for stamp in self._spotlight(piece))
-        for piece in small:
-            yield from token_stamps(self.scene.battle, piece, images)
+        # A spotlight goes over the bigger units that its own stands on, and under its neighbours.
+        for _, peers in groupby(pieces, lambda piece: len(piece.cells)):
+            layer = list(peers)
+            yield from (stamp for piece in layer for stamp in self._spotlight(piece))
+            yield from (stamp for piece in layer for stamp in token_stamps(battle, piece, images))
         yield from (Stamp(markers.reticle(p.size), p.x, p.y) for p, _ in self.targets)
-        yield from self._badges()
-        yield from self._signs()
+        trimmings = [*self._badges(), *self._wedges()]
+        yield from trimmings
+        yield from self._signs(trimmings)
         if self.current:
-            yield from pointers(self.sheet, self.current.unit.at)
+            yield from pointers(sheet, self.current.unit.at)
 
-    def _lit(self, piece: Piece, images: Images) -> Iterator[Stamp]:
-        yield from self._spotlight(piece)
-        yield from token_stamps(self.scene.battle, piece, images)
+    def _wedges(self) -> Iterator[Stamp]:
+        battle = self.scene.battle
+        for piece in self.pieces.values() if battle.options.facing else ():
+            if not piece.unit.down:
+                yield wedge_stamp(battle, piece, self.sheet.size)
 
     def _spotlight(self, piece: Piece) -> Iterator[Stamp]:
         if piece is self.current or piece is self.focus:
@@ -78,13 +85,13 @@ class Cast:
         for piece, badges in self.badges:
             yield from badge_stamps(piece, badges, size)
 
-    def _signs(self) -> Iterator[Stamp]:
+    def _signs(self, trimmings: list[Stamp]) -> Iterator[Stamp]:
         size = max(self.sheet.note, _SMALLEST_BADGE)
         signs = [(p, markers.damage_plate(amount, size * 5 // 4)) for p, amount in self.damage]
         signs += [(p, markers.chance_plate(n, size)) for p, n in self.targets if n is not None]
         signs += [(piece, markers.no_sight(size * 3 // 2)) for piece in self.blocked]
         if signs:
-            posts = markers.Signposts(self.sheet, list(self.pieces.values()))
+            posts = markers.Signposts(self.sheet, self.pieces.values(), trimmings)
             yield from (posts.beside(piece, sprite) for piece, sprite in signs)
 
     def headings(self) -> Iterator[Entry]:

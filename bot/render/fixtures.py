@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 from bot.render.cache import SPRITES
 from bot.render.lattice import Lattice, between, scaled
-from bot.render.palette import BLACK, BROWN, CYAN, WHITE, mix
+from bot.render.palette import BLACK, BROWN, CYAN, WHITE, Colour, mix
 from bot.render.sheet import Sheet
 from bot.render.sprite import Pen, Sprite, Stamp
 from bot.render.teams import SHAPES, Livery
 from engine.board.map import Board
 from engine.board.terrain import EdgeKind
+from engine.space import Cells
 
 _MASONRY = mix(BLACK, WHITE, 3 / 18)
 _TIMBER = mix(BROWN, WHITE, 0.3)
@@ -43,6 +44,19 @@ def _edge(lattice: Lattice, kind: EdgeKind, side: int, casing: bool) -> Sprite:
         thickness = 0.2 if kind == "door" else 0.1
         pen.line([hinge, latch], thickness + 0.07, BLACK)
         pen.line([hinge, latch], thickness, mix(CYAN, WHITE, 0.55) if kind == "window" else _TIMBER)
+    return pen.sprite()
+
+
+def footprint(sheet: Sheet, cells: Cells, livery: Livery) -> Iterator[Stamp]:
+    """The cells of a big unit, which its token's shape does not show."""
+    mat = _mat(sheet.lattice, mix(livery.colour, WHITE, 0.55), livery.colour)
+    return (Stamp(mat, *sheet.centre(cell)) for cell in cells if sheet.window.holds(cell))
+
+
+@SPRITES.keep
+def _mat(lattice: Lattice, colour: Colour, edge: Colour) -> Sprite:
+    pen = lattice.pen()
+    pen.shape(scaled(lattice.corners, 0.9), colour, mix(edge, BLACK, 0.2), 0.04)
     return pen.sprite()
 
 

@@ -37,8 +37,8 @@ class Area(NamedTuple):
 
 
 def _dot(pen: Pen, colour: Colour) -> None:
-    pen.disc(0, 0, 0.1, WHITE)
-    pen.disc(0, 0, 0.07, mix(colour, BLACK, 0.7))
+    pen.disc(0, 0, 0.105, WHITE)
+    pen.disc(0, 0, 0.075, mix(colour, BLACK, 0.45))
 
 
 def _diamond(pen: Pen, colour: Colour) -> None:
@@ -87,6 +87,7 @@ _BANDS = tuple(
     Style(f"band{i + 1}", palette.MAGENTA, strength, _DASHED if i else _SOLID, _pips(i + 1))
     for i, strength in enumerate((0.42, 0.3, 0.19, 0.1))
 )
+_FAMILIES = (("step", "walk", "run"), tuple(style.name for style in _BANDS))
 _HATCHED = ("threat", "zones", "rear")
 _ALERTS = ("provoking", "falls")
 
@@ -145,22 +146,27 @@ def _layer(style: Style) -> int:
     return 0 if style.name in _HATCHED else 1 if style.name in _ALERTS else 2
 
 
-def outlines(lattice: Lattice, areas: list[Area], spots: dict[Cell, Spot]) -> Iterator[Stamp]:
-    """An area that goes on past the picture's edge is left open there."""
-    for style, cells in reversed(areas):
+def outlines(
+    lattice: Lattice, areas: list[Area], spots: dict[Cell, Spot], own: Cells = ()
+) -> Iterator[Stamp]:
+    """Ranges nest around their unit's `own` cells, so each is outlined on its outside only."""
+    for i, (style, cells) in reversed(list(enumerate(areas))):
         if not style.dashes:
             continue
         inside = set(cells)
+        for family in _FAMILIES:
+            if style.name in family:
+                inside.update(own, *(area.cells for area in areas[:i] if area.style.name in family))
         sides = [
             (side, spot)
-            for cell in cells
+            for cell in (*cells, *inside.intersection(own))
             if (spot := spots.get(cell))
             for side, (dx, dy) in enumerate(lattice.offsets(*cell))
             if (cell[0] + dx, cell[1] + dy) not in inside
         ]
         # All the casings go first, so that no joint is cut by its neighbour's.
         for casing in (True, False):
-            sprites = [_side(lattice, style, i, casing) for i in range(len(lattice.sides))]
+            sprites = [_side(lattice, style, side, casing) for side in range(len(lattice.sides))]
             yield from (Stamp(sprites[side], *spot) for side, spot in sides)
 
 

@@ -5,6 +5,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from PIL import Image
 
 from bot.render.palette import Pixels
 from bot.render.sprite import Pen, Spot
@@ -61,6 +62,15 @@ class Lattice:
         for dx, dy in (self.centre(*offset) for offset in self.offsets(0, 0)):
             inside &= 2 * (xs * dx + ys[:, None] * dy) < dx * dx + dy * dy
         return inside.astype(np.uint8)
+
+    @cached_property
+    def border(self) -> Image.Image:
+        """The outermost pixels of `mask`. Small cells have them on their upper left only."""
+        padded = np.pad(self.mask, 1)
+        inner = padded[:-2, 1:-1] & padded[1:-1, :-2]
+        if self.size >= 40:
+            inner &= padded[2:, 1:-1] & padded[1:-1, 2:]
+        return Image.fromarray(self.mask > inner)
 
     def pen(self, mode: str = "RGBA") -> Pen:
         return Pen(self.size, self.box[0] / self.size, self.box[1] / self.size, mode)

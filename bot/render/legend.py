@@ -26,6 +26,12 @@ def icon_size(sheet: Sheet) -> int:
     return 2 * round(sheet.text * 0.7)
 
 
+def _icon_width(icon: Icon | Style, size: int) -> int:
+    if isinstance(icon, Style):
+        return size
+    return max((max(size, stamp.sprite.width) for stamp in icon), default=0)
+
+
 class Legend:
     """Entries flow from left to right, in the width that the locator leaves."""
 
@@ -37,12 +43,13 @@ class Legend:
         right = sheet.width - left - locator[0]
         x, y = left, sheet.height + line // 2
         for icon, text in entries:
-            words = caption(text, sheet.text, sheet.theme, right - left - size - 2 * gap)
-            width = size + gap + words.width + gap
+            room = _icon_width(icon, size)
+            words = caption(text, sheet.text, sheet.theme, right - left - room - 2 * gap)
+            width = room + gap + words.width + gap
             if x > left and x + width > right:
                 x, y = left, y + line
-            self._add_icon(icon, x + size // 2, y)
-            self._stamps.append(Stamp(words, x + size + gap + words.anchor[0], y))
+            self._add_icon(icon, x + room // 2, y)
+            self._stamps.append(Stamp(words, x + room + gap + words.anchor[0], y))
             x += width + 2 * gap
         used = y + line // 2 - sheet.height if entries else 0
         self.height = max(used, locator[1]) + gap if used or locator[1] else 0

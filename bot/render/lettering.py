@@ -72,8 +72,8 @@ def _inked(mask: Image.Image, colour: Colour) -> Image.Image:
     return image
 
 
-def centred(under: Image.Image, over: Image.Image, drop: int = 0) -> Image.Image:
-    left, top = (under.width - over.width) // 2, (under.height - over.height) // 2 + drop
+def centred(under: Image.Image, over: Image.Image, dx: int = 0, dy: int = 0) -> Image.Image:
+    left, top = (under.width - over.width) // 2 + dx, (under.height - over.height) // 2 + dy
     layer = Image.new("RGBA", under.size)
     layer.paste(over, (left, top))
     return Image.alpha_composite(under, layer)
@@ -88,7 +88,7 @@ def caption(text: str, size: int, theme: Theme, max_width: int) -> Sprite:
 @SPRITES.keep
 def plate(text: str, size: int, colour: Colour, fill: Colour) -> Sprite:
     """Text on a small sign, which reads over anything."""
-    words = lettering(text, size, colour, round(size * (0.4 + 0.5 * len(text.encode()))))
+    words = lettering(text, size, colour, round(size * (0.62 * len(text) + 0.5 * (len(text) == 1))))
     x, y = max(0.28, words.width / size / 2 - 0.06), 0.31
     pen = Pen(size, 2 * x + 0.7, 1.4)
     corners = [(-x, -y), (x, -y), (x, y), (-x, y)]

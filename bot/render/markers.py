@@ -1,12 +1,12 @@
 """Highlights of units: whose turn it is, targets, blocked sight, the path taken and damage."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from bot.render import palette
 from bot.render.cache import SPRITES
-from bot.render.lattice import between, polar, regular, scaled, turned
+from bot.render.lattice import between, regular, scaled, turned
 from bot.render.lettering import plate
 from bot.render.palette import BLACK, GOLD, RED, WHITE, Colour
 from bot.render.pieces import Piece
@@ -73,7 +73,7 @@ def sight_line(start: Spot, end: Spot, size: int) -> Iterator[Stamp]:
         yield Stamp(bead, round(x), round(y))
 
 
-def trail(spots: Sequence[Spot], size: int, clearance: float = 0.45) -> Iterator[Stamp]:
+def trail(spots: Sequence[Spot], size: int, clearance: float = 0.55) -> Iterator[Stamp]:
     """A line from a ring to an arrowhead, which stops short of the token at its end."""
     legs = [(a, b) for a, b in pairwise(spots) if a != b]
     if not legs:
@@ -122,28 +122,28 @@ def _arrowhead(size: int, heading: int) -> Sprite:
 class Signposts:
     """Puts signs beside tokens, each where it hides least of the tokens and the other signs."""
 
-    def __init__(self, sheet: Sheet, pieces: Sequence[Piece]) -> None:
+    def __init__(self, sheet: Sheet, pieces: Iterable[Piece], trimmings: Iterable[Stamp]) -> None:
         self._sheet = sheet
-        self._taken = [_box(piece.x, piece.y, piece.size, piece.size) for piece in pieces]
+        self._tokens = [_box(p.x, p.y, p.size * 7 // 8, p.size * 7 // 8) for p in pieces]
+        self._small = [_box(x, y, sprite.width, sprite.height) for sprite, x, y in trimmings]
 
     def beside(self, piece: Piece, sprite: Sprite) -> Stamp:
-        across = (piece.size + sprite.width) // 2 - piece.size // 16
-        down = (piece.size + sprite.height) // 2 - piece.size // 16
-        reach = 2 * (piece.size + sprite.width)
-        near = [box for box in self._taken if _overlap(box, _box(piece.x, piece.y, reach, reach))]
-        steps = (polar(math.radians(degrees), 1) for degrees in (0, 180, 90, 270))
-        spots = [(piece.x + round(x * across), piece.y + round(y * down)) for x, y in steps]
-        x, y = min(
-            spots, key=lambda spot: self._cost(_box(*spot, sprite.width, sprite.height), near)
-        )
-        self._taken.append(_box(x, y, sprite.width, sprite.height))
+        across = piece.size * 7 // 16 + sprite.width // 2 + 1
+        down = piece.size * 7 // 16 + sprite.height // 2 + 1
+        around = _box(piece.x, piece.y, 4 * across, 4 * down)
+        near = [box for box in (*self._tokens, *self._small) if _overlap(box, around)]
+        steps = (0, -down), (0, down), (across, 0), (-across, 0)
+        spots = ((piece.x + dx, piece.y + dy) for dx, dy in steps)
+        boxes = {(x, y): _box(x, y, sprite.width, sprite.height) for x, y in spots}
+        x, y = min(boxes, key=lambda spot: self._cost(boxes[spot], near))
+        self._small.append(boxes[x, y])
         return Stamp(sprite, x, y)
 
     def _cost(self, box: Box, near: list[Box]) -> int:
+        """In tenths of the sign, so that a graze does not move it from its usual place."""
         area = _overlap(box, box)
         off_map = area - _overlap(box, self._sheet.map_box)
-        hidden = sum(_overlap(box, other) for other in near) + off_map
-        return 4 * hidden // area
+        return 10 * (sum(_overlap(box, other) for other in near) + off_map // 2) // area
 
 
 def _box(x: int, y: int, width: int, height: int) -> Box:

@@ -87,7 +87,9 @@ def _flat_stamps(
     yield from highlights.marks(sheet.lattice, areas, spots, covered.union(figures))
     covered.update(cast.scene.overlay.provoking, cast.scene.overlay.falls)
     yield from (stamp for cell, stamp in figures.items() if cell not in covered)
-    yield from highlights.outlines(sheet.lattice, areas, spots)
+    own = tuple(filter(sheet.window.holds, cast.focus.cells)) if cast.focus else ()
+    spots = spots | {cell: sheet.centre(cell) for cell in own}
+    yield from highlights.outlines(sheet.lattice, areas, spots, own)
     yield from fixtures.edges(battle.board, sheet)
 
 

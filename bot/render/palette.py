@@ -77,6 +77,12 @@ class Soil(IntEnum):
     HAZARD = "b9b4ab", "2a2c33"
 
 
+_FAST = frozenset(
+    Soil[name]
+    for name in ("SHALLOW", "WATER", "DEEP", "FOAM", "VOID", "LEAF", "LEAF_LIGHT", "STONE", "JOINT")
+)
+"""These take less of a tint, so that water in range still looks like water."""
+
 WHITE = rgb("ffffff")
 BLACK = rgb("15161c")
 GREY = mix(BLACK, WHITE, 0.5)
@@ -113,8 +119,12 @@ class Tint(NamedTuple):
 def palette(theme: Theme, tints: tuple[Tint, ...] = ()) -> bytes:
     """Red, green and blue for each index. The first tint has the bank after the plain ground."""
     soils = [soil.colours[theme] for soil in Soil]
-    damping = 1 if theme == "light" else 0.8
-    tinted = [mix(soil, colour, strength * damping) for colour, strength in tints for soil in soils]
+    damping = 1 if theme == "light" else 0.75
+    tinted = [
+        mix(soils[soil], colour, strength * damping * (0.45 if soil in _FAST else 1))
+        for colour, strength in tints
+        for soil in Soil
+    ]
     unused = soils * (TINT_BANKS - len(tints))
     return bytes(part for colour in (*soils, *tinted, *unused, *INKS) for part in colour)
 

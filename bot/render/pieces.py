@@ -70,6 +70,6 @@ def _seats(units: list[Unit]) -> list[tuple[Point, float]]:
     if len(units) == 1:
         return [((0, 0), 1)]
     if len(units) == 2:
-        return [((0.2, 0.2), 0.72), ((-0.2, -0.2), 0.72)]
+        return [((0.22, 0.2), 0.74), ((-0.22, -0.2), 0.74)]
     share = 0.6 if len(units) <= 4 else 0.46
     return [(point, share) for point in turned(regular(len(units), 0.33), 135)]

@@ -94,6 +94,9 @@ class Pen:
     def fill(self, paint: Paint) -> None:
         self._draw.rectangle((0, 0, *self._image.size), paint)
 
+    def stencil(self, mask: Image.Image, paint: Paint) -> None:
+        self._image.paste(paint, mask=mask)
+
     def polygon(self, points: Sequence[Point], paint: Paint) -> None:
         self._draw.polygon(self._pixels(points), paint)
 

@@ -49,7 +49,7 @@ def tile_patch(lattice: Lattice, tile: Tile) -> Patch:
     if texture := _TEXTURES.get(tile.look):
         texture(pen, tile)
     if tile.look not in SOLID:
-        pen.loop(lattice.corners, 0.03, _grid_colour(tile))
+        pen.stencil(lattice.border, _grid_colour(tile))
     if tile.look in ("fence", "glass"):
         _barrier(pen, lattice, tile)
     for soil, width in _RIMS.get(tile.look, ()):
@@ -61,6 +61,8 @@ def tile_patch(lattice: Lattice, tile: Tile) -> Patch:
 
 
 def _grid_colour(tile: Tile) -> Soil:
+    if tile.look == "door":
+        return Soil.OUTLINE
     if tile.look in ("water", "spring"):
         return Soil.WATER if tile.base == Soil.DEEP else Soil.DEEP
     if tile.base in (Soil.RAISED_MORE, Soil.RAISED_MOST, Soil.RAISED):

@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
 
 from PIL import Image, ImageOps
 
 from bot.render import palette
 from bot.render.cache import SPRITES
 from bot.render.labels import is_wide
-from bot.render.lattice import scaled, turned
+from bot.render.lattice import between, polar, scaled, turned
 from bot.render.lettering import centred, lettering
 from bot.render.palette import BLACK, WHITE, mix
 from bot.render.photos import NO_PHOTO, Images, Photo, portrait_of
@@ -16,21 +18,19 @@ from bot.render.pieces import Piece
 from bot.render.sprite import Pen, Sprite, Stamp
 from bot.render.teams import SHAPES, Livery
 from engine.battle import Battle
+from engine.board.grid import Point
 
 _BAR_STEPS = 20
-_BAR_DROP = 0.33
-_FACING_SHRINK = 0.9
-"""A token leaves this much room for its wedge."""
-_RADIUS = 0.42
+_RADIUS = 0.44
+"""Of a token, in the room that it has."""
+_BAR_DROP = 0.335
 
 
 def token_stamps(battle: Battle, piece: Piece, images: Images) -> Iterator[Stamp]:
-    unit, x, y = piece.unit, piece.x, piece.y
-    faces = battle.options.facing and not unit.down
-    size = round(piece.size * _FACING_SHRINK) if battle.options.facing else piece.size
+    unit, x, y, size = piece.unit, piece.x, piece.y, piece.size
     state = "down" if unit.down else "hidden" if unit.hidden else ""
     if unit.flying and not unit.down:
-        yield Stamp(_shadow(size), x, y)
+        yield Stamp(_shadow(size, piece.livery.shape), x, y)
     yield Stamp(token(piece.label, piece.livery, size, state, portrait_of(unit, images)), x, y)
     if not unit.down and battle.rules.resolver != "troops":
         most = max(unit.stat("max_hp"), unit.hp)
@@ -38,9 +38,23 @@ def token_stamps(battle: Battle, piece: Piece, images: Images) -> Iterator[Stamp
         steps = max(1, _BAR_STEPS * unit.hp // most)
         bar = _bar(size, steps, min(most, 5) if unit.veiled else 1)
         yield Stamp(bar, x, y + round(size * _BAR_DROP))
-    if faces:
-        heading = round(battle.board.grid.heading(unit.facing))
-        yield Stamp(_wedge(piece.size, heading, piece.livery.shape), x, y)
+
+
+def wedge_stamp(battle: Battle, piece: Piece, cell_size: int) -> Stamp:
+    """It straddles the token's edge."""
+    heading = round(battle.board.grid.heading(piece.unit.facing))
+    x, y = _edge_point(piece.livery.shape, heading)
+    size = min(piece.size, cell_size * 3 // 2)
+    return Stamp(
+        _wedge(size, heading), piece.x + round(x * piece.size), piece.y + round(y * piece.size)
+    )
+
+
+@cache
+def _edge_point(shape: str, heading: int) -> Point:
+    x, y = polar(math.radians(heading), 1)
+    reach = max(x * px + y * py for px, py in SHAPES[shape]) * _RADIUS
+    return between((0, 0), (x, y), min(0.52, max(0.45, reach)))
 
 
 def token(
@@ -51,47 +65,51 @@ def token(
 
 
 def _token(label: str, livery: Livery, size: int, state: str, face: Image.Image | None) -> Sprite:
-    image = _body(livery, size, state).whole
+    key = _body, livery, size, state
+    image = SPRITES.fetch(key, lambda: _Blank(_body(livery, size, state))).image
     ink = {"down": mix(BLACK, WHITE, 2 / 18), "hidden": BLACK}.get(state, livery.ink)
     if face is not None:
         image = centred(image, _cameo(face, livery, size, faded=bool(state)))
         letters = lettering(label, max(6, round(size * 0.34)), WHITE, round(size * 0.6), BLACK)
-        return Sprite(centred(image, letters, round(size * 0.13)))
+        return Sprite(centred(image, letters, -round(size * 0.27), round(size * 0.12)))
     columns = sum(2 if is_wide(character) else 1 for character in label)
-    height = max(5, round(size * (0.54 if columns <= 2 else 0.49)))
+    height = max(5, round(size * (0.52 if columns <= 2 else 0.46)))
     halo = mix(BLACK, WHITE, 14 / 18) if state == "down" else None
-    letters = lettering(label, height, ink, round(size * 0.74), halo)
-    return Sprite(centred(image, letters, -round(size * 0.04)))
+    letters = lettering(label, height, ink, round(size * 0.7), halo)
+    return Sprite(centred(image, letters, 0, -round(size * 0.05)))
 
 
-class _Body:
-    def __init__(self, whole: Image.Image) -> None:
-        self.whole = whole
-        self.nbytes = 4 * whole.width * whole.height
+class _Blank(NamedTuple):
+    """A token without its letters."""
+
+    image: Image.Image
+
+    @property
+    def nbytes(self) -> int:
+        return 4 * self.image.width * self.image.height
 
 
-@SPRITES.keep
-def _body(livery: Livery, size: int, state: str) -> _Body:
+def _body(livery: Livery, size: int, state: str) -> Image.Image:
     pen, outline = Pen(size, 1.2, 1.2), SHAPES[livery.shape]
-    rim = min(0.035, 3 / size)
+    rim = min(0.03, 2.5 / size)
     if state == "down":
         pen.shape(scaled(outline, _RADIUS - 0.06), mix(BLACK, WHITE, 14 / 18), livery.colour, rim)
         for sign in (1, -1):
             pen.line([(-0.36, -0.36 * sign), (0.36, 0.36 * sign)], 0.12, WHITE)
         for sign in (1, -1):
             pen.line([(-0.36, -0.36 * sign), (0.36, 0.36 * sign)], 0.075, mix(BLACK, WHITE, 0.28))
-        return _Body(pen.image())
+        return pen.image()
     edge = scaled(outline, _RADIUS - rim)
     if state == "hidden":
         pen.shape(edge, mix(livery.colour, WHITE, 0.8), WHITE, 2 * rim)
         _dashes(pen, edge, 2 * rim)
-        return _Body(pen.image())
+        return pen.image()
     pen.loop(edge, 4 * rim, BLACK)
     pen.shape(edge, livery.colour, WHITE, rim)
-    return _Body(pen.image())
+    return pen.image()
 
 
-def _dashes(pen: Pen, outline: list[tuple[float, float]], width: float) -> None:
+def _dashes(pen: Pen, outline: list[Point], width: float) -> None:
     """Dots at even distances along the outline."""
     walked = 0.0
     for (x0, y0), (x1, y1) in zip(outline, [*outline[1:], outline[0]], strict=True):
@@ -106,7 +124,7 @@ def _dashes(pen: Pen, outline: list[tuple[float, float]], width: float) -> None:
 def _cameo(face: Image.Image, livery: Livery, size: int, faded: bool) -> Image.Image:
     """Cut from near the top of a tall picture, where a figure's face is."""
     pen = Pen(size, 0.84, 0.84)
-    pen.polygon(scaled(SHAPES[livery.shape], _RADIUS - 0.1), WHITE)
+    pen.polygon(scaled(SHAPES[livery.shape], _RADIUS - 0.085), WHITE)
     mask = pen.image().getchannel("A")
     cameo = ImageOps.fit(face, mask.size, Image.Resampling.LANCZOS, centering=(0.5, 0.1))
     cameo = (cameo.convert("L") if faded else cameo).convert("RGBA")
@@ -115,27 +133,25 @@ def _cameo(face: Image.Image, livery: Livery, size: int, faded: bool) -> Image.I
 
 
 @SPRITES.keep
-def _shadow(size: int) -> Sprite:
-    pen = Pen(size, 1.3, 1.3)
-    pen.disc(0.09, 0.12, _RADIUS + 0.02, mix(BLACK, WHITE, 6 / 18))
+def _shadow(size: int, shape: str) -> Sprite:
+    pen = Pen(size, 1.4, 1.4)
+    pen.polygon(scaled(SHAPES[shape], _RADIUS, 0.1, 0.13), mix(BLACK, WHITE, 7 / 18))
     return pen.sprite()
 
 
 @SPRITES.keep
-def _wedge(size: int, heading: int, shape: str) -> Sprite:
-    pen = Pen(size, 1.5, 1.5)
-    cornered = heading % 90 and shape not in ("circle", "octagon", "hexagon", "diamond")
-    tip = 0.67 if cornered else 0.57
-    depth = min(0.23, 22 / size)
-    wedge = [(0, -tip), (depth * 0.85, depth - tip), (-depth * 0.85, depth - tip)]
-    pen.shape(turned(wedge, heading), WHITE, BLACK, depth / 5)
+def _wedge(size: int, heading: int) -> Sprite:
+    """Its back is notched: a plain triangle seems to point three ways."""
+    pen = Pen(size, 0.7, 0.7)
+    dart = [(0, -0.15), (0.18, 0.11), (0, 0.045), (-0.18, 0.11)]
+    pen.shape(turned(dart, heading), WHITE, BLACK, 0.045)
     return pen.sprite()
 
 
 @SPRITES.keep
 def _bar(size: int, steps: int, notches: int) -> Sprite:
     """A bar in notches shows a band of health, not the figure."""
-    pen, half, thickness = Pen(size, 1, 0.3), 0.36, min(0.055, 5 / size)
+    pen, half, thickness = Pen(size, 1, 0.3), 0.33, min(0.055, 5 / size)
     rim, share = max(thickness / 2, 1 / size), steps / _BAR_STEPS
     colour = palette.MINT if share > 0.5 else palette.GOLD if share > 0.25 else palette.ORANGE
     pen.box(-half - rim, -thickness - rim, half + rim, thickness + rim, BLACK)
