@@ -2,6 +2,7 @@
 
 import asyncio
 import sqlite3
+import time
 from collections.abc import Callable
 from contextlib import AsyncExitStack, suppress
 from functools import partial
@@ -15,6 +16,7 @@ from bot.storage.faults import Fault, explained
 
 LOCK_WAIT = 2.0
 """Seconds to wait for another process's write."""
+_WAL_ATTEMPTS = 3
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -122,6 +124,12 @@ def _connect(path: Path | None) -> sqlite3.Connection:
 
 def _prepare(db: sqlite3.Connection) -> None:
     schema.version(db)
+    # Where processes make a new database together, this fails at once for all but one.
+    for _ in range(_WAL_ATTEMPTS):
+        with suppress(sqlite3.OperationalError):
+            db.execute("PRAGMA journal_mode=WAL").fetchall()
+            break
+        time.sleep(0.05)
     for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
         db.execute(f"PRAGMA {pragma}").fetchall()
     schema.migrate(db)
