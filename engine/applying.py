@@ -1,14 +1,15 @@
 """Carrying out a plan on the true battle, with dice."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from engine.actions import Action
 from engine.acts.draft import Step
-from engine.acts.moving import put_party
 from engine.battle import Defence
+from engine.combat.harm import put_party
 from engine.combat.resolvers import defend, resolver_of
 from engine.combat.strike import Strike
-from engine.events import CutShort, Moved
+from engine.events import CutShort, Moved, Revealed
 from engine.planning import Plan, pay, plan
 from engine.play import Play
 from engine.refusal import Refusal
@@ -18,19 +19,32 @@ from engine.unit import UnitId
 from engine.views import actor_view
 
 
+class _Rest(NamedTuple):
+    """What is left of a declaration, and the terms on which it was made."""
+
+    actions: tuple[Action, ...]
+    forced: bool
+    dared: tuple[UnitId, ...]
+
+
 def apply(play: Play, planned: Plan) -> None:
     """May stop early: at a hit that awaits a defence, a hidden unit, or the actor going down."""
-    if not play[planned.unit].hidden and not planned.steps[0].ends_turn:
-        _bring_forward(play, planned.unit)
-    for place, step in enumerate(planned.steps):
-        rest = [later.action for later in planned.steps[place + 1 :]]
+    unit, steps = planned.unit, planned.steps
+    if play.battle.defence:  # One that the actor's view does not show.
+        raise Refusal("not_now", "nobody_to_act")
+    if steps and not play[unit].hidden and not steps[0].ends_turn:
+        _bring_forward(play, unit)
+    dared = tuple(strike.attacker for strike in planned.provoked)
+    for place, step in enumerate(steps, start=1):
+        rest = _Rest(tuple(later.action for later in steps[place:]), planned.forced, dared)
         mark = len(play.events)
-        _perform(play, planned, step, rest)
-        if play.battle.defence or any(isinstance(e, CutShort) for e in play.events[mark:]):
+        _perform(play, unit, step, rest)
+        happened = set(map(type, play.events[mark:]))
+        if play.battle.defence or CutShort in happened:
             return
         # Dice and discoveries may have changed what the remaining actions cost or risk.
-        if rest and (step.strikes or step.provoked or step.deed in ("heal", "seek", "land", "fly")):
-            _go_on(play, planned.unit, rest, planned.forced)
+        if step.strikes or step.provoked or step.deed == "heal" or Revealed in happened:
+            _go_on(play, unit, rest)
             return
 
 
@@ -42,9 +56,10 @@ def answer(play: Play, *, defends: bool) -> None:
     play.change(defence=None)
     if not play[waiting.strike.target].down:
         defend(play, waiting.strike, rolls=defends)
-    _strike_all(play, waiting.strikes, waiting.actions, waiting.forced)
+    rest = _Rest(waiting.actions, waiting.forced, waiting.dared)
+    _strike_all(play, waiting.strikes, rest)
     if play.battle.defence is None:
-        _go_on(play, waiting.strike.attacker, waiting.actions, waiting.forced)
+        _go_on(play, waiting.strike.attacker, rest)
 
 
 def _bring_forward(play: Play, unit: UnitId) -> None:
@@ -54,14 +69,14 @@ def _bring_forward(play: Play, unit: UnitId) -> None:
         select(play, unit)
 
 
-def _perform(play: Play, planned: Plan, step: Step, rest: list[Action]) -> None:
-    pay(play, planned.unit, step)
-    if _survives_free_attacks(play, planned.unit, step):
+def _perform(play: Play, unit: UnitId, step: Step, rest: _Rest) -> None:
+    pay(play, unit, step)
+    if _survives_free_attacks(play, unit, step):
         step.change(play)
         step.sequel(play)
-        _strike_all(play, step.strikes, rest, planned.forced)
+        _strike_all(play, step.strikes, rest)
     else:
-        play.emit(CutShort(planned.unit))
+        play.emit(CutShort(unit))
 
 
 def _survives_free_attacks(play: Play, mover: UnitId, step: Step) -> bool:
@@ -89,26 +104,26 @@ def _fall_on_the_way(play: Play, mover: UnitId, step: Step, place: int) -> None:
         play.emit(Moved(mover, "walk", path, 0))
 
 
-def _strike_all(
-    play: Play, strikes: Sequence[Strike], rest: Sequence[Action], forced: bool
-) -> None:
+def _strike_all(play: Play, strikes: Sequence[Strike], rest: _Rest) -> None:
     for place, strike in enumerate(strikes):
         if strike.target not in play.battle.by_id or play[strike.target].down:
             continue
         roll = resolver_of(play.battle).resolve(play, strike)
         if roll is not None:
             later = tuple(strikes[place + 1 :])
-            wait = Defence(strike=strike, roll=roll, strikes=later, actions=(*rest,), forced=forced)
-            play.change(defence=wait)
+            play.change(defence=Defence(strike=strike, roll=roll, strikes=later, **rest._asdict()))
             return
 
 
-def _go_on(play: Play, unit: UnitId, rest: Sequence[Action], forced: bool) -> None:
-    if not rest:
+def _go_on(play: Play, unit: UnitId, rest: _Rest) -> None:
+    """Drops what is no longer legal, or would now draw a blow that nobody was asked about."""
+    if not rest.actions:
         return
     try:
-        planned = plan(actor_view(play.battle, play[unit]), unit, rest, forced=forced)
+        planned = plan(actor_view(play.battle, play[unit]), unit, rest.actions, forced=rest.forced)
     except Refusal:
-        play.emit(CutShort(unit))
-    else:
+        planned = None
+    if planned and all(strike.attacker in rest.dared for strike in planned.provoked):
         apply(play, planned)
+    else:
+        play.emit(CutShort(unit))

@@ -40,6 +40,8 @@ class Defence(Record, frozen=True, kw_only=True):
     strikes: tuple[Strike, ...] = ()
     actions: tuple[Action, ...] = ()
     forced: bool = False
+    dared: tuple[UnitId, ...] = ()
+    """Whose free attacks the attacker has agreed to draw."""
 
 
 class Base(Record, frozen=True, kw_only=True):

@@ -7,7 +7,7 @@ from engine.actions import Action, Attack, AttackVerb, Gait, Move
 from engine.acts.moving import step_ap
 from engine.battle import Battle
 from engine.board.cell import Cell
-from engine.combat.arcs import arc_of
+from engine.combat.arcs import arc_of, astride
 from engine.combat.resolvers import resolver_of
 from engine.combat.weapons import reach_of
 from engine.movement.ground import STEP
@@ -98,8 +98,12 @@ def openings_here(view: Battle, unit: Unit) -> list[Opening]:
         Opening(target, (attack,), planned)
         for target in view.enemies(unit)
         for attack, reach in attacks_on(view, unit, target)
-        if gap(view, unit, target) <= reach and (planned := legal(view, unit, (attack,)))
+        if _apart(view, unit, target) <= reach and (planned := legal(view, unit, (attack,)))
     ]
+
+
+def _apart(view: Battle, unit: Unit, target: Unit) -> int:
+    return gap(view, astride(view, unit), astride(view, target))
 
 
 def openings_after_walk(
@@ -121,6 +125,7 @@ def openings_after_walk(
 
 
 def _places_near(view: Battle, unit: Unit, target: Unit, walk: Reach, reach: int) -> list[Cell]:
+    unit, target = astride(view, unit), astride(view, target)
     distance, slack = view.board.grid.distance, reach + unit.width + target.width
     near = (cell for cell in walk.stops if distance(cell, target.at) <= slack)
     within = [c for c in near if unit.min_range <= gap(view, unit.changed(at=c), target) <= reach]
@@ -135,7 +140,7 @@ def _preference(view: Battle, walk: Reach, cell: Cell, target: Unit) -> tuple[fl
 def approach(view: Battle, actor: Unit, target: Unit) -> Cell | None:
     """The cell of this turn's walk that best closes on a target. None if there is no better one."""
     walk = _walk(view, actor)
-    if walk is None or gap(view, actor, target) <= 1:
+    if walk is None or _apart(view, actor, target) <= 1:
         return None
     if beside := _places_near(view, actor, target, walk, 1):
         return beside[0]
@@ -147,7 +152,7 @@ def behind(view: Battle, actor: Unit, target: Unit) -> Cell | None:
     far = Reach(view, actor, Allowance(_HORIZON))
     for walk in filter(None, (_walk(view, actor), far)):
         for cell in _places_near(view, actor, target, walk, 1):
-            if arc_of(view, target, actor.changed(at=cell)) == "rear":
+            if arc_of(view, astride(view, target), astride(view, actor.changed(at=cell))) == "rear":
                 return cell
     return None
 

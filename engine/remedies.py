@@ -26,7 +26,7 @@ def remedies(view: Battle, unit: Unit, actions: Sequence[Action]) -> list[Action
         offers += [o for o in (whole, short) if (p := legal(view, unit, o)) and not p.falls][:1]
     if isinstance(attack := actions[done], Attack) and before:
         offers += [o for o in _attack_fixes(view, unit, attack) if legal(view, unit, o)][:1]
-    offers += [before] if before else []
+    offers += [before] if planned and not planned.falls else []
     return [offer for i, offer in enumerate(offers) if offer not in offers[:i]][:_OFFERS]
 
 

@@ -60,7 +60,10 @@ def without_units(battle: Battle, gone: set[int]) -> Battle:
         links = {name: None for name in ("riding", "owner") if getattr(unit, name) in gone}
         return unit.changed(**links) if links else unit
 
+    strike = battle.defence and battle.defence.strike
+    lapsed = strike and not gone.isdisjoint((strike.attacker, strike.target))
     return battle.changed(
+        defence=None if lapsed else battle.defence,
         units=tuple(unlinked(unit) for unit in battle.units if unit.id not in gone),
         order=tuple(unit for unit in battle.order if unit not in gone),
         queue=tuple(unit for unit in battle.queue if unit not in gone),

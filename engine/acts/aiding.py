@@ -4,9 +4,10 @@ from msgspec.structs import replace
 
 from engine.actions import Heal, Support, UseSkill, Ward
 from engine.acts.draft import Draft
-from engine.acts.striking import targets_of
+from engine.acts.striking import targets_of, wedge_obstacle
 from engine.combat import harm
-from engine.combat.resolvers import sight_obstacle
+from engine.combat.arcs import astride
+from engine.combat.resolvers import resolver_of, sight_obstacle
 from engine.combat.sight import sight_between
 from engine.combat.weapons import for_use, magic_reach, named_weapon, reach_of, rule_of
 from engine.dice.sums import parse_sum
@@ -45,6 +46,7 @@ def support(draft: Draft, action: Support) -> None:
     targets = targets_of(draft, action.targets)
     for target in targets:
         _check_reach(draft, target, magic_reach(draft.battle))
+    draft.uphold(wedge_obstacle(draft.battle, draft.unit, targets))
     _bestow(draft, targets, action.effect)
 
 
@@ -113,9 +115,10 @@ def _show_hand(play: Play, actor: Unit, targets: list[Unit]) -> None:
 
 
 def _check_reach(draft: Draft, target: Unit, reach: int) -> None:
-    battle, unit = draft.battle, draft.unit
-    if target.id == unit.id or not battle.options.strict:
+    battle = draft.battle
+    if target.id == draft.unit.id or not resolver_of(battle).checks_reach(battle):
         return
+    unit, target = astride(battle, draft.unit), astride(battle, target)
     sight = sight_between(battle, unit, target)
     _check_distance(draft, target, distance(battle, unit, target) + sight.extra_range, reach)
     draft.uphold(sight_obstacle(sight, target))

@@ -3,13 +3,13 @@
 from msgspec.structs import replace
 
 from engine import limits
-from engine.actions import Do, Door, Minor, Seek, Sense
+from engine.actions import Do, Door, Minor, MinorVerb, Seek, Sense
 from engine.acts.draft import Draft
 from engine.battle import Battle
 from engine.board.cell import Cell
 from engine.board.map import Board
 from engine.combat.sight import sight_between
-from engine.combat.weapons import carried, ready_weapons
+from engine.combat.weapons import carried, is_spell, ready_weapons
 from engine.events import Did, DoorMoved, Sought
 from engine.play import Play
 from engine.refusal import Refusal
@@ -45,12 +45,12 @@ def seek(draft: Draft, action: Seek) -> None:
 
     def change(play: Play) -> None:
         battle = play.battle
-        screens = [unit for unit in battle.standing if not unit.hidden]
+        screens = [u for u in battle.standing if not u.hidden and "striker" not in seeker.tags]
         found = [
             unit
             for unit in battle.units
             if unit.hidden
-            and battle.relation(seeker, unit) != "ally"
+            and battle.relation(seeker, unit) == "enemy"
             and distance(battle, seeker, unit) <= radius
             and sight_between(battle, seeker, unit, screens=screens).clear
         ]
@@ -81,12 +81,21 @@ def minor(draft: Draft, action: Minor) -> None:
 
 def _weapon_meant(draft: Draft, action: Minor) -> Weapon | None:
     """Anything that is not one of the unit's weapons is an item that the table keeps track of."""
-    if action.verb in ("sheathe", "drop") and not action.item:
-        return next(iter(ready_weapons(draft.battle, draft.unit)), None)
+    if not action.item:
+        return _usual_weapon(draft.battle, draft.unit, action.verb)
     weapon = carried(draft.unit, action.item)
     if weapon is None and action.verb in ("equip", "sheathe"):
         raise Refusal("cannot", "no_such_weapon", unit=draft.unit, name=action.item)
     return weapon
+
+
+def _usual_weapon(battle: Battle, unit: Unit, verb: MinorVerb) -> Weapon | None:
+    """With none named, one puts away the weapon in hand, and draws the first that is not."""
+    ready = ready_weapons(battle, unit)
+    if verb == "equip":
+        return next((weapon for weapon in unit.weapons if weapon not in ready), None)
+    held = (weapon for weapon in ready if not is_spell(battle, weapon))
+    return next(held, None) if verb in ("sheathe", "drop") else None
 
 
 def _after_minor(unit: Unit, action: Minor, weapon: Weapon | None) -> Unit:

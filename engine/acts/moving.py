@@ -4,14 +4,14 @@ from msgspec.structs import replace
 
 from engine.actions import Gait, Move
 from engine.acts.draft import Draft
-from engine.acts.striking import free_attack
+from engine.acts.striking import free_attacks
 from engine.battle import Battle
 from engine.board.cell import Cell
-from engine.combat.harm import fall
+from engine.combat.harm import fall, put_party
 from engine.events import Captured, CutShort, Mounted, Moved
 from engine.movement.ground import STEP
 from engine.movement.reach import Allowance, Heed, Reach, Route, front_lines
-from engine.movement.speed import speed, swimming
+from engine.movement.speed import speed
 from engine.play import Play
 from engine.refusal import Refusal
 from engine.setup import off_board
@@ -48,8 +48,9 @@ def move(draft: Draft, action: Move) -> None:
         step.ap = step_ap(battle, unit, route.cost)
     step.falls = route.falls
     step.provoked = tuple(
-        free_attack(battle.with_units(unit.changed(at=route.path[place])), enemy, unit.id)
+        strike
         for enemy, place in route.provoked
+        for strike in free_attacks(battle, [enemy], unit.changed(at=route.path[place]))
     )
     step.change = lambda play: _travel(play, unit.id, action.gait, route)
 
@@ -174,16 +175,6 @@ def _arrive(play: Play, mover: UnitId, gait: Gait, route: Route) -> None:
             fall(play, member.id, metres)
     _board_transport(play, body.id)
     capture_base(play, body.id)
-
-
-def put_party(play: Play, body: Unit, to: Cell) -> None:
-    """Moves a unit with all whom it carries. Out of the water, they breathe."""
-    battle, moved = play.battle, []
-    for member in party_of(battle, body):
-        member = member.changed(at=to, depth=min(member.depth, battle.board.depth(to)))
-        dry = member.breath_held and not swimming(battle, member)
-        moved.append(member.changed(breath_held=0) if dry else member)
-    play.battle = battle.with_units(*moved)
 
 
 def _board_transport(play: Play, mover: UnitId) -> None:

@@ -2,10 +2,12 @@
 
 from engine.actions import Dive, Face, Fly, SetMode
 from engine.acts.draft import Draft
-from engine.acts.moving import check_free_to_move, put_party
-from engine.acts.striking import free_attack
+from engine.acts.moving import check_free_to_move
+from engine.acts.striking import free_attacks, turn_to
 from engine.battle import Battle
-from engine.events import Dived, Faced, Flew, ModeSet
+from engine.combat.arcs import astride
+from engine.combat.harm import put_party
+from engine.events import Dived, Flew, ModeSet
 from engine.movement.reach import Allowance, Reach
 from engine.movement.speed import speed, swimming
 from engine.play import Play
@@ -13,7 +15,6 @@ from engine.refusal import Refusal
 from engine.rules import Water
 from engine.setup import fit_to_rules
 from engine.space import adjacent, body_of, cells_of, fits, footing, occupant, party_of
-from engine.turns.deeds import did
 from engine.unit import Unit, UnitId
 
 _FREE_LOAD = 4
@@ -31,13 +32,7 @@ def face(draft: Draft, action: Face) -> None:
         draft.spend("face", times=0 if draft.turns_freely else 1)
     elif draft.turns_freely:
         draft.spend("face", times=0)
-
-    def change(play: Play) -> None:
-        for turning in {unit.id, body_of(play.battle, play[unit.id]).id}:
-            play.update(turning, facing=direction)
-        play.emit(Faced(unit.id, direction))
-
-    draft.step.change = change
+    draft.step.change = lambda play: turn_to(play, unit.id, direction)
 
 
 def fly(draft: Draft, action: Fly) -> None:
@@ -57,11 +52,12 @@ def fly(draft: Draft, action: Fly) -> None:
     after = body.changed(altitude=level, mode=mode)
     _check_stand(battle, after)
     watchers = Reach(battle, unit, Allowance(0)).hindrance.watchers
-    draft.step.provoked = tuple(
-        free_attack(battle, enemy.id, unit.id)
-        for enemy in map(draft.other, watchers)
+    left = [
+        enemy.id
+        for enemy in (astride(battle, draft.other(watcher)) for watcher in watchers)
         if adjacent(battle, body, enemy) and not adjacent(battle, after, enemy)
-    )
+    ]
+    draft.step.provoked = free_attacks(battle, left, unit)
 
     def change(play: Play) -> None:
         if not _met_hidden(play, unit.id, after):
@@ -76,8 +72,10 @@ def fly(draft: Draft, action: Fly) -> None:
 
 def set_mode(draft: Draft, action: SetMode) -> None:
     battle, unit = draft.battle, draft.unit
-    if action.mode == "fly" and battle.rules.flight == "altitude":
-        return fly(draft, Fly(1))
+    if battle.rules.flight == "altitude" and action.mode == "fly":
+        return fly(draft, Fly(unit.altitude or 1))
+    if battle.rules.flight == "altitude" and action.mode == "walk" and unit.altitude:
+        return fly(draft, Fly(0))
     draft.spend("mode")
     changes = {"altitude": 0} if battle.rules.flight == "mode" and action.mode != "fly" else {}
     grounded = tuple(status for status in unit.statuses if status != "climbing")
@@ -114,6 +112,7 @@ def _met_hidden(play: Play, mover: UnitId, after: Unit) -> bool:
 def dive(draft: Draft, action: Dive) -> None:
     battle, unit, water = draft.battle, draft.unit, draft.battle.rules.water
     draft.spend("dive")
+    check_free_to_move(draft)
     if water is None or not swimming(battle, unit):
         raise Refusal("cannot", "not_in_water", unit=unit)
     left, bottom = _feet_left(draft, water), battle.board.depth(unit.at)
@@ -125,7 +124,8 @@ def dive(draft: Draft, action: Dive) -> None:
         draft.uphold(Refusal("unreachable", "dive_too_far", feet=feet, left=left))
 
     def change(play: Play) -> None:
-        play.update(unit.id, depth=depth, breath_held=unit.breath_held if depth else 0)
+        for member in party_of(play.battle, body_of(play.battle, play[unit.id])):
+            play.update(member.id, depth=depth, breath_held=member.breath_held if depth else 0)
         play.update_turn(unit.id, dived=draft.turn.dived + feet)
         play.emit(Dived(unit.id, depth))
 
@@ -133,11 +133,8 @@ def dive(draft: Draft, action: Dive) -> None:
 
 
 def _feet_left(draft: Draft, water: Water) -> int:
-    """Running, or having just come in from the bank, is a run-up."""
+    """A walk or a run earlier in the turn is a run-up."""
     unit, turn = draft.unit, draft.turn
     burden = int(max(0, unit.load - _FREE_LOAD) / _KILOGRAMS_A_FOOT)
-    plunged = unit.breath_held == 0 and turn.deeds[-1:] == ("walk",)
-    run_up = (
-        water.run_up if did(draft.battle, turn, "move") and (plunged or "run" in turn.deeds) else 0
-    )
+    run_up = water.run_up if {"walk", "run"}.intersection(turn.deeds) else 0
     return max(0, water.dive - burden + run_up - turn.dived)

@@ -2,10 +2,10 @@
 
 from engine.actions import Dismount, Mount
 from engine.acts.draft import Draft
-from engine.acts.moving import capture_base, put_party
+from engine.acts.moving import capture_base
 from engine.battle import Battle
 from engine.board.cell import Cell
-from engine.combat.harm import find_footing
+from engine.combat.harm import find_footing, put_party
 from engine.events import Dismounted, Mounted
 from engine.play import Play
 from engine.refusal import Refusal

@@ -4,9 +4,9 @@ from engine.actions import Attack, AttackVerb
 from engine.acts.draft import Draft
 from engine.battle import Battle
 from engine.board.cell import Direction
-from engine.combat.arcs import WEDGE, facing_toward, fit_wedge, open_flanks
+from engine.combat.arcs import WEDGE, astride, facing_toward, fit_wedge, open_flanks
 from engine.combat.modifiers import Aim
-from engine.combat.resolvers import resolver_of
+from engine.combat.resolvers import perched, resolver_of
 from engine.combat.sight import Sight
 from engine.combat.strike import Strike
 from engine.combat.weapons import melee_weapon, rule_of
@@ -14,7 +14,7 @@ from engine.events import Faced
 from engine.movement.speed import swimming
 from engine.play import Play
 from engine.refusal import Refusal
-from engine.space import distance
+from engine.space import body_of, distance
 from engine.unit import Unit, UnitId, Weapon
 
 
@@ -38,8 +38,7 @@ def attack(draft: Draft, action: Attack) -> None:
         for aim in aims:
             play.reveal(aim.target.id)
         if attacker.facing != draft.unit.facing:
-            play.update(attacker.id, facing=attacker.facing)
-            play.emit(Faced(attacker.id, attacker.facing))
+            turn_to(play, attacker.id, attacker.facing)
 
     draft.step.change = change
 
@@ -54,10 +53,29 @@ def targets_of(draft: Draft, ids: tuple[UnitId, ...]) -> list[Unit]:
     return targets
 
 
-def free_attack(battle: Battle, attacker: UnitId, target: UnitId) -> Strike:
-    enemy, mover = battle.by_id[attacker], battle.by_id[target]
-    aim = Aim(battle, enemy, mover, "attack", melee_weapon(battle, enemy), Sight(), free=True)
-    return resolver_of(battle).assess(aim)
+def free_attacks(battle: Battle, enemies: list[UnitId], mover: Unit) -> tuple[Strike, ...]:
+    """The blows of those whom a mover leaves. They are melee, so a perch is safe from them."""
+    mover = astride(battle, mover)
+    if perched(battle, mover):
+        return ()
+    aims = (
+        Aim(battle, enemy, mover, "attack", melee_weapon(battle, enemy), Sight(), free=True)
+        for enemy in (astride(battle, battle.by_id[unit]) for unit in enemies)
+    )
+    return tuple(map(resolver_of(battle).assess, aims))
+
+
+def wedge_obstacle(battle: Battle, caster: Unit, targets: list[Unit]) -> Refusal | None:
+    if battle.options.facing and not fit_wedge(battle, caster, targets):
+        return Refusal("too_many_targets", "outside_wedge", degrees=WEDGE)
+    return None
+
+
+def turn_to(play: Play, unit: UnitId, facing: Direction) -> None:
+    """A rider turns the mount that it steers."""
+    for turning in {unit, body_of(play.battle, play[unit]).id}:
+        play.update(turning, facing=facing)
+    play.emit(Faced(unit, facing))
 
 
 def _best_stand(draft: Draft, targets: list[Unit], verb: AttackVerb, weapon: Weapon) -> list[Aim]:
@@ -89,12 +107,8 @@ def _facings(draft: Draft, targets: list[Unit]) -> list[Direction]:
 def _cramped(aims: list[Aim]) -> Refusal | None:
     battle, attacker, _, verb, weapon, *_ = aims[0]
     options = battle.options
-    if (
-        verb == "cast"
-        and options.facing
-        and not fit_wedge(battle, attacker, [a.target for a in aims])
-    ):
-        return Refusal("too_many_targets", "outside_wedge", degrees=WEDGE)
+    if verb == "cast":
+        return wedge_obstacle(battle, attacker, [aim.target for aim in aims])
     if verb == "attack" and options.facing and options.melee_room:
         needed, room = rule_of(battle, weapon).room, open_flanks(battle, attacker)
         if room < needed:

@@ -12,6 +12,13 @@ from engine.unit import Unit
 WEDGE = 45
 
 
+def astride(battle: Battle, unit: Unit) -> Unit:
+    """A unit as it fights: a rider strikes and is struck from any cell of a bigger mount."""
+    if unit.riding is None or (carrier := battle.by_id[unit.riding]).width <= unit.width:
+        return unit
+    return unit.changed(footprint=carrier.width)
+
+
 def arc_at(grid: Grid, centre: Point, facing: Direction, point: Point) -> Arc:
     off = angle_between(grid.heading(facing), bearing(centre, point))
     if off <= grid.front_limit:
@@ -28,7 +35,7 @@ def arc_of(battle: Battle, unit: Unit, other: Unit) -> Arc:
 
 
 def facing_toward(battle: Battle, unit: Unit, other: Unit) -> Direction:
-    here, there = centre_of(battle, unit), centre_of(battle, other)
+    here, there = (centre_of(battle, astride(battle, each)) for each in (unit, other))
     if here == there:
         return unit.facing
     return battle.board.grid.nearest_direction(bearing(here, there))
@@ -46,7 +53,8 @@ def open_flanks(battle: Battle, unit: Unit) -> int:
     board, grid, own = battle.board, battle.board.grid, cells_of(battle, unit)
     level = [o for o in obstacles(battle, unit) if not o.down and o.altitude == unit.altitude]
     taken = {cell for other in level for cell in cells_of(battle, other)}
-    passages, centre = footing(unit) | {"void"}, centre_of(battle, unit)
+    passages = footing(unit) if unit.flying else {"open", "void"}
+    centre = centre_of(battle, unit)
     sides = {
         (bearing(centre, grid.centre(cell)) - grid.heading(unit.facing)) % 360 < 180
         for cell in neighbours_in(battle, unit, "flank")

@@ -1,10 +1,14 @@
 """Damage, healing and falls, and what follows from going down."""
 
+from engine.battle import Battle
+from engine.board.cell import Cell
 from engine.combat.strike import Term, total
 from engine.events import Damaged, Dismounted, Downed, Fell, Healed, Placed
+from engine.movement.speed import swimming
 from engine.play import Play
-from engine.space import cells_of, has_room, nearest_room, party_of
-from engine.unit import UnitId
+from engine.space import cells_of, has_room, nearest_room, occupant, party_of
+from engine.unit import Unit, UnitId
+from engine.views import actor_view
 
 
 def hurt(
@@ -80,11 +84,32 @@ def fall(play: Play, target: UnitId, metres: int) -> None:
 
 
 def find_footing(play: Play, target: UnitId) -> None:
-    """Moves a unit that has come to be where it cannot stand to the nearest place where it can."""
+    """Moves a unit that has come to be where it cannot stand to the nearest place where it can.
+
+    A hidden unit that is in the way is met, since going round it would give it away unannounced.
+    """
     unit = play[target]
-    if unit.riding is not None or has_room(play.battle, unit, unit.at):
+    if unit.riding is not None:
         return
-    if at := nearest_room(play.battle, unit, unit.at):
-        for member in party_of(play.battle, unit):
-            play.update(member.id, at=at)
+    at = _place_for(actor_view(play.battle, unit), unit)
+    while at and (other := occupant(play.battle, unit, at)) and other.hidden:
+        play.reveal(target, interrupts=True)
+        play.reveal(other.id)
+        at = _place_for(actor_view(play.battle, play[target]), unit)
+    if at and at != unit.at:
+        put_party(play, play[target], at)
         play.emit(Placed(target, at))
+
+
+def _place_for(view: Battle, unit: Unit) -> Cell | None:
+    return unit.at if has_room(view, unit, unit.at) else nearest_room(view, unit, unit.at)
+
+
+def put_party(play: Play, body: Unit, to: Cell) -> None:
+    """Moves a unit with all whom it carries. Out of the water, they breathe."""
+    battle, moved = play.battle, []
+    for member in party_of(battle, body):
+        member = member.changed(at=to, depth=min(member.depth, battle.board.depth(to)))
+        dry = member.breath_held and not swimming(battle, member)
+        moved.append(member.changed(breath_held=0) if dry else member)
+    play.battle = battle.with_units(*moved)

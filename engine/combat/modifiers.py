@@ -66,7 +66,7 @@ def _percentages(aim: Aim) -> Iterator[Term]:
         yield Term(name=BANDS[band], value=100 - penalties[band], op="percent")
     in_spring = swimming(battle, aim.target) and battle.board.terrain(aim.target.at).range_cost
     wet = swimming(battle, aim.attacker) or aim.sight.drowned or in_spring
-    if water and wet and aim.verb == "attack":
+    if water and wet and rule_of(battle, aim.weapon).use == "attack":
         yield Term(name="water", value=100 - water.melee_loss, op="percent")
 
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from engine.actions import AttackVerb
 from engine.battle import Battle
 from engine.combat import modifiers, troops, weapons
-from engine.combat.arcs import arc_of
+from engine.combat.arcs import arc_of, astride
 from engine.combat.harm import hurt
 from engine.combat.modifiers import Aim
 from engine.combat.sight import Sight, sight_between
@@ -16,7 +16,7 @@ from engine.dice.sums import parse_sum
 from engine.events import Defended, Struck
 from engine.play import Play
 from engine.refusal import Refusal
-from engine.space import aboard, distance
+from engine.space import aboard, cells_of, distance
 from engine.unit import Unit, Weapon
 
 _LEVELS_A_TARGET = 10
@@ -48,17 +48,22 @@ class Resolver:
     def aim(
         self, battle: Battle, attacker: Unit, target: Unit, verb: AttackVerb, weapon: Weapon
     ) -> Aim:
+        attacker, target = astride(battle, attacker), astride(battle, target)
         near = distance(battle, attacker, target) <= weapons.reach_of(battle, weapon, verb)
         sight = sight_between(battle, attacker, target) if near else Sight()
         return Aim(battle, attacker, target, verb, weapon, sight)
 
+    def checks_reach(self, battle: Battle) -> bool:
+        return True
+
     def obstacle(self, aim: Aim) -> Refusal | None:
         """Why the attack cannot be made from where the attacker stands and faces."""
         battle, attacker, target = aim.battle, aim.attacker, aim.target
+        if not self.checks_reach(battle):
+            return None
         if refusal := range_obstacle(aim, weapons.reach_of(battle, aim.weapon, aim.verb)):
             return refusal
-        perched = target.flying and battle.board.terrain(target.at).perch
-        if aim.verb == "attack" and perched:
+        if aim.verb == "attack" and perched(battle, target):
             return Refusal("out_of_range", "perched", target=target)
         if arc_of(battle, attacker, target) != "front":
             return Refusal("not_in_front", "not_in_front", target=target, facing=attacker.facing)
@@ -113,8 +118,8 @@ class Manual(Resolver):
     def most_targets(self, unit: Unit) -> int:
         return 1 + unit.stat("extra_targets") + 20
 
-    def obstacle(self, aim: Aim) -> Refusal | None:
-        return super().obstacle(aim) if aim.battle.options.strict else None
+    def checks_reach(self, battle: Battle) -> bool:
+        return battle.options.strict
 
 
 class Percentile(Resolver):
@@ -219,6 +224,11 @@ _RESOLVERS = {"percentile": Percentile(), "d20": D20(), "troops": Troops(), "man
 
 def resolver_of(battle: Battle) -> Resolver:
     return _RESOLVERS[battle.rules.resolver]
+
+
+def perched(battle: Battle, unit: Unit) -> bool:
+    """Flying over something so tall that melee cannot reach it."""
+    return unit.flying and any(battle.board.terrain(c).perch for c in cells_of(battle, unit))
 
 
 def range_obstacle(aim: Aim, reach: int) -> Refusal | None:

@@ -35,11 +35,13 @@ class Strike(Record, frozen=True, kw_only=True):
 
 
 def total(terms: tuple[Term, ...], value: int = 0) -> int:
+    """Percentages that follow one another are rounded down once, together."""
+    scale = 1
     for term in terms:
         if term.op == "percent":
-            value = value * term.value // 100
+            value, scale = value * term.value, scale * 100
         elif term.op == "add":
-            value += term.value
+            value, scale = value // scale + term.value, 1
         else:
-            value = term.value
-    return value
+            value, scale = term.value, 1
+    return value // scale

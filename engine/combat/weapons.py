@@ -36,8 +36,12 @@ def ready_weapons(battle: Battle, unit: Unit) -> list[Weapon]:
     ready = [weapon for weapon in unit.weapons if not weapon.stowed]
     if battle.options.weapons_in_hand == "all":
         return ready
-    held = [weapon for weapon in ready if rule_of(battle, weapon).use in ("attack", "shoot")]
-    return [weapon for weapon in ready if weapon not in held[1:]]
+    first = next((weapon for weapon in ready if not is_spell(battle, weapon)), None)
+    return [weapon for weapon in ready if weapon is first or is_spell(battle, weapon)]
+
+
+def is_spell(battle: Battle, weapon: Weapon) -> bool:
+    return rule_of(battle, weapon).use in ("cast", "heal")
 
 
 def for_use(battle: Battle, unit: Unit, use: WeaponUse) -> list[Weapon]:
@@ -82,7 +86,8 @@ def _usual(battle: Battle, unit: Unit, verb: AttackVerb) -> Weapon:
     if verb == "cast":
         raise Refusal("cannot", "no_magic", unit=unit)
     if verb == "shoot":
-        return melee_weapon(battle, unit)
+        others = for_use(battle, unit, "attack") + for_use(battle, unit, "cast")
+        return others[0] if others else bare_hands(battle)
     ranged = for_use(battle, unit, "shoot")[:1] + for_use(battle, unit, "cast")[:1]
     if len(ranged) > 1:
         raise Refusal("cannot", "which_ranged", unit=unit, names=[w.name for w in ranged])

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from itertools import pairwise
 
 from engine.battle import Battle
 from engine.events import InitiativeRolled
@@ -62,14 +63,29 @@ def enter(play: Play, newcomer: UnitId) -> None:
     later = (i for i, unit in enumerate(battle.order) if rank(unit) > rank(newcomer))
     place = next(later, len(battle.order))
     order = (*battle.order[:place], newcomer, *battle.order[place:])
-    reached = max((battle.order.index(turn.unit) for turn in battle.turns), default=-1)
+    # A secret turn may be left open from the round before, and must not shape who goes.
+    seen = [turn.unit for turn in battle.turns if not play[turn.unit].hidden]
+    reached = min(map(battle.order.index, seen), default=-1)
     waiting = {*battle.queue, newcomer} if place > reached else set(battle.queue)
     play.change(order=order, queue=tuple(unit for unit in order if unit in waiting))
 
 
 def reorder(play: Play) -> None:
-    """After a change of initiative, those who have gone do not go again, and nobody is skipped."""
+    """After a change of initiative, those who have gone do not go again, and nobody is skipped.
+
+    A unit that has delayed stays behind the one that it was waiting for.
+    """
     if play.battle.started:
         roll_initiative(play)
-        order, waiting = ranked(play.battle), set(play.battle.queue)
-        play.change(order=order, queue=tuple(unit for unit in order if unit in waiting))
+        battle, order = play.battle, ranked(play.battle)
+        delayed = {turn.unit for turn in battle.delayed}
+        seen = [unit for unit in battle.queue if unit in delayed or not play[unit].hidden]
+        for before, unit in pairwise(seen):
+            order = moved_behind(order, unit, before) if unit in delayed else order
+        play.change(order=order, queue=tuple(unit for unit in order if unit in battle.queue))
+
+
+def moved_behind(order: tuple[UnitId, ...], unit: UnitId, after: UnitId) -> tuple[UnitId, ...]:
+    rest = [other for other in order if other != unit]
+    rest.insert(rest.index(after) + 1 if after in rest else 0, unit)
+    return tuple(rest)

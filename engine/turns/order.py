@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from engine.battle import Battle, Turn
-from engine.combat.harm import heal
+from engine.combat.harm import heal, unseat
 from engine.combat.modifiers import turns_without_air
 from engine.events import Breathless, Delayed, RoundBegan, TurnBegan, TurnEnded
 from engine.movement.speed import swimming
@@ -12,8 +12,9 @@ from engine.refusal import Refusal
 from engine.space import steerer
 from engine.turns import effects
 from engine.turns.economy import economy_of
-from engine.turns.initiative import ranked, roll_initiative
+from engine.turns.initiative import moved_behind, ranked, roll_initiative
 from engine.unit import Unit, UnitId
+from engine.views import without_units
 
 
 def start(play: Play) -> None:
@@ -43,10 +44,10 @@ def next_up(battle: Battle) -> Unit | None:
 
 def end_turn(play: Play, unit: UnitId) -> None:
     _close(play, unit)
-    for turn in play.battle.turns:
-        if not takes_turns(play.battle, play[turn.unit]):
-            _close(play, turn.unit)
     if not play[unit].hidden:
+        for turn in play.battle.turns:
+            if not takes_turns(play.battle, play[turn.unit]):
+                _close(play, turn.unit)
         _lapse_secret_turns(play)
     proceed(play)
 
@@ -65,10 +66,20 @@ def delay(play: Play, unit: UnitId, after: UnitId) -> None:
     play.change(
         turns=tuple(other for other in battle.turns if other is not turn),
         delayed=(*battle.delayed, replace(turn, delayed=True)),
-        order=_moved_behind(battle.order, unit, after),
-        queue=_moved_behind(battle.queue, unit, after),
+        order=moved_behind(battle.order, unit, after),
+        queue=moved_behind(battle.queue, unit, after),
     )
     proceed(play)
+
+
+def remove(play: Play, unit: UnitId) -> None:
+    """Takes a unit off the board. Its turn passes on, and a defence that it is part of lapses."""
+    riders = play.battle.riders(play[unit])
+    play.battle = without_units(play.battle, {unit})
+    for rider in riders:
+        unseat(play, rider.id)
+    if play.battle.started:
+        proceed(play)
 
 
 def select(play: Play, unit: UnitId) -> None:
@@ -101,12 +112,6 @@ def fresh_turn(battle: Battle, unit: Unit) -> tuple[Unit, Turn]:
         breath_held=unit.breath_held + 1 if swimming(battle, unit) else 0,
     )
     return rested, turn
-
-
-def _moved_behind(order: tuple[UnitId, ...], unit: UnitId, after: UnitId) -> tuple[UnitId, ...]:
-    rest = [other for other in order if other != unit]
-    rest.insert(rest.index(after) + 1 if after in rest else 0, unit)
-    return tuple(rest)
 
 
 def _lapse_secret_turns(play: Play) -> None:
