@@ -24,7 +24,7 @@ from bot.table.excuses import check_size, excuse
 from bot.table.memory import Memory, place_of
 from bot.table.queues import Queues
 from bot.table.throttle import Allowances, Throttle
-from bot.wording.words import Lang, words_for
+from bot.wording.words import Lang, Words, words_for
 from engine import limits
 from engine.dice.rolling import Dice
 from engine.refusal import Refusal
@@ -174,6 +174,19 @@ class Tables:
 
     async def prefix(self, server: str) -> str:
         return (await self._memory.server(server)).prefix or self._clerk.prefix
+
+    async def is_command(self, message: Message) -> bool:
+        """Whether it is for the bot even where no battle is open, unlike a declaration."""
+        prefix = await self.prefix(message.server)
+        return self._concerns is None or self._concerns(message, None, prefix)
+
+    async def words(self, message: Message) -> Words:
+        """The language of its table, for what an adapter says itself. Never raises `Fault`."""
+        try:
+            channel, server = await self._memory.recall(message)
+        except Fault:
+            return words_for(message.lang or self._clerk.lang)
+        return self._clerk.call(message, channel, channel, server).words
 
     async def session(self, server: str, channel: str) -> Session | None:
         """The channel's newest battle, even a finished one, with its secrets."""
