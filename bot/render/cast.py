@@ -5,9 +5,9 @@ from itertools import groupby
 
 from bot.render import markers
 from bot.render.badges import badge_stamps, shown_badges, troop_stamp
-from bot.render.coordinates import pointers
 from bot.render.fixtures import footprint
 from bot.render.legend import Entry, Icon, icon_size
+from bot.render.lettering import drawable
 from bot.render.palette import GOLD, WHITE
 from bot.render.photos import Images
 from bot.render.pieces import Piece, pieces_of
@@ -56,8 +56,6 @@ class Cast:
         trimmings = [*self._badges(), *self._wedges()]
         yield from trimmings
         yield from self._signs(trimmings)
-        if self.current:
-            yield from pointers(sheet, self.current.unit.at)
 
     def _wedges(self) -> Iterator[Stamp]:
         battle = self.scene.battle
@@ -68,7 +66,8 @@ class Cast:
     def _spotlight(self, piece: Piece) -> Iterator[Stamp]:
         if piece is self.current or piece is self.focus:
             colour = GOLD if piece is self.current else WHITE
-            yield Stamp(markers.spotlight(piece.size, colour), piece.x, piece.y)
+            size = max(piece.size, self.sheet.text * 5 // 4)
+            yield Stamp(markers.spotlight(size, colour), piece.x, piece.y)
 
     def _underfoot(self) -> Iterator[Stamp]:
         sheet, focus = self.sheet, self.focus
@@ -101,7 +100,8 @@ class Cast:
         for piece, colour, key in named[: 1 if self.focus is self.current else 2]:
             if piece:
                 icon = _icon(markers.spotlight(size, colour), token("", piece.livery, size))
-                yield Entry(icon, self.words(f"picture.legend.{key}", unit=piece.unit))
+                name = drawable(piece.unit.name) or piece.label
+                yield Entry(icon, self.words(f"picture.legend.{key}", unit=name))
 
     def entries(self) -> Iterator[Entry]:
         size, text = icon_size(self.sheet), self.sheet.text

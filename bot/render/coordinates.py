@@ -3,29 +3,37 @@
 from collections.abc import Iterable, Iterator
 
 from bot.render.lettering import caption, plate
-from bot.render.palette import BLACK, GOLD
+from bot.render.palette import BLACK, GOLD, Pixels, Soil
 from bot.render.sheet import Sheet
-from bot.render.sprite import Spot, Stamp
+from bot.render.sprite import Spot, Stamp, overlap
 from engine.board.cell import Cell, column_name
 
 
 def coordinates(sheet: Sheet) -> Iterator[Stamp]:
     """Every line's name, or every second, fifth or tenth where they would run together."""
-    window, (across, down) = sheet.window, sheet.lattice.pitch
-    column_step = _step(sheet.text * (0.9 if window.right <= 26 else 1.5), across)
-    row_step = _step(sheet.text * 0.95, down)
-    columns = (x for x in window.columns if x % column_step == 0)
-    rows = (y for y in window.rows if (y + 1) % row_step == 0)
+    column_step, row_step = _steps(sheet)
+    columns = (x for x in sheet.window.columns if x % column_step == 0)
+    rows = (y for y in sheet.window.rows if (y + 1) % row_step == 0)
     for name, (x, y) in _places(sheet, columns, rows):
         yield Stamp(caption(name, sheet.text, sheet.theme, 2 * sheet.text), x, y)
 
 
-def pointers(sheet: Sheet, cell: Cell) -> list[Stamp]:
-    """A cell's own column and row, picked out in the margins."""
+def point_at(canvas: Pixels, sheet: Sheet, cell: Cell) -> list[Stamp]:
+    """Signs for a cell's own column and row. Rubs out the names that they would half hide."""
     if not sheet.window.holds(cell):
         return []
     places = _places(sheet, [cell.x], [cell.y])
-    return [Stamp(plate(name, sheet.text, BLACK, GOLD), x, y) for name, (x, y) in places]
+    signs = [Stamp(plate(name, sheet.text, BLACK, GOLD), x, y) for name, (x, y) in places]
+    for name in coordinates(sheet) if _steps(sheet) != (1, 1) else ():
+        if any(overlap(name.box, sign.box) for sign in signs):
+            left, top, right, bottom = name.box
+            canvas[max(top, 0) : bottom, max(left, 0) : right] = Soil.PAPER
+    return signs
+
+
+def _steps(sheet: Sheet) -> tuple[int, int]:
+    (across, down), letters = sheet.lattice.pitch, 0.9 if sheet.window.right <= 26 else 1.6
+    return _step(sheet.text * letters, across), _step(sheet.text * 0.95, down)
 
 
 def _step(needed: float, pitch: int) -> int:

@@ -18,11 +18,12 @@ def figures(board: Board, sheet: Sheet) -> dict[Cell, Stamp]:
     if sheet.size < _SMALLEST_CELL:
         return {}
     cells = [cell for cell in sheet.window.cells() if cell in board]
-    levels = {cell: level for cell in cells if (level := _level(board, cell))}
+    uneven = cells if board.layout.elevation or board.layout.depth else ()
+    levels = {cell: level for cell in uneven if (level := _level(board, cell))}
     texts = {cell: levels[cell] for area in _areas(levels, sheet) for cell in _spread(area)}
-    for cell in cells:
-        if (terrain := board.terrain(cell)).look == "rough" and terrain.cost:
-            texts[cell] = f"+{terrain.cost}"
+    costs = {s: f"+{t.cost}" for s, t in board.legend.items() if t.look == "rough" and t.cost}
+    rows = board.layout.rows
+    texts |= {cell: costs[symbol] for cell in cells if (symbol := rows[cell.y][cell.x]) in costs}
     return {
         cell: Stamp(_figure(text, sheet.note, sheet.size, sheet.theme), *sheet.centre(cell))
         for cell, text in texts.items()

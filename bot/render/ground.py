@@ -1,6 +1,6 @@
 """The layer that stays from turn to turn: terrain inside a margin of coordinates."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable
 from typing import NamedTuple
 
 import numpy as np
@@ -52,26 +52,64 @@ def ground_of(board: Board, sheet: Sheet) -> Ground:
 
 def _ground(board: Board, sheet: Sheet) -> Ground:
     pixels = np.full((sheet.height, sheet.width), Soil.PAPER, np.uint8)
-    patches: dict[Tile, Patch] = {}
-    for cell, tile in _tiles(board, sheet):
-        if tile not in patches:
-            patches[tile] = tile_patch(sheet.lattice, tile)
-        patches[tile].press(pixels, *sheet.centre(cell))
+    survey = _Survey(board, sheet)
+    patches: dict[Hashable, Patch] = {}
+    for y in range(sheet.window.top, min(sheet.window.bottom, board.height)):
+        for x in range(sheet.window.left, min(sheet.window.right, board.width)):
+            likeness = survey.likeness(x, y)
+            if (patch := patches.get(likeness)) is None:
+                patch = patches[likeness] = tile_patch(sheet.lattice, survey.tile(Cell(x, y)))
+            patch.press(pixels, *sheet.centre((x, y)))
     for sprite, x, y in coordinates(sheet):
         sprite.press(pixels, x, y)
     pixels.flags.writeable = False
     return Ground(pixels, figures(board, sheet))
 
 
-def _tiles(board: Board, sheet: Sheet) -> Iterator[tuple[Cell, Tile]]:
-    lawn = _count(board, "grass") > _count(board, "floor")
-    for cell in filter(board.__contains__, sheet.window.cells()):
-        terrain = board.terrain(cell)
+class _Survey:
+    """Chooses each cell's tile."""
+
+    def __init__(self, board: Board, sheet: Sheet) -> None:
+        self._board, self._lattice = board, sheet.lattice
+        self._lawn = _count(board, "grass") > _count(board, "floor")
+        self._looks = {symbol: terrain.look for symbol, terrain in board.legend.items()}
+        self._rows, self._hilly = board.layout.rows, bool(board.layout.elevation)
+
+    def likeness(self, x: int, y: int) -> Hashable:
+        """Cells of one likeness have one tile. For most it is much quicker to find than that."""
+        symbol = self._rows[y][x]
+        look = self._looks[symbol]
+        if self._hilly or look in _KIN:
+            return self.tile(Cell(x, y))
+        return symbol, x & 1, y & 1, look in _VARIED and _variant(x, y)
+
+    def tile(self, cell: Cell) -> Tile:
+        terrain = self._board.terrain(cell)
         look = terrain.look
-        base = _BASES.get(look) or _base(board, cell, look, lawn)
-        variant = (cell.x * 7 + cell.y * 13 + cell.x * cell.y // 3) % 4 if look in _VARIED else 0
-        sides = _sides(board, sheet, cell, look) if look in _KIN or board.layout.elevation else ()
-        yield cell, Tile(look, base, terrain.cost, variant, *sides)
+        base = _BASES[look] if look in _BASES else _base(self._board, cell, look, self._lawn)
+        variant = _variant(*cell) if look in _VARIED else 0
+        return Tile(look, base, terrain.cost, variant, *self._sides(cell, look))
+
+    def _sides(self, cell: Cell, look: Look) -> tuple[int, int, int]:
+        """The tile's `joined`, `shaded` and `brinks`."""
+        joined = shaded = brinks = 0
+        board, kin = self._board, _KIN.get(look, ())
+        for bit, (dx, dy) in enumerate(self._lattice.offsets(*cell)):
+            x, y = cell.x + dx, cell.y + dy
+            if not (0 <= x < board.width and 0 <= y < board.height):
+                joined |= (look in ("void", "water", "road")) << bit
+                continue
+            beyond = self._looks[self._rows[y][x]]
+            joined |= (beyond in kin) << bit
+            if self._hilly and look not in SOLID and beyond not in SOLID:
+                rise = board.elevation(Cell(x, y)) - board.elevation(cell)
+                shaded |= (rise > 0) << bit
+                brinks |= (rise < 0) << bit
+        return joined, shaded, brinks
+
+
+def _variant(x: int, y: int) -> int:
+    return (x * 7 + y * 13 + x * y // 3) % 4
 
 
 def _count(board: Board, look: Look) -> int:
@@ -92,20 +130,3 @@ def _base(board: Board, cell: Cell, look: Look, lawn: bool) -> Soil:
     if look in ("grass", "forest") or (lawn and look in _PROPS):
         return Soil.GRASS_ALT if odd else Soil.GRASS
     return Soil.FLOOR_ALT if odd else Soil.FLOOR
-
-
-def _sides(board: Board, sheet: Sheet, cell: Cell, look: Look) -> tuple[int, int, int]:
-    """The tile's `joined`, `shaded` and `brinks`."""
-    joined = shaded = brinks = 0
-    kin, metres = _KIN.get(look, ()), board.elevation(cell)
-    for bit, (dx, dy) in enumerate(sheet.lattice.offsets(*cell)):
-        other = Cell(cell.x + dx, cell.y + dy)
-        if other not in board:
-            joined |= (look in ("void", "water", "road")) << bit
-            continue
-        beyond = board.terrain(other).look
-        joined |= (beyond in kin) << bit
-        if look not in SOLID and beyond not in SOLID:
-            shaded |= (board.elevation(other) > metres) << bit
-            brinks |= (board.elevation(other) < metres) << bit
-    return joined, shaded, brinks

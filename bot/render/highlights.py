@@ -28,7 +28,7 @@ class Style(NamedTuple):
     colour: Colour
     strength: float
     dashes: Dashes
-    mark: Mark | None
+    mark: Mark
 
 
 class Area(NamedTuple):
@@ -39,6 +39,10 @@ class Area(NamedTuple):
 def _dot(pen: Pen, colour: Colour) -> None:
     pen.disc(0, 0, 0.105, WHITE)
     pen.disc(0, 0, 0.075, mix(colour, BLACK, 0.45))
+
+
+def _ring(pen: Pen, colour: Colour) -> None:
+    pen.loop(regular(16, 0.075), 0.04, mix(colour, BLACK, 0.45))
 
 
 def _diamond(pen: Pen, colour: Colour) -> None:
@@ -76,7 +80,7 @@ def _hatch(slope: int) -> Mark:
 _FIELDS = {
     "step": Style("step", palette.CYAN, 0.5, _DOTTED, _diamond),
     "walk": Style("walk", palette.MINT, 0.5, _SOLID, _dot),
-    "run": Style("run", palette.GOLD, 0.42, _DASHED, None),
+    "run": Style("run", palette.GOLD, 0.42, _DASHED, _ring),
     "threat": Style("threat", palette.RED, 0.24, _SOLID, _hatch(-1)),
     "zones": Style("zones", palette.PURPLE, 0.22, _DOTTED, _hatch(1)),
     "rear": Style("rear", palette.ORANGE, 0.35, _DOTTED, _hatch(0)),
@@ -132,8 +136,6 @@ def marks(
     """Hatching adds up. Otherwise a cell has one mark, and only an alert if it is `busy`."""
     marked: set[Cell] = set()
     for style, cells in sorted(areas, key=lambda area: _layer(area.style)):
-        if style.mark is None:
-            continue
         free = [cell for cell in cells if cell in spots and cell not in marked]
         if style.name not in _HATCHED:
             free = [cell for cell in free if style.name in _ALERTS or cell not in busy]
@@ -173,8 +175,7 @@ def outlines(
 @SPRITES.keep
 def mark_sprite(lattice: Lattice, style: Style) -> Sprite:
     pen = lattice.pen()
-    if style.mark:
-        style.mark(pen, style.colour)
+    style.mark(pen, style.colour)
     return Sprite(Image.fromarray(np.asarray(pen.image()) * lattice.mask[..., None]))
 
 
@@ -182,7 +183,7 @@ def mark_sprite(lattice: Lattice, style: Style) -> Sprite:
 def _side(lattice: Lattice, style: Style, side: int, casing: bool) -> Sprite:
     pen, (start, end) = Pen(lattice.size, 1.4, 1.4), lattice.sides[side]
     extra = 0.03 if style.dashes == _DOTTED else 0
-    width, colour = (0.115, mix(style.colour, BLACK, 0.7)) if casing else (0.055, style.colour)
+    width, colour = (0.125, mix(style.colour, BLACK, 0.7)) if casing else (0.045, style.colour)
     for dash in style.dashes:
         pen.line([between(start, end, share) for share in dash], width + extra, colour)
     return Sprite(pen.image(), colour)

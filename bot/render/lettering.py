@@ -1,8 +1,11 @@
 """Text in the bundled font, without the characters that the font lacks."""
 
 import unicodedata
+from contextlib import suppress
 from functools import cache, lru_cache
-from threading import RLock
+from itertools import accumulate
+from threading import Lock
+from typing import NamedTuple
 
 from noto_cjk_sans_jp_bold import FONT_PATH
 from PIL import Image, ImageDraw, ImageFilter, ImageFont
@@ -12,7 +15,7 @@ from bot.render.palette import BACKDROP, BLACK, TEXT, Colour
 from bot.render.sprite import Pen, Sprite
 from bot.scene import Theme
 
-_FREETYPE = RLock()
+_FREETYPE = Lock()
 """A FreeType face must not be used by two threads at once."""
 _MIDLINE = 0.38
 """How far the middle of a capital or a kanji is above the baseline, in ems."""
@@ -24,12 +27,38 @@ def _font(size: int) -> ImageFont.FreeTypeFont:
     return ImageFont.truetype(str(FONT_PATH), size, layout_engine=ImageFont.Layout.BASIC)
 
 
-def _mask(text: str, size: int) -> Image.Image:
+class _Glyph(NamedTuple):
+    mask: Image.Image
+    """With a pixel to spare on either side."""
+    advance: float
+
+    @property
+    def nbytes(self) -> int:
+        return self.mask.width * self.mask.height
+
+
+@SPRITES.keep
+def _glyph(character: str, size: int) -> _Glyph:
     with _FREETYPE:
         font = _font(size)
-        mask = Image.new("L", (round(font.getlength(text)) + 2, 2 * round(size * 0.7)))
+        advance = font.getlength(character)
+        mask = Image.new("L", (round(advance) + 2, _line_height(size)))
         baseline = mask.height // 2 + round(size * _MIDLINE)
-        ImageDraw.Draw(mask).text((1, baseline), text, 255, font, anchor="ls")
+        ImageDraw.Draw(mask).text((1, baseline), character, 255, font, anchor="ls")
+    return _Glyph(mask, advance)
+
+
+def _line_height(size: int) -> int:
+    return 2 * round(size * 0.7)
+
+
+def _mask(text: str, size: int) -> Image.Image:
+    """Set from cached glyphs, since a hundred tokens have only a dozen different characters."""
+    glyphs = [_glyph(character, size) for character in text]
+    *lefts, width = accumulate((glyph.advance for glyph in glyphs), initial=0.0)
+    mask = Image.new("L", (round(width) + 2, _line_height(size)))
+    for glyph, left in zip(glyphs, lefts, strict=True):
+        mask.paste(255, (round(left), 0), glyph.mask)
     return mask
 
 
@@ -48,8 +77,16 @@ def has_glyph(character: str) -> bool:
 def drawable(text: str) -> str:
     """The text less what the font lacks. A letter loses its accent rather than its place."""
     spaced = " ".join(unicodedata.normalize("NFKC", text).split())
-    plain = (c if has_glyph(c) else unicodedata.normalize("NFD", c)[0] for c in spaced)
+    plain = (c if has_glyph(c) else _unaccented(c) for c in spaced)
     return " ".join("".join(filter(has_glyph, plain)).split())
+
+
+def _unaccented(character: str) -> str:
+    """By its name, as letters such as Ł do not decompose."""
+    name, accented, _ = unicodedata.name(character, "").partition(" WITH ")
+    with suppress(KeyError):
+        return unicodedata.lookup(name)[0] if accented else character
+    return character
 
 
 def lettering(
@@ -74,8 +111,7 @@ def _inked(mask: Image.Image, colour: Colour) -> Image.Image:
 
 def centred(under: Image.Image, over: Image.Image, dx: int = 0, dy: int = 0) -> Image.Image:
     left, top = (under.width - over.width) // 2 + dx, (under.height - over.height) // 2 + dy
-    layer = Image.new("RGBA", under.size)
-    layer.paste(over, (left, top))
+    layer = over.crop((-left, -top, under.width - left, under.height - top))
     return Image.alpha_composite(under, layer)
 
 

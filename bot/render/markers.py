@@ -11,16 +11,14 @@ from bot.render.lettering import plate
 from bot.render.palette import BLACK, GOLD, RED, WHITE, Colour
 from bot.render.pieces import Piece
 from bot.render.sheet import Sheet
-from bot.render.sprite import Pen, Spot, Sprite, Stamp
+from bot.render.sprite import Box, Pen, Spot, Sprite, Stamp, overlap
 from engine.board.grid import bearing
-
-Box = tuple[int, int, int, int]
 
 
 @SPRITES.keep
 def spotlight(size: int, colour: Colour = GOLD) -> Sprite:
     """A sunburst behind a token. Nothing else has its outline."""
-    pen, reach = Pen(size, 1.7, 1.7), min(0.24, 18 / size)
+    pen, reach = Pen(size, 1.7, 1.7), min(0.24, 20 / size)
     rays = [
         between((0, 0), point, 0.52 + reach * (1 - i % 2) * 0.85)
         for i, point in enumerate(regular(32))
@@ -32,8 +30,8 @@ def spotlight(size: int, colour: Colour = GOLD) -> Sprite:
 @SPRITES.keep
 def reticle(size: int) -> Sprite:
     pen, width = Pen(size, 1.3, 1.3), min(0.075, 6 / size)
-    bracket = [(0.24, -0.49), (0.49, -0.49), (0.49, -0.24)]
-    for thickness, colour in ((2.4, BLACK), (1.8, WHITE), (1, RED)):
+    bracket = [(0.24, -0.51), (0.51, -0.51), (0.51, -0.24)]
+    for thickness, colour in ((2.3, WHITE), (1.5, palette.mix(RED, BLACK, 0.2))):
         for degrees in (0, 90, 180, 270):
             pen.line(turned(bracket, degrees), width * thickness, colour)
     return pen.sprite()
@@ -124,32 +122,26 @@ class Signposts:
 
     def __init__(self, sheet: Sheet, pieces: Iterable[Piece], trimmings: Iterable[Stamp]) -> None:
         self._sheet = sheet
-        self._tokens = [_box(p.x, p.y, p.size * 7 // 8, p.size * 7 // 8) for p in pieces]
-        self._small = [_box(x, y, sprite.width, sprite.height) for sprite, x, y in trimmings]
+        self._taken = [_square(piece, piece.size * 7 // 16) for piece in pieces]
+        self._taken += (stamp.box for stamp in trimmings)
 
     def beside(self, piece: Piece, sprite: Sprite) -> Stamp:
         across = piece.size * 7 // 16 + sprite.width // 2 + 1
         down = piece.size * 7 // 16 + sprite.height // 2 + 1
-        around = _box(piece.x, piece.y, 4 * across, 4 * down)
-        near = [box for box in (*self._tokens, *self._small) if _overlap(box, around)]
+        around = _square(piece, 2 * across)
+        near = [box for box in self._taken if overlap(box, around)]
         steps = (0, -down), (0, down), (across, 0), (-across, 0)
-        spots = ((piece.x + dx, piece.y + dy) for dx, dy in steps)
-        boxes = {(x, y): _box(x, y, sprite.width, sprite.height) for x, y in spots}
-        x, y = min(boxes, key=lambda spot: self._cost(boxes[spot], near))
-        self._small.append(boxes[x, y])
-        return Stamp(sprite, x, y)
+        places = (Stamp(sprite, piece.x + dx, piece.y + dy) for dx, dy in steps)
+        best = min(places, key=lambda stamp: self._cost(stamp.box, near))
+        self._taken.append(best.box)
+        return best
 
     def _cost(self, box: Box, near: list[Box]) -> int:
         """In tenths of the sign, so that a graze does not move it from its usual place."""
-        area = _overlap(box, box)
-        off_map = area - _overlap(box, self._sheet.map_box)
-        return 10 * (sum(_overlap(box, other) for other in near) + off_map // 2) // area
+        area = overlap(box, box)
+        off_map = area - overlap(box, self._sheet.map_box)
+        return 10 * (sum(overlap(box, other) for other in near) + off_map // 2) // area
 
 
-def _box(x: int, y: int, width: int, height: int) -> Box:
-    return x - width // 2, y - height // 2, x + width // 2 + 1, y + height // 2 + 1
-
-
-def _overlap(a: Box, b: Box) -> int:
-    width, height = min(a[2], b[2]) - max(a[0], b[0]), min(a[3], b[3]) - max(a[1], b[1])
-    return width * height if width > 0 and height > 0 else 0
+def _square(piece: Piece, half: int) -> Box:
+    return piece.x - half, piece.y - half, piece.x + half, piece.y + half

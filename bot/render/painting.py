@@ -9,6 +9,7 @@ from PIL import Image
 
 from bot.render import fixtures, highlights
 from bot.render.cast import Cast
+from bot.render.coordinates import point_at
 from bot.render.ground import ground_of
 from bot.render.highlights import Area
 from bot.render.legend import Entry, Legend
@@ -61,7 +62,8 @@ def paint(scene: Scene, sheet: Sheet, images: Images, title: str = "") -> Indexe
     legend.paint_swatches(canvas, banks)
     locator.paint(canvas)
     flat = _flat_stamps(cast, areas, spots, ground.figures)
-    stamps = chain(flat, cast.stamps(images), legend.stamps(), locator.stamps())
+    pointers = point_at(canvas, sheet, cast.current.unit.at) if cast.current else []
+    stamps = chain(flat, pointers, cast.stamps(images), legend.stamps(), locator.stamps())
 
     tints, photo = highlights.tints_of(banks), backdrop(board, sheet, images)
     if photo is None and not any(portrait_of(p.unit, images).image for p in cast.pieces.values()):

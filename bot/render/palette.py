@@ -141,9 +141,10 @@ def see_through(theme: Theme, tints: Sequence[Tint]) -> bytes:
     return table.tobytes()
 
 
-def nearest_inks(colours: Pixels) -> Pixels:
-    coarse = colours >> 3
-    return np.asarray(_ink_table()[coarse[..., 0], coarse[..., 1], coarse[..., 2]])
+def nearest_inks(colours: NDArray[np.uint32]) -> Pixels:
+    """A colour is a little-endian word, red first."""
+    steps = (colours << 7 & 0x7C00) | (colours >> 6 & 0x3E0) | (colours >> 19 & 0x1F)
+    return _ink_table().take(steps)
 
 
 @cache

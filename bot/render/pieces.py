@@ -13,6 +13,9 @@ from engine.board.grid import Point
 from engine.space import Cells, cells_of
 from engine.unit import Unit, UnitId
 
+_SMALLEST_SHARE = 80
+"""On a vast map a token outgrows its cell, to the picture's width over this."""
+
 
 class Piece(NamedTuple):
     unit: Unit
@@ -52,11 +55,12 @@ def occupied(pieces: dict[UnitId, Piece]) -> set[Cell]:
 
 
 def _room(cells: Cells, sheet: Sheet) -> tuple[int, int, int]:
+    least = sheet.width // _SMALLEST_SHARE
     if len(cells) == 1:
-        return *sheet.centre(cells[0]), sheet.size
+        return *sheet.centre(cells[0]), max(sheet.size, least)
     xs, ys = zip(*map(sheet.centre, cells), strict=True)
     size = min(max(xs) - min(xs), max(ys) - min(ys)) + sheet.size
-    return sum(xs) // len(xs), sum(ys) // len(ys), size
+    return sum(xs) // len(xs), sum(ys) // len(ys), max(size, least)
 
 
 def _aside(x: int, y: int, size: int, giant: tuple[int, int, int]) -> tuple[int, int, int]:

@@ -4,7 +4,7 @@ import math
 from functools import lru_cache
 
 from bot.render.lattice import lattice_of
-from bot.render.sprite import Spot
+from bot.render.sprite import Box, Spot
 from bot.render.window import Window
 from bot.scene import Theme
 from engine.board.grid import GridKind
@@ -41,7 +41,7 @@ class Sheet:
         x, y = self.lattice.centre(*cell)
         return self._left + x, self._top + y
 
-    def extent(self, window: Window) -> tuple[int, int, int, int]:
+    def extent(self, window: Window) -> Box:
         """The pixels that a rectangle of cells covers, which may reach off the picture."""
         xs, ys = zip(*map(self.centre, _corner_cells(window)), strict=True)
         x, y = self.lattice.box[0] // 2, self.lattice.box[1] // 2

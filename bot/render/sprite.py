@@ -12,6 +12,7 @@ from engine.board.grid import Point
 Paint = Colour | int
 Spot = tuple[int, int]
 """A pixel of the picture."""
+Box = tuple[int, int, int, int]
 
 _FAINT = 72
 """A palette has no alpha: fainter pixels are left out, and the rest are blended with a matte."""
@@ -26,6 +27,7 @@ class Patch:
         self.anchor = anchor
         self._indices = indices * solid
         self._holes = (1 - solid) * np.uint8(255)
+        self._opaque = bool(solid.all())
 
     @property
     def nbytes(self) -> int:
@@ -42,9 +44,12 @@ class Patch:
             row, column = max(-top, 0), max(-left, 0)
             part = np.s_[row : row + under.shape[0], column : column + under.shape[1]]
             indices, holes = indices[part], holes[part]
-        # Two bitwise passes are several times quicker than one masked copy.
-        under &= holes
-        under |= indices
+        if self._opaque:
+            under[:] = indices
+        else:
+            # Two bitwise passes are several times quicker than one masked copy.
+            under &= holes
+            under |= indices
 
 
 class Sprite(Patch):
@@ -53,11 +58,14 @@ class Sprite(Patch):
     def __init__(self, image: Image.Image, matte: Colour = GREY) -> None:
         box = image.getbbox() or (0, 0, 1, 1)
         self.image = image.crop(box)
-        flat = Image.new("RGB", self.image.size, matte)
-        flat.paste(self.image, mask=self.image)
-        solid = (np.asarray(self.image)[..., 3] >= _FAINT).astype(np.uint8)
+        alpha = self.image.getchannel("A")
+        flat = Image.new("RGBA", self.image.size, matte)
+        flat.paste(self.image, mask=alpha)
+        flat.putalpha(alpha)
+        words = np.frombuffer(flat.tobytes(), "<u4").reshape(flat.height, flat.width)
+        solid = (words >= _FAINT << 24).view(np.uint8)
         anchor = image.width // 2 - box[0], image.height // 2 - box[1]
-        super().__init__(nearest_inks(np.asarray(flat)), solid, anchor)
+        super().__init__(nearest_inks(words), solid, anchor)
 
     @property
     def nbytes(self) -> int:
@@ -71,6 +79,17 @@ class Stamp(NamedTuple):
     sprite: Sprite
     x: int
     y: int
+
+    @property
+    def box(self) -> Box:
+        left, top = self.x - self.sprite.anchor[0], self.y - self.sprite.anchor[1]
+        return left, top, left + self.sprite.width, top + self.sprite.height
+
+
+def overlap(a: Box, b: Box) -> int:
+    """The pixels that two boxes share."""
+    width, height = min(a[2], b[2]) - max(a[0], b[0]), min(a[3], b[3]) - max(a[1], b[1])
+    return width * height if width > 0 and height > 0 else 0
 
 
 class Pen:

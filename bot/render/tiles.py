@@ -89,8 +89,8 @@ def _rough(pen: Pen, tile: Tile) -> None:
 
 
 def _grass(pen: Pen, tile: Tile) -> None:
-    for x, y in _scatter(tile, 3)[: tile.variant % 3]:
-        pen.line([(x - 0.05, y - 0.07), (x, y + 0.02), (x + 0.05, y - 0.09)], 0.03, Soil.BLADE)
+    for x, y in _scatter(tile, 3)[: 2 + tile.variant % 2]:
+        pen.line([(x - 0.06, y - 0.07), (x, y + 0.03), (x + 0.05, y - 0.1)], 0.035, Soil.BLADE)
 
 
 def _road(pen: Pen, tile: Tile) -> None:

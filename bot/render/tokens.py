@@ -33,7 +33,7 @@ def token_stamps(battle: Battle, piece: Piece, images: Images) -> Iterator[Stamp
         yield Stamp(_shadow(size, piece.livery.shape), x, y)
     yield Stamp(token(piece.label, piece.livery, size, state, portrait_of(unit, images)), x, y)
     if not unit.down and battle.rules.resolver != "troops":
-        most = max(unit.stat("max_hp"), unit.hp)
+        most = max(unit.max_hp if unit.veiled else unit.stat("max_hp"), unit.hp)
         # Any wound shows, and so does the last hit point.
         steps = max(1, _BAR_STEPS * unit.hp // most)
         bar = _bar(size, steps, min(most, 5) if unit.veiled else 1)
@@ -143,8 +143,8 @@ def _shadow(size: int, shape: str) -> Sprite:
 def _wedge(size: int, heading: int) -> Sprite:
     """Its back is notched: a plain triangle seems to point three ways."""
     pen = Pen(size, 0.7, 0.7)
-    dart = [(0, -0.15), (0.18, 0.11), (0, 0.045), (-0.18, 0.11)]
-    pen.shape(turned(dart, heading), WHITE, BLACK, 0.045)
+    dart = [(0, -0.18), (0.21, 0.11), (0, 0.05), (-0.21, 0.11)]
+    pen.shape(turned(dart, heading), WHITE, BLACK, 0.055)
     return pen.sprite()
 
 

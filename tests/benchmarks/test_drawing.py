@@ -1,0 +1,145 @@
+"""Drawing and encoding, beside a plain Pillow redraw. Run with `-s` to see the figures."""
+
+import io
+import statistics
+import time
+
+import pytest
+from noto_cjk_sans_jp_bold import FONT_PATH
+from PIL import Image, ImageDraw, ImageFont
+
+from bot.overlays import turn_overlay
+from bot.render.cache import SHELVES
+from bot.render.picture import draw
+from bot.render.replay import animate
+from bot.render.samples import crowd
+from bot.render.sheet import sheet_of
+from bot.render.window import window_of
+from bot.scene import Scene
+from engine.battle import Turn
+from engine.board.cell import column_name
+
+PLAIN_GROUND = {"wall": "#565a66", "water": "#7db4e2", "forest": "#65985a", "rough": "#d3bf98"}
+PLAIN_TEAMS = {"blue": "#1560c8", "red": "#cf3615"}
+
+
+class Plain:
+    """The same cells at the same size, redrawn each time and saved with Pillow's defaults.
+
+    It has no textures, outlines or legend and its font is loaded beforehand, all in its favour.
+    """
+
+    def __init__(self, scene):
+        self.scene = scene
+        self.sheet = sheet_of("square", window_of(scene), scene.theme)
+        self.font = ImageFont.truetype(str(FONT_PATH), self.sheet.size // 2)
+
+    def box(self, cell, inset=0):
+        (x, y), half = self.sheet.centre(cell), self.sheet.size // 2 - inset
+        return x - half, y - half, x + half, y + half
+
+    def __call__(self):
+        sheet, overlay = self.sheet, self.scene.overlay
+        image = Image.new("RGB", (sheet.width, sheet.height), "white")
+        pen = ImageDraw.Draw(image, "RGBA")
+        for cell in sheet.window.cells():
+            look = self.scene.battle.board.terrain(cell).look
+            pen.rectangle(self.box(cell), PLAIN_GROUND.get(look, "#e9e2d0"), "#b9af98")
+        for cells, colour in ((overlay.walk, "#35dba480"), (overlay.run, "#ffcc1f70")):
+            for cell in cells:
+                pen.rectangle(self.box(cell), colour)
+        self.coordinates(pen)
+        for unit in self.scene.battle.units:
+            if sheet.window.holds(unit.at):
+                self.token(pen, unit)
+        return saved(image)
+
+    def coordinates(self, pen):
+        sheet, edge = self.sheet, self.sheet.margin // 2
+        for x in sheet.window.columns:
+            for y in (edge, sheet.height - edge):
+                pen.text((sheet.centre((x, 0))[0], y), column_name(x), "black", self.font, "mm")
+        for y in sheet.window.rows:
+            for x in (edge, sheet.width - edge):
+                pen.text((x, sheet.centre((0, y))[1]), str(y + 1), "black", self.font, "mm")
+
+    def token(self, pen, unit):
+        left, _, right, bottom = box = self.box(unit.at, 3)
+        pen.ellipse(box, PLAIN_TEAMS[unit.team], "black", 2)
+        pen.text(self.sheet.centre(unit.at), unit.name[0] + unit.name[-1], "white", self.font, "mm")
+        end = left + (right - left) * unit.hp // unit.max_hp
+        pen.rectangle((left, bottom - 4, end, bottom), "green")
+
+
+def saved(image):
+    file = io.BytesIO()
+    image.save(file, "PNG")
+    return file.getvalue()
+
+
+def milliseconds(work, *args):
+    start = time.perf_counter()
+    work(*args)
+    return 1000 * (time.perf_counter() - start)
+
+
+def turns(battle, whole, count=12):
+    """Several units' turns, so that no picture is the one before."""
+    views = (battle.changed(turns=(Turn(unit=unit.id),)) for unit in battle.units[:count])
+    return [Scene(battle=view, overlay=turn_overlay(view), whole=whole) for view in views]
+
+
+@pytest.mark.parametrize(
+    ("side", "units", "whole", "max_bytes"),
+    [(20, 12, False, 120_000), (20, 12, True, 120_000), (60, 100, True, 500_000)],
+)
+def test_warm_drawing_is_eight_times_the_plain_way(side, units, whole, max_bytes):
+    scenes = turns(crowd(side, units), whole)
+    size = max(len(draw(scene).data) for scene in scenes)
+    ours, theirs = [], []
+    for _ in range(4):
+        theirs += [milliseconds(Plain(scene)) for scene in scenes]
+        ours += [milliseconds(draw, scene) for scene in scenes]
+    fast, plain = statistics.median(ours), statistics.median(theirs)
+    print(
+        f"\n{side}x{side}, {units} units, {'whole' if whole else 'cropped'}: {fast:.1f} ms, "
+        f"{size // 1000} KB; plain {plain:.1f} ms; {plain / fast:.1f}x"
+    )
+    assert plain >= 8 * fast
+    assert size <= max_bytes
+
+
+@pytest.mark.parametrize(
+    ("side", "units", "whole"), [(20, 12, False), (200, 200, False), (60, 100, True)]
+)
+def test_the_first_picture_of_a_new_map(side, units, whole):
+    """A running bot has sprites from other maps. One that has just started has none."""
+    started, running = [], []
+    for seed in range(7):
+        first, second = (turns(crowd(side, units, 2 * seed + i), whole, 1)[0] for i in (0, 1))
+        for shelf in SHELVES:
+            shelf.clear()
+        started.append(milliseconds(draw, first))
+        running.append(milliseconds(draw, second))
+    print(
+        f"\nnew {side}x{side} map, {'whole' if whole else 'cropped'}: "
+        f"{statistics.median(running):.0f} ms; {statistics.median(started):.0f} ms with no sprites"
+    )
+    assert statistics.median(running) < 150
+
+
+def test_the_largest_map_whole():
+    scene = Scene(battle=crowd(200, 200), whole=True)
+    first, again = milliseconds(draw, scene), milliseconds(draw, scene)
+    size = len(draw(scene).data)
+    print(f"\n200x200, 200 units, whole: {first:.0f} ms, then {again:.0f} ms, {size // 1000} KB")
+    assert first < 2000
+
+
+def test_a_long_replay():
+    scenes = turns(crowd(20, 12), whole=False) * 100
+    start = time.perf_counter()
+    size = len(animate(scenes, {}, 8 * 2**20).data)
+    seconds = time.perf_counter() - start
+    print(f"\nreplay of {len(scenes)} scenes: {seconds:.1f} s, {size // 1000} KB")
+    assert seconds < 10
