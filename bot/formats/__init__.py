@@ -1,0 +1,1 @@
+"""Every file that Gunbai reads or writes: scenarios, rulesets, maps, characters and pictures."""

@@ -1,0 +1,132 @@
+"""A battle as a scenario file that loads again unchanged."""
+
+import base64
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
+
+import msgspec
+import tomli_w
+
+from bot.formats.maps import EDGE_KEYS
+from bot.formats.rulesets import ruleset_document
+from bot.formats.sheet import SHEET, read_sheet
+from bot.formats.units import unit_from
+from bot.formats.values import Fields
+from engine.battle import Battle
+from engine.board.cell import Cell
+from engine.board.map import Board
+from engine.refusal import Refusal
+from engine.setup import check_place
+from engine.unit import Unit
+
+_ALWAYS = ("name", "at", "facing", "hp")
+
+
+def export_scenario(battle: Battle, images: Mapping[str, bytes] | None = None) -> str:
+    """Everything but the round and whose turn it is.
+
+    A picture that `images` lacks is named by its hash, which loads where it is stored.
+    """
+    rules = ruleset_document(battle.rules)
+    options = rules.pop("options", {})
+    document = {
+        "title": battle.title,
+        "ruleset": rules["name"] if rules["name"] == rules["extends"] else rules,
+        "alliances": battle.alliances,
+        "bases": [msgspec.to_builtins(base) | {"at": str(base.at)} for base in battle.bases],
+        "rules": options,
+        "map": _map(battle.board),
+    }
+    written = {key: value for key, value in document.items() if value}
+    parts = [tomli_w.dumps(written, multiline_strings=True)]
+    parts += [_unit_table(sheet_of(battle, unit)) for unit in battle.units]
+    return "\n".join([*parts, *_images(battle, images or {})])
+
+
+def _unit_table(sheet: Fields) -> str:
+    """tomli-w would put a short unit inline, and those cannot be mixed with `[[units]]`."""
+    lines = (f"{key} = {_inline(value)}\n" for key, value in sheet.items())
+    return "[[units]]\n" + "".join(lines)
+
+
+def _inline(value: object) -> str:
+    if isinstance(value, dict):
+        return "{ " + ", ".join(f"{key} = {_inline(item)}" for key, item in value.items()) + " }"
+    if isinstance(value, list | tuple):
+        return "[" + ", ".join(map(_inline, value)) + "]"
+    return tomli_w.dumps({"v": value}).removeprefix("v = ").rstrip("\n")
+
+
+def _images(battle: Battle, images: Mapping[str, bytes]) -> list[str]:
+    digests = sorted(pictures_of(battle) & images.keys())
+    # Literal strings, which TOML reads far faster than those that may hold escapes.
+    lines = [f"{digest} = '{base64.b64encode(images[digest]).decode()}'\n" for digest in digests]
+    return ["[images]\n" + "".join(lines)] if lines else []
+
+
+def pictures_of(battle: Battle) -> set[str]:
+    """The hashes of its portraits and its background."""
+    background = battle.board.layout.background
+    digests = {unit.portrait for unit in battle.units} | {background and background.image}
+    return {digest for digest in digests if digest}
+
+
+def sheet_of(battle: Battle, unit: Unit) -> Fields:
+    """The fields in which a unit differs from one that only has a name."""
+    plain = unit_from(read_sheet(battle.rules.unit) | {"name": unit.name}, battle.rules)
+    sheet = {
+        key: msgspec.to_builtins(getattr(unit, key))
+        for key in Unit.__struct_fields__
+        if key in SHEET and (key in _ALWAYS or getattr(unit, key) != getattr(plain, key))
+    }
+    sheet |= {"at": str(unit.at), "hp": unit.max_hp}
+    if unit.hp != unit.max_hp:
+        sheet["current_hp"] = min(unit.hp, unit.max_hp)
+    for key in sheet.keys() & {"owner", "riding"}:
+        other = battle.by_id.get(sheet[key])
+        sheet[key] = other and other.name
+    if "weapons" in sheet:
+        # A weapon with no kind would take one from its name.
+        sheet["weapons"] = [msgspec.to_builtins(w) | {"kind": w.kind} for w in unit.weapons]
+    if "min_range" in sheet:
+        sheet["max_range"] = unit.max_range
+    if not _may_stand(battle, unit):
+        sheet["forced"] = True
+    return {key: "none" if value is None else value for key, value in sheet.items()}
+
+
+def _may_stand(battle: Battle, unit: Unit) -> bool:
+    try:
+        check_place(battle, unit, unit.at)
+    except Refusal:
+        return False
+    return True
+
+
+def _map(board: Board) -> Fields:
+    layout = board.layout
+    fields: Fields = {
+        "grid": layout.grid,
+        "rows": "\n".join(layout.rows) + "\n",
+        "background": layout.background and layout.background.image,
+        "legend": {symbol: _terrain(board, symbol) for symbol in layout.legend},
+        "elevation": dict(_runs(board, layout.elevation)),
+        "depth": dict(_runs(board, layout.depth)),
+    }
+    for key, kind in EDGE_KEYS.items():
+        fields[key] = [f"{edge.a}|{edge.b}" for edge in layout.edges if edge.kind == kind]
+    return {key: value for key, value in fields.items() if value}
+
+
+def _terrain(board: Board, symbol: str) -> Fields:
+    fields = msgspec.to_builtins(board.legend[symbol])
+    return {key: "none" if value is None else value for key, value in fields.items()}
+
+
+def _runs(board: Board, levels: Sequence[float]) -> Iterator[tuple[str, float]]:
+    for y in range(board.height if levels else 0):
+        row = levels[y * board.width : (y + 1) * board.width]
+        for level, columns in groupby(range(board.width), row.__getitem__):
+            first, *rest = (Cell(x, y) for x in columns)
+            if level:
+                yield (f"{first}:{rest[-1]}" if rest else str(first)), level

@@ -1,0 +1,33 @@
+"""What a file turned out to hold."""
+
+from typing import Any, Literal
+
+from bot.formats.values import Fields
+from bot.wording.words import Words
+from engine.battle import Battle
+from engine.rules import Ruleset
+from engine.unit import Record
+
+Kind = Literal["scenario", "ruleset", "map", "room", "characters"]
+"""A `map` has no units and no rules of its own. A `room` is a map with units."""
+
+
+class Note(Record, frozen=True):
+    """Something that an import guessed or left out: the locale key `import_note.<key>`."""
+
+    key: str
+    facts: dict[str, Any] = {}
+
+    def worded(self, words: Words) -> str:
+        return words(f"import_note.{self.key}", **self.facts)
+
+
+class Imported(Record, frozen=True, kw_only=True):
+    kind: Kind
+    battle: Battle | None = None
+    sheets: tuple[Fields, ...] = ()
+    """Characters, each with a `name`, as plain data for `add_sheets` or a roster."""
+    ruleset: Ruleset | None = None
+    images: dict[str, bytes] = {}
+    """By the SHA-256 that portraits and backgrounds name."""
+    notes: tuple[Note, ...] = ()

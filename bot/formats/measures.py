@@ -1,0 +1,88 @@
+"""Cells, areas, lengths, dice and range bands, as people write them."""
+
+import re
+from itertools import pairwise
+
+from bot.formats.problems import flaw, quoted
+from bot.formats.text import narrow
+from bot.formats.values import listing, number, whole
+from bot.formats.vocabulary import find
+from engine import limits
+from engine.board.cell import Cell, parse_cell
+from engine.dice.sums import parse_sum
+from engine.movement.speed import parse_length
+from engine.refusal import Refusal
+
+_LENGTH = re.compile(r"([0-9]{1,7}(?:\.[0-9]{1,6})?)(?![0-9]) ?([^0-9/(),.]*)\.?")
+_BANDS = 4
+_LONGEST = 100
+
+
+def _short(value: object) -> str:
+    return narrow(value) if isinstance(value, str) and len(value) <= _LONGEST else quoted(value)
+
+
+def cell(value: object) -> Cell:
+    found = parse_cell(_short(value).replace(" ", ""))
+    if found is None or found.y < 0:
+        raise flaw("not_cell", text=quoted(value))
+    return found
+
+
+def corners(value: object) -> tuple[Cell, Cell]:
+    """The top left and bottom right of `B2:D4`, or of one cell."""
+    first, *rest = re.split(r"[:~-]", _short(value), maxsplit=1)
+    a, b = cell(first), cell(rest[0] if rest else first)
+    return Cell(min(a.x, b.x), min(a.y, b.y)), Cell(max(a.x, b.x), max(a.y, b.y))
+
+
+def length(value: object) -> int | float | str:
+    """A bare number, or text that `parse_length` reads. Of `25ft./5sq.` the first is taken."""
+    if not isinstance(value, str):
+        return round(number(value, low=0), 3)
+    first = re.split(r"[/(]|, ", _short(value))[0].strip()
+    match = _LENGTH.fullmatch(first)
+    if match and not match[2].strip():
+        return length(float(match[1]))
+    unit = find(match[2], ("ft", "m", "sq")) if match else None
+    if not match or unit is None:
+        raise flaw("not_length", text=quoted(value))
+    return f"{length(float(match[1]))}{unit}"
+
+
+def cell_length(value: object) -> str:
+    text = str(length(value))
+    parsed = parse_length(text)
+    if parsed is None or not parsed.metres:
+        raise flaw("not_cell_length", text=quoted(value))
+    return text
+
+
+def dice(value: object) -> str:
+    text = _short(value).replace(" ", "").upper()
+    try:
+        parse_sum(text)
+    except Refusal as refusal:
+        if refusal.code == "too_big":
+            raise
+        raise flaw("not_dice", text=quoted(value)) from None
+    return text
+
+
+def bands(value: object) -> list[int]:
+    """The last cell of each band, from `[2, 5]`, `["1-2", "3-5"]` or `[[1, 2], [3, 5]]`."""
+    spans: list[list[int]] = listing(_span, _BANDS)(value)
+    for before, span in pairwise([[0], *spans]):
+        if span[-1] <= before[-1] or span[0] > span[-1]:
+            raise flaw("band_order")
+        if len(span) == 2 and before != [0] and span[0] != before[-1] + 1:
+            raise flaw("band_order")
+    if spans and len(spans[0]) == 2 and spans[0][0] > 1:
+        raise flaw("band_order")
+    return [span[-1] for span in spans]
+
+
+def _span(value: object) -> list[int]:
+    ends = re.split(r"[-~]", _short(value)) if isinstance(value, str) else value
+    span: list[int] = listing(lambda end: whole(end, 0, limits.MAP_SIDE), 2, 1)(ends)
+    return span

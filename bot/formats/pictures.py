@@ -1,0 +1,144 @@
+"""Pictures from users, which are checked, shrunk and encoded again before anything keeps them."""
+
+import base64
+import hashlib
+import io
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from PIL import Image, ImageOps
+
+from bot.formats.maps import check_size
+from bot.formats.problems import excess, flaw
+from bot.formats.text import check_upload
+from engine import limits
+from engine.board.grid import GridKind
+
+PORTRAIT_SIDE = 256
+BACKGROUND_SIDE = 2048
+_FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP")
+_SIGNATURES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"RIFF")
+_SQUARE_ENOUGH = 0.1
+
+Picture = tuple[str, bytes]
+"""A SHA-256 in hex, and the file."""
+
+
+class GridSpec(NamedTuple):
+    """The grid on a picture. `offset` is the pixel at the top left corner of A1."""
+
+    columns: int
+    rows: int
+    offset: tuple[int, int] = (0, 0)
+    kind: GridKind = "square"
+
+
+def is_picture(data: bytes) -> bool:
+    return data.startswith(_SIGNATURES) or (data.startswith(b"BM") and data[6:10] == bytes(4))
+
+
+def from_base64(text: object) -> bytes:
+    if not isinstance(text, str):
+        raise flaw("bad_picture")
+    try:
+        return base64.b64decode(text.rpartition(",")[2])
+    except ValueError:
+        raise flaw("bad_picture") from None
+
+
+@contextmanager
+def _opened(data: bytes) -> Iterator[Image.Image]:
+    """Only the header has been read. Damage found later, inside the block, is refused too."""
+    check_upload(data)
+    too_large = excess("picture_size", limit=limits.IMAGE_PIXELS // 10**6)
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            with Image.open(io.BytesIO(data), formats=_FORMATS) as image:
+                if image.width * image.height > limits.IMAGE_PIXELS:
+                    raise too_large
+                yield image
+    except Image.DecompressionBombError:
+        raise too_large from None
+    except (OSError, ValueError, SyntaxError, EOFError):
+        raise flaw("bad_picture") from None
+
+
+def pixels(data: bytes) -> int:
+    with _opened(data) as image:
+        return image.width * image.height
+
+
+def _hashed(data: bytes) -> Picture:
+    return hashlib.sha256(data).hexdigest(), data
+
+
+def _encoded(image: Image.Image, kind: str, side: int) -> Picture:
+    image.thumbnail((side, side))
+    image.info = {}  # A photo's metadata can say where it was taken.
+    buffer = io.BytesIO()
+    image.save(buffer, kind, quality=85)
+    return _hashed(buffer.getvalue())
+
+
+def portrait(data: bytes) -> Picture:
+    with _opened(data) as image:
+        image.draft(None, (PORTRAIT_SIDE * 2, PORTRAIT_SIDE * 2))
+        return _encoded(ImageOps.exif_transpose(image).convert("RGBA"), "PNG", PORTRAIT_SIDE)
+
+
+def background(data: bytes, grid: GridSpec | None = None) -> Picture:
+    with _opened(data) as opened:
+        image = ImageOps.exif_transpose(opened)
+        if grid is not None:
+            image = image.crop(_grid_box(image.size, grid))
+        image = image.convert("RGBA" if image.has_transparency_data else "RGB")
+        image.thumbnail((BACKGROUND_SIDE, BACKGROUND_SIDE))
+        paper = Image.new("RGB", image.size, "white")
+        paper.paste(image, mask=image if image.mode == "RGBA" else None)
+        return _encoded(paper, "JPEG", BACKGROUND_SIDE)
+
+
+def _grid_box(size: tuple[int, int], grid: GridSpec) -> tuple[int, int, int, int]:
+    """Squares are as large as fit. A margin left over on one side is cut off."""
+    check_size(grid.columns, grid.rows)
+    left, top = grid.offset
+    width, height = size[0] - left, size[1] - top
+    if min(left, top) < 0 or width < grid.columns or height < grid.rows:
+        raise flaw("grid_off_picture", width=size[0], height=size[1])
+    across, down = width / grid.columns, height / grid.rows
+    pitch = min(across, down)
+    # Cells far from square mean a picture that is to be stretched, not one with a margin.
+    if grid.kind == "square" and max(across, down) <= pitch * (1 + _SQUARE_ENOUGH):
+        width, height = round(pitch * grid.columns), round(pitch * grid.rows)
+    return left, top, left + width, top + height
+
+
+def embedded(name: str, data: bytes, side: int) -> Picture:
+    """A scenario's picture. One that Gunbai exported keeps its bytes, and so its hash."""
+    with _opened(data) as image:
+        if _hashed(data)[0] == name and max(image.size) <= side:
+            image.load()
+            return name, data
+    return portrait(data) if side == PORTRAIT_SIDE else background(data)
+
+
+class Album:
+    """The pictures of one file. Their pixels are bounded in all, as those of one picture are."""
+
+    def __init__(self) -> None:
+        self.images: dict[str, bytes] = {}
+        self._digests: dict[tuple[str, int], str] = {}
+        self._pixels = 0
+
+    def add(self, name: str, data: bytes, side: int) -> str:
+        if (name, side) not in self._digests:
+            self._pixels += pixels(data)
+            if self._pixels > 3 * limits.IMAGE_PIXELS:
+                raise excess("album_size", limit=3 * limits.IMAGE_PIXELS // 10**6)
+            digest, kept = embedded(name, data, side)
+            self.images[digest] = kept
+            self._digests[name, side] = digest
+        return self._digests[name, side]

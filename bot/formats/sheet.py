@@ -1,0 +1,86 @@
+"""A unit's fields as files and chat give them. A sheet is plain data that JSON can store."""
+
+from functools import partial
+
+from bot.formats import gear, measures
+from bot.formats.problems import flaw
+from bot.formats.text import narrow
+from bot.formats.values import (
+    Reader,
+    distinct,
+    flag,
+    label,
+    one_of,
+    optional,
+    shape_of,
+    table,
+    whole,
+)
+from bot.formats.vocabulary import find
+from engine import limits
+from engine.board.cell import Direction, parse_cell
+from engine.unit import Unit
+
+TRAITS = (
+    "charge",
+    "ambush",
+    "siege",
+    "predator",
+    "swarm",
+    "flee",
+    "retreat",
+    "skirmish",
+    "tactician",
+)
+TROOPS = 8
+_COLOURS = ("blue", "red", "green", "yellow", "purple", "orange", "neutral")
+_ID_LENGTH = 100
+_OF_PLAY = ("id", "tiebreak", "veiled", "ap_left", "max_hp")
+"""Fields that only the engine sets. A sheet's `hp` is the maximum."""
+
+
+def unit_name(value: object) -> str:
+    name = label(value)
+    cell = parse_cell(narrow(name))
+    if (cell and max(cell) < limits.MAP_SIDE) or find(name, Direction):
+        raise flaw("name_like_place", name=name)
+    return name
+
+
+def team(value: object) -> str | None:
+    """One spelling for each team, or `Blue` and `青` would be enemies."""
+    name = label(narrow(label(value)).lower())
+    known = find(name, _COLOURS)
+    return None if known == "neutral" else known or name
+
+
+def identifier(value: object) -> str:
+    return label(value, _ID_LENGTH)
+
+
+_count = partial(whole, low=0)
+_SPECIAL: dict[str, Reader] = {
+    "name": unit_name,
+    "nicknames": distinct(unit_name),
+    "at": lambda value: str(measures.cell(value)),
+    "team": optional(team),
+    "player": optional(identifier),
+    "portrait": optional(identifier),
+    "hp": partial(whole, low=1),
+    "move": optional(measures.length),
+    "weapons": gear.weapons,
+    "effects": gear.effects,
+    "skills": gear.skills,
+    "trait": optional(one_of(TRAITS)),
+    "owner": optional(label),
+    "riding": optional(label),
+    "template": label,
+    "current_hp": _count,
+    "troops": partial(whole, low=1, high=TROOPS),
+    "assist": partial(whole, low=0, high=limits.MAP_SIDE),
+    "forced": flag,
+}
+SHEET = {key: read for key, read in shape_of(Unit, **_SPECIAL).items() if key not in _OF_PLAY}
+
+read_sheet: Reader = table(SHEET)
+read_named_sheet: Reader = table(SHEET, "name")

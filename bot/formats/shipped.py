@@ -1,0 +1,84 @@
+"""The data files under assets/, found by their id or by their name in either language."""
+
+import tomllib
+from collections.abc import Mapping
+from functools import cache
+
+import msgspec
+
+import assets
+from bot.formats.documents import Document, localised
+from bot.formats.sheet import read_sheet
+from bot.formats.text import fold
+from bot.formats.values import Fields
+from bot.formats.vocabulary import choose, unknown
+from bot.wording.words import LANGS, Lang
+from engine.rules import Ruleset
+
+DEFAULT_RULESET = "tactics"
+DEFAULT_ARENA = "open"
+
+
+@cache
+def documents(folder: str) -> dict[str, Document]:
+    files = sorted((assets.ROOT / folder).glob("*.toml"))
+    return {file.stem: tomllib.loads(file.read_text(encoding="utf-8")) for file in files}
+
+
+def titled(folder: str, name: str, lang: Lang) -> Document:
+    """An arena or a scenario."""
+    shelf = documents(folder)
+    spelt = {text: key for key, file in shelf.items() for text in (*file["title"].values(), key)}
+    keys = {fold(text): key for text, key in spelt.items()}
+    if fold(name) not in keys:
+        raise unknown(f"unknown_{folder}", name, {fold(text): text for text in spelt}, shelf)
+    document: Document = localised(shelf[keys[fold(name)]], lang)
+    return document
+
+
+def ruleset_names() -> list[str]:
+    return sorted(documents("rulesets"), key=lambda name: name != DEFAULT_RULESET)
+
+
+def ruleset(name: str) -> Ruleset:
+    return _ruleset(choose(name, ruleset_names(), "unknown_ruleset"))
+
+
+@cache
+def _ruleset(name: str) -> Ruleset:
+    return msgspec.convert(documents("rulesets")[name], Ruleset)
+
+
+def base_of(rules: Ruleset) -> Ruleset:
+    """The shipped ruleset that this one is, or extends. Each has a resolver of its own."""
+    return next(base for base in map(_ruleset, ruleset_names()) if base.resolver == rules.resolver)
+
+
+def templates(ruleset_name: str, lang: Lang) -> list[str]:
+    """Display names. An uploaded ruleset has those of `base_of` it."""
+    return [entry["name"][lang] for entry in _templates(ruleset(ruleset_name)).values()]
+
+
+def _templates(rules: Ruleset) -> Mapping[str, Document]:
+    return documents("templates")[base_of(rules).name]
+
+
+@cache
+def _template_keys(ruleset_name: str) -> dict[str, str]:
+    entries = documents("templates")[ruleset_name].items()
+    names = {fold(entry["name"][lang]): key for key, entry in entries for lang in LANGS}
+    return names | {fold(key): key for key, _ in entries}
+
+
+def template(name: str, rules: Ruleset, lang: Lang) -> Fields | None:
+    """A template's sheet, with its `name` in `lang`."""
+    key = _template_keys(base_of(rules).name).get(fold(name))
+    return None if key is None else read_sheet(localised(_templates(rules)[key], lang))
+
+
+def required_template(name: str, rules: Ruleset, lang: Lang) -> Fields:
+    if (sheet := template(name, rules, lang)) is not None:
+        return sheet
+    base = base_of(rules).name
+    written = {fold(text): text for each in LANGS for text in templates(base, each)}
+    raise unknown("unknown_template", name, written, templates(base, lang))

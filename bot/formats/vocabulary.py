@@ -1,0 +1,72 @@
+"""The names of keys and values in every language, from `names.*` in the locale files."""
+
+from collections.abc import Iterable, Mapping
+from functools import cache
+
+from rapidfuzz import fuzz, process
+
+from bot.formats.problems import flaw, quoted
+from bot.formats.text import fold
+from bot.wording.words import LANGS, Lang, words_for
+from engine.refusal import Refusal
+
+_TERMS = ("status", "mode", "element", "direction")
+"""Groups of the locale files whose words name values too."""
+_LIKENESS = 50
+_CHOICES_SHOWN = 12
+_LONGEST = 100
+
+
+@cache
+def _names(lang: Lang) -> dict[str, list[str]]:
+    entries = words_for(lang).entries
+    names: dict[str, list[str]] = {}
+    for group in (*_TERMS, "names"):
+        for key, text in entries.items():
+            if key.startswith(f"{group}."):
+                names.setdefault(key.partition(".")[2], []).extend(text.split("|"))
+    return names
+
+
+def name_of(key: str, lang: Lang) -> str:
+    """What to call a key or value. Typing this name gives the key back."""
+    return _names(lang)[key][0] if lang != "en" and key in _names(lang) else key
+
+
+@cache
+def _spellings(keys: tuple[str, ...]) -> dict[str, tuple[str, str]]:
+    """Each folded spelling, with its key and its written form. A key's own name comes first."""
+    spellings = {
+        fold(name): (key, name)
+        for key in keys
+        for lang in LANGS
+        for name in _names(lang).get(key, ())
+    }
+    return spellings | {fold(key): (key, key) for key in keys}
+
+
+def find(text: str, keys: Iterable[str]) -> str | None:
+    found = _spellings(tuple(keys)).get(fold(text[:_LONGEST]))
+    return found[0] if found else None
+
+
+def choose(value: object, keys: Iterable[str], reason: str = "unknown_value") -> str:
+    """The key that a value names, or a refusal that suggests the nearest."""
+    keys, text = tuple(keys), quoted(value)
+    if isinstance(value, str) and (key := find(value, keys)) is not None:
+        return key
+    written = {folded: name for folded, (_, name) in _spellings(keys).items()}
+    raise unknown(reason, text, written, keys)
+
+
+def unknown(reason: str, text: str, written: Mapping[str, str], keys: Iterable[str]) -> Refusal:
+    """`written` gives the names to suggest by their folded form, and `keys` those to list."""
+    cause = flaw(reason, text=quoted(text))
+    near = process.extractOne(fold(text), list(written), scorer=fuzz.ratio, score_cutoff=_LIKENESS)
+    if near:
+        return flaw("did_you_mean", cause=cause, near=written[near[0]])
+    choices = list(keys)
+    if not choices:
+        return cause
+    shown = choices[:_CHOICES_SHOWN] + ["…"] * (len(choices) > _CHOICES_SHOWN)
+    return flaw("choices", cause=cause, choices=shown)
