@@ -4,6 +4,7 @@ from bot.language.clause import Clause, Heading, Leg
 from bot.language.draft import Draft, choice, missing
 from bot.language.reading import MAX_OPTIONS
 from bot.language.targets import candidates
+from engine import guidance
 from engine.actions import Door, Face, Gait, Move, SetMode
 from engine.board.cell import Cell, Direction
 from engine.board.grid import angle_between, bearing
@@ -109,8 +110,6 @@ def _close_in(draft: Draft, clause: Clause, target: Unit, behind: bool) -> Draft
         way = _toward(draft, target)
         count = _counts(draft, clause.legs[0], clause)[0]
         return _arrive(draft, clause, scene.board.grid.step(draft.actor.at, way, count), way)
-    from engine import guidance
-
     cell = (guidance.behind if behind else guidance.approach)(scene, draft.actor, target)
     if cell is not None:
         return _arrive(draft, clause, cell)

@@ -1,16 +1,18 @@
 """The entry points: a message as a declaration, or as the answer to a question."""
 
 import re
+from contextlib import suppress
 from typing import Literal, cast
 
 from bot.language.meaning import interpret
-from bot.language.names import unknown_unit
 from bot.language.places import number_at
-from bot.language.reading import Chatter, Reading, Unreadable
+from bot.language.prose import Prose
+from bot.language.reading import Ambiguity, Chatter, Declaration, Inquiry, Reading, Unreadable
 from bot.language.text import Folded, fold, skip
-from bot.language.typed import parse_typed
+from bot.language.typed import parse_typed, starts_with_command
 from bot.language.vocabulary import after, lookup
 from engine import limits
+from engine.actions import Attack
 from engine.battle import Battle
 from engine.refusal import Refusal
 from engine.unit import Unit
@@ -23,17 +25,59 @@ _PAUSES = " \n,、。.!~ーっ"
 
 def read(text: str, view: Battle, actor: Unit, *, commanded: bool) -> Reading:
     """`commanded` text is certainly meant for the bot, so it is never chatter."""
-    if not commanded:
-        return Chatter()
+    if len(text) > limits.MESSAGE_LENGTH:
+        refusal = Refusal("too_big", "language.long_message", limit=limits.MESSAGE_LENGTH)
+        return Unreadable(refusal) if commanded else Chatter()
     try:
-        if len(text) > limits.MESSAGE_LENGTH:
-            raise Refusal("too_big", "language.long_message", limit=limits.MESSAGE_LENGTH)
-        clauses = parse_typed(Folded(text.strip()), view, actor)
-        if not clauses:
-            raise unknown_unit(text.split()[-1] if text.split() else "", view)
-        return interpret(clauses, view, actor)
+        return (_command if commanded else _remark)(Folded(text.strip()), view, actor)
     except Refusal as refusal:
         return Unreadable(refusal)
+
+
+def _command(folded: Folded, view: Battle, actor: Unit) -> Reading:
+    if clauses := parse_typed(folded, view, actor):
+        return interpret(clauses, view, actor)
+    prose = Prose(folded, view, actor, commanded=True)
+    complaint = prose.complaint()
+    # In a sentence an unread word is colour. In a command it is a mistake, and half of a chain
+    # must not be carried out.
+    if complaint and starts_with_command(folded):
+        raise complaint
+    if clauses := prose.declared():
+        return interpret(clauses, view, actor)
+    if inquiry := _inquiry(prose):
+        return inquiry
+    raise complaint or Refusal("not_understood", "language.no_action")
+
+
+def _remark(folded: Folded, view: Battle, actor: Unit) -> Reading:
+    with suppress(Refusal):
+        # Any talk fits a command's free text, but an effect's figures show that it was meant.
+        clauses = parse_typed(folded, view, actor) or []
+        if any(c.effect and (c.effect.changes or c.effect.resist) for c in clauses):
+            return interpret(clauses, view, actor)
+    prose = Prose(folded, view, actor, commanded=False)
+    if clauses := prose.declared():
+        return _checked(interpret(clauses, view, actor), view, actor)
+    return _inquiry(prose) or Chatter()
+
+
+def _checked(reading: Declaration | Ambiguity, view: Battle, actor: Unit) -> Reading:
+    """A blow at a friend is more often a joke than an order, so it is asked about."""
+    for action in reading.actions if isinstance(reading, Declaration) else ():
+        targets = action.targets if isinstance(action, Attack) else ()
+        if any(view.relation(actor, view.by_id[id_]) == "ally" for id_ in targets):
+            return Ambiguity("friend", (cast(Declaration, reading).actions,))
+    return reading
+
+
+def _inquiry(prose: Prose) -> Inquiry | None:
+    with suppress(Refusal):
+        clauses = prose.asked()
+        reading = interpret(clauses, prose.view, prose.actor) if clauses else None
+        if isinstance(reading, Declaration):
+            return Inquiry(reading.actions)
+    return None
 
 
 def read_answer(text: str) -> Answer | int | None:

@@ -22,8 +22,10 @@ from engine.movement.speed import in_cells
 from engine.unit import Unit
 
 _LINK = re.compile(r" *(?:(?:[,、;→\n]|->|(?<![a-z])(?:and )?then(?![a-z])) *)+")
-_COST = re.compile(r"(?:ap ?)?(?<![0-9-])([0-9]{1,6}) ?(?:ap)?$")
+_COST = re.compile(r"(?:ap ?)?(?<![0-9-])(?<![a-oq-z])([0-9]{1,6}) ?(?:ap)?$")
 _RADIUS = re.compile(r"(radius|半径)? ?([0-9]{1,4})(?![0-9]) ?(m|ft|ます|)(?(1)|(?![^ ,、]))")
+_FREE = frozenset({"text", "text?", "effect?", "deed", "gift", "skill"})
+"""Arguments that would swallow the rest of a longer word."""
 
 
 @cache
@@ -35,6 +37,10 @@ def _commands() -> Trie[str]:
 def parse_typed(folded: Folded, view: Battle, actor: Unit) -> list[Clause] | None:
     """None unless all of the text is in the typed grammar."""
     return _Parser(folded, view, actor).chain()
+
+
+def starts_with_command(folded: Folded) -> bool:
+    return bool(_commands().words(folded.text, 0))
 
 
 class _Parser:
@@ -74,11 +80,13 @@ class _Parser:
         return clauses or None
 
     def command(self) -> bool:
-        for end, (verb, *_) in reversed(_commands().prefixes(self.text, self.at)):
+        found = _commands().prefixes(self.text, self.at)
+        for end, (verb, *_) in reversed(found):
             self.clause = Clause(verb)
             self.advance(end)
             takes = load("commands")["commands"][verb].get("takes", "").split()
-            if "text" in takes and not is_boundary(self.text, end):
+            whole = end == found[-1][0] and is_boundary(self.text, end)
+            if not whole and not _FREE.isdisjoint(takes):
                 continue
             if all(map(self.argument, takes)) and self.finished():
                 return True
@@ -193,8 +201,8 @@ class _Parser:
     def free_text(self) -> bool:
         """A weapon's name is taken whole, even with a comma in it."""
         start, end = self.at, self.text_end()
-        if self.weapon() and self.finished():
-            return True
+        if self.weapon() and (self.finished() or after("commands", "ending", self.text, self.at)):
+            return self.finished()
         self.at, self.clause.weapons = start, ()
         if after("commands", "ending", self.text, start) == end:
             return False

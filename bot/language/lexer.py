@@ -1,0 +1,185 @@
+"""Cutting free text into tokens.
+
+Japanese has no spaces, so every word that could start at each place is an edge, and the
+cheapest path through the text wins: few tokens, and few characters left unread.
+"""
+
+import re
+from collections.abc import Iterator
+
+from bot.language.lexicon import lexicon
+from bot.language.places import cell_at, number_at
+from bot.language.roster import NICKNAME, roster_of
+from bot.language.spans import Spans
+from bot.language.text import Folded, fold, is_boundary, is_kana, is_kanji, is_latin, skip
+from bot.language.tokens import Token
+from bot.language.trie import Trie
+from bot.language.vocabulary import after, lookup
+from engine.battle import Battle
+from engine.board.cell import parse_cell
+from engine.unit import Unit
+
+Edge = tuple[int, Token]
+
+# A name as written beats a word, a word beats a short form, and in hiragana, where a short
+# form turns up by chance, so do two words.
+_NAME, _WORD, _SHORT, _UNREAD, _CHANCE = 9, 10, 11, 16, 21
+
+_LATIN = re.compile(r"[a-zà-ž]+(?:'[a-z]+)?")
+_NOTE = re.compile(
+    r"(?:残り?|のこり|消費|計|合計)?(?:ap ?[:=]?-?[0-9]{1,2}(?:/[0-9])?|[0-9]{1,2} ?ap(?![a-z]))"
+    r"(?:消費|使用|残り|使って| left)?|残り[0-9]|w{2,}(?![a-z])|(?<![ -~])w(?![a-z0-9])"
+)
+_FIGURE = re.compile(r"[0-9]{1,4}d[0-9]{1,5}|[hm]p ?[0-9]{1,6}|[0-9]{8,}|[0-9]{1,7}[.:][0-9]+")
+_ROW = re.compile(r"[の ー-]?([0-9]{1,3})(?![0-9]|ます|歩)")
+
+
+def lex(folded: Folded, view: Battle, actor: Unit) -> list[Token]:
+    return _glued(_Lexer(folded, view, actor).cheapest(), folded)
+
+
+class _Lexer:
+    def __init__(self, folded: Folded, view: Battle, actor: Unit) -> None:
+        self.folded, self.text = folded, folded.text
+        self.roster = roster_of(view)
+        self.words = lexicon()
+        self.gear = Trie(
+            [(fold(weapon.name), ("weapon", weapon.name)) for weapon in actor.weapons]
+            + [(fold(skill.name), ("skill", skill.name)) for skill in actor.skills]
+        )
+        self.spans = Spans(self.text)
+
+    def cheapest(self) -> list[Token]:
+        best: dict[int, Edge] = {0: (0, Token(""))}
+        for at in range(len(self.text)):
+            if at not in best:
+                continue
+            for cost, token in self.edges(at):
+                total = best[at][0] + cost
+                if token.end not in best or total < best[token.end][0]:
+                    best[token.end] = total, token
+        tokens, at = [], len(self.text)
+        while at:
+            tokens.append(best[at][1])
+            at = tokens[-1].start
+        return [token for token in reversed(tokens) if token.kind != "noise"]
+
+    def edges(self, at: int) -> list[Edge]:
+        character = self.text[at]
+        if character in " \n":
+            return [(0, Token("noise" if character == " " else "stop", "\n", at, at + 1))]
+        names = list(self.names(at))
+        if span := self.spans.at(at):
+            quoted = self.quoted_name(span)
+            return [(0, quoted or span), *(edge for edge in names if edge[1].end >= span.end)]
+        edges = [*self.figures(at), *names, *self.vocabulary(at)]
+        if word := _LATIN.match(self.text, at):
+            kind = "past" if word[0].endswith("ed") else "unknown"
+            kind = "filler" if word[0].endswith("ly") else kind
+            return [*edges, (3 * _UNREAD, Token(kind, None, at, word.end()))]
+        silent = not character.isalnum() or character in "ーっぁぃぅぇぉ"
+        return [*edges, (_UNREAD, Token("noise" if silent else "unknown", None, at, at + 1))]
+
+    def vocabulary(self, at: int) -> Iterator[Edge]:
+        for end, (word, *others) in self.words.words(self.text, at):
+            # 行く and the like are endings only after a verb, which `moods` can tell.
+            verb = next((other for other in others if other.kind == "verb"), None)
+            if verb and word.kind == "ending":
+                word = verb._replace(mark="ending")
+            by_chance = word.form in ("bound", "able") or (word.form == "stem" and end - at < 3)
+            yield _WORD + by_chance, Token(word.kind, word.value, at, end, word.form, word.mark)
+
+    def names(self, at: int) -> Iterator[Edge]:
+        for end, ((kind, name), *_) in self.gear.words(self.text, at):
+            yield _NAME, Token(kind, name, at, end)
+        for end, ids, rank in self.roster.mentions(self.folded, at):
+            typed = self.folded.original(at, end)
+            if rank <= NICKNAME:
+                cost = _SHORT if typed.islower() or is_kana(typed[0]) else _NAME
+            else:
+                cost = _CHANCE if all(map(is_kana, typed)) else _SHORT
+            yield from self.unit(cost, ids, at, end)
+        label = lookup("names", "labels").longest(self.text, at)
+        if label and label[1].isalpha() and self.is_label(at, label[0]):
+            ids = self.roster.labelled(label[1])
+            yield from self.unit(_NAME, ids, at, label[0]) if ids else ()
+
+    def unit(self, cost: int, ids: tuple[int, ...], at: int, end: int) -> Iterator[Edge]:
+        yield cost, Token("unit", ids, at, end)
+        if polite := after("names", "honorific", self.text, end):
+            yield min(cost, _SHORT), Token("unit", ids, at, polite)
+
+    def is_label(self, at: int, end: int) -> bool:
+        """A letter alone names a unit, but not the article "a", or えー as a pause."""
+        if not is_latin(self.text[at]):
+            return self.text[end : end + 1] in ("に", "を", "へ")
+        word = _LATIN.match(self.text, skip(self.text, end))
+        if self.text[at] != "a" or not word or (at and self.folded.original(at, end) == "A"):
+            return True
+        return any(w.kind in ("link", "and", "or", "using") for w in self.words.get(word[0]))
+
+    def quoted_name(self, span: Token) -> Token | None:
+        """Quotation marks round a weapon, or round a unit before a particle, are not speech."""
+        for _, name in self.names(span.start + 1):
+            whole = skip(self.text, name.end, "!っー") == span.end - 1
+            if whole and (
+                name.kind != "unit" or self.text[span.end : span.end + 1] in ("に", "を")
+            ):
+                return Token(name.kind, name.value, span.start, span.end)
+        return None
+
+    def figures(self, at: int) -> Iterator[Edge]:
+        text = self.text
+        for pattern, kind in ((_NOTE, "noise"), (_FIGURE, "unknown")):
+            if match := pattern.match(text, at):
+                yield 0, Token(kind, None, at, match.end())
+                return
+        if cell := cell_at(text, at):
+            yield _WORD, Token("cell", cell[1], at, cell[0])
+        letter = lookup("names", "labels").longest(text, at)
+        letter = letter or lookup("words", "slips").longest(text, at)
+        row = _ROW.match(text, letter[0]) if letter and letter[1].isalpha() else None
+        if letter and row and (row[0][0] != " " or text[row.end() : row.end() + 1] > "~"):
+            yield _SHORT, Token("cell", parse_cell(letter[1] + row[1]), at, row.end())
+        yield from self.counts(at)
+
+    def counts(self, at: int) -> Iterator[Edge]:
+        text = self.text
+        number = number_at(text, at) or lookup("words", "numbers").longest(text, at)
+        if not number:
+            return
+        end, value = number[0], int(number[1])
+        if not is_kana(text[at]) and is_boundary(text, end):
+            yield _WORD - is_latin(text[at]), Token("number", value, at, end)
+        for stop, (counter, *_) in lookup("words", "counters").words(text, skip(text, end)):
+            if counter == "label":
+                yield _WORD, Token("unit", self.roster.labelled(str(value)), at, stop)
+            elif counter == "degrees":
+                yield _WORD, Token("degrees", value, at, stop)
+            else:
+                yield _WORD, Token("length", f"{value}{counter}", at, stop)
+
+
+def _glued(tokens: list[Token], folded: Folded) -> list[Token]:
+    """A known word inside an unknown one is no word: ホブゴブリン, 名前, 上げる."""
+    glued: list[Token] = []
+    for token in tokens:
+        while glued and _one_word(glued[-1], token, folded):
+            token = Token("unknown", None, glued.pop().start, token.end)
+        glued.append(token)
+    return glued
+
+
+def _one_word(left: Token, right: Token, folded: Folded) -> bool:
+    if left.end != right.start or "unknown" not in (left.kind, right.kind):
+        return False
+    if left.kind == right.kind:
+        return True
+    known = left if right.kind == "unknown" else right
+    last, first = folded.original(left.end - 1, left.end), folded.original(left.end, left.end + 1)
+    if "ァ" <= last <= "ー" and "ァ" <= first <= "ー":
+        return known.kind not in ("verb", "pause") or known.form != "noun"
+    if known is left and known.kind in ("heading", "number") and is_kana(first):
+        return True
+    loose = known.kind in ("verb", "cell", "length", "unit", "weapon", "hedge", "condition")
+    return is_kanji(last) and is_kanji(first) and not loose

@@ -1,0 +1,79 @@
+"""The vocabulary of free text as one trie, with every verb inflected."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from bot.language.clause import Heading
+from bot.language.trie import Trie
+from bot.language.vocabulary import entries, load, split
+
+_DOUBLED = re.compile(r"[^aeiou]*[aeiou][bdgmnpt]")
+
+
+class Word(NamedTuple):
+    kind: str
+    value: object = None
+    form: str = ""
+    mark: str = ""
+
+
+@cache
+def lexicon() -> Trie[Word]:
+    """Where two words are spelt alike, the first listed is meant."""
+    return Trie([*_small_words(), *_verbs()])
+
+
+def _small_words() -> Iterator[tuple[str, Word]]:
+    for frame in ("compass", "screen", "body", "vague"):
+        for word, value in entries("directions", frame):
+            yield word, Word("heading", Heading(frame, value))
+    for word, value in entries("directions", "arrows"):
+        yield word, Word("arrow", Heading("compass", value))
+    yield from ((word, Word(kind)) for word, kind in entries("words", "words"))
+    yield from ((word, Word("arm", kinds)) for word, kinds in entries("words", "arms"))
+    yield from ((word, Word("self")) for word in split(load("names")["words"]["self"]))
+
+
+def _verbs() -> Iterator[tuple[str, Word]]:
+    caution = dict(entries("verbs", "caution"))
+    inflections = {"noun": _noun, "godan": _godan, "ichidan": _ichidan, "en": _english}
+    for verb, classes in load("verbs")["verbs"].items():
+        for class_, words in classes.items():
+            for word in split(words):
+                for spelling, form in inflections[class_](word):
+                    yield spelling, Word("verb", verb, form, caution.get(word, ""))
+
+
+def _noun(word: str) -> list[tuple[str, str]]:
+    return [(word, "noun")]
+
+
+def _godan(word: str) -> list[tuple[str, str]]:
+    rows = load("verbs")["godan"]
+    last = word[-2:] if word[-2:] in rows else word[-1]
+    root = word.removesuffix(last)
+    stem, te, negative, potential = (root + ending for ending in rows[last])
+    past = te[:-1] + ("た" if te[-1] == "て" else "だ")
+    return [
+        (word, "plain"),
+        (stem, "stem"),
+        (te, "te"),
+        (te[:-1], "bound"),
+        (negative, "bound"),
+        (past + "ら", "able"),
+        (potential, "able"),
+        (potential + "る", "able"),
+    ]
+
+
+def _ichidan(word: str) -> list[tuple[str, str]]:
+    return [(word, "plain"), (word[:-1], "stem"), (word[:-1] + "て", "te")]
+
+
+def _english(phrase: str) -> list[tuple[str, str]]:
+    word, space, rest = phrase.partition(" ")
+    third = word + ("es" if word.endswith(("sh", "ch", "o", "s", "x")) else "s")
+    root = word + word[-1] if _DOUBLED.fullmatch(word) else word.removesuffix("e")
+    return [(form + space + rest, "en") for form in (word, third, root + "ing")]

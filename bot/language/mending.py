@@ -1,0 +1,96 @@
+"""Making whole actions of parts: corrections, nouns that stand apart, verbs that repeat."""
+
+from bot.language.parts import Part, family, leader, slot_of
+from bot.language.tokens import Token
+
+_AIMED = frozenset({"heal", "support", "hinder", "magic", "shoot", "charge", "attack", "aim"})
+
+
+def mended(parts: list[Part]) -> list[Part]:
+    whole: list[Part] = []
+    for part in parts:
+        if part.corrects and whole:
+            _correct(whole, part)
+        elif not (whole and _absorb(whole[-1], part)) and (part.verb or part.nouns):
+            whole.append(part)
+    return whole
+
+
+def _correct(whole: list[Part], new: Part) -> None:
+    if new.verb is None and (new.unread or not new.nouns):
+        whole.clear()
+        return
+    recent = range(len(whole) - 1, max(-1, len(whole) - 5), -1)
+    index = next((i for i in recent if _rivals(whole[i], new)), len(whole) - 1)
+    old = whole[index]
+    if new.verb is None or old.verb is None or leader(old.verb, new.verb) or _aimed(new):
+        same_means = new.verb is None or old.verb is None
+        replaced = new.slots if same_means else new.slots | {"thing"}
+        if old.action in family("move") + family("face") and new.nouns:
+            replaced = {"place", "unit"}
+        new.nouns = [noun for noun in old.nouns if slot_of(noun) not in replaced] + new.nouns
+    new.verb = new.verb or old.verb
+    whole[index] = new
+
+
+def _rivals(old: Part, new: Part) -> bool:
+    if new.verb and old.verb:
+        return leader(old.verb, new.verb) is not None
+    return bool(old.slots & new.slots)
+
+
+def _aimed(part: Part) -> bool:
+    return part.action in _AIMED
+
+
+def _absorb(first: Part, second: Part) -> bool:
+    """Puts the second part into the first, if they are halves of one action."""
+    verb = first.verb or second.verb
+    if first.verb and second.verb:
+        verb = leader(first.verb, second.verb)
+        if verb is None or second.either or _clash(first, second, verb):
+            return False
+    elif not _completes(*((second, first) if first.verb else (first, second))):
+        return False
+    known = [noun.value for noun in first.of("unit", "cell", "weapon")]
+    first.unread = second.unread if second.nouns or not first.verb else first.unread
+    first.nouns += [noun for noun in second.nouns if noun.value not in known]
+    first.verb, first.intended = verb, first.intended or second.intended
+    return True
+
+
+def _clash(first: Part, second: Part, verb: Token) -> bool:
+    if verb.value in family("move"):
+        if _only_legs(first) and _only_legs(second):
+            return first.action != second.action and bool(
+                {first.action, second.action} & {"run", "step", "pace", "jump", "retreat"}
+            )
+        return bool(first.nouns and second.nouns) and not (
+            (first.slots == {"unit"} and second.of("cell"))
+            or (second.slots == {"unit"} and first.of("cell"))
+        )
+    if verb.value in family("face"):
+        return bool(first.nouns and second.nouns)
+    ours, theirs = ([n.value for n in part.of("unit") if n.value.ids] for part in (first, second))
+    return bool(ours and theirs and ours != theirs)
+
+
+def _only_legs(part: Part) -> bool:
+    return bool(part.nouns) and not part.of("cell", "unit")
+
+
+def _completes(bare: Part, main: Part) -> bool:
+    """Whether the nouns of a part with no verb are what the other part lacks."""
+    if main.action in family("move") or not main.verb:
+        if bare.unread or bare.slots - {"place", "unit"}:
+            return False
+        if not main.nouns:
+            return True
+        return (bool(bare.of("leg")) and _only_legs(bare) and _only_legs(main)) or any(
+            noun.mark == "via" for noun in (*bare.nouns, *main.nouns)
+        )
+    if main.action in family("face"):
+        return not (main.nouns or bare.unread or main.action == "about_face")
+    if _aimed(main) or main.action == "use":
+        return not bare.slots & (main.slots | {"place"})
+    return main.action == "delay" and bare.slots == {"unit"} and not bare.unread

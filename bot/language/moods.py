@@ -1,0 +1,98 @@
+"""Whether a Japanese verb declares, which the words after it decide.
+
+Only endings known to declare are accepted, so that the past, a wish, a request or a form that
+nobody listed all come out as talk. Afterwards a verb's form is one of `declared`, `joined`
+(to what follows), `negated`, `able`, `talk`, or `en` for English, whose mood comes before it.
+"""
+
+from bot.language.text import is_kana
+from bot.language.tokens import BREAKS, Token, token_at
+
+_NOUNS = frozenset(
+    {"unit", "cell", "heading", "length", "number", "weapon", "arm", "enemy", "self"}
+)
+_SPOILERS = frozenset({"subject", "of", "hedge", "condition", "past", "ka", "topic", "to", "with"})
+
+
+def with_moods(tokens: list[Token], text: str) -> list[Token]:
+    result: list[Token] = []
+    at = 0
+    while at < len(tokens):
+        token = tokens[at]
+        at += 1
+        if token.kind == "verb" and token.form != "en":
+            at = _read_tail(token, tokens, at, text)
+            result.append(token)
+            if token.form in ("joined", "negated"):
+                result.append(Token("link", "te", token.end, token.end))
+        else:
+            result.append(_in_context(token, token_at(tokens, at - 2), token_at(tokens, at), text))
+    return result
+
+
+def _read_tail(verb: Token, tokens: list[Token], at: int, text: str) -> int:
+    """Takes the verb's endings into it, sets its mood, and gives the index after them."""
+    form = verb.form
+    while longer := _extended(form, token_at(tokens, at), token_at(tokens, at + 1), verb):
+        form, verb.end = longer, tokens[at].end
+        at += 1
+    verb.form = _mood(form, verb, token_at(tokens, at), token_at(tokens, at + 1), text)
+    return at
+
+
+def _extended(form: str, token: Token, following: Token, verb: Token) -> str | None:
+    """The form with one more token, or None if that is no part of the verb."""
+    kind = "ending" if token.mark == "ending" and form != "plain" else token.kind
+    if kind == "negation":
+        return "negated"
+    if kind in ("object", "topic", "pause", "with"):
+        carries_on = following.kind == "negation" or (
+            kind == "object" and (following.kind in ("ending", "te") or following.mark == "ending")
+        )
+        return form if carries_on else None
+    if form in ("negated", "able"):
+        return form if kind in ("ending", "by", "te") else None
+    if kind == "able":
+        return "able"
+    if kind in ("te", "later") or (kind == "from" and form in ("te", "noun")):
+        return "te"
+    if kind == "please":
+        verb.mark = "please"
+    return "plain" if kind in ("ending", "by", "please", "instead_after") else None
+
+
+def _mood(form: str, verb: Token, following: Token, second: Token, text: str) -> str:
+    if form in ("negated", "able"):
+        return form
+    touching = following.start == verb.end
+    if form == "bound" or (form == "stem" and is_kana(text[verb.start]) and _inside(following)):
+        return "talk"
+    if following.kind == "unknown" and touching:
+        runs_on = form in ("te", "stem") and not is_kana(text[following.start])
+        return "joined" if runs_on else "talk"
+    if following.kind in _SPOILERS and touching:
+        as_noun = form in ("noun", "stem") and following.kind in ("topic", "with", "to")
+        return "declared" if as_noun and second.kind in _NOUNS | {"verb"} else "talk"
+    return "joined" if form == "te" else "declared"
+
+
+def _inside(following: Token) -> bool:
+    return following.kind not in BREAKS and following.kind not in _NOUNS and bool(following.kind)
+
+
+def _in_context(token: Token, before: Token, following: Token, text: str) -> Token:
+    """Settles the words that have two uses."""
+    if token.kind == "ka":
+        token.kind = "question" if following.kind in BREAKS or not following.kind else "or"
+    elif token.kind == "from" and before.kind not in _NOUNS and before.kind != "te":
+        token.kind = "therefore" if is_kana(text[token.start - 1]) else "from"
+    elif token.kind in ("te", "later") and before.kind != "unit":
+        token.kind = "link"
+    elif token.kind == "arrow" and text[token.start] in "→➡":
+        counted = following.kind in ("length", "number", "to") or before.kind in (
+            "length",
+            "number",
+        )
+        beside = "arrow" in (before.kind, following.kind) or not (before.kind or following.kind)
+        token.kind = "arrow" if beside or (counted and following.kind != "unit") else "link"
+    return token

@@ -1,0 +1,217 @@
+"""Gathering a sentence's nouns round its verbs, in either word order."""
+
+from dataclasses import dataclass, field
+from functools import cache
+
+from bot.language.clause import Leg
+from bot.language.tokens import BREAKS, UNREAD, Token, divided
+from bot.language.vocabulary import load, split
+from engine.battle import Battle
+from engine.unit import Unit
+
+_SLOTS = {
+    "cell": "place",
+    "heading": "place",
+    "leg": "place",
+    "length": "place",
+    "number": "place",
+    "degrees": "place",
+    "unit": "unit",
+    "weapon": "thing",
+    "item": "thing",
+    "skill": "thing",
+    "door": "thing",
+}
+_PHRASE_ENDS = BREAKS | {"and", "instead", "negation"}
+_NO_NOUNS = frozenset({"end", "wait", "seek", "lie", "stand", "crouch", "land", "surface"})
+
+
+@dataclass(slots=True)
+class Part:
+    """A verb, if there is one, and the nouns that go with it."""
+
+    verb: Token | None = None
+    nouns: list[Token] = field(default_factory=list)
+    unread: list[Token] = field(default_factory=list)
+    """The words of its phrase that mean nothing to us."""
+    intended: bool = False
+    corrects: bool = False
+    either: bool = False
+
+    @property
+    def action(self) -> str:
+        return str(self.verb.value) if self.verb else ""
+
+    @property
+    def slots(self) -> set[str]:
+        return {slot_of(noun) for noun in self.nouns}
+
+    def of(self, *kinds: str) -> list[Token]:
+        return [noun for noun in self.nouns if noun.kind in kinds]
+
+
+def slot_of(noun: Token) -> str:
+    return _SLOTS[noun.kind]
+
+
+@cache
+def family(name: str) -> list[str]:
+    return split(load("verbs")["families"][name])
+
+
+def leader(a: Token, b: Token) -> Token | None:
+    """Of two verbs that can tell of one action, the one that says more."""
+    if a.value == b.value:
+        return b if a.mark else a
+    for name in load("verbs")["families"]:
+        if a.value in family(name) and b.value in family(name):
+            return min(a, b, key=lambda verb: family(name).index(verb.value))
+    return None
+
+
+def parts_of(tokens: list[Token], view: Battle, actor: Unit) -> list[Part]:
+    """Nothing, if the sentence is about somebody else or mixes deeds with talk of them."""
+    if _calls_an_ally(tokens, view, actor):
+        return []
+    parts: list[Part] = []
+    corrects = False
+    for phrase in divided(_listed(tokens), _PHRASE_ENDS):
+        found = _Phrase(phrase, actor).parts()
+        if found is None:
+            return []
+        if found and corrects:
+            found[0].corrects, corrects = True, False
+        corrects = corrects or phrase[-1].kind == "instead"
+        parts += found
+    # A correction with nothing after it takes back what came before.
+    return [*parts, Part(corrects=True)] if corrects else parts
+
+
+def _calls_an_ally(tokens: list[Token], view: Battle, actor: Unit) -> bool:
+    if (
+        len(tokens) < 2
+        or tokens[0].kind != "unit"
+        or tokens[0].mark not in ("", "topic", "subject")
+    ):
+        return False
+    others = [view.by_id[id_] for id_ in tokens[0].value.ids if id_ != actor.id]
+    if tokens[0].mark:
+        return bool(others) and tokens[1].kind == "pause"
+    asking = tokens[1].kind in ("pause", "unit") or any(token.mark == "please" for token in tokens)
+    return asking and any(view.relation(actor, other) == "ally" for other in others)
+
+
+def _listed(tokens: list[Token]) -> list[Token]:
+    """Joins the units of a list, so that its commas and "and" do not end the phrase."""
+    kept: list[Token] = []
+    for index, token in enumerate(tokens):
+        between = kept and index + 1 < len(tokens) and kept[-1].kind == tokens[index + 1].kind
+        if between and token.kind in ("and", "pause") and kept[-1].kind == "unit":
+            kept[-1].mark = "with" if index > 1 or token.kind == "and" else kept[-1].mark
+        else:
+            kept.append(token)
+    return kept
+
+
+class _Phrase:
+    def __init__(self, tokens: list[Token], actor: Unit) -> None:
+        self.tokens, self.actor = tokens, actor
+        self.found = [Part()]
+        self.closed = False
+        """A Japanese verb that has its nouns takes no more."""
+
+    def parts(self) -> list[Part] | None:
+        tokens = self.tokens
+        cut = next((i for i, token in enumerate(tokens) if token.kind == "not"), len(tokens))
+        if tokens[-1].kind == "negation" and not any(t.form == "declared" for t in tokens):
+            return []
+        tokens = tokens[:cut]
+        verbs = [token for token in tokens if token.kind == "verb"]
+        if any(verb.form == "negated" for verb in verbs):
+            return []
+        if verbs and self.is_talk(tokens, verbs):
+            return None if any(_SLOTS.get(t.kind) in ("place", "unit") for t in tokens) else []
+        for token in tokens:
+            self.take(token)
+        unread = [token for token in tokens if token.kind in UNREAD]
+        for part in self.found:
+            part.unread = unread
+            part.intended = any(t.kind == "intent" or self.is_actor(t) for t in tokens)
+        return [part for part in self.found if part.verb or part.nouns]
+
+    def is_actor(self, token: Token) -> bool:
+        return token.kind == "unit" and token.value.ids == (self.actor.id,)
+
+    def is_talk(self, tokens: list[Token], verbs: list[Token]) -> bool:
+        first, last = tokens.index(verbs[0]), verbs[-1]
+        if last.form in ("talk", "able") or any(verb.value == "reach" for verb in verbs):
+            return True
+        others = [token for token in tokens[:first] if not self.is_actor(token)]
+        if verbs[0].form == "en" and any(t.kind in UNREAD or t.kind == "unit" for t in others):
+            return not all(token.mark == "by" for token in others if token.kind != "intent")
+        if any(token.kind == "past" and token.end - token.start < 6 for token in tokens[first:]):
+            return True
+        if others and others[-1].kind == "unit" and others[-1].mark == "of":
+            return verbs[0].value != "delay"
+        return any(_is_subject(token) or token.kind == "past" for token in others)
+
+    def take(self, token: Token) -> None:
+        if token.kind == "verb":
+            if token.form != "talk":
+                self.verb(token)
+        elif token.kind == "or":
+            self.found[-1].either = True
+        elif token.kind in _SLOTS and not self.is_aside(token):
+            if not self.accepts(self.found[-1], token):
+                self.found.append(Part())
+                self.closed = False
+            self.found[-1].nouns.append(token)
+
+    def is_aside(self, token: Token) -> bool:
+        if self.is_actor(token):
+            helps = any(t.kind == "weapon" or t.value in ("heal", "support") for t in self.tokens)
+            leads = token is self.tokens[0] and token.form == "unit" and not token.mark
+            return not helps or leads or token.mark in ("topic", "subject", "of")
+        return token.kind != "weapon" and token.mark in ("topic", "subject")
+
+    def verb(self, token: Token) -> None:
+        part = self.found[-1]
+        if part.verb and (lead := leader(part.verb, token)) and not part.either:
+            part.verb = lead
+        elif part.verb or (token.value in _NO_NOUNS and part.nouns):
+            self.found.append(Part(token, either=part.either and not part.of("cell", "unit")[1:]))
+        else:
+            part.verb = token
+        self.closed = token.form != "en" and bool(self.found[-1].slots - {"thing"})
+
+    def accepts(self, part: Part, noun: Token) -> bool:
+        if part.verb is None or (part.either and noun.kind in ("cell", "unit", "heading")):
+            return True
+        if self.closed or part.action in _NO_NOUNS:
+            return noun.kind == "weapon" and part.action in family("strike")
+        if part.action in family("move") + family("face"):
+            if noun.kind == "unit":
+                return not part.of("cell", "unit")
+            return slot_of(noun) == "place" and (part.action in family("move") or not part.nouns)
+        return True
+
+
+def _is_subject(token: Token) -> bool:
+    return token.mark == "subject" or (token.kind == "unit" and token.mark == "topic")
+
+
+def legs_of(part: Part) -> list[Leg]:
+    """A direction and a count that stand apart, as in 2マス歩いて北へ, make one leg."""
+    legs: list[Leg] = []
+    for noun in part.of("leg", "heading", "length", "number"):
+        leg = noun.value if noun.kind == "leg" else Leg()
+        if noun.kind == "heading":
+            leg.heading = noun.value
+        elif noun.kind != "leg":
+            leg.length = noun.value if noun.kind == "length" else f"{noun.value}sq"
+        last = legs[-1] if legs else None
+        if last and not (last.heading and leg.heading) and not (last.length and leg.length):
+            legs[-1] = Leg(last.heading or leg.heading, last.length or leg.length)
+        else:
+            legs.append(leg)
+    return legs

@@ -1,0 +1,74 @@
+"""Reading free text: lexing, moods, sentences, nouns, parts and clauses, in that order."""
+
+from bot.language.clause import Clause
+from bot.language.clauses import Builder, Talk
+from bot.language.lexer import lex
+from bot.language.mending import mended
+from bot.language.moods import with_moods
+from bot.language.names import unknown_unit
+from bot.language.nouns import with_nouns
+from bot.language.parts import Part, parts_of
+from bot.language.sentences import sentences
+from bot.language.text import Folded
+from bot.language.tokens import UNREAD, Token
+from engine import limits
+from engine.battle import Battle
+from engine.refusal import Refusal
+from engine.unit import Unit
+
+_DOUBTS = UNREAD | {"hedge", "condition", "negation", "retract", "not"}
+_TARGETING = frozenset({"attack", "shoot", "magic", "heal", "delay", "face", "mount", "cling"})
+
+
+class Prose:
+    def __init__(self, folded: Folded, view: Battle, actor: Unit, commanded: bool) -> None:
+        self.folded, self.view, self.actor, self.commanded = folded, view, actor, commanded
+        self.tokens = with_moods(lex(folded, view, actor), folded.text)
+        self.sentences = sentences(self.tokens)
+
+    def declared(self) -> list[Clause]:
+        parts = [part for s in self.sentences if not s.asks for part in self._parts(s.tokens)]
+        tidy = not any(token.kind in _DOUBTS or token.form == "talk" for token in self.tokens)
+        return self._clauses(parts, tidy)
+
+    def asked(self) -> list[Clause]:
+        """The actions of the last question, if it is about nothing else."""
+        tokens = next((s.tokens for s in reversed(self.sentences) if s.asks), [])
+        if any(token.kind in UNREAD | {"hedge", "not"} for token in tokens):
+            return []
+        verbs = [token for token in tokens if token.kind == "verb"]
+        for verb in verbs:
+            verb.form = "declared" if verb.form in ("able", "talk") else verb.form
+            if verb.value == "reach":
+                at_unit = any(token.kind == "unit" for token in tokens)
+                verb.value = "attack" if at_unit else "walk"
+        for token in tokens:
+            token.kind = "link" if token.kind == "condition" else token.kind
+        parts = [part for part in self._parts(tokens) if part.nouns] if verbs else []
+        return self._clauses(parts, tidy=True)
+
+    def complaint(self) -> Refusal | None:
+        """Names the first word that could not be read, if there is one."""
+        before = ""
+        for token in self.tokens:
+            if token.kind in UNREAD:
+                word = self.folded.original(token.start, token.end)[: limits.NAME_LENGTH]
+                if before in _TARGETING:
+                    return unknown_unit(word, self.view)
+                if before == "using":
+                    return Refusal("cannot", "language.unknown_weapon", name=word)
+                return Refusal("not_understood", "language.unknown_word", word=word)
+            if token.kind not in ("unit", "filler", "toward"):
+                before = token.value if token.kind == "verb" else token.kind
+        return None
+
+    def _parts(self, tokens: list[Token]) -> list[Part]:
+        nouns = with_nouns(tokens, self.view, self.actor, self.folded.text)
+        return parts_of(nouns, self.view, self.actor)
+
+    def _clauses(self, parts: list[Part], tidy: bool) -> list[Clause]:
+        try:
+            builder = Builder(self.folded, self.view, self.actor, self.commanded)
+            return builder.build(mended(parts), tidy or self.commanded)
+        except Talk:
+            return []
