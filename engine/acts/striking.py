@@ -85,7 +85,7 @@ def _best_stand(draft: Draft, targets: list[Unit], verb: AttackVerb, weapon: Wea
     for facing in _facings(draft, targets):
         unit = draft.unit.changed(facing=facing)
         aims = [resolver.aim(battle, unit, target, verb, weapon) for target in targets]
-        refusal = next(filter(None, map(resolver.obstacle, aims)), None) or _cramped(aims)
+        refusal = next(filter(None, map(resolver.obstacle, aims)), None) or cramped(aims)
         if refusal is None:
             return aims
         tried.append((aims, refusal))
@@ -104,7 +104,7 @@ def _facings(draft: Draft, targets: list[Unit]) -> list[Direction]:
     return list(dict.fromkeys([*chosen, *toward, unit.facing, *between]))
 
 
-def _cramped(aims: list[Aim]) -> Refusal | None:
+def cramped(aims: list[Aim]) -> Refusal | None:
     battle, attacker, _, verb, weapon, *_ = aims[0]
     options = battle.options
     if verb == "cast":
