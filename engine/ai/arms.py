@@ -1,0 +1,137 @@
+"""A unit's ways to attack, and whether one works from a given cell."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from engine.actions import Action, Attack, AttackVerb, Face
+from engine.acts.striking import cramped
+from engine.ai.footwork import Stride
+from engine.battle import Battle
+from engine.board.cell import Cell, Direction
+from engine.combat import troops
+from engine.combat.arcs import astride, facing_toward
+from engine.combat.modifiers import Aim
+from engine.combat.resolvers import resolver_of
+from engine.combat.strike import Strike
+from engine.combat.weapons import reach_of, rule_of
+from engine.dice.sums import parse_sum
+from engine.space import aboard, gap
+from engine.turns.deeds import deed_rule
+from engine.turns.economy import economy_of
+from engine.unit import Unit, Weapon
+
+
+class Arm(NamedTuple):
+    verb: AttackVerb
+    weapon: Weapon
+    reach: int
+    thrown: bool
+    """A melee weapon used beyond its basic band."""
+
+    @property
+    def ranged(self) -> bool:
+        """Troops have no weapons: they fight bare-handed, at a range."""
+        far_troops = self.weapon.kind == "unarmed" and self.reach > 1
+        return not self.thrown and (self.verb != "attack" or far_troops)
+
+
+def arms_of(view: Battle, unit: Unit) -> list[Arm]:
+    """Those that a whole turn can pay for: the hardest hitting first, and thrown ones last."""
+    ap = economy_of(view).ap(unit)
+    arms = [
+        Arm(verb, weapon, reach_of(view, weapon, verb), rule_of(view, weapon).use != verb)
+        for verb, weapon in resolver_of(view).arms(view, unit)
+        if deed_rule(view, verb).ap <= ap
+    ]
+    if len(arms) > 1:
+        arms.sort(key=lambda arm: (arm.thrown, -parse_sum(arm.weapon.damage).mean))
+    return arms
+
+
+def can_attack(view: Battle, unit: Unit, target: Unit) -> bool:
+    """Whether it has any means to, wherever the two may stand."""
+    if aboard(view, target):
+        return False
+    return view.rules.resolver != "troops" or troops.attack_stat(unit, target) > 0
+
+
+def aim_from(view: Battle, unit: Unit, target: Unit, arm: Arm, *, turning: bool) -> Aim | None:
+    """The attack as `unit` stands and faces or, `turning`, with any facing that allows it."""
+    unit, target = astride(view, unit), astride(view, target)
+    if gap(view, unit, target) > arm.reach:
+        return None
+    resolver = resolver_of(view)
+    aim = resolver.aim(view, unit, target, arm.verb, arm.weapon)
+    if not aim.sight.clear:
+        return None
+    for facing in _facings(view, unit, target, turning):
+        if facing != aim.attacker.facing:
+            aim = aim._replace(attacker=unit.changed(facing=facing))
+        if resolver.obstacle(aim) is None and cramped([aim]) is None:
+            return aim
+    return None
+
+
+def _facings(view: Battle, unit: Unit, target: Unit, turning: bool) -> Sequence[Direction]:
+    if not (turning and view.options.facing):
+        return (unit.facing,)
+    toward = facing_toward(view, unit, target)
+    return [view.board.grid.turned(toward, notch) for notch in (0, -1, 1)]
+
+
+class Blow(NamedTuple):
+    """An attack at the end of a stride. `plan` has the last word on it."""
+
+    stride: Stride
+    aim: Aim
+
+    @property
+    def at(self) -> Cell:
+        return self.aim.attacker.at
+
+    @property
+    def target(self) -> Unit:
+        return self.aim.target
+
+    @property
+    def scene(self) -> Battle:
+        """The view with the attacker in its place."""
+        view = self.aim.battle
+        return view.with_units(self.aim.attacker) if self.stride.gait else view
+
+    @property
+    def strike(self) -> Strike:
+        return resolver_of(self.aim.battle).assess(self.aim._replace(battle=self.scene))
+
+    @property
+    def actions(self) -> tuple[Action, ...]:
+        view, attacker, target, verb, weapon, *_ = self.aim
+        stride, facing = self.stride, attacker.facing
+        usual = stride.facing_at(self.at)
+        if stride.turns_freely and stride.gait and view.options.facing:
+            usual = facing_toward(view, attacker, target)
+        alike = [arm for arm in resolver_of(view).arms(view, attacker) if arm[0] == verb]
+        attack = Attack(verb, (target.id,), None if alike[0][1] == weapon else weapon.name)
+        turn = [Face(facing)] if view.options.facing and facing != usual else []
+        return (*stride.moves_to(self.at), *turn, attack)
+
+
+def blow_from(stride: Stride, cell: Cell, target: Unit, arm: Arm) -> Blow | None:
+    """It pays to turn only where it must."""
+    view = stride.view
+    unit = stride.unit.changed(at=cell, facing=stride.facing_at(cell))
+    aim = aim_from(view, unit, target, arm, turning=stride.turns_freely)
+    if aim is None and view.options.facing and not stride.turns_freely:
+        turning = stride.may_turn_for(arm.verb)
+        aim = aim_from(view, unit, target, arm, turning=True) if turning else None
+    return None if aim is None else Blow(stride, aim)
+
+
+def cells_in_reach(stride: Stride, target: Unit, arm: Arm) -> Iterator[Cell]:
+    """The stops that are near enough to be worth aiming from."""
+    if stride.allows(arm.verb):
+        view, distance = stride.view, stride.view.board.grid.distance
+        limit = arm.reach + astride(view, stride.unit).width + astride(view, target).width - 2
+        yield from (
+            c for c in stride.stops if 0 < distance(c, target.at) <= limit or not stride.gait
+        )

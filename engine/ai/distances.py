@@ -1,0 +1,239 @@
+"""The five distances. Those that follow the ground are in half steps, and None is unmeasurable."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, lru_cache
+from itertools import islice, pairwise, product
+from typing import Literal, NamedTuple
+
+from engine.ai.arms import aim_from, arms_of, can_attack
+from engine.battle import Battle
+from engine.board.cell import Cell
+from engine.board.map import Board
+from engine.movement.ground import STEP, Exits, Ground, Style
+from engine.movement.reach import Allowance, Reach
+from engine.movement.search import Search
+from engine.space import cells_of, gap
+from engine.unit import Unit
+
+Walking = Literal["move", "terrain", "detour"]
+Measure = Literal["move", "terrain", "detour", "board"]
+Goal = Unit | Cell
+"""An enemy is reached where it can be attacked, another unit beside it, and a cell on it."""
+
+_ENDS = 12
+"""Of the cells at which a way may end, how many of the nearest count when closing in."""
+_REMEMBERED_STATES = 10_000
+
+
+def place_of(goal: Goal) -> Cell:
+    return goal.at if isinstance(goal, Unit) else goal
+
+
+def board_distance(view: Battle, unit: Unit, goal: Goal) -> int:
+    """盤上距離: cells in a straight count, whatever lies between."""
+    if isinstance(goal, Unit):
+        return gap(view, unit, goal)
+    return view.board.grid.distance(unit.at, goal)
+
+
+def move_distance(view: Battle, unit: Unit, goal: Goal) -> int | None:
+    """移動距離: by terrain cost, round whatever it cannot enter and whoever is in the way."""
+    return Ways(view, unit).distance("move", goal)
+
+
+def terrain_distance(view: Battle, unit: Unit, goal: Goal) -> int | None:
+    """地形距離: the same as if no one were in the way."""
+    return Ways(view, unit).distance("terrain", goal)
+
+
+def detour_distance(view: Battle, unit: Unit, goal: Goal) -> int | None:
+    """迂回距離: the move distance, also round every enemy's zone but the target's."""
+    return Ways(view, unit).distance("detour", goal)
+
+
+def sight_distance(view: Battle, unit: Unit, goal: Goal) -> int | None:
+    """視線距離: the sight costs along the line, in cells. A target's allies screen it."""
+    ends = cells_of(view, goal) if isinstance(goal, Unit) else (goal,)
+    front = view.allies(goal) if isinstance(goal, Unit) else []
+    screens = {cell for ally in front if ally.id != unit.id for cell in cells_of(view, ally)}
+    pairs = product(cells_of(view, unit), ends)
+    lines = (line for pair in pairs for line in view.board.grid.lines(*pair))
+    costs = (_sight_cost(view.board, line) for line in lines if screens.isdisjoint(line[1:-1]))
+    return min((cost for cost in costs if cost is not None), default=None)
+
+
+def _sight_cost(board: Board, line: tuple[Cell, ...]) -> int | None:
+    total = 0
+    for cell, to in pairwise(line):
+        slanted = board.grid.diagonals and cell.x != to.x and cell.y != to.y
+        ways = [(cell, Cell(to.x, cell.y), to), (cell, Cell(cell.x, to.y), to)]
+        if all(_dark(board, way) for way in (ways if slanted else [(cell, to)])):
+            return None
+        total += board.terrain(to).sight_cost or 0
+    return total
+
+
+def _dark(board: Board, cells: Sequence[Cell]) -> bool:
+    return any(
+        to not in board
+        or board.terrain(to).sight_cost is None
+        or board.edges.get((cell, to)) in ("wall", "door")
+        for cell, to in pairwise(cells)
+    )
+
+
+class Way(NamedTuple):
+    kind: Walking
+    goal: Goal
+    cost: int
+    end: int
+    search: Search
+
+    def cells(self) -> list[int]:
+        trail = self.search.trail_to(self.end)
+        return [state >> 1 for state in trail.states()] if trail else []
+
+
+class Ways:
+    """One unit's walking distances, which share their searches."""
+
+    def __init__(self, view: Battle, unit: Unit) -> None:
+        self.view, self.unit = view, unit
+        bodies = Reach(view, unit, Allowance(0), "bodies")
+        self._ground, self._bodies = bodies.ground, bodies.hindrance
+        self._start = view.board.index(unit.at)
+        self._searches: dict[tuple[frozenset[int], int | None], Search] = {}
+        self._arms = [arm for arm in arms_of(view, unit) if not arm.thrown]
+
+    def distance(self, kind: Walking, goal: Goal) -> int | None:
+        way = self.nearest(kind, [goal])
+        return None if way is None else way.cost
+
+    def nearest(self, kind: Walking, goals: Iterable[Goal]) -> Way | None:
+        """Ties go to the nearer on the board, then the lower column, then the lower row."""
+        view, unit = self.view, self.unit
+        goals = [goal for goal in goals if not self._foe(goal) or can_attack(view, unit, goal)]  # type: ignore[arg-type]
+        goals.sort(key=lambda goal: (board_distance(view, unit, goal), place_of(goal)))
+        if not goals:
+            return None
+        # Most ways are fairly straight, and a search costs what its area costs.
+        likely = STEP * (2 * board_distance(view, unit, goals[0]) + 6)
+        for budget in (likely, 4 * likely, None):
+            if way := self._nearest(kind, goals, budget):
+                return way
+        return None
+
+    def _nearest(self, kind: Walking, goals: list[Goal], budget: int | None) -> Way | None:
+        best: Way | None = None
+        for goal in goals:
+            limit = best.cost if best and kind == "detour" else budget
+            search = self._search(self._avoided(kind, goal), limit)
+            if end := next(self._ends(kind, goal, search, best.cost if best else None), None):
+                best = Way(kind, goal, *end, search)
+        return best
+
+    def remaining(self, way: Way, slack: int = 0) -> Mapping[Cell, int]:
+        """The same distance from every cell that is at most `slack` further off than the unit."""
+        index, ground = self._start, self._ground
+        ends = islice(self._ends(way.kind, way.goal, way.search, None), _ENDS)
+        starts = {end * 2 + odd: 0 for _, end in ends for odd in range(1 + ground.alternates)}
+        entries = _entries(ground.board, ground.style)
+        if len(entries) > _REMEMBERED_STATES:
+            entries.clear()
+        blocked = self._avoided(way.kind, way.goal) - {index}
+        back = Search(entries.__getitem__, starts, way.cost + slack, blocked=blocked)
+        cell = self.view.board.cell
+        return {cell(state >> 1): cost for state, cost in back.costs.items() if not state & 1}
+
+    def _search(self, blocked: frozenset[int], budget: int | None) -> Search:
+        if (blocked, budget) not in self._searches:
+            search = Search(self._ground.__getitem__, {self._start * 2: 0}, budget, blocked=blocked)
+            self._searches[blocked, budget] = search
+        return self._searches[blocked, budget]
+
+    def _avoided(self, kind: Walking, goal: Goal) -> frozenset[int]:
+        if kind == "terrain":
+            return frozenset()
+        if kind == "move":
+            return frozenset(self._bodies.blocked)
+        own = self._near(goal, self.view.options.zoc_range if isinstance(goal, Unit) else 0)
+        return frozenset(self._bodies.blocked | (self._zones - own))
+
+    @cached_property
+    def _zones(self) -> set[int]:
+        return Reach(self.view, self.unit, Allowance(0)).hindrance.zone
+
+    def _near(self, goal: Goal, radius: int) -> set[int]:
+        ground = self._ground
+        if not isinstance(goal, Unit):
+            return {ground.board.index(goal)}
+        return ground.covering(i for c in cells_of(self.view, goal) for i in ground.near(c, radius))
+
+    def _foe(self, goal: Goal) -> bool:
+        return isinstance(goal, Unit) and self.view.relation(self.unit, goal) != "ally"
+
+    def _ends(
+        self, kind: Walking, goal: Goal, search: Search, under: int | None
+    ) -> Iterator[tuple[int, int]]:
+        """The cost and cell of each place where the goal is reached, cheapest first."""
+        foe = goal if isinstance(goal, Unit) and self._foe(goal) else None
+        taken = set() if kind == "terrain" else self._bodies.no_stop - {self._start}
+        reach = max((arm.reach for arm in self._arms), default=0) if foe else 1
+        taken = taken | self._near(goal, 0) - {self._start} if isinstance(goal, Unit) else taken
+        scene = self.view
+        if foe and kind == "terrain":
+            scene = scene.changed(units=tuple(u.changed(riding=None) for u in (self.unit, foe)))
+        for cost, index in self._within(goal, reach, search):
+            if under is not None and cost >= under:
+                return
+            if index not in taken and (foe is None or self._strikes(scene, index, foe)):
+                yield cost, index
+
+    def _within(self, goal: Goal, reach: int, search: Search) -> Iterable[tuple[int, int]]:
+        costs, board = search.costs, self.view.board
+        if reach <= 2 or not isinstance(goal, Unit):
+            states = (i * 2 + odd for i in self._near(goal, reach) for odd in (0, 1))
+            found = sorted((costs[state], state >> 1) for state in states if state in costs)
+            return _once_each(found)
+        limit, distance = reach + self.unit.width + goal.width - 2, board.grid.distance
+        cells = _once_each((cost, state >> 1) for state, cost in costs.items())
+        return ((cost, i) for cost, i in cells if distance(board.cell(i), goal.at) <= limit)
+
+    def _strikes(self, scene: Battle, index: int, target: Unit) -> bool:
+        there = self.unit.changed(at=scene.board.cell(index), riding=None)
+        return any(aim_from(scene, there, target, arm, turning=True) for arm in self._arms)
+
+
+def _once_each(found: Iterable[tuple[int, int]]) -> Iterator[tuple[int, int]]:
+    seen = set()
+    for cost, index in found:
+        if index not in seen:
+            seen.add(index)
+            yield cost, index
+
+
+class _Entries(dict[int, Exits]):
+    """A ground's steps turned round, since ledges and costs are not the same both ways."""
+
+    def __init__(self, board: Board, style: Style) -> None:
+        self._board, self._style = board, style
+
+    def __missing__(self, state: int) -> Exits:
+        ground = Ground.of(self._board, self._style)
+        cells = map(self._board.index, self._origins(ground, self._board.cell(state >> 1)))
+        befores = [cell * 2 + odd for cell in cells for odd in range(1 + ground.alternates)]
+        entries = tuple([(b, cost) for b in befores for to, cost in ground[b] if to == state])
+        self[state] = entries
+        return entries
+
+    def _origins(self, ground: Ground, cell: Cell) -> Iterator[Cell]:
+        grid = self._board.grid
+        for way in grid.directions:
+            origin = grid.step(cell, way)
+            while (stance := ground.stance(origin)) and not stance.passable:
+                origin = grid.step(origin, way)
+            if stance:
+                yield origin
+
+
+_entries = lru_cache(maxsize=8)(_Entries)

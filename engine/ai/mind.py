@@ -1,0 +1,104 @@
+"""What one NPC knows and has worked out while it decides a turn."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from engine.actions import Action
+from engine.ai.arms import Arm, arms_of, can_attack
+from engine.ai.distances import Goal, Ways, board_distance, place_of, sight_distance
+from engine.ai.footwork import Footwork
+from engine.ai.playbook import Playbook, Whither
+from engine.ai.threat import Threat
+from engine.battle import Battle
+from engine.board.cell import Cell
+from engine.guidance import legal
+from engine.planning import Plan
+from engine.unit import Unit
+
+
+class Intent(NamedTuple):
+    """What a rule wants done. `plan` is None where that is nothing."""
+
+    plan: Plan | None = None
+    goal: Goal | None = None
+    idle: bool = False
+    """It brings the fight no nearer."""
+
+
+class Mind:
+    def __init__(self, view: Battle, unit: Unit, playbook: Playbook) -> None:
+        self.view, self.unit, self.playbook = view, unit, playbook
+
+    @cached_property
+    def footwork(self) -> Footwork:
+        return Footwork(self.view, self.unit)
+
+    @cached_property
+    def ways(self) -> Ways:
+        return Ways(self.view, self.unit)
+
+    @cached_property
+    def threat(self) -> Threat:
+        return Threat(self.view, self.unit)
+
+    @cached_property
+    def arms(self) -> list[Arm]:
+        return arms_of(self.view, self.unit)
+
+    @cached_property
+    def enemies(self) -> list[Unit]:
+        """Nearest first, then by column and row."""
+        return sorted(self.view.enemies(self.unit), key=self.nearness)
+
+    @cached_property
+    def foes(self) -> list[Unit]:
+        """The enemies that it has the means to attack."""
+        return [enemy for enemy in self.enemies if can_attack(self.view, self.unit, enemy)]
+
+    def nearness(self, goal: Goal) -> tuple[int, Cell]:
+        return board_distance(self.view, self.unit, goal), place_of(goal)
+
+    def bases(self, which: Whither) -> list[Cell]:
+        team, allied = self.unit.team, self.view.allied
+        if team is None:
+            return []
+        if which == "home":
+            return [base.at for base in self.view.bases if base.team == team]
+        return [b.at for b in self.view.bases if b.team is None or not allied(b.team, team)]
+
+    @cached_property
+    def squad(self) -> list[Unit]:
+        """Itself first. The fallen stay in it: a comrade cut down is as loud as one hit."""
+        unit = self.unit
+        mates = (u for u in self.view.units if unit.squad and u.squad == unit.squad)
+        return [unit, *(u for u in mates if u.id != unit.id and u.team == unit.team)]
+
+    def parameter(self, name: Literal["sight", "retreat_at"]) -> int:
+        """索敵範囲 or 撤退閾値: its own, or else its squad's, or else the playbook's."""
+        values: list[int | None] = [
+            getattr(holder, name) for holder in (*self.squad, self.playbook)
+        ]
+        return next(value for value in values if value is not None)
+
+    @cached_property
+    def awake(self) -> bool:
+        """It was hit or has seen an enemy, or one of its squad was or has."""
+        if any(member.awake for member in self.squad):
+            return True
+        watchers = (Mind(self.view, member, self.playbook) for member in self.squad if member.hp)
+        return any(watcher.sees_an_enemy() for watcher in watchers)
+
+    def sees_an_enemy(self) -> bool:
+        view, unit, sight = self.view, self.unit, self.parameter("sight")
+        near = (enemy for enemy in self.enemies if board_distance(view, unit, enemy) <= sight)
+        distances = (sight_distance(view, unit, enemy) for enemy in near)
+        return any(cells is not None and cells <= sight for cells in distances)
+
+    def plan(self, actions: Sequence[Action]) -> Plan | None:
+        """Only what is legal, goes over no edge and hits no friend."""
+        view, planned = self.view, legal(self.view, self.unit, actions)
+        if planned is None or planned.falls:
+            return None
+        struck = (view.by_id[strike.target] for strike in planned.strikes)
+        return None if any(view.relation(self.unit, u) != "enemy" for u in struck) else planned

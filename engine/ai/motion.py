@@ -1,0 +1,140 @@
+"""The ways to move: the four advances, the longest range, keeping distance, and running away."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from engine.ai.arms import Arm, Blow, blow_from, cells_in_reach
+from engine.ai.distances import Goal, Measure, Walking, board_distance, place_of
+from engine.ai.footwork import Stride
+from engine.ai.mind import Intent, Mind
+from engine.board.cell import Cell
+from engine.movement.ground import STEP
+from engine.planning import Plan
+from engine.unit import Unit
+
+Remaining = Callable[[Cell], float]
+_FAR = float("inf")
+
+
+def movement_range(mind: Mind) -> list[Cell]:
+    """移動範囲: where a walk can stop, zones and boardable transports included."""
+    reach = mind.footwork.walk.reach
+    return sorted(reach.stops) if reach else []
+
+
+def full_advance(mind: Mind, goals: Sequence[Goal]) -> Intent | None:
+    """最大前進: by move distance. Like each advance, None where that is unmeasurable."""
+    return _advance(mind, goals, "move")
+
+
+def roundabout_advance(mind: Mind, goals: Sequence[Goal]) -> Intent | None:
+    """回り込み: by detour distance."""
+    return _advance(mind, goals, "detour")
+
+
+def hopeful_advance(mind: Mind, goals: Sequence[Goal]) -> Intent | None:
+    """見込前進: by terrain distance, in the hope that those in the way will move."""
+    return _advance(mind, goals, "terrain")
+
+
+def straight_advance(mind: Mind, goals: Sequence[Goal]) -> Intent | None:
+    """直線寄せ: by board distance."""
+    if not goals:
+        return None
+    goal = min(goals, key=mind.nearness)
+    return _close_in(mind, goal, lambda c: board_distance(mind.view, mind.unit.changed(at=c), goal))
+
+
+ADVANCES: dict[Measure, Callable[[Mind, Sequence[Goal]], Intent | None]] = {
+    "move": full_advance,
+    "detour": roundabout_advance,
+    "terrain": hopeful_advance,
+    "board": straight_advance,
+}
+
+
+def advance(mind: Mind, goals: Sequence[Goal], by: Iterable[Measure]) -> Intent | None:
+    """By the first distance that can be measured. None if no cell shortens that one."""
+    intent = next(filter(None, (ADVANCES[measure](mind, goals) for measure in by)), None)
+    return intent if intent and intent.plan else None
+
+
+def _advance(mind: Mind, goals: Sequence[Goal], kind: Walking) -> Intent | None:
+    way = mind.ways.nearest(kind, goals)
+    if way is None:
+        return None
+    left = mind.ways.remaining(way)
+    return _close_in(mind, way.goal, lambda cell: left.get(cell, _FAR))
+
+
+def _close_in(mind: Mind, goal: Goal, remaining: Remaining) -> Intent:
+    """It draws a free attack only where nothing else brings it nearer."""
+    footwork, now = mind.footwork, remaining(mind.unit.at)
+    distance, place = mind.view.board.grid.distance, place_of(goal)
+
+    def nearer(strides: Iterable[Stride]) -> list[tuple[Stride, Cell]]:
+        stops = [(s, cell) for s in strides for cell in s.stops if remaining(cell) < now]
+        return sorted(stops, key=lambda stop: preference(*stop))
+
+    def preference(stride: Stride, cell: Cell) -> tuple[float | Cell, ...]:
+        effort = (-stride.ap_left, stride.stops[cell])
+        return stride.provokes(cell), remaining(cell), *effort, distance(cell, place), cell
+
+    stops = nearer([footwork.walk])
+    if not stops or remaining(stops[0][1]) > 0:
+        firsts = (stop for opener in footwork.openers() for stop in nearer([opener])[:1])
+        seconds = [footwork.second(*first) for first in firsts]
+        stops = nearer([*footwork.single, *filter(None, seconds)])
+    return Intent(first_legal(mind, stops), goal)
+
+
+def first_legal(mind: Mind, stops: Iterable[tuple[Stride, Cell]]) -> Plan | None:
+    return next(filter(None, (mind.plan(stride.moves_to(cell)) for stride, cell in stops)), None)
+
+
+def longest_range(mind: Mind, target: Unit, arm: Arm) -> Iterator[Blow]:
+    """最大間合い: its shots at a target, from the furthest cell first."""
+    view, unit = mind.view, mind.unit
+    stops = [
+        (stride, cell)
+        for stride in (mind.footwork.still, mind.footwork.walk)
+        for cell in cells_in_reach(stride, target, arm)
+    ]
+
+    def preference(stride: Stride, cell: Cell) -> tuple[bool, int, int, Cell]:
+        away = board_distance(view, unit.changed(at=cell), target)
+        return stride.provokes(cell), -away, stride.stops[cell], cell
+
+    for stride, cell in sorted(stops, key=lambda stop: preference(*stop)):
+        if blow := blow_from(stride, cell, target, arm):
+            yield blow
+
+
+def keep_distance(mind: Mind, goals: Sequence[Goal]) -> Intent | None:
+    """間合取り: the cell outside the threat that is nearest to the target, be that on or back."""
+    way = mind.ways.nearest("move", goals)
+    if way is None:
+        return None
+    footwork = mind.footwork
+    left = mind.ways.remaining(way, slack=2 * STEP * footwork.farthest)
+    stops = [(s, c) for s in (footwork.still, footwork.walk) for c in s.stops if not s.provokes(c)]
+    stops.sort(key=lambda stop: (left.get(stop[1], _FAR), stop[0].stops[stop[1]], stop[1]))
+    safe = next((stop for stop in stops if not mind.threat.covers(stop[1])), None)
+    if safe is None or safe[0] is footwork.still:
+        return Intent(None, way.goal, idle=True)
+    return Intent(first_legal(mind, [safe]), way.goal, idle=left.get(safe[1], _FAR) >= way.cost)
+
+
+def escape(mind: Mind) -> Intent | None:
+    """As far from the nearest enemy as it can get. None when it is cornered."""
+    if not mind.enemies:
+        return None
+    distance, places = mind.view.board.grid.distance, [enemy.at for enemy in mind.enemies[:8]]
+
+    def lead(cell: Cell) -> int:
+        return min(distance(cell, place) for place in places)
+
+    now = lead(mind.unit.at)
+    stops = [(s, cell) for s in mind.footwork.single for cell in s.stops if lead(cell) > now]
+    stops.sort(key=lambda stop: (-lead(stop[1]), stop[0].stops[stop[1]], stop[1]))
+    planned = first_legal(mind, stops)
+    return Intent(planned) if planned else None

@@ -1,0 +1,219 @@
+"""A search of the legal turns for the best exchange.
+
+Harm is valued by how much of a side's fighting power it removes, which makes it worth finishing
+the weak and silencing the dangerous. A place costs what enemies could do to the unit there, beyond
+what they can do to its allies anyway. So it strikes first, covers its back and stays in line.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from engine.actions import Action, Face, Gait, Move
+from engine.ai.arms import Blow, arms_of, blow_from, can_attack, cells_in_reach
+from engine.ai.attacking import actions_of, strike_with
+from engine.ai.footwork import Stride
+from engine.ai.mind import Intent, Mind
+from engine.ai.targets import unanswered
+from engine.ai.threat import Menace
+from engine.battle import Battle
+from engine.board.cell import Cell, Direction
+from engine.combat import troops
+from engine.combat.arcs import facing_toward
+from engine.combat.modifiers import Aim
+from engine.combat.resolvers import resolver_of
+from engine.combat.sight import Sight
+from engine.movement.ground import STEP
+from engine.planning import Plan
+from engine.space import gap
+from engine.turns.deeds import deed_rule
+from engine.unit import Unit, UnitId
+
+_NEAREST = 6
+"""How many enemies, and allies, are reckoned with."""
+_BLOWS = 10
+_PLACES = 24
+_CAUTION = 0.7
+"""The weight of harm that may come, against harm done now."""
+_SHARED = 0.25
+"""The share still counted of harm that an enemy could as well do to an ally."""
+_PROGRESS = 0.04
+"""What a cell nearer the enemy is worth, in usual blows."""
+_FINISHING = 0.5
+"""What putting an enemy down is worth on top, in its own blows."""
+
+
+class Option(NamedTuple):
+    score: float
+    intent: Intent
+
+
+def search(mind: Mind) -> Intent | None:
+    if not mind.foes or not mind.arms:
+        return None
+    reckoning = Reckoning(mind)
+    restless = mind.unit.idle_turns >= mind.playbook.patience
+    options = list(reckoning.attacks())
+    engaged = any(not option.intent.idle for option in options)
+    if not restless and not (engaged and mind.view.rules.resolver != "troops"):
+        options += reckoning.positions()
+    return max(options, key=lambda option: option.score).intent if options else None
+
+
+class Reckoning:
+    def __init__(self, mind: Mind) -> None:
+        self.mind, self.view, self.unit = mind, mind.view, mind.unit
+        self.menaces = mind.threat.menaces[:_NEAREST]
+        self.allies = sorted(self.view.allies(self.unit), key=mind.nearness)[:_NEAREST]
+        self._power: dict[UnitId, float] = {}
+        self._elsewhere: dict[UnitId, float] = {}
+        self._dangers: dict[tuple[UnitId, Cell, Direction], float] = {}
+        self.blow = self.worth(mind.foes[0], self.power(self.unit)) or 1.0
+
+    def power(self, unit: Unit) -> float:
+        """The damage of its usual attack on the nearest of the other side."""
+        if unit.id not in self._power:
+            view, resolver = self.view, resolver_of(self.view)
+            rivals = self.mind.foes if view.relation(self.unit, unit) == "ally" else [self.unit]
+            rival = rivals[0].changed(at=unit.at)
+            aims = [Aim(view, unit, rival, a.verb, a.weapon, Sight()) for a in arms_of(view, unit)]
+            damage = (resolver.expected_damage(resolver.assess(aim)) for aim in aims)
+            self._power[unit.id] = max(0.5, max(damage, default=0))
+        return self._power[unit.id]
+
+    def worth(self, victim: Unit, damage: float) -> float:
+        life = victim.hp + victim.extra_hp
+        return self.power(victim) * (min(1, damage / life) + _FINISHING * (damage >= life))
+
+    def attacks(self) -> Iterator[Option]:
+        exchanges = [(self._exchange(blow), blow) for blow in self._blows()]
+        exchanges.sort(key=lambda pair: -pair[0][0])
+        best = float("-inf")
+        for (value, felled), blow in exchanges[:_BLOWS]:
+            if value <= best:
+                return
+            if planned := strike_with(self.mind, blow):
+                for ending in self._endings(planned, felled):
+                    score = value + ending.score
+                    best = max(best, score)
+                    yield Option(score, ending.intent._replace(goal=blow.target))
+
+    def _blows(self) -> Iterator[Blow]:
+        mind, footwork = self.mind, self.mind.footwork
+        for target in mind.foes[:_NEAREST]:
+            for arm in mind.arms:
+                if gap(self.view, self.unit, target) > arm.reach + footwork.farthest:
+                    continue
+                seen: set[Cell] = set()
+                for stride in footwork.strides(target.at, deed_rule(self.view, arm.verb).ap):
+                    for cell in self._sample(stride, list(cells_in_reach(stride, target, arm))):
+                        if cell not in seen and (blow := blow_from(stride, cell, target, arm)):
+                            seen.add(cell)
+                            yield blow
+
+    def _sample(self, stride: Stride, cells: list[Cell]) -> list[Cell]:
+        """A long weapon works from most cells. Those furthest from the enemy stand for the rest."""
+        if len(cells) <= _BLOWS:
+            return cells
+        distance, places = self.view.board.grid.distance, [m.enemy.at for m in self.menaces]
+        cells.sort(key=lambda c: (stride.provokes(c), -min(distance(c, p) for p in places), c))
+        return cells[:_BLOWS]
+
+    def _exchange(self, blow: Blow) -> tuple[float, Unit | None]:
+        """What the blow is worth, less what comes straight back, and whom it should put down."""
+        attacker, target = blow.aim.attacker, blow.target
+        damage = resolver_of(self.view).expected_damage(blow.strike)
+        value = self.worth(target, damage)
+        if not unanswered(self.view, attacker, target):
+            value -= self.worth(attacker, troops.clash(blow.scene, target, attacker).losses)
+        return value, target if damage >= target.hp + target.extra_hp else None
+
+    def _endings(self, planned: Plan, felled: Unit | None) -> Iterator[Option]:
+        """The turn as it is, and with each of the best moves that may follow the attack."""
+        after = planned.after
+        there = after.by_id[self.unit.id]
+        stay = -self._toll(planned) - self.danger(there, felled)
+        yield Option(stay, Intent(planned))
+        gaits: tuple[Gait, ...] = ("step", "walk")
+        for gait in gaits if self.danger(there, felled) else ():
+            stride = Stride(after, there, gait)
+            cells = self._sample(stride, [c for c in stride.stops if not stride.provokes(c)])
+            stands = [self._guarded(stride, cell) for cell in cells]
+            safest = min(stands, key=lambda stand: self.danger(stand, felled), default=None)
+            if safest is None or self.danger(safest, felled) >= self.danger(there, felled):
+                continue
+            moves = (Move(gait, safest.at), *self._turn_to(stride, safest))
+            if moved := self.mind.plan((*actions_of(planned), *moves)):
+                yield Option(-self._toll(moved) - self.danger(safest, felled), Intent(moved))
+
+    def positions(self) -> Iterator[Option]:
+        """The best turn without an attack: as near as is worth the danger."""
+        mind, footwork = self.mind, self.mind.footwork
+        way = mind.ways.nearest("move", mind.foes)
+        if way is None:
+            return
+        left = mind.ways.remaining(way, slack=STEP * footwork.farthest)
+        strides = (*reversed(footwork.single), footwork.still)
+        stops = {c: s for s in strides for c in s.stops if c in left and not s.provokes(c)}
+        cells = sorted(stops, key=lambda cell: (left[cell], stops[cell].stops[cell], cell))
+        best: tuple[float, Unit] | None = None
+        for cell in cells[:: 1 + len(cells) // (2 * _PLACES)]:
+            value = -_PROGRESS * self.blow * left[cell] / STEP
+            if best and value <= best[0]:
+                break
+            stand = self._guarded(stops[cell], cell)
+            if (score := value - self.danger(stand)) > (best[0] if best else float("-inf")):
+                best = score, stand
+        if best is not None:
+            score, stand = best
+            actions = (*stops[stand.at].moves_to(stand.at), *self._turn_to(stops[stand.at], stand))
+            planned = mind.plan(actions) if actions else None
+            yield Option(score, Intent(planned, way.goal, idle=left[stand.at] >= way.cost))
+
+    def _guarded(self, stride: Stride, cell: Cell) -> Unit:
+        """The unit at a cell, facing the nearest enemy if it can still turn."""
+        stand = stride.unit.changed(at=cell, facing=stride.facing_at(cell))
+        if not self.view.options.facing or not (stride.turns_freely or stride.allows("face")):
+            return stand
+        nearest = min(self.mind.enemies[:_NEAREST], key=lambda e: gap(self.view, stand, e))
+        return stand.changed(facing=facing_toward(self.view, stand, nearest))
+
+    def _turn_to(self, stride: Stride, stand: Unit) -> list[Action]:
+        turns = stride.gait == "walk" or stand.facing != stride.facing_at(stand.at)
+        return [Face(stand.facing)] if self.view.options.facing and turns else []
+
+    def _toll(self, planned: Plan) -> float:
+        expected = resolver_of(self.view).expected_damage
+        return sum(self.worth(self.unit, expected(strike)) for strike in planned.provoked)
+
+    def danger(self, stand: Unit, felled: Unit | None = None) -> float:
+        total = 0.0
+        for menace in self.menaces:
+            key = (menace.enemy.id, stand.at, stand.facing)
+            if felled is not None and menace.enemy.id == felled.id:
+                continue
+            if key not in self._dangers:
+                harm = self._harm(menace, stand.changed(riding=None))
+                extra = max(0, harm - self._harm_elsewhere(menace)) if harm else 0
+                self._dangers[key] = _SHARED * harm + (1 - _SHARED) * extra
+            total += self._dangers[key]
+        return _CAUTION * total
+
+    def _harm_elsewhere(self, menace: Menace) -> float:
+        if menace.enemy.id not in self._elsewhere:
+            harms = (self._harm(menace, ally) for ally in self.allies)
+            self._elsewhere[menace.enemy.id] = max(harms, default=0)
+        return self._elsewhere[menace.enemy.id]
+
+    def _harm(self, menace: Menace, victim: Unit) -> float:
+        """The worth of an enemy's best blow, less what it would take back."""
+        if not can_attack(self.view, menace.enemy, victim):
+            return 0
+        resolver, harms = resolver_of(self.view), [0.0]
+        for blow in menace.blows(victim):
+            attacker = blow.aim.attacker
+            scene: Battle = self.view.with_units(attacker, victim)
+            strike = resolver.assess(blow.aim._replace(battle=scene))
+            harms.append(self.worth(victim, resolver.expected_damage(strike)))
+            if not unanswered(scene, attacker, victim):
+                harms[-1] -= self.worth(attacker, troops.clash(scene, victim, attacker).losses)
+        return max(harms)

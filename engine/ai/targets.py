@@ -1,0 +1,122 @@
+"""The ways to choose a target."""
+
+from fractions import Fraction
+
+from engine.ai.arms import Blow
+from engine.ai.distances import Goal, Ways
+from engine.ai.footwork import Footwork
+from engine.ai.mind import Mind
+from engine.battle import Battle
+from engine.board.cell import Cell
+from engine.combat import troops
+from engine.combat.resolvers import resolver_of
+from engine.combat.strike import Strike
+from engine.guidance import on_its_turn
+from engine.space import aboard, adjacent, gap
+from engine.unit import Skill, Unit
+from engine.views import without_units
+
+_PREY_MARGIN = 10
+"""Points of defence on a scale of 100, which on a D20 are 2."""
+
+
+def attrition(unit: Unit) -> Fraction:
+    """損耗: the share of its troops or HP that it has lost."""
+    return 1 - Fraction(unit.hp, max(1, unit.hp, unit.stat("max_hp")))
+
+
+def unanswered(view: Battle, attacker: Unit, target: Unit) -> bool:
+    """反撃されない: the target does not hit back at an attacker that stands there."""
+    return view.rules.resolver != "troops" or not troops.hits_back(view, attacker, target)
+
+
+def gain(view: Battle, strike: Strike) -> float:
+    """戦果: the troops that an attack takes, or the HP that it can be expected to."""
+    target = view.by_id[strike.target]
+    return min(resolver_of(view).expected_damage(strike), target.hp + target.extra_hp)
+
+
+def finishes(blow: Blow) -> bool:
+    """仕留められる敵: none is left, counting from where the blow is struck."""
+    return gain(blow.aim.battle, blow.strike) >= blow.target.hp + blow.target.extra_hp
+
+
+def wounded(mind: Mind) -> Unit | None:
+    """手負い: the foe that has lost the greatest share, and of equals the nearest to walk to."""
+    if not mind.foes:
+        return None
+    most = max(map(attrition, mind.foes))
+    worst = [foe for foe in mind.foes if attrition(foe) == most]
+    way = mind.ways.nearest("move", worst) if len(worst) > 1 else None
+    return way.goal if way and isinstance(way.goal, Unit) else worst[0]
+
+
+def prey(mind: Mind) -> list[Unit]:
+    """獲物: the foes whose defence is close to that of the softest."""
+    margin = _PREY_MARGIN * (resolver_of(mind.view).die or 100) // 100
+    softest = min((foe.stat("defence") for foe in mind.foes), default=0)
+    return [foe for foe in mind.foes if foe.stat("defence") <= softest + margin]
+
+
+def air_foes(mind: Mind) -> list[Unit]:
+    """空敵: flying foes, for a unit that is no better against the ground than the air."""
+    air = mind.unit.stat("air_attack")
+    suited = air > 0 and mind.unit.stat("attack") <= air
+    return [foe for foe in mind.foes if foe.flying] if suited else []
+
+
+def blockers(mind: Mind, goals: list[Goal], struck: list[Unit]) -> list[Unit]:
+    """経路上の敵: of the enemies that it can strike, those that shut the way to a goal.
+
+    They are lifted together, since lifting one of two in a pass opens nothing.
+    """
+    if not struck:
+        return []
+    view = without_units(mind.view, {enemy.id for enemy in struck})
+    clear = Ways(view, view.by_id[mind.unit.id])
+    way, before = clear.nearest("move", goals), mind.ways.nearest("move", goals)
+    if way is None:
+        return []
+    if before is not None and before.cost <= way.cost:
+        detour = clear.nearest("detour", goals)
+        if detour is None or mind.ways.nearest("detour", goals):
+            return []
+        way = detour
+    path, near = list(map(view.board.cell, way.cells())), max(1, view.options.zoc_range)
+    apart = {e.id: min(gap(view, mind.unit.changed(at=c), e) for c in path) for e in struck}
+    return sorted((e for e in struck if apart[e.id] <= near), key=lambda e: apart[e.id] > 0)
+
+
+def encirclable(mind: Mind, target: Unit) -> bool:
+    """包囲可能: enough allies are beside it, or have yet to move and can get there."""
+    view, count = mind.view, 0
+    yet_to_move = {turn.unit for turn in view.turns} | set(view.queue)
+    side = [ally for ally in (mind.unit, *view.allies(mind.unit)) if not aboard(view, ally)]
+    taken: set[Cell] = set()
+    for ally in sorted(side, key=lambda ally: gap(view, ally, target)):
+        if adjacent(view, ally, target):
+            count += 1
+        elif ally.id in yet_to_move and (places := _places_beside(view, ally, target)):
+            # Two who can reach only the same cell are not two.
+            count += len(taken | places) > len(taken) or len(places) > 1
+            taken |= places
+        if count >= troops.ENCIRCLED_BY:
+            return True
+    return False
+
+
+def _places_beside(view: Battle, unit: Unit, target: Unit) -> set[Cell]:
+    view = on_its_turn(view, unit)
+    footwork, distance = Footwork(view, view.by_id[unit.id]), view.board.grid.distance
+    if gap(view, unit, target) > footwork.farthest + 1:
+        return set()
+    near = (c for c in footwork.walk.stops if distance(c, target.at) < unit.width + target.width)
+    return {cell for cell in near if adjacent(view, unit.changed(at=cell), target)}
+
+
+def stack_allows(skill: Skill, target: Unit) -> bool:
+    """stack 条件: fewer than the limit are on the target or, to dispel, at least that many."""
+    if skill.kind == "dispel":
+        return sum(effect.strength < 0 for effect in target.effects) >= max(1, skill.stack or 0)
+    sign = 1 if skill.kind == "strengthen" else -1
+    return skill.stack is None or sum(e.strength * sign > 0 for e in target.effects) < skill.stack

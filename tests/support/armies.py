@@ -1,0 +1,139 @@
+"""Even battles for NPCs to fight, and a player who picks legal actions at random."""
+
+import random
+
+from bot.formats import shipped
+from bot.traits import playbook
+from engine.actions import End, Face, Move
+from engine.ai.playing import play_turn, sides
+from engine.applying import apply
+from engine.battle import Battle
+from engine.board.cell import Cell, Direction
+from engine.board.map import Board, Layout
+from engine.dice.rolling import Dice
+from engine.guidance import legal, openings_here, reach_for
+from engine.play import Play
+from engine.setup import add_unit
+from engine.space import nearest_room
+from engine.turns import order
+from engine.unit import Unit, Weapon
+
+MAPS = {
+    "plain": ["............"] * 12,
+    "ruins": """
+        ............
+        ............
+        ..##....o...
+        ..#.....##..
+        .....T......
+        .o..TT...#..
+        ..#...TT..o.
+        ......T.....
+        ..##.....#..
+        ...o....##..
+        ............
+        ............""".split(),
+    "river": """
+        ............
+        ............
+        ..T......T..
+        ....o.......
+        .1........1.
+        ~~...~~...~~
+        ~~...~~...~~
+        .1........1.
+        .......o....
+        ..T......T..
+        ............
+        ............""".split(),
+}
+
+
+def _weapon(kind, damage):
+    return {"weapons": (Weapon(name=kind, kind=kind, damage=damage),)}
+
+
+SQUADS = {
+    "tactics": [
+        {**_weapon("one_handed", "2D6+3"), "armour": 2},
+        {**_weapon("one_handed", "2D6+3"), "armour": 2},
+        {**_weapon("bow", "2D6+1"), "hp": 22, "armour": 1},
+    ],
+    "d20": [
+        {**_weapon("one_handed", "1D8+3"), "hp": 28, "hit": 5, "defence": 15},
+        {**_weapon("one_handed", "1D8+3"), "hp": 28, "hit": 5, "defence": 15},
+        {**_weapon("bow", "1D8+2"), "hp": 20, "hit": 5},
+    ],
+    "wargame": [
+        {"defence": 45},
+        {"defence": 45},
+        {"attack": 45, "defence": 30, "max_range": 2},
+    ],
+}
+"""Two who fight hand to hand, and an archer."""
+
+
+def enlist(battle, near, **sheet):
+    fields = {**battle.rules.unit, **sheet}
+    unit = Unit(id=0, name=f"unit {battle.next_id}", at=near, max_hp=fields["hp"], **fields)
+    return add_unit(battle, unit.changed(at=nearest_room(battle, unit, near)))
+
+
+def even_battle(ruleset, rows, blue, red, seed, each=3):
+    """The same squads, drawn up alike at random along the south and the north edge."""
+    rules, chance = shipped.ruleset(ruleset), random.Random(seed)
+    battle = Battle(board=Board(Layout(rows=tuple(rows), grid=rules.grid)), rules=rules)
+    width, height = battle.board.width, battle.board.height
+    places = [Cell(chance.randrange(1, width - 1), chance.randrange(2)) for _ in range(each)]
+    for team, trait, facing in (("blue", blue, Direction.N), ("red", red, Direction.S)):
+        for number, (x, y) in enumerate(places):
+            at = Cell(width - 1 - x, height - 1 - y) if team == "blue" else Cell(x, y)
+            sheet = SQUADS[ruleset][number % 3]
+            battle = enlist(battle, at, team=team, trait=trait, facing=facing, **sheet)
+    return battle
+
+
+def random_turn(play, unit, chance):
+    """Picks a kind of action that is legal, then one of that kind, until it picks the end."""
+    while not play[unit].down:
+        kinds = [kind for kind in _kinds(play.battle, play[unit]) if kind]
+        action = chance.choice(chance.choice([*kinds, [End()]]))
+        if action == End():
+            break
+        if planned := legal(play.battle, play[unit], [action]):
+            apply(play, planned)
+    apply(play, legal(play.battle, play[unit], [End()]))
+
+
+def _kinds(battle, unit):
+    for gait in ("walk", "run", "step"):
+        reach = reach_for(battle, unit, gait)
+        yield [Move(gait, cell) for cell in sorted(reach.stops)] if reach else []
+    yield [opening.actions[0] for opening in openings_here(battle, unit)]
+    turns = battle.options.facing and unit.ap_left
+    yield [Face(way) for way in battle.board.grid.directions if turns and way != unit.facing]
+
+
+def winner(battle, seed, rounds=100):
+    """The team left standing, if any is. Units with the trait `random` play at random."""
+    play, chance = Play(battle, Dice(seed)), random.Random(seed)
+    order.start(play)
+    while len(sides(play.battle)) > 1 and play.battle.round <= rounds:
+        unit = play.battle.current
+        if unit.trait == "random":
+            random_turn(play, unit.id, chance)
+        else:
+            play_turn(play, unit.id, playbook())
+    left = sides(play.battle)
+    return left[0][0] if len(left) == 1 else None
+
+
+def record(ruleset, trait, rival, pairs):
+    """Wins, losses and draws over `pairs` seeds on each map, each played from both sides."""
+    tally = {"won": 0, "lost": 0, "drawn": 0}
+    for name, rows in MAPS.items():
+        for seed in (f"{name} {number}" for number in range(pairs)):
+            for team, traits in (("blue", (trait, rival)), ("red", (rival, trait))):
+                won = winner(even_battle(ruleset, rows, *traits, seed), seed)
+                tally["drawn" if won is None else "won" if won == team else "lost"] += 1
+    return tally
