@@ -68,5 +68,7 @@ def badge_stamps(piece: Piece, badges: list[Badge], size: int) -> Iterator[Stamp
 def troop_stamp(piece: Piece, size: int) -> Stamp:
     unit = piece.unit
     count = "?" if unit.veiled else str(unit.hp)
-    x, y = piece.x + round(piece.size * 0.24), piece.y + round(piece.size * 0.38)
+    # A passenger sits up and to the left of its carrier.
+    dx, dy = (0.18, 0.43) if unit.riding is None else (-0.35, 0.55)
+    x, y = piece.x + round(piece.size * dx), piece.y + round(piece.size * dy)
     return Stamp(plate(count, size, WHITE, BLACK), x, y)

@@ -10,7 +10,7 @@ from bot.render.legend import Entry, Icon, icon_size
 from bot.render.lettering import drawable
 from bot.render.palette import GOLD, WHITE
 from bot.render.photos import Images
-from bot.render.pieces import Piece, pieces_of
+from bot.render.pieces import Piece, occupied, pieces_of
 from bot.render.sheet import Sheet
 from bot.render.sprite import Sprite, Stamp
 from bot.render.tokens import token, token_stamps, wedge_stamp
@@ -58,10 +58,13 @@ class Cast:
         yield from self._signs(trimmings)
 
     def _wedges(self) -> Iterator[Stamp]:
-        battle = self.scene.battle
+        battle, taken = self.scene.battle, occupied(self.pieces)
+        grid = battle.board.grid
         for piece in self.pieces.values() if battle.options.facing else ():
-            if not piece.unit.down:
-                yield wedge_stamp(battle, piece, self.sheet.size)
+            unit = piece.unit
+            if not unit.down and unit.facing in grid.directions:
+                crowded = grid.step(unit.at, unit.facing) in taken and len(piece.cells) == 1
+                yield wedge_stamp(battle, piece, self.sheet.size, crowded=crowded)
 
     def _spotlight(self, piece: Piece) -> Iterator[Stamp]:
         if piece is self.current or piece is self.focus:
@@ -85,13 +88,14 @@ class Cast:
             yield from badge_stamps(piece, badges, size)
 
     def _signs(self, trimmings: list[Stamp]) -> Iterator[Stamp]:
-        size = max(self.sheet.note, _SMALLEST_BADGE)
+        size = max(min(self.sheet.text, self.sheet.size), _SMALLEST_BADGE)
         signs = [(p, markers.damage_plate(amount, size * 5 // 4)) for p, amount in self.damage]
         signs += [(p, markers.chance_plate(n, size)) for p, n in self.targets if n is not None]
         signs += [(piece, markers.no_sight(size * 3 // 2)) for piece in self.blocked]
         if signs:
             posts = markers.Signposts(self.sheet, self.pieces.values(), trimmings)
-            yield from (posts.beside(piece, sprite) for piece, sprite in signs)
+            for piece, sprite in signs:
+                yield from posts.beside(piece, sprite)
 
     def headings(self) -> Iterator[Entry]:
         """Whose turn it is, and whose highlights these are."""

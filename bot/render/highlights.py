@@ -8,8 +8,8 @@ from PIL import Image
 
 from bot.render import palette
 from bot.render.cache import SPRITES
-from bot.render.lattice import Lattice, between, regular, scaled
-from bot.render.palette import BANK, BLACK, TINT_BANKS, WHITE, Colour, Pixels, Tint, mix
+from bot.render.lattice import Lattice, between, regular, scaled, turned
+from bot.render.palette import BANK, BLACK, TINT_BANKS, WHITE, Colour, Pixels, Tint, mix, rgb
 from bot.render.sprite import Pen, Spot, Sprite, Stamp
 from bot.scene import Cells, Overlay
 from engine.board.cell import Cell
@@ -19,14 +19,14 @@ Dashes = tuple[tuple[float, float], ...]
 
 _SOLID: Dashes = ((0, 1),)
 _DASHED: Dashes = ((0, 0.24), (0.76, 1))
-_DOTTED: Dashes = ((0, 0), (0.33, 0.33), (0.67, 0.67))
+_DOTTED: Dashes = ((0.12, 0.2), (0.46, 0.54), (0.8, 0.88))
 
 
 class Style(NamedTuple):
     name: str
     """Its key under `picture.legend` in the locales."""
     colour: Colour
-    strength: float
+    tint: Tint | None
     dashes: Dashes
     mark: Mark
 
@@ -46,7 +46,7 @@ def _ring(pen: Pen, colour: Colour) -> None:
 
 
 def _diamond(pen: Pen, colour: Colour) -> None:
-    pen.shape(regular(4, 0.15), WHITE, mix(colour, BLACK, 0.45), 0.045)
+    pen.shape(regular(4, 0.16), colour, mix(colour, BLACK, 0.7), 0.045)
 
 
 def _warning(pen: Pen, colour: Colour) -> None:
@@ -61,10 +61,13 @@ def _drop(pen: Pen, colour: Colour) -> None:
 
 
 def _pips(count: int) -> Mark:
+    """As on a die."""
+    points = turned(regular(count, 0.13), 45 * (count != 3)) if count > 1 else [(0.0, 0.0)]
+
     def mark(pen: Pen, colour: Colour) -> None:
-        for x in (0.15 * (i - (count - 1) / 2) for i in range(count)):
-            pen.line([(x, -0.08), (x, 0.08)], 0.11, WHITE)
-            pen.line([(x, -0.08), (x, 0.08)], 0.065, mix(colour, BLACK, 0.45))
+        for x, y in points:
+            pen.disc(x, y, 0.075, mix(colour, BLACK, 0.7))
+            pen.disc(x, y, 0.045, WHITE)
 
     return mark
 
@@ -78,18 +81,23 @@ def _hatch(slope: int) -> Mark:
 
 
 _FIELDS = {
-    "step": Style("step", palette.CYAN, 0.5, _DOTTED, _diamond),
-    "walk": Style("walk", palette.MINT, 0.5, _SOLID, _dot),
-    "run": Style("run", palette.GOLD, 0.42, _DASHED, _ring),
-    "threat": Style("threat", palette.RED, 0.24, _SOLID, _hatch(-1)),
-    "zones": Style("zones", palette.PURPLE, 0.22, _DOTTED, _hatch(1)),
-    "rear": Style("rear", palette.ORANGE, 0.35, _DOTTED, _hatch(0)),
-    "falls": Style("falls", palette.PURPLE, 0.3, _DASHED, _drop),
-    "provoking": Style("provoking", palette.RED, 0, (), _warning),
+    "step": Style("step", palette.CYAN, Tint(rgb("ffffff"), 0.7), _DOTTED, _diamond),
+    "walk": Style("walk", palette.MINT, Tint(rgb("6ff2d8"), 0.62), _SOLID, _dot),
+    "run": Style("run", palette.GOLD, Tint(rgb("ffd84a"), 0.55), _DASHED, _ring),
+    "threat": Style("threat", palette.RED, Tint(rgb("ff6a55"), 0.35), _SOLID, _hatch(-1)),
+    "zones": Style("zones", palette.PURPLE, Tint(rgb("c79bff"), 0.45), _DOTTED, _hatch(1)),
+    "rear": Style("rear", palette.ORANGE, Tint(rgb("ffb060"), 0.5), _DOTTED, _hatch(0)),
+    "falls": Style("falls", palette.PURPLE, Tint(palette.PURPLE, 0.35), _DASHED, _drop),
+    "provoking": Style("provoking", palette.RED, None, (), _warning),
 }
 _BANDS = tuple(
-    Style(f"band{i + 1}", palette.MAGENTA, strength, _DASHED if i else _SOLID, _pips(i + 1))
-    for i, strength in enumerate((0.42, 0.3, 0.19, 0.1))
+    Style(f"band{i}", palette.PINK, Tint(rgb("ff9fd6"), strength), dashes, _pips(i))
+    for i, strength, dashes in (
+        (1, 0.68, _SOLID),
+        (2, 0.48, _DASHED),
+        (3, 0.32, _DASHED),
+        (4, 0.18, _DOTTED),
+    )
 )
 _FAMILIES = (("step", "walk", "run"), tuple(style.name for style in _BANDS))
 _HATCHED = ("threat", "zones", "rear")
@@ -105,12 +113,12 @@ def areas_of(overlay: Overlay) -> list[Area]:
 
 def banks_of(areas: Iterable[Area]) -> dict[Style, int]:
     """The palette's bank for each tint. Any beyond its four show by outline and mark alone."""
-    tinted = [area.style for area in areas if area.style.strength]
+    tinted = [area.style for area in areas if area.style.tint]
     return {style: bank for bank, style in enumerate(tinted[:TINT_BANKS], 1)}
 
 
 def tints_of(banks: dict[Style, int]) -> tuple[Tint, ...]:
-    return tuple(Tint(style.colour, style.strength) for style in banks)
+    return tuple(style.tint for style in banks if style.tint)
 
 
 def tint(canvas: Pixels, lattice: Lattice, bank: int, spots: Iterable[Spot]) -> None:
@@ -182,8 +190,7 @@ def mark_sprite(lattice: Lattice, style: Style) -> Sprite:
 @SPRITES.keep
 def _side(lattice: Lattice, style: Style, side: int, casing: bool) -> Sprite:
     pen, (start, end) = Pen(lattice.size, 1.4, 1.4), lattice.sides[side]
-    extra = 0.03 if style.dashes == _DOTTED else 0
     width, colour = (0.125, mix(style.colour, BLACK, 0.7)) if casing else (0.045, style.colour)
     for dash in style.dashes:
-        pen.line([between(start, end, share) for share in dash], width + extra, colour)
+        pen.line([between(start, end, share) for share in dash], width, colour)
     return Sprite(pen.image(), colour)

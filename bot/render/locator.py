@@ -17,6 +17,7 @@ from engine.board.map import Board
 from engine.board.terrain import Terrain
 
 _EMS = 5.5
+_FEW_UNITS = 30
 _SOILS = {
     "water": Soil.WATER,
     "spring": Soil.WATER,
@@ -51,7 +52,8 @@ class Locator:
         (x0, y0), (x1, y1) = self._spot(left, top), self._spot(right, bottom)
         yield Stamp(_frame(x1 - x0, y1 - y0), (x0 + x1) // 2, (y0 + y1) // 2)
         liveries = liveries_of(self._battle)
-        pins = {team: _pin(livery, self._sheet.text // 2) for team, livery in liveries.items()}
+        size = self._sheet.text // (2 if len(self._battle.standing) <= _FEW_UNITS else 4)
+        pins = {team: _pin(livery, size) for team, livery in liveries.items()}
         for unit in self._battle.standing:
             yield Stamp(pins[unit.team], *self._spot(unit.at.x + 0.5, unit.at.y + 0.5))
 

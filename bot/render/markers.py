@@ -60,8 +60,9 @@ def damage_plate(amount: int, size: int) -> Sprite:
 
 
 def damage_sign(healing: bool, size: int, figure: str = "") -> Sprite:
-    sign, fill = ("+", palette.GREEN) if healing else ("−", RED)
-    return plate(sign + figure, size, WHITE, fill)
+    """On white, or it would pass for a token."""
+    sign, colour = ("+", palette.GREEN) if healing else ("−", RED)
+    return plate(sign + figure, size, colour, WHITE)
 
 
 def sight_line(start: Spot, end: Spot, size: int) -> Iterator[Stamp]:
@@ -117,24 +118,36 @@ def _arrowhead(size: int, heading: int) -> Sprite:
     return pen.sprite()
 
 
+@SPRITES.keep
+def _tail(size: int, heading: int) -> Sprite:
+    pen = Pen(size, 1, 1)
+    pen.shape(turned([(0, -0.24), (0.3, 0.14), (-0.3, 0.14)], heading), BLACK, WHITE, 0.05)
+    return pen.sprite()
+
+
 class Signposts:
     """Puts signs beside tokens, each where it hides least of the tokens and the other signs."""
 
     def __init__(self, sheet: Sheet, pieces: Iterable[Piece], trimmings: Iterable[Stamp]) -> None:
         self._sheet = sheet
-        self._taken = [_square(piece, piece.size * 7 // 16) for piece in pieces]
+        self._taken = [_square(piece, piece.size * 7 // 16) for piece in pieces if piece.unit.hp]
         self._taken += (stamp.box for stamp in trimmings)
 
-    def beside(self, piece: Piece, sprite: Sprite) -> Stamp:
-        across = piece.size * 7 // 16 + sprite.width // 2 + 1
-        down = piece.size * 7 // 16 + sprite.height // 2 + 1
+    def beside(self, piece: Piece, sprite: Sprite) -> Iterator[Stamp]:
+        """A tail points to its token, since in a melee it touches several."""
+        edge = piece.size * 7 // 16 + piece.size // 20
+        across, down = edge + sprite.width // 2, edge + sprite.height // 2
         around = _square(piece, 2 * across)
         near = [box for box in self._taken if overlap(box, around)]
-        steps = (0, -down), (0, down), (across, 0), (-across, 0)
-        places = (Stamp(sprite, piece.x + dx, piece.y + dy) for dx, dy in steps)
-        best = min(places, key=lambda stamp: self._cost(stamp.box, near))
-        self._taken.append(best.box)
-        return best
+        places = {
+            (dx, dy): Stamp(sprite, piece.x + dx * across, piece.y + dy * down)
+            for dx, dy in ((0, -1), (0, 1), (1, 0), (-1, 0))
+        }
+        dx, dy = side = min(places, key=lambda side: self._cost(places[side].box, near))
+        self._taken.append(places[side].box)
+        tail = _tail(sprite.height, round(bearing(side, (0, 0))))
+        yield Stamp(tail, piece.x + dx * edge, piece.y + dy * edge)
+        yield places[side]
 
     def _cost(self, box: Box, near: list[Box]) -> int:
         """In tenths of the sign, so that a graze does not move it from its usual place."""

@@ -79,7 +79,20 @@ class Soil(IntEnum):
 
 _FAST = frozenset(
     Soil[name]
-    for name in ("SHALLOW", "WATER", "DEEP", "FOAM", "VOID", "LEAF", "LEAF_LIGHT", "STONE", "JOINT")
+    for name in (
+        "SHALLOW",
+        "WATER",
+        "DEEP",
+        "FOAM",
+        "VOID",
+        "LEAF",
+        "LEAF_LIGHT",
+        "STONE",
+        "JOINT",
+        "WOOD",
+        "WOOD_DARK",
+        "PEBBLE",
+    )
 )
 """These take less of a tint, so that water in range still looks like water."""
 
@@ -119,9 +132,9 @@ class Tint(NamedTuple):
 def palette(theme: Theme, tints: tuple[Tint, ...] = ()) -> bytes:
     """Red, green and blue for each index. The first tint has the bank after the plain ground."""
     soils = [soil.colours[theme] for soil in Soil]
-    damping = 1 if theme == "light" else 0.75
+    damping = 1 if theme == "light" else 0.55
     tinted = [
-        mix(soils[soil], colour, strength * damping * (0.45 if soil in _FAST else 1))
+        mix(soils[soil], colour, strength * damping * (0.4 if soil in _FAST else 1))
         for colour, strength in tints
         for soil in Soil
     ]
@@ -136,7 +149,7 @@ def see_through(theme: Theme, tints: Sequence[Tint]) -> bytes:
     table[Soil.PAPER + 1 : FIRST_INK, 3] = 190
     for bank, (colour, strength) in enumerate([Tint(BLACK, 0), *tints]):
         for soil in (Soil.FLOOR, Soil.FLOOR_ALT):
-            table[bank * BANK + soil] = (*colour, round(255 * strength))
+            table[bank * BANK + soil] = (*colour, round(190 * strength))
         table[bank * BANK + Soil.GRID] = (*BLACK, 120)
     return table.tobytes()
 

@@ -9,13 +9,22 @@ from PIL import Image, ImageDraw, ImageFilter
 
 from bot.formats.shipped import ruleset
 from engine.battle import Base, Battle, Turn
-from engine.board.cell import Cell
+from engine.board.cell import Cell, Direction
 from engine.board.grid import GridKind
 from engine.board.map import Background, Board, Layout
 from engine.board.terrain import Edge, EdgeKind, Terrain
 from engine.unit import Effect, Unit, Weapon
 
 _ARMS = (Weapon(name="Sword"), Weapon(name="Bow", kind="bow"))
+_SOLDIER: dict[str, Any] = {
+    "hp": 20,
+    "max_hp": 20,
+    "ap": 4,
+    "ap_left": 4,
+    "move": 3,
+    "hit": 70,
+    "weapons": _ARMS,
+}
 _TERRAIN_ROWS = (
     "######..=..TT,,",
     "#....#..=.,TT,,",
@@ -51,8 +60,7 @@ _NAMES = (
 
 def _battle(board: Board, rules: str, fields: list[dict[str, Any]]) -> Battle:
     """It is the first unit's turn."""
-    common = {"hp": 20, "max_hp": 20, "ap": 4, "ap_left": 4, "move": 3, "hit": 70, "weapons": _ARMS}
-    units = tuple(Unit(id=i, **common | own) for i, own in enumerate(fields, 1))
+    units = tuple(Unit(id=i, **_SOLDIER | own) for i, own in enumerate(fields, 1))
     order = tuple(unit.id for unit in units)
     battle = Battle(board=board, rules=ruleset(rules), units=units, next_id=len(units) + 1)
     return battle.changed(round=1, order=order, turns=(Turn(unit=1),), queue=order[1:])
@@ -74,8 +82,8 @@ def every_terrain(grid: GridKind = "square") -> Battle:
         edges=tuple(Edge(Cell(6, y), Cell(7, y), kind) for y, kind in enumerate(kinds)),
     )
     units: list[dict[str, Any]] = [
-        {"name": "アリス", "at": Cell(5, 8), "team": "blue"},
-        {"name": "ゴブリン", "at": Cell(9, 6), "team": "red"},
+        {"name": "アリス", "at": Cell(5, 8), "team": "blue", "facing": Direction.NE},
+        {"name": "ゴブリン", "at": Cell(9, 6), "team": "red", "facing": Direction.SW},
     ]
     bases = Base(at=Cell(2, 2), team="blue"), Base(at=Cell(13, 3), team="red"), Base(at=Cell(9, 2))
     return _battle(Board(layout), "tactics", units).changed(bases=bases)

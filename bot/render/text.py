@@ -5,16 +5,18 @@ The grid is ASCII throughout: on a phone, a kanji in a code block is not exactly
 
 import itertools
 import string
+import unicodedata
 from collections.abc import Iterator
 
 from bot.render.description import remarks, unit_facts, units_shown
 from bot.render.highlights import areas_of
 from bot.render.labels import labels_of
-from bot.render.window import Window, bounds, framed, subject, window_of
+from bot.render.window import Window, bounds, framed, subject, whole, window_of
 from bot.scene import Scene
 from bot.wording.words import words_for
 from engine.battle import Battle
 from engine.board.cell import Cell, column_name
+from engine.board.map import Board
 from engine.board.terrain import EdgeKind, Look
 from engine.space import cells_of
 from engine.unit import Unit, UnitId
@@ -53,34 +55,58 @@ _AREAS = {
 }
 _EDGES: dict[EdgeKind, str] = {"wall": "|", "door": "]", "open_door": "/", "window": ":"}
 _CURRENT, _TARGET, _PATH = "@", ">", "-"
+_PHONE_WIDTH = 36
+"""Characters of cells. A longer line would wrap in a code block."""
 
 
 def text_board(scene: Scene, max_chars: int | None = None) -> str:
-    """To fit `max_chars` it shortens the key, and then crops closer to the action."""
-    window = window_of(scene)
+    """With `max_chars` it is for a chat message, and as narrow as a phone unless it is `whole`.
+
+    To fit, it shortens the key, and then crops closer to the action.
+    """
+    window, board = window_of(scene), scene.battle.board
     if max_chars is None:
         return _Page(scene, window).text(None)
+    columns = _PHONE_WIDTH // _pitch(board)
+    if len(window.columns) > columns and not scene.whole:
+        narrow = _closer(scene, window, columns)
+        window = window._replace(left=narrow.left, right=narrow.right)
     while True:
         # A cell takes three characters, so many windows can be ruled out unwritten.
         if window.span == 1 or 3 * len(window.columns) * len(window.rows) <= max_chars:
             text = _Page(scene, window).text(max_chars)
             if len(text) <= max_chars or window.span == 1:
                 return text[:max_chars]
-        window = _closer(scene, window)
+        window = _closer(scene, window, window.span - 1 - window.span // 20)
 
 
-def _closer(scene: Scene, window: Window) -> Window:
+def _pitch(board: Board) -> int:
+    return 4 if board.grid.kind == "hex_pointy" else 3
+
+
+def _closer(scene: Scene, window: Window, span: int) -> Window:
     unit = subject(scene) or next(iter(units_shown(scene, window)), None)
     middle = Cell((window.left + window.right) // 2, (window.top + window.bottom) // 2)
     centre = scene.around or (unit.at if unit else middle)
-    span = window.span - 1 - window.span // 20
     return framed(bounds([centre]), scene.battle.board, span, border=0)
+
+
+def _in_ascii(label: str) -> str:
+    """Kana go by their sound, which ends their Unicode name: ボ is Bo, and ゴA is GA."""
+    parts = []
+    for character in label:
+        name = unicodedata.name(character, "").split()
+        if character.isascii():
+            parts.append(character)
+        elif name[0:1] in (["KATAKANA"], ["HIRAGANA"]):
+            parts.append(name[-1].capitalize())
+    return parts[0][:2] if len(parts) == 1 else "".join(part[0] for part in parts)[-2:]
 
 
 def _tags(battle: Battle) -> dict[UnitId, str]:
     """Two ASCII characters a unit: as much of its label in pictures as can be kept."""
     labels = labels_of(battle)
-    kept = {id_: "".join(filter(str.isascii, label))[-2:] for id_, label in labels.items()}
+    kept = {id_: _in_ascii(label) for id_, label in labels.items()}
     letters = string.ascii_uppercase
     spare = itertools.chain(letters, map("".join, itertools.product(letters, "123456789")))
     tags: dict[UnitId, str] = {}
@@ -98,7 +124,7 @@ class _Page:
     def __init__(self, scene: Scene, window: Window) -> None:
         self.scene, self.window, self.words = scene, window, words_for(scene.lang)
         self.battle, self.board = scene.battle, scene.battle.board
-        self.tags, self.units = _tags(self.battle), units_shown(scene, window)
+        self.tags, self.units = _tags(self.battle), units_shown(scene, whole(self.board))
         self.used: dict[str, str] = {}
         by_height = sorted(self.units, key=lambda u: (not u.down, -u.width, u is subject(scene)))
         self.occupants = {c: unit for unit in by_height for c in cells_of(self.battle, unit)}
@@ -118,9 +144,8 @@ class _Page:
 
     def text(self, max_chars: int | None) -> str:
         head = [*self._grid(), "  ".join(f"{sign} {name}" for sign, name in self.used.items())]
-        head += [
-            f"{name}: {self.words.show(items)}" for name, items in remarks(self.scene, self.words)
-        ]
+        notes = [*self._hex_edges(), *remarks(self.scene, self.words)]
+        head += [f"{name}: {self.words.show(items)}" for name, items in notes]
         head = [line.rstrip() for line in head if line]
         key = [self._key_line(unit) for unit in self.units]
         for count in range(len(key), min(len(key), 4) - 1, -1):
@@ -131,13 +156,22 @@ class _Page:
         # A name must not be able to close the code block around the board.
         return text.replace("`", "'")
 
+    def _hex_edges(self) -> Iterator[tuple[str, list[str]]]:
+        """Slanting sides have no place among the characters, so they are listed."""
+        edges = self.board.layout.edges if self.board.grid.kind != "square" else ()
+        for kind in _EDGES:
+            if pairs := [
+                f"{e.a}|{e.b}" for e in edges if e.kind == kind and self.window.holds(e.a)
+            ]:
+                yield self.words(f"picture.edge.{kind}"), pairs
+
     def _key_line(self, unit: Unit) -> str:
         facts = " ".join(unit_facts(self.battle, unit, self.words))
         return f"{self.tags[unit.id]:<2} {unit.name} {facts}"
 
     def _grid(self) -> Iterator[str]:
         window, kind = self.window, self.board.grid.kind
-        gutter, pitch = len(str(window.bottom)), 4 if kind == "hex_pointy" else 3
+        gutter, pitch = len(str(window.bottom)), _pitch(self.board)
         yield " " * gutter + "".join(f" {column_name(x)}".ljust(pitch) for x in window.columns)
         for y in window.rows:
             cells = [self._cell(Cell(x, y)).ljust(pitch) for x in window.columns]
@@ -156,7 +190,8 @@ class _Page:
         sign, name = self.marks.get(cell, (" ", ""))
         self._note(sign, name and f"legend.{name}")
         edge = self.board.edges.get((Cell(cell.x - 1, cell.y), cell))
-        west = self._note(_EDGES[edge], f"edge.{edge}") if edge else ""
+        inline = self.board.grid.kind == "square"
+        west = self._note(_EDGES[edge], f"edge.{edge}") if edge and inline else ""
         if unit := self.occupants.get(cell):
             return (west or sign) + self.tags[unit.id]
         ground = self._ground(cell)
@@ -169,7 +204,8 @@ class _Page:
             return self._note("$", "look.base")
         terrain = self.board.terrain(cell)
         if terrain.look == "rough":
-            return self._note(f"%{terrain.cost}", "look.rough")
+            self._note("%n", "look.rough")
+            return f"%{terrain.cost}"
         sign = _LOOKS[terrain.look]
         return sign if sign == "." else self._note(sign, f"look.{terrain.look}")
 

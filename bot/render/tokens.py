@@ -10,7 +10,7 @@ from PIL import Image, ImageOps
 from bot.render import palette
 from bot.render.cache import SPRITES
 from bot.render.labels import is_wide
-from bot.render.lattice import between, polar, scaled, turned
+from bot.render.lattice import polar, scaled, turned
 from bot.render.lettering import centred, lettering
 from bot.render.palette import BLACK, WHITE, mix
 from bot.render.photos import NO_PHOTO, Images, Photo, portrait_of
@@ -32,6 +32,8 @@ def token_stamps(battle: Battle, piece: Piece, images: Images) -> Iterator[Stamp
     if unit.flying and not unit.down:
         yield Stamp(_shadow(size, piece.livery.shape), x, y)
     yield Stamp(token(piece.label, piece.livery, size, state, portrait_of(unit, images)), x, y)
+    if unit is battle.current and not state:
+        yield Stamp(_crown(size, piece.livery.shape), x, y)
     if not unit.down and battle.rules.resolver != "troops":
         most = max(unit.max_hp if unit.veiled else unit.stat("max_hp"), unit.hp)
         # Any wound shows, and so does the last hit point.
@@ -40,21 +42,22 @@ def token_stamps(battle: Battle, piece: Piece, images: Images) -> Iterator[Stamp
         yield Stamp(bar, x, y + round(size * _BAR_DROP))
 
 
-def wedge_stamp(battle: Battle, piece: Piece, cell_size: int) -> Stamp:
-    """It straddles the token's edge."""
+def wedge_stamp(battle: Battle, piece: Piece, cell_size: int, *, crowded: bool) -> Stamp:
+    """It straddles the token's edge, and draws in where another token is just ahead."""
     heading = round(battle.board.grid.heading(piece.unit.facing))
-    x, y = _edge_point(piece.livery.shape, heading)
-    size = min(piece.size, cell_size * 3 // 2)
-    return Stamp(
-        _wedge(size, heading), piece.x + round(x * piece.size), piece.y + round(y * piece.size)
-    )
+    size, reach = min(piece.size, cell_size * 3 // 2), _reach(piece.livery.shape, heading)
+    if crowded:
+        size, reach = size * 3 // 4, 0.38 if heading % 90 == 0 else reach
+    x, y = polar(math.radians(heading), reach * piece.size)
+    return Stamp(_wedge(size, heading), piece.x + round(x), piece.y + round(y))
 
 
 @cache
-def _edge_point(shape: str, heading: int) -> Point:
+def _reach(shape: str, heading: int) -> float:
+    """From a token's middle to its wedge, which keeps clear of the health bar."""
     x, y = polar(math.radians(heading), 1)
-    reach = max(x * px + y * py for px, py in SHAPES[shape]) * _RADIUS
-    return between((0, 0), (x, y), min(0.52, max(0.45, reach)))
+    edge = max(x * px + y * py for px, py in SHAPES[shape]) * _RADIUS
+    return 0.54 if y > 0.7 else min(0.52, max(0.47, edge))
 
 
 def token(
@@ -130,6 +133,15 @@ def _cameo(face: Image.Image, livery: Livery, size: int, faded: bool) -> Image.I
     cameo = (cameo.convert("L") if faded else cameo).convert("RGBA")
     cameo.putalpha(mask.point(lambda level: level // 2) if faded else mask)
     return cameo
+
+
+@SPRITES.keep
+def _crown(size: int, shape: str) -> Sprite:
+    """A gold rim, for when neighbours cover the current unit's sunburst."""
+    pen, width = Pen(size, 1.4, 1.4), min(0.09, 7 / size)
+    for thickness, colour in ((width * 1.6, BLACK), (width, palette.GOLD)):
+        pen.loop(scaled(SHAPES[shape], _RADIUS + 0.02), thickness, colour)
+    return pen.sprite()
 
 
 @SPRITES.keep

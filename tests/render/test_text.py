@@ -21,7 +21,7 @@ def test_a_board_with_its_legend_and_key():
           A  B  C  D
         1@Al *  ## .
         2*~  %2 . >GB
-        @ turn  * walk  ## wall  ~ water  %2 rough (extra cost)  > target
+        @ turn  * walk  ## wall  ~ water  %n rough (extra cost)  > target
         target: Goblin B 65%
         Al Alice A1 blue HP 10/10
         GB Goblin B D2 red HP 10/10 asleep""")
@@ -68,6 +68,18 @@ def test_it_crops_to_fit_and_keeps_the_current_unit(limit):
     assert limit / 2 < len(text) <= limit
     assert "@1" in text
     assert "兵士1 " in text
+
+
+def test_for_chat_it_is_as_narrow_as_a_phone_and_still_lists_everyone():
+    battle = field(unit("ボブ", "P2"), unit("ゴブリンA", "A1"), side=16, current=1)
+    lines = text_board(Scene(battle=battle), 1900).splitlines()
+    assert max(map(len, lines[:17])) <= 38
+    assert lines[2].endswith("@Bo")
+    assert lines[-1].startswith("GA ゴブリンA A1")
+
+
+def test_edges_between_hexes_are_listed():
+    assert "wall: A1|B1" in english(field(grid="hex_flat", edges=(Edge(*cells("A1 B1")),)))
 
 
 def test_a_name_cannot_end_the_code_block():

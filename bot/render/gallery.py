@@ -1,0 +1,115 @@
+"""Draws a picture of everything that the renderer can show: `python -m bot.render.gallery DIR`."""
+
+from collections.abc import Collection, Iterator
+from pathlib import Path
+
+import click
+from msgspec.structs import replace
+
+from bot import overlays
+from bot.formats import catalog
+from bot.render import samples
+from bot.render.picture import draw
+from bot.render.replay import animate
+from bot.scene import Overlay, Scene
+from bot.wording.words import Lang
+from engine.actions import Move
+from engine.applying import apply
+from engine.battle import Battle
+from engine.board.grid import GRIDS
+from engine.dice.rolling import Dice
+from engine.planning import plan
+from engine.play import Play
+from engine.setup import add_unit
+from engine.turns.order import end_turn, start
+
+_REPLAY_BYTES = 2**20
+_REPLAY_TURNS = 6
+
+
+def write_gallery(folder: Path, names: Collection[str] = ()) -> list[Path]:
+    """Writes the pictures with these names, or all of them."""
+    folder.mkdir(parents=True, exist_ok=True)
+    images, scenes = samples.sample_images(), dict(_scenes())
+    pictures = {name: draw(scenes[name], images) for name in scenes if not names or name in names}
+    if not names or "replay" in names:
+        pictures["replay"] = animate(list(_advance()), images, _REPLAY_BYTES)
+    files = {folder / (name + Path(p.name).suffix): p.data for name, p in pictures.items()}
+    for path, data in files.items():
+        path.write_bytes(data)
+    return list(files)
+
+
+def _scenes() -> Iterator[tuple[str, Scene]]:
+    for name in catalog.scenario_names():
+        yield name, _turn(_started(catalog.shipped_scenario(name, "ja")))
+        yield f"{name}-en", _turn(_started(catalog.shipped_scenario(name, "en")), "en")
+    for name in catalog.arena_names():
+        yield f"arena-{name}", _turn(_started(_populated(catalog.arena(name, "ja"))))
+    for grid in GRIDS:
+        yield f"terrain-{grid}", _turn(samples.every_terrain(grid), "en")
+    demo = _started(catalog.shipped_scenario("demo", "en"))
+    aiming = overlays.targets_overlay(demo, demo.units[1])
+    yield "targets-dark", Scene(battle=demo, overlay=aiming, lang="en", theme="dark")
+    hexes = _started(catalog.shipped_scenario("wargame", "ja"))
+    yield "zones", Scene(battle=hexes, overlay=overlays.zone_overlay(hexes, hexes.units[0]))
+    yield "tokens", Scene(battle=samples.every_token(), lang="en")
+    yield "names", Scene(battle=samples.every_name())
+    yield "photo", _turn(samples.on_photo(samples.crowd(20, 12)))
+    crowd = _turn(samples.crowd(60, 200), "en")
+    yield "crowd", crowd
+    yield "crowd-whole", replace(crowd, whole=True)
+    yield "largest", Scene(battle=samples.crowd(200, 200), whole=True)
+
+
+def _turn(battle: Battle, lang: Lang = "ja") -> Scene:
+    return Scene(battle=battle, overlay=overlays.turn_overlay(battle), lang=lang)
+
+
+def _started(battle: Battle) -> Battle:
+    """The scenario's first unit goes first."""
+    play = Play(battle.with_units(battle.units[0].changed(initiative=101)), Dice(seed=1))
+    start(play)
+    return play.battle
+
+
+def _populated(arena: Battle) -> Battle:
+    for unit in catalog.shipped_scenario("demo", "ja").units:
+        arena = add_unit(arena, unit, auto_place=True)
+    return arena
+
+
+def _advance() -> Iterator[Scene]:
+    """The demo's first turns, with everyone walking safely towards the nearest enemy."""
+    play = Play(_started(catalog.shipped_scenario("demo", "en")), Dice(seed=1))
+    for _ in range(_REPLAY_TURNS):
+        battle, unit = play.battle, play.battle.current
+        assert unit is not None
+        reach, measure = overlays.turn_overlay(battle), battle.board.grid.distance
+        gaps = {
+            cell: min(measure(cell, enemy.at) for enemy in battle.enemies(unit))
+            for cell in reach.walk
+            if cell not in reach.provoking
+        }
+        if gaps:
+            apply(play, plan(battle, unit.id, [Move("walk", min(gaps, key=gaps.__getitem__))]))
+            aftermath = overlays.with_aftermath(Overlay(), play.battle, play.events)
+            yield Scene(battle=play.battle, overlay=aftermath, lang="en")
+        end_turn(play, unit.id)
+        play.events.clear()
+
+
+@click.command()
+@click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
+@click.argument("names", nargs=-1)
+def main(folder: Path, names: tuple[str, ...]) -> None:
+    """Draw the gallery, or only the pictures NAMES, into FOLDER."""
+    written = write_gallery(folder, names)
+    for path in written:
+        click.echo(path)
+    if unknown := set(names) - {path.stem for path in written}:
+        raise click.UsageError(f"The gallery has no picture named {', '.join(sorted(unknown))}.")
+
+
+if __name__ == "__main__":
+    main()
