@@ -7,14 +7,14 @@ import unicodedata
 from typing import Any
 
 from bot.formats.problems import excess, flaw, quoted
-from bot.formats.text import check_length, check_upload, decode, unfenced
+from bot.formats.text import MARKUP_LENGTH, check_length, check_upload, decode, unfenced
 from bot.wording.words import LANGS, Lang
 from engine import limits
 
 Document = dict[str, Any]
 
 _DEPTH = 12
-_PICTURE = re.compile(r"(?<=['\"])[A-Za-z0-9+/=]{1000,}+")
+_PICTURE = re.compile(r"(?<=['\",])[A-Za-z0-9+/=]{1000,}+")
 _UNIT_HEADING = re.compile(r"^[ \t]*+\[\[ *units *\]\]", re.MULTILINE)
 # tomllib needs time and memory in the square of a dotted key's length.
 _ENDLESS_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+){101}""")
@@ -34,8 +34,12 @@ def read_toml(data: bytes) -> Document:
     return parse_toml(unfenced(decode(data)))
 
 
+def without_pictures(text: str) -> str:
+    return _PICTURE.sub("", text)
+
+
 def parse_toml(text: str) -> Document:
-    bare = _PICTURE.sub("", text)
+    bare = without_pictures(text)
     if (count := len(_UNIT_HEADING.findall(bare))) > limits.UNITS:
         raise excess("too_many_units", count=count, limit=limits.UNITS)
     check_length(len(bare))
@@ -72,6 +76,7 @@ def _mended(token: re.Match[str]) -> str:
 
 
 def parse_json(text: str) -> object:
+    check_length(len(without_pictures(text)), MARKUP_LENGTH)
     try:
         return json.loads(text, strict=False)
     except json.JSONDecodeError as error:

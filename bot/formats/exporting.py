@@ -85,9 +85,6 @@ def sheet_of(battle: Battle, unit: Unit) -> Fields:
     for key in sheet.keys() & {"owner", "riding"}:
         other = battle.by_id.get(sheet[key])
         sheet[key] = other and other.name
-    if "weapons" in sheet:
-        # A weapon with no kind would take one from its name.
-        sheet["weapons"] = [msgspec.to_builtins(w) | {"kind": w.kind} for w in unit.weapons]
     if "min_range" in sheet:
         sheet["max_range"] = unit.max_range
     if not _may_stand(battle, unit):

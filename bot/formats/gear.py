@@ -53,8 +53,8 @@ def _weapon_part(fields: Fields, part: str) -> None:
 
 def _weapon(value: object) -> Fields:
     weapon: Fields = _weapon_table(_spelt_out(value, _weapon_part))
-    if "kind" not in weapon and (kind := find(weapon["name"], _KINDS)):
-        weapon["kind"] = kind
+    if isinstance(value, str) and (kind := find(weapon["name"], _KINDS)):
+        weapon.setdefault("kind", kind)  # `弓/2D6` is a bow.
     if weapon.get("kind") == "wired" and not weapon.get("bands"):
         raise flaw("wired_bands", name=quoted(weapon["name"]))
     return weapon

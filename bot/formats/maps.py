@@ -75,7 +75,7 @@ def _symbol(char: str, legend: Mapping[str, Terrain]) -> str:
     if char in legend:
         return char
     plain = narrow(char)
-    for symbol in (plain, plain.swapcase(), _IME_SYMBOLS.get(plain)):
+    for symbol in (plain, plain.swapcase(), _IME_SYMBOLS.get(plain, plain)):
         if symbol in legend:
             return symbol
     raise flaw("unknown_symbol", text=quoted(char), choices=" ".join(legend))
@@ -138,8 +138,8 @@ read_map: Reader = table(
         "elevation": mapping(measures.corners, partial(number, low=-_HEIGHT, high=_HEIGHT), _CELLS),
         "depth": mapping(measures.corners, partial(whole, low=0, high=_HEIGHT), _CELLS),
         "background": identifier,
+        **dict.fromkeys(EDGE_KEYS, listing(_edge, 3 * _CELLS)),
     }
-    | dict.fromkeys(EDGE_KEYS, listing(_edge, 3 * _CELLS))
 )
 
 

@@ -134,11 +134,13 @@ class Album:
         self._pixels = 0
 
     def add(self, name: str, data: bytes, side: int) -> str:
-        if (name, side) not in self._digests:
+        """Gives the hash of the picture as it is kept."""
+        key = _hashed(data)[0], side
+        if key not in self._digests:
             self._pixels += pixels(data)
             if self._pixels > 3 * limits.IMAGE_PIXELS:
                 raise excess("album_size", limit=3 * limits.IMAGE_PIXELS // 10**6)
             digest, kept = embedded(name, data, side)
             self.images[digest] = kept
-            self._digests[name, side] = digest
-        return self._digests[name, side]
+            self._digests[key] = digest
+        return self._digests[key]

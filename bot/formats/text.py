@@ -10,6 +10,8 @@ from engine import limits
 MIB = 2**20
 TEXT_LENGTH = MIB
 """Characters of a file, pictures apart. Parsing more would take over a second."""
+MARKUP_LENGTH = 8 * MIB
+"""The same for JSON and XML, whose parsers are faster."""
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -18,7 +20,7 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
     (codecs.BOM_UTF8, "utf-8"),
 )
-# Shift_JIS starts kana and common kanji with these bytes, and Western text has few accents in a row.
+# Shift_JIS starts kana and common kanji with these bytes. Western text has few accents in a row.
 _JAPANESE = re.compile(rb"[\x81-\x9f]|[\x80-\xff]{3}")
 _HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
 _LOOKALIKES = str.maketrans("−‐‑–—〜", "-----~")
@@ -40,9 +42,9 @@ def check_upload(data: bytes) -> None:
         raise excess("upload_size", limit=limits.UPLOAD_BYTES // MIB)
 
 
-def check_length(length: int) -> None:
-    if length > TEXT_LENGTH:
-        raise excess("text_size", limit=TEXT_LENGTH)
+def check_length(length: int, limit: int = TEXT_LENGTH) -> None:
+    if length > limit:
+        raise excess("text_size", limit=limit)
 
 
 def decode(data: bytes) -> str:

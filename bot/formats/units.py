@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import msgspec
 
 from bot.formats import measures
-from bot.formats.problems import excess, flaw, gathering, within
+from bot.formats.problems import each_of, excess, flaw, gathering, within
 from bot.formats.sheet import TROOPS, read_sheet
 from bot.formats.shipped import required_template
 from bot.formats.text import fold
@@ -16,6 +16,7 @@ from engine import limits
 from engine.battle import Battle
 from engine.board.grid import bearing
 from engine.movement.speed import in_cells
+from engine.refusal import Refusal
 from engine.rules import Ruleset
 from engine.setup import add_unit, check_name, check_place, fit_to_rules
 from engine.space import centre_of, gap
@@ -43,7 +44,7 @@ def unit_from(fields: Fields, rules: Ruleset) -> Unit:
     """The unit of a filled sheet, with no id and no links to others yet."""
     if "name" not in fields:
         raise flaw("missing_key", key="name")
-    full = fields.get("hp", 1)
+    full: int = fields.get("hp", 1)
     most = min(full, TROOPS) if rules.resolver == "troops" else full
     if fields.get("current_hp", 0) > full:
         raise flaw("above_maximum", hp=fields["current_hp"], limit=full)
@@ -78,7 +79,12 @@ def build_unit(fields: Fields, battle_or_rules: Battle | Ruleset, lang: Lang) ->
 
 def add_sheets(battle: Battle, sheets: Sequence[Fields], lang: Lang) -> Battle:
     """Builds, places, mounts and turns units, which come last in `units`, in the order given."""
-    return populate(battle, [filled(read_sheet(sheet), battle.rules, lang) for sheet in sheets])
+    try:
+        return populate(battle, [filled(read_sheet(sheet), battle.rules, lang) for sheet in sheets])
+    except Refusal as refusal:
+        # These sheets come from no file, so their positions would mean nothing to the reader.
+        first = each_of(refusal)[0]
+        raise first.facts["cause"] if first.facts.get("place", "")[:1] == "[" else first from None
 
 
 def populate(battle: Battle, sheets: Sequence[Fields]) -> Battle:

@@ -1,0 +1,182 @@
+"""Where typed values become a unit's fields and a table's options, in either language."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, get_args, get_type_hints
+
+import msgspec
+
+from bot.formats import measures, units
+from bot.formats.problems import flaw, within
+from bot.formats.rulesets import OPTIONS, with_options
+from bot.formats.sheet import SHEET, TROOPS
+from bot.formats.text import fold, narrow
+from bot.formats.typed import FIELDS, LISTS, read_line_sheet
+from bot.formats.units import add_sheets, build_unit
+from bot.formats.values import Fields, is_nothing, items_of, number, whole
+from bot.formats.vocabulary import choose, name_of
+from bot.wording.words import Lang
+from engine import limits
+from engine.battle import Battle
+from engine.movement.speed import in_cells
+from engine.refusal import Refusal
+from engine.rules import Options, Ruleset
+from engine.setup import check_name, check_place, fit_to_rules
+from engine.unit import Unit
+
+__all__ = [
+    "add_sheets",
+    "build_unit",
+    "field_key",
+    "field_names",
+    "field_value",
+    "name_of",
+    "option_key",
+    "option_names",
+    "option_values",
+    "parse_fields",
+    "set_field",
+    "set_option",
+]
+
+_ATTRIBUTES = {"current_hp": "hp", "troops": "hp", "ap": "ap_left", "max_ap": "ap"}
+"""In play, `hp` and `ap` are what is left. On a sheet they are the maximums."""
+_ONLY_AT_FIRST = ("template", "forced")
+_TYPES = {field.name: field.type for field in msgspec.structs.fields(Unit)}
+_CHANGE = re.compile(r"[+-] ?[0-9.]+")
+
+
+@contextmanager
+def _typed() -> Iterator[None]:
+    """What would be a bad file is, when typed, a line that was not understood."""
+    try:
+        yield
+    except Refusal as refusal:
+        if refusal.code != "bad_file":
+            raise
+        raise Refusal("not_understood", refusal.reason, **refusal.facts) from None
+
+
+@_typed()
+def field_key(text: str) -> str:
+    return choose(text, FIELDS, "unknown_key")
+
+
+def field_names(lang: Lang) -> list[str]:
+    return [name_of(key, lang) for key in FIELDS if key not in _ONLY_AT_FIRST]
+
+
+@_typed()
+def parse_fields(text: str) -> Fields:
+    """A checked sheet from `アリス hp=30 命中70 移動:3`. Words before any field are the name."""
+    return read_line_sheet(text)
+
+
+def field_value(unit: Unit, key: str) -> Any:
+    """What `set_field` changes for a key."""
+    field = field_key(key)
+    return getattr(unit, "move" if field == "assist" else _ATTRIBUTES.get(field, field), None)
+
+
+@_typed()
+def set_field(unit: Unit, key: str, value_text: str, battle: Battle) -> Unit:
+    """`+3` and `-3` are relative and `=-3` is not. In a list, `+x` adds and `-x` removes."""
+    field = field_key(key)
+    with within(key):
+        changed = _with_field(unit, field, value_text.strip(), battle)
+        units.check_ranges(changed)
+    changed = fit_to_rules(battle, changed)
+    if field == "name":
+        check_name(battle, changed)
+    if field in ("at", "size", "footprint"):
+        check_place(battle, changed, changed.at)
+    return changed
+
+
+def _with_field(unit: Unit, field: str, text: str, battle: Battle) -> Unit:
+    moves_others = field in ("at", "riding") and battle.riders(unit)
+    if field in _ONLY_AT_FIRST or moves_others or (field == "at" and unit.riding is not None):
+        raise flaw("not_settable", key=field)
+    if field == "assist":
+        return units.assisted(unit, SHEET[field](text), battle.rules)
+    if field in ("owner", "riding") and not is_nothing(text):
+        return units.linked(battle, unit, field, text).by_id[unit.id]
+    attribute = _ATTRIBUTES.get(field, field)
+    if attribute in ("hp", "max_hp", "ap", "ap_left"):
+        return _with_pool(unit, attribute, text, battle)
+    return unit.changed(
+        **{field: msgspec.convert(_value(unit, field, text, battle), _TYPES[field])}
+    )
+
+
+def _with_pool(unit: Unit, attribute: str, text: str, battle: Battle) -> Unit:
+    troops = battle.rules.resolver == "troops" and "hp" in attribute
+    low, high = int(attribute == "max_hp"), TROOPS if troops else limits.STAT
+    if _CHANGE.fullmatch(narrow(text)):
+        top = max(unit.hp, unit.stat("max_hp")) if attribute == "hp" else high
+        amount = max(low, min(top, high, getattr(unit, attribute) + whole(_signed(text))))
+    else:
+        amount = whole(narrow(text).removeprefix("="), low, high)
+    if attribute == "hp":
+        return unit.changed(hp=amount, max_hp=max(unit.max_hp, amount - unit.bonus("max_hp")))
+    if attribute == "max_hp":
+        return unit.changed(max_hp=amount, hp=min(unit.hp, amount))
+    if attribute == "ap":
+        return unit.changed(ap=amount, ap_left=max(0, unit.ap_left + amount - unit.ap))
+    return unit.changed(ap_left=amount)
+
+
+def _signed(text: str) -> str:
+    return narrow(text).replace(" ", "")
+
+
+def _value(unit: Unit, field: str, text: str, battle: Battle) -> Any:
+    read, old, sign = SHEET[field], getattr(unit, field), narrow(text[:1])
+    if field == "at":
+        return measures.cell(text)
+    if field == "resist":
+        return {} if is_nothing(text) else {k: v for k, v in (old | read(text)).items() if v}
+    if field in LISTS and sign in ("+", "-") and text[1:]:
+        return read(_edited(field, msgspec.to_builtins(old), sign, text[1:]))
+    if _CHANGE.fullmatch(narrow(text)) and field == "move" and isinstance(old, str):
+        return read(f"{max(0, in_cells(old, battle.options) + whole(_signed(text)))}sq")
+    if _CHANGE.fullmatch(narrow(text)) and type(old) in (int, float):
+        return read(old + number(_signed(text)))
+    return read(text[1:] if sign == "=" else text)
+
+
+def _edited(field: str, old: list[Any], sign: str, text: str) -> list[Any]:
+    """An item that is added takes the place of one of the same name."""
+    given = SHEET[field](text) if sign == "+" or field in ("tags", "statuses") else items_of(text)
+    names, known = {_item_name(item) for item in given}, {_item_name(item) for item in old}
+    if sign == "-" and not names <= known:
+        raise flaw("unknown_value", text=text[: limits.NAME_LENGTH])
+    kept = [item for item in old if _item_name(item) not in names]
+    return kept + given if sign == "+" else kept
+
+
+def _item_name(item: Any) -> str:
+    return fold(item["name"] if isinstance(item, dict) else item)
+
+
+@_typed()
+def option_key(text: str) -> str:
+    return choose(text, OPTIONS, "unknown_option")
+
+
+def option_names(lang: Lang) -> list[str]:
+    return [name_of(key, lang) for key in OPTIONS]
+
+
+def option_values(key: str) -> list[str]:
+    """Empty for an option that takes a number or a length."""
+    kind = get_type_hints(Options)[option_key(key)]
+    return ["true", "false"] if kind is bool else list(get_args(kind))
+
+
+@_typed()
+def set_option(rules: Ruleset, key: str, value_text: str) -> Ruleset:
+    option = option_key(key)
+    with within(key):
+        return with_options(rules, {option: OPTIONS[option](value_text)})

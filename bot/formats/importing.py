@@ -1,0 +1,134 @@
+"""Any file that a GM uploads or pastes. Its content, not its name, says what it is."""
+
+import re
+from collections.abc import Sequence
+
+from bot.formats import ccfolia, vtt
+from bot.formats.archives import Archive, parse_xml
+from bot.formats.characters import MOVE_FIELDS, Reading
+from bot.formats.documents import parse_json, parse_toml, without_pictures
+from bot.formats.imported import Imported, Note
+from bot.formats.maps import open_board, read_rows
+from bot.formats.pictures import GridSpec, background, is_picture, pixels, portrait
+from bot.formats.problems import flaw, within
+from bot.formats.roster import find_header, read_roster
+from bot.formats.rulesets import ruleset_from
+from bot.formats.scenario import NO_RULESETS, Rulesets, scenario_from
+from bot.formats.text import check_length, check_upload, decode, narrow, unfenced
+from bot.formats.udonarium import Save
+from bot.formats.values import Fields
+from bot.formats.vocabulary import find
+from bot.wording.words import Lang
+from engine.battle import Battle
+from engine.board.map import Background, Board, Layout
+from engine.board.terrain import STANDARD
+from engine.rules import Ruleset
+
+__all__ = ["MOVE_FIELDS", "GridSpec", "Imported", "Note", "import_file", "portrait"]
+
+_OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
+_HEAD = 20_000
+_TOML_LINE = re.compile(r"""^[ \t]*+(?:\[\[? *\w[\w. ]*\]|["']?([\w.]++)["']? *= *\S)""", re.M)
+_JSON_START = re.compile(r"\{|\[\s*[{\]]")
+_RULESET_KEYS = ("extends", "economy", "options", "deeds")
+
+
+def import_file(
+    name: str,
+    data: bytes,
+    *,
+    rules: Ruleset,
+    lang: Lang,
+    move_fields: Sequence[str] | None = None,
+    grid: GridSpec | None = None,
+    rulesets: Rulesets = NO_RULESETS,
+) -> Imported:
+    """`rules` are for a file that has none of its own, and `grid` is for a picture.
+
+    `name` serves only to choose the message for a file that is of no known kind.
+    """
+    check_upload(data)
+    reading = Reading(rules, lang, move_fields)
+    if is_picture(data):
+        return _picture_map(data, grid, rules)
+    if data.startswith(b"PK\x03\x04"):
+        return _zip(Archive(data), reading)
+    if data.startswith(_OLD_WORKBOOK):
+        raise flaw("spreadsheet")
+    text = unfenced(decode(data))
+    if not text.strip():
+        raise flaw("empty")
+    if text.lstrip().startswith("<"):
+        return Save(reading, None).read(parse_xml(text))
+    if _JSON_START.match(text.lstrip()):
+        return _json(text, reading, rulesets)
+    return _plain_text(name.lower(), text, reading, rulesets, grid)
+
+
+def _picture_map(data: bytes, grid: GridSpec | None, rules: Ruleset) -> Imported:
+    pixels(data)
+    if grid is None:
+        raise flaw("needs_grid")
+    board = open_board(grid.columns, grid.rows, grid.kind)
+    digest, picture = background(data, grid)
+    battle = Battle(board=board.changed(background=Background(digest)), rules=rules)
+    return Imported(kind="map", battle=battle, images={digest: picture})
+
+
+def _zip(archive: Archive, reading: Reading) -> Imported:
+    if "[content_types].xml" in archive.members or "content.xml" in archive.members:
+        raise flaw("spreadsheet")
+    names = [name for name in archive.members if name.endswith("data.xml")]
+    if not names:
+        raise flaw("no_udonarium")
+    with within(names[0][-40:]):
+        root = parse_xml(decode(archive.read(names[0])))
+    return Save(reading, archive).read(root)
+
+
+def _json(text: str, reading: Reading, rulesets: Rulesets) -> Imported:
+    document = parse_json(text)
+    if isinstance(document, dict) and vtt.is_vtt(document):
+        return vtt.read_vtt(document, reading.rules)
+    check_length(len(without_pictures(text)))
+    several = document if isinstance(document, list) else [document]
+    if several and all(map(ccfolia.is_character, several)):
+        return _characters(ccfolia.read_characters(several, reading), reading)
+    raise flaw("unknown_kind")
+
+
+def _characters(sheets: list[Fields], reading: Reading) -> Imported:
+    return Imported(kind="characters", sheets=tuple(sheets), notes=tuple(reading.notes))
+
+
+def _plain_text(
+    name: str, text: str, reading: Reading, rulesets: Rulesets, grid: GridSpec | None
+) -> Imported:
+    head = narrow(text[:_HEAD])
+    drawn = _is_drawn(head)
+    if not drawn and (header := find_header(text, reading)):
+        check_length(len(text))
+        return _characters(read_roster(text, *header, reading), reading)
+    if not drawn and (_TOML_LINE.search(head) or name.endswith(".toml")):
+        return _toml(text, reading.lang, rulesets)
+    check_length(len(text))
+    if drawn or _is_drawn(head, share=0.6):
+        layout = Layout(rows=read_rows(text), grid=grid.kind if grid else reading.rules.grid)
+        return Imported(kind="map", battle=Battle(board=Board(layout), rules=reading.rules))
+    is_table = name.endswith((".csv", ".tsv")) or re.search(r"[,\t;].*\n.*[,\t;]", head[:2000])
+    raise flaw("no_header" if is_table else "unknown_kind")
+
+
+def _is_drawn(text: str, share: float = 1) -> bool:
+    """Whether that share of the text is map characters. A map with a slip in it is still a map."""
+    chars = "".join(text.split())
+    known = sum(char in STANDARD or char.swapcase() in STANDARD or char in "。・" for char in chars)
+    return known >= share * len(chars)
+
+
+def _toml(text: str, lang: Lang, rulesets: Rulesets) -> Imported:
+    document = parse_toml(text)
+    if any(find(key, _RULESET_KEYS) for key in document) and "units" not in document:
+        return Imported(kind="ruleset", ruleset=ruleset_from(document))
+    battle, images = scenario_from(document, lang, rulesets)
+    return Imported(kind="scenario", battle=battle, images=images)

@@ -1,0 +1,111 @@
+"""A sheet typed on one line, or as the `key=value` lines of a form."""
+
+import re
+
+from bot.formats.problems import excess, flaw, quoted
+from bot.formats.sheet import SHEET, read_sheet
+from bot.formats.text import narrow
+from bot.formats.values import Fields, flag
+from bot.formats.vocabulary import choose, find
+from engine import limits
+
+FIELDS = (*SHEET, "max_hp", "max_ap")
+LISTS = ("nicknames", "weapons", "tags", "statuses", "effects", "skills", "resist")
+_SPACED = (*LISTS, "name", "player", "team", "squad", "template", "owner", "riding", "move")
+"""Fields whose value may run on past a space."""
+
+_SIGN = re.compile(r"[=:＝：]")
+_SPACED_SIGN = re.compile(r"(?<![^\S\n])[^\S\n]*+([=:＝：])[^\S\n]*+")
+_WORD = re.compile(r"""(?:"[^"]*"|“[^”]*”|「[^」]*」|\S)+""")
+_QUOTES = re.compile(r'"([^"]*)"|“([^”]*)”|「([^」]*)」')
+_RUN_ON = re.compile(r"([^0-9+-]+)([+-]?[0-9]+(?:/[0-9]+)?)[,、]?")
+_KEY_AND_NUMBER = re.compile(r"([^0-9+-]+)([+-]?[0-9].*)")
+_NEXT_FIELD = re.compile(r"[,、，](?=[^,、，=＝\s]{1,20}[=＝])")
+
+
+def read_line_sheet(text: str) -> Fields:
+    if len(text) > limits.MESSAGE_LENGTH:
+        raise excess("text_size", limit=limits.MESSAGE_LENGTH)
+    written: dict[str, str] = {}
+    for line in _NEXT_FIELD.sub(" ", _SPACED_SIGN.sub(r"\1", text)).splitlines():
+        for key, value in _pairs(_WORD.findall(line)):
+            if key in written and key not in LISTS:
+                raise flaw("repeated_key", key=key)
+            if value := _unquoted(value.rstrip(",、，;")):
+                written[key] = f"{written[key]},{value}" if key in written else value
+    sheet: Fields = read_sheet(with_maximums(written))
+    return sheet
+
+
+def _unquoted(value: str) -> str:
+    match = _QUOTES.fullmatch(value)
+    return "".join(filter(None, match.groups())) if match else value
+
+
+def _pairs(words: list[str]) -> list[tuple[str, str]]:
+    pairs: list[tuple[str, str]] = []
+    while words:
+        if started := _start(words):
+            pairs += started
+        elif pairs and pairs[-1][0] in _SPACED and not _is_slip(pairs[-1][0], words[0]):
+            pairs[-1] = pairs[-1][0], f"{pairs[-1][1]} {words.pop(0)}"
+        elif not pairs and not _SIGN.search(words[0]):
+            pairs.append(("name", words.pop(0)))
+        else:
+            key = re.split(r"[=:0-9]", narrow(words[0]))[0] or words[0]
+            choose(key, FIELDS, "unknown_key")
+            raise flaw("no_value", text=quoted(words[0]))
+    return pairs
+
+
+def _is_slip(key: str, word: str) -> bool:
+    """Whether a word is a misspelt field rather than more of the last field's value."""
+    if key == "resist":
+        return False
+    numbered = key != "name" and "/" not in word and _RUN_ON.fullmatch(narrow(word))
+    return bool(_SIGN.search(word) or numbered)
+
+
+def _start(words: list[str]) -> list[tuple[str, str]]:
+    """Takes the fields with which the words begin, if they begin with any."""
+    for count in (3, 2, 1):
+        *lead, last = words[:count]
+        key, *value = _SIGN.split(last, maxsplit=1)
+        if value and (field := find(" ".join([*lead, key]), FIELDS)):
+            del words[:count]
+            return [(field, value[0])]
+    if field := find(words[0], FIELDS):
+        word = words.pop(0)
+        if SHEET.get(field) is flag and not (words and find(words[0], ("true", "false"))):
+            return [(field, "true")]
+        if not words:
+            raise flaw("no_value", text=quoted(word))
+        return [(field, words.pop(0))]
+    found = _run_together(narrow(words[0]))
+    del words[: bool(found)]
+    return found
+
+
+def _run_together(word: str) -> list[tuple[str, str]]:
+    """`命中70`, `移動30ft` or `HP30命中70`."""
+    several = _RUN_ON.findall(word) if not _RUN_ON.sub("", word) else []
+    one = _KEY_AND_NUMBER.fullmatch(word)
+    for pairs in (several, [one.groups()] if one else []):
+        fields = [(field, value) for key, value in pairs if (field := find(key, FIELDS))]
+        if fields and len(fields) == len(pairs):
+            return fields
+    return []
+
+
+def with_maximums(given: dict[str, str]) -> dict[str, str]:
+    """Turns `max_hp`, `max_ap` and `hp=12/30` into a sheet's keys."""
+    written = dict(given)
+    now, slash, most = narrow(written.get("hp", "")).partition("/")
+    if slash:
+        written |= {"current_hp": now, "hp": most}
+    elif "max_hp" in written and now:
+        written.setdefault("current_hp", now)
+    for key in ("hp", "ap"):
+        if f"max_{key}" in written:
+            written[key] = written.pop(f"max_{key}")
+    return written
