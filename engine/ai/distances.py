@@ -9,6 +9,8 @@ from engine.ai.arms import aim_from, arms_of, can_attack
 from engine.battle import Battle
 from engine.board.cell import Cell
 from engine.board.map import Board
+from engine.combat.arcs import astride
+from engine.movement.areas import Areas
 from engine.movement.ground import STEP, Exits, Ground, Style
 from engine.movement.reach import Allowance, Reach
 from engine.movement.search import Search
@@ -90,8 +92,8 @@ class Way(NamedTuple):
     search: Search
 
     def cells(self) -> list[int]:
-        trail = self.search.trail_to(self.end)
-        return [state >> 1 for state in trail.states()] if trail else []
+        states = self.search.states_at(self.end)
+        return [state >> 1 for state in self.search.path_to(min(states, key=states.__getitem__))]
 
 
 class Ways:
@@ -101,6 +103,7 @@ class Ways:
         self.view, self.unit = view, unit
         bodies = Reach(view, unit, Allowance(0), "bodies")
         self._ground, self._bodies = bodies.ground, bodies.hindrance
+        self._areas = Areas(view, bodies.body, bodies.ground)
         self._start = view.board.index(unit.at)
         self._searches: dict[tuple[frozenset[int], int | None], Search] = {}
         self._arms = [arm for arm in arms_of(view, unit) if not arm.thrown]
@@ -112,7 +115,7 @@ class Ways:
     def nearest(self, kind: Walking, goals: Iterable[Goal]) -> Way | None:
         """Ties go to the nearer on the board, then the lower column, then the lower row."""
         view, unit = self.view, self.unit
-        goals = [goal for goal in goals if not self._foe(goal) or can_attack(view, unit, goal)]  # type: ignore[arg-type]
+        goals = [g for g in goals if not (foe := self._foe(g)) or can_attack(view, unit, foe)]
         goals.sort(key=lambda goal: (board_distance(view, unit, goal), place_of(goal)))
         if not goals:
             return None
@@ -147,7 +150,8 @@ class Ways:
 
     def _search(self, blocked: frozenset[int], budget: int | None) -> Search:
         if (blocked, budget) not in self._searches:
-            search = Search(self._ground.__getitem__, {self._start * 2: 0}, budget, blocked=blocked)
+            exits, starts = self._ground.exits.__getitem__, {self._start * 2: 0}
+            search = Search(exits, starts, budget, blocked=blocked, relative=True)
             self._searches[blocked, budget] = search
         return self._searches[blocked, budget]
 
@@ -164,19 +168,19 @@ class Ways:
         return Reach(self.view, self.unit, Allowance(0)).hindrance.zone
 
     def _near(self, goal: Goal, radius: int) -> set[int]:
-        ground = self._ground
-        if not isinstance(goal, Unit):
-            return {ground.board.index(goal)}
-        return ground.covering(i for c in cells_of(self.view, goal) for i in ground.near(c, radius))
+        if isinstance(goal, Unit):
+            return self._areas.around(astride(self.view, goal), radius)
+        return {self.view.board.index(goal)}
 
-    def _foe(self, goal: Goal) -> bool:
-        return isinstance(goal, Unit) and self.view.relation(self.unit, goal) != "ally"
+    def _foe(self, goal: Goal) -> Unit | None:
+        hostile = isinstance(goal, Unit) and self.view.relation(self.unit, goal) == "enemy"
+        return goal if isinstance(goal, Unit) and hostile else None
 
     def _ends(
         self, kind: Walking, goal: Goal, search: Search, under: int | None
     ) -> Iterator[tuple[int, int]]:
         """The cost and cell of each place where the goal is reached, cheapest first."""
-        foe = goal if isinstance(goal, Unit) and self._foe(goal) else None
+        foe = self._foe(goal)
         taken = set() if kind == "terrain" else self._bodies.no_stop - {self._start}
         reach = max((arm.reach for arm in self._arms), default=0) if foe else 1
         taken = taken | self._near(goal, 0) - {self._start} if isinstance(goal, Unit) else taken
@@ -190,26 +194,14 @@ class Ways:
                 yield cost, index
 
     def _within(self, goal: Goal, reach: int, search: Search) -> Iterable[tuple[int, int]]:
-        costs, board = search.costs, self.view.board
-        if reach <= 2 or not isinstance(goal, Unit):
-            states = (i * 2 + odd for i in self._near(goal, reach) for odd in (0, 1))
-            found = sorted((costs[state], state >> 1) for state in states if state in costs)
-            return _once_each(found)
-        limit, distance = reach + self.unit.width + goal.width - 2, board.grid.distance
-        cells = _once_each((cost, state >> 1) for state, cost in costs.items())
-        return ((cost, i) for cost, i in cells if distance(board.cell(i), goal.at) <= limit)
+        cost_of = search.costs.get
+        states = (cell * 2 + odd for cell in self._near(goal, reach) for odd in (0, 1))
+        found = sorted(((c, s >> 1) for s in states if (c := cost_of(s)) is not None), reverse=True)
+        return sorted((cost, cell) for cell, cost in {cell: c for c, cell in found}.items())
 
     def _strikes(self, scene: Battle, index: int, target: Unit) -> bool:
         there = self.unit.changed(at=scene.board.cell(index), riding=None)
         return any(aim_from(scene, there, target, arm, turning=True) for arm in self._arms)
-
-
-def _once_each(found: Iterable[tuple[int, int]]) -> Iterator[tuple[int, int]]:
-    seen = set()
-    for cost, index in found:
-        if index not in seen:
-            seen.add(index)
-            yield cost, index
 
 
 class _Entries(dict[int, Exits]):
@@ -220,20 +212,26 @@ class _Entries(dict[int, Exits]):
 
     def __missing__(self, state: int) -> Exits:
         ground = Ground.of(self._board, self._style)
-        cells = map(self._board.index, self._origins(ground, self._board.cell(state >> 1)))
+        cells = map(self._board.index, self._origins(self._board.cell(state >> 1)))
         befores = [cell * 2 + odd for cell in cells for odd in range(1 + ground.alternates)]
-        entries = tuple([(b, cost) for b in befores for to, cost in ground[b] if to == state])
-        self[state] = entries
-        return entries
+        entries = [
+            (b, cost) for b in befores for step, cost in ground.exits[b] if b + step == state
+        ]
+        self[state] = found = tuple(entries)
+        return found
 
-    def _origins(self, ground: Ground, cell: Cell) -> Iterator[Cell]:
-        grid = self._board.grid
+    def _origins(self, cell: Cell) -> Iterator[Cell]:
+        """Its neighbours, and the far side of any void that might be leapt."""
+        board, grid, style = self._board, self._board.grid, self._style
         for way in grid.directions:
-            origin = grid.step(cell, way)
-            while (stance := ground.stance(origin)) and not stance.passable:
-                origin = grid.step(origin, way)
-            if stance:
+            for count in range(1, style.leap + 2):
+                origin = grid.step(cell, way, count)
+                if origin not in board:
+                    break
                 yield origin
+                under = (part for part in grid.footprint(origin, style.width) if part in board)
+                if all(board.terrain(part).passage != "void" for part in under):
+                    break
 
 
 _entries = lru_cache(maxsize=8)(_Entries)

@@ -1,14 +1,13 @@
 """Every legal way in which a unit can move before it acts, and what each leaves it."""
 
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from msgspec.structs import replace
 
 from engine.actions import Action, Face, Gait, Move
 from engine.battle import Battle
 from engine.board.cell import Cell, Direction
-from engine.board.map import Board
 from engine.guidance import legal, may, reach_for
 from engine.movement.ground import STEP
 from engine.movement.reach import Allowance, Reach, front_lines
@@ -169,12 +168,7 @@ def farthest(view: Battle, unit: Unit) -> int:
     cells = speed(view, unit, view.options.wait_bonus)
     moves = 1 + ("run" in view.rules.deeds) + economy_of(view).sprints
     cells = UNLIMITED if cells is None else cells
-    return cells * moves * (1 + _paved(view.board)) + body_of(view, unit).width - 1
-
-
-@lru_cache(maxsize=8)
-def _paved(board: Board) -> bool:
-    return any(board.legend[symbol].road for symbol in set("".join(board.layout.rows)))
+    return cells * moves * (1 + view.board.paved) + body_of(view, unit).width - 1
 
 
 def _other(stride: Stride) -> Gait:
