@@ -37,7 +37,8 @@ def fit_to_rules(battle: Battle, unit: Unit) -> Unit:
     if unit.mode == "fly":
         unit = unit.changed(mode="walk", altitude=unit.altitude or 1)
     elif unit.mode == "climb":
-        unit = unit.changed(mode="walk", statuses=tuple({*unit.statuses, "climbing"}))
+        others = (status for status in unit.statuses if status != "climbing")
+        unit = unit.changed(mode="walk", statuses=(*others, "climbing"))
     elif unit.mode == "swim":
         unit = unit.changed(mode="walk")
     return unit.changed(can_fly=unit.can_fly or unit.altitude > 0)
@@ -81,18 +82,17 @@ def _free_cell(battle: Battle, unit: Unit) -> Cell:
     home = _home(battle, unit)
     for offset in (0, 2, -2, 4, -4, 6, -6):
         at = Cell(home.x + offset, home.y)
-        cells = cells_of(battle, unit, at)
-        if fits(battle.board, cells, footing(unit)) and _apart(battle, cells):
+        on_ground = fits(battle.board, cells_of(battle, unit, at), footing(unit))
+        if on_ground and _apart(battle, at, unit.width):
             return at
     if (room := nearest_room(battle, unit, home)) is None:
         raise Refusal("no_room", "board_full", unit=unit)
     return room
 
 
-def _apart(battle: Battle, cells: tuple[Cell, ...]) -> bool:
-    distance = battle.board.grid.distance
-    seen = (cell for other in battle.units for cell in cells_of(battle, other))
-    return all(distance(cell, own) > 1 for cell in seen for own in cells)
+def _apart(battle: Battle, at: Cell, width: int) -> bool:
+    gap = battle.board.grid.gap
+    return all(gap(at, width, other.at, other.width) > 1 for other in battle.units)
 
 
 def _home(battle: Battle, unit: Unit) -> Cell:

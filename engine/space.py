@@ -32,19 +32,24 @@ def fits(board: Board, cells: Cells, passages: frozenset[Passage]) -> bool:
         return False
     if len(cells) == 1 or not board.edges or "wall" in passages:
         return True
-    return not any(board.barred(a, b) for a in cells for b in cells)
+    return set(cells).isdisjoint(beyond for c in cells for beyond in board.barriers.get(c, ()))
+
+
+def width_of(battle: Battle, unit: Unit, at: Cell | None = None) -> int:
+    """Its width, here or at another cell: narrower where it squeezes."""
+    width, board = unit.width, battle.board
+    if width == 1 or not battle.options.squeeze:
+        return width
+    cells = board.grid.footprint(unit.at if at is None else at, width)
+    return width if fits(board, cells, footing(unit)) else board.grid.narrower(width)
 
 
 def cells_of(battle: Battle, unit: Unit, at: Cell | None = None) -> Cells:
-    """Its footprint, here or at another cell: narrower where it squeezes."""
+    """Its footprint, here or at another cell."""
     at = unit.at if at is None else at
     if unit.width == 1:
         return (at,)
-    board = battle.board
-    cells = board.grid.footprint(at, unit.width)
-    if battle.options.squeeze and not fits(board, cells, footing(unit)):
-        return board.grid.footprint(at, board.grid.narrower(unit.width))
-    return cells
+    return battle.board.grid.footprint(at, width_of(battle, unit, at))
 
 
 def centre_of(battle: Battle, unit: Unit) -> Point:
@@ -59,11 +64,10 @@ def level_of(battle: Battle, unit: Unit) -> int:
 
 def gap(battle: Battle, a: Unit, b: Unit) -> int:
     """Cells between the nearest parts of two units, seen from above. Neighbours are 1 apart."""
-    measure = battle.board.grid.distance
+    grid = battle.board.grid
     if a.width == b.width == 1:
-        return measure(a.at, b.at)
-    theirs = cells_of(battle, b)
-    return min(measure(own, other) for own in cells_of(battle, a) for other in theirs)
+        return grid.distance(a.at, b.at)
+    return grid.gap(a.at, width_of(battle, a), b.at, width_of(battle, b))
 
 
 def distance(battle: Battle, a: Unit, b: Unit) -> int:
@@ -142,9 +146,11 @@ def obstacles(battle: Battle, mover: Unit) -> Iterator[Unit]:
 
 def occupant(battle: Battle, unit: Unit, at: Cell) -> Unit | None:
     """A unit that keeps this one from stopping at a cell."""
-    cells = set(cells_of(battle, unit, at))
+    apart, width = battle.board.grid.gap, width_of(battle, unit, at)
     for other in obstacles(battle, unit):
-        if not cells.isdisjoint(cells_of(battle, other)) and not may_share(battle, unit, other):
+        if apart(at, width, other.at, other.width) or may_share(battle, unit, other):
+            continue
+        if not apart(at, width, other.at, width_of(battle, other)):
             return other
     return None
 
@@ -164,11 +170,16 @@ def nearest_room(battle: Battle, unit: Unit, near: Cell) -> Cell | None:
     """The closest cell where the unit stands clear of everyone at its altitude."""
     board, passages = battle.board, footing(unit)
     others = (other for other in obstacles(battle, unit) if other.altitude == unit.altitude)
-    taken = {cell for other in others for cell in cells_of(battle, other)}
+    bodies = [(other.at, width_of(battle, other)) for other in others]
+    slim = board.grid.narrower(unit.width) if battle.options.squeeze else unit.width
+    crowded = board.indices(span for body in bodies for span in board.grid.around(*body, 0, slim))
     for radius in range(max(board.width, board.height)):
-        for at in sorted(_ring(board, near, radius), key=lambda c: _apart(board, c, near)):
-            cells = cells_of(battle, unit, at)
-            if taken.isdisjoint(cells) and fits(board, cells, passages):
+        ring = (at for at in _ring(board, near, radius) if board.index(at) not in crowded)
+        for at in sorted(ring, key=lambda c: _apart(board, c, near)):
+            width = width_of(battle, unit, at)
+            if fits(board, board.grid.footprint(at, width), passages) and all(
+                board.grid.gap(at, width, *body) for body in bodies
+            ):
                 return at
     return None
 

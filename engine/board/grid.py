@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from engine.board.cell import Cell, Direction
@@ -10,8 +10,12 @@ from engine.board.cell import Cell, Direction
 GridKind = Literal["square", "hex_flat", "hex_pointy"]
 Point = tuple[float, float]
 Offset = tuple[int, int]
+Span = tuple[int, int, int]
+"""A run of cells along a row, or down a column of flat hexes: its line, and its first and last."""
 
 _HEX_PITCH = math.sqrt(3) / 2
+_NUDGE = 1e-6
+"""Moves a point off the edge between two hexes, so that it is in just one."""
 
 
 class Grid(ABC):
@@ -22,6 +26,15 @@ class Grid(ABC):
     diagonals: frozenset[Direction] = frozenset()
     front_limit: float
     rear_limit: float
+    offsets: dict[Direction, Offset]
+    """In axial coordinates."""
+
+    def axial(self, cell: Cell) -> Offset:
+        """Coordinates in which a step in one direction is the same offset everywhere."""
+        return cell
+
+    def from_axial(self, q: int, r: int) -> Cell:
+        return Cell(q, r)
 
     @abstractmethod
     def step(self, cell: Cell, direction: Direction, count: int = 1) -> Cell:
@@ -41,6 +54,20 @@ class Grid(ABC):
     @abstractmethod
     def narrower(self, width: int) -> int:
         """The width of a unit that squeezes."""
+
+    @abstractmethod
+    def gap(self, a: Cell, a_width: int, b: Cell, b_width: int, four_way: bool = False) -> int:
+        """Steps between the nearest cells of two footprints, or 0 if they overlap."""
+
+    @abstractmethod
+    def nearest(self, at: Cell, width: int, to: Cell) -> Cell:
+        """A cell of a footprint that is as near to another cell as any."""
+
+    @abstractmethod
+    def around(
+        self, at: Cell, width: int, radius: int, other_width: int, four_way: bool = False
+    ) -> Iterator[Span]:
+        """Where another footprint would have a `gap` of at most `radius` to this one."""
 
     @abstractmethod
     def lines(self, a: Cell, b: Cell) -> tuple[tuple[Cell, ...], ...]:
@@ -99,10 +126,10 @@ class SquareGrid(Grid):
 
     def __init__(self) -> None:
         offsets = ((0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1))
-        self._offsets = dict(zip(self.directions, offsets, strict=True))
+        self.offsets = dict(zip(self.directions, offsets, strict=True))
 
     def step(self, cell: Cell, direction: Direction, count: int = 1) -> Cell:
-        dx, dy = self._offsets[direction]
+        dx, dy = self.offsets[direction]
         return Cell(cell.x + dx * count, cell.y + dy * count)
 
     def distance(self, a: Cell, b: Cell) -> int:
@@ -118,6 +145,24 @@ class SquareGrid(Grid):
 
     def narrower(self, width: int) -> int:
         return max(1, width - 1)
+
+    def gap(self, a: Cell, a_width: int, b: Cell, b_width: int, four_way: bool = False) -> int:
+        dx = max(0, a.x - b.x - b_width + 1, b.x - a.x - a_width + 1)
+        dy = max(0, a.y - b.y - b_width + 1, b.y - a.y - a_width + 1)
+        return dx + dy if four_way else max(dx, dy)
+
+    def nearest(self, at: Cell, width: int, to: Cell) -> Cell:
+        x, y = (min(max(want, low), low + width - 1) for low, want in zip(at, to, strict=True))
+        return Cell(x, y)
+
+    def around(
+        self, at: Cell, width: int, radius: int, other_width: int, four_way: bool = False
+    ) -> Iterator[Span]:
+        left, right = at.x - other_width + 1, at.x + width - 1
+        top, bottom = at.y - other_width + 1, at.y + width - 1
+        for y in range(top - radius, bottom + radius + 1):
+            spread = radius - max(0, top - y, y - bottom) if four_way else radius
+            yield y, left - spread, right + spread
 
     def lines(self, a: Cell, b: Cell) -> tuple[tuple[Cell, ...], ...]:
         span_x, span_y = abs(b.x - a.x), abs(b.y - a.y)
@@ -140,54 +185,74 @@ class HexGrid(Grid):
     def __init__(self, kind: GridKind, names: str, offsets: tuple[Offset, ...]) -> None:
         self.kind = kind
         self.directions = tuple(Direction(name) for name in names.split())
-        self._offsets = dict(zip(self.directions, offsets, strict=True))
+        self.offsets = dict(zip(self.directions, offsets, strict=True))
         self._flat = kind == "hex_flat"
 
-    def _axial(self, cell: Cell) -> Offset:
+    def axial(self, cell: Cell) -> Offset:
         across, along = cell if self._flat else (cell.y, cell.x)
         return across, along - across // 2
 
-    def _cell(self, q: int, r: int) -> Cell:
+    def from_axial(self, q: int, r: int) -> Cell:
         return Cell(q, r + q // 2) if self._flat else Cell(r + q // 2, q)
 
     def step(self, cell: Cell, direction: Direction, count: int = 1) -> Cell:
-        (q, r), (dq, dr) = self._axial(cell), self._offsets[direction]
-        return self._cell(q + dq * count, r + dr * count)
+        (q, r), (dq, dr) = self.axial(cell), self.offsets[direction]
+        return self.from_axial(q + dq * count, r + dr * count)
 
     def distance(self, a: Cell, b: Cell) -> int:
-        (aq, ar), (bq, br) = self._axial(a), self._axial(b)
+        (aq, ar), (bq, br) = self.axial(a), self.axial(b)
         return max(abs(aq - bq), abs(ar - br), abs(aq + ar - bq - br))
 
     def centre(self, cell: Cell) -> Point:
-        q, r = self._axial(cell)
+        q, r = self.axial(cell)
         return (q * _HEX_PITCH, r + q / 2) if self._flat else (r + q / 2, q * _HEX_PITCH)
 
     def footprint(self, at: Cell, width: int) -> tuple[Cell, ...]:
-        return (at,) if width == 1 else tuple(self.within(at, width // 2))
+        if width == 1:
+            return (at,)
+        spans = self.around(at, width, 0, 1)
+        pairs = ((line, along) for line, first, last in spans for along in range(first, last + 1))
+        return tuple(Cell(a, b) if self._flat else Cell(b, a) for a, b in pairs)
 
     def narrower(self, width: int) -> int:
         return max(1, width - 2)
 
+    def gap(self, a: Cell, a_width: int, b: Cell, b_width: int, four_way: bool = False) -> int:
+        return max(0, self.distance(a, b) - a_width // 2 - b_width // 2)
+
+    def nearest(self, at: Cell, width: int, to: Cell) -> Cell:
+        steps, (aq, ar), (bq, br) = self.distance(at, to), self.axial(at), self.axial(to)
+        share = min(1, width // 2 / max(steps, 1))
+        return self._rounded(aq + (bq - aq) * share + _NUDGE, ar + (br - ar) * share + 2 * _NUDGE)
+
+    def around(
+        self, at: Cell, width: int, radius: int, other_width: int, four_way: bool = False
+    ) -> Iterator[Span]:
+        (q, r), size = self.axial(at), radius + width // 2 + other_width // 2
+        for dq in range(-size, size + 1):
+            middle = r + (q + dq) // 2
+            yield q + dq, middle - size - min(0, dq), middle + size - max(0, dq)
+
     def lines(self, a: Cell, b: Cell) -> tuple[tuple[Cell, ...], ...]:
-        one, other = self._line(a, b, 1e-6), self._line(a, b, -1e-6)
+        one, other = self._line(a, b, _NUDGE), self._line(a, b, -_NUDGE)
         return (one,) if one == other else (one, other)
 
     def _line(self, a: Cell, b: Cell, nudge: float) -> tuple[Cell, ...]:
-        (aq, ar), (bq, br), steps = self._axial(a), self._axial(b), self.distance(a, b)
+        (aq, ar), (bq, br), steps = self.axial(a), self.axial(b), self.distance(a, b)
         shares = (i / max(steps, 1) for i in range(steps + 1))
         return tuple(
-            self._nearest(aq + (bq - aq) * t + nudge, ar + (br - ar) * t + 2 * nudge)
+            self._rounded(aq + (bq - aq) * t + nudge, ar + (br - ar) * t + 2 * nudge)
             for t in shares
         )
 
-    def _nearest(self, q: float, r: float) -> Cell:
+    def _rounded(self, q: float, r: float) -> Cell:
         whole_q, whole_r, whole_s = round(q), round(r), round(-q - r)
         off_q, off_r, off_s = abs(whole_q - q), abs(whole_r - r), abs(whole_s + q + r)
         if off_q > off_r and off_q > off_s:
             whole_q = -whole_r - whole_s
         elif off_r > off_s:
             whole_r = -whole_q - whole_s
-        return self._cell(whole_q, whole_r)
+        return self.from_axial(whole_q, whole_r)
 
 
 GRIDS: dict[GridKind, Grid] = {

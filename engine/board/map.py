@@ -1,7 +1,7 @@
 """The map: terrain, elevation and depth on cells, and walls on the edges between them."""
 
 import hashlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -9,11 +9,13 @@ import msgspec
 from msgspec import Struct
 
 from engine.board.cell import Cell
-from engine.board.grid import GRIDS, GridKind
+from engine.board.grid import GRIDS, GridKind, Span
 from engine.board.terrain import STANDARD, Edge, EdgeKind, Terrain
 
 DEFAULT_DEPTH = 30
 """Feet of water where the map does not say."""
+_TIER, _TIER_BASE = 2, -0.5
+"""Metres: the height of a tier, and where tier 0 begins."""
 
 
 class Background(Struct, frozen=True):
@@ -55,6 +57,24 @@ class Board:
         encoded = msgspec.json.encode(self.layout, order="deterministic")
         return hashlib.sha256(encoded).hexdigest()
 
+    @cached_property
+    def symbols(self) -> str:
+        """The character of each cell, by index."""
+        return "".join(self.layout.rows)
+
+    @cached_property
+    def paved(self) -> bool:
+        return any(t.road and symbol in self.symbols for symbol, t in self.legend.items())
+
+    @cached_property
+    def barriers(self) -> dict[Cell, list[Cell]]:
+        """For each cell with a shut edge, the cells beyond such edges."""
+        beyond: dict[Cell, list[Cell]] = {}
+        for (a, b), kind in self.edges.items():
+            if kind != "open_door":
+                beyond.setdefault(a, []).append(b)
+        return beyond
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Board) and self.digest == other.digest
 
@@ -73,6 +93,19 @@ class Board:
     def cell(self, index: int) -> Cell:
         return Cell(index % self.width, index // self.width)
 
+    def indices(self, spans: Iterable[Span]) -> set[int]:
+        """Of the cells in these spans that are on the map."""
+        lines, length, line_pitch, pitch = self.height, self.width, self.width, 1
+        if self.grid.kind == "hex_flat":
+            lines, length, line_pitch, pitch = length, lines, pitch, line_pitch
+        found: set[int] = set()
+        for line, first, last in spans:
+            if 0 <= line < lines:
+                low, high = first if first > 0 else 0, last + 1 if last < length else length
+                base = line * line_pitch
+                found.update(range(base + low * pitch, base + high * pitch, pitch))
+        return found
+
     def terrain(self, cell: Cell) -> Terrain:
         return self.legend[self.layout.rows[cell[1]][cell[0]]]
 
@@ -81,7 +114,13 @@ class Board:
 
     def tier(self, cell: Cell) -> int:
         """Elevation in levels: each ledge of 1.5 to 2 m is one."""
-        return int((self.elevation(cell) + 0.5) // 2) if self.layout.elevation else 0
+        return int((self.elevation(cell) - _TIER_BASE) // _TIER) if self.layout.elevation else 0
+
+    def on_tiers(self, indices: set[int], lowest: int, highest: int) -> set[int]:
+        if not (heights := self.layout.elevation):
+            return indices if lowest <= 0 <= highest else set()
+        low, high = _TIER_BASE + lowest * _TIER, _TIER_BASE + (highest + 1) * _TIER
+        return {index for index in indices if low <= heights[index] < high}
 
     def depth(self, cell: Cell) -> int:
         if not self.terrain(cell).water:

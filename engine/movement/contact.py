@@ -1,28 +1,22 @@
 """How other units hinder a mover: their bodies, their zones, and the blows that leaving draws."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import chain
 
 from engine.battle import Battle
-from engine.combat.sight import sight_between
 from engine.combat.weapons import bands_of, melee_weapon
+from engine.movement.areas import Areas
 from engine.movement.engagement import Fights
-from engine.movement.ground import STEP, Ground
-from engine.space import (
-    aboard,
-    adjacent,
-    cells_of,
-    level_of,
-    may_share,
-    obstacles,
-    party_of,
-    passing,
-    steerer,
-)
+from engine.movement.style import STEP
+from engine.space import aboard, level_of, may_share, obstacles, party_of, passing, steerer
 from engine.unit import IMMOBILE, Unit, UnitId
 
 _HELD_BY = {1: 1, 2: 2, 3: 4}
 _HELD_BY_MOST = 6
+_LONGEST_REACH = 20
+"""Cells, of an opportunity attack."""
 
 
 @dataclass
@@ -36,39 +30,57 @@ class Hindrance:
     tolls: dict[int, int] = field(default_factory=dict)
     fights: Fights | None = None
     watchers: dict[UnitId, set[int]] = field(default_factory=dict)
+    """For each enemy that would strike a mover who leaves it, the cells within its reach."""
     held: bool = False
     shifts: set[int] = field(default_factory=set)
     """Where a held mover still touches all who hold it."""
 
 
 class Zones:
-    """Zones of control as the options give them, with opportunity attacks if those are on."""
+    """Zones of control as the options give them, with opportunity attacks if those are on.
 
-    def __init__(self, battle: Battle, unit: Unit, body: Unit, ground: Ground) -> None:
-        self.battle, self.unit, self.body, self.ground = battle, unit, body, ground
+    With a `horizon`, the survey holds good only within that many cells of the mover.
+    """
+
+    def __init__(
+        self, battle: Battle, unit: Unit, body: Unit, areas: Areas, horizon: int | None
+    ) -> None:
+        self.battle, self.unit, self.body, self.areas = battle, unit, body, areas
+        self.options, self.horizon = battle.options, horizon
         self.start = battle.board.index(body.at)
-        self.party = {member.id for member in party_of(battle, body)}
+        party = {member.id for member in party_of(battle, body)}
         self.others = [
             other
             for other in battle.standing
-            if other.id not in self.party and not aboard(battle, other)
+            if other.id not in party and (other.riding is None or not aboard(battle, other))
         ]
-        self.foes = [other for other in self.others if self._hostile(other)]
         self.hindrance = Hindrance()
 
     def survey(self, *, zones: bool = True) -> Hindrance:
         self._bodies()
-        if zones and self.battle.options.zoc != "none":
-            self._zones(self._engaged_with())
-        if self.battle.options.opportunity_attacks:
-            for foe in self.foes:
-                if foe.id not in self.battle.reacted and self._strikes(foe):
-                    reach = bands_of(self.battle, melee_weapon(self.battle, foe))[0]
-                    self.hindrance.watchers[foe.id] = self._within(foe, reach)
+        if zones and self.options.zoc != "none":
+            self._zones(self._foes(self.options.zoc_range), self._engaged_with())
+            self.hindrance.halts = self.hindrance.halts - {self.start}
+        if self.options.opportunity_attacks:
+            self._opportunities()
         return self.hindrance
 
+    def _near(self, units: Iterable[Unit], radius: int) -> list[Unit]:
+        """Leaves out most of those that the mover cannot come within `radius` of."""
+        if self.horizon is None:
+            return list(units)
+        (x, y), far = self.body.at, self.horizon + radius + self.body.width - 2
+        return [
+            unit
+            for unit in units
+            if abs(unit.at[0] - x) <= (limit := far + unit.width) and abs(unit.at[1] - y) <= limit
+        ]
+
+    def _foes(self, radius: int) -> list[Unit]:
+        return list(filter(self._hostile, self._near(self.others, radius)))
+
     def _hostile(self, other: Unit) -> bool:
-        if self.battle.options.zoc_sides == "npc":
+        if self.options.zoc_sides == "npc":
             return (self.unit.player is None) != (other.player is None)
         return self.battle.relation(self.unit, other) == "enemy"
 
@@ -77,11 +89,11 @@ class Zones:
         return able and not self.unit.hidden
 
     def _bodies(self) -> None:
-        battle, hindrance, options = self.battle, self.hindrance, self.battle.options
-        for other in obstacles(battle, self.body):
+        battle, hindrance, options = self.battle, self.hindrance, self.options
+        for other in self._near(obstacles(battle, self.body), 0):
             if may_share(battle, self.body, other):
                 continue
-            cells = self.ground.covering(map(battle.board.index, cells_of(battle, other)))
+            cells = self.areas.around(other, 0)
             way = "cost" if other.down else passing(battle, self.body, other)
             (hindrance.blocked if way == "block" else hindrance.no_stop).update(cells)
             if way == "cost":
@@ -89,14 +101,16 @@ class Zones:
                 hindrance.tolls.update({c: max(toll, hindrance.tolls.get(c, 0)) for c in cells})
 
     def _engaged_with(self) -> list[Unit]:
-        if not self.battle.options.engagement:
+        if not self.options.engagement:
             return []
-        self.hindrance.fights = Fights(self.battle, self.body, self.others, self.foes, self.ground)
-        return self.hindrance.fights.members_at(self.start)
+        hostile = {other.id for other in self.others if self._hostile(other)}
+        fights = self.hindrance.fights = Fights(self.options, self.body, self.areas, hostile)
+        fights.gather(self._near(self.others, 1), self.others)
+        return fights.members_at(self.start)
 
-    def _zones(self, engaged: list[Unit]) -> None:
-        hindrance, options = self.hindrance, self.battle.options
-        zone = hindrance.zone = self._zone_of([*self.foes, *engaged])
+    def _zones(self, foes: list[Unit], engaged: list[Unit]) -> None:
+        hindrance, options = self.hindrance, self.options
+        zone = hindrance.zone = self._zone_of([*foes, *engaged])
         if options.zoc == "stop":
             hindrance.halts = zone
         elif options.zoc == "block":
@@ -106,54 +120,31 @@ class Zones:
                 hindrance.tolls[cell] = hindrance.tolls.get(cell, 0) + STEP * options.zoc_cost
 
     def _zone_of(self, holders: list[Unit]) -> set[int]:
-        battle, options = self.battle, self.battle.options
-        four_way = self.ground.style.diagonal == "none"
+        areas, radius = self.areas, self.options.zoc_range
         zone: set[int] = set()
-        for holder in holders:
-            zone.update(self._around(holder, options.zoc_range, four_way))
-        stood_on = (cell for holder in holders for cell in cells_of(battle, holder))
-        return self.ground.covering(zone.difference(map(battle.board.index, stood_on)))
+        if radius and holders:
+            holders = list({holder.id: holder for holder in holders}.values())
+            for holder in holders:
+                zone |= areas.within(holder, radius, areas.four_way)
+            zone -= areas.wholly_on(holders)
+        return zone
 
-    def _within(self, other: Unit, radius: int) -> set[int]:
-        return self.ground.covering(self._around(other, radius))
-
-    def _around(self, other: Unit, radius: int, four_way: bool = False) -> Iterable[int]:
-        """The cells near a unit, less those where the mover would be too far above or below."""
-        board, near = self.battle.board, self.ground.near
-        cells = [i for cell in cells_of(self.battle, other) for i in near(cell, radius, four_way)]
-        rise = level_of(self.battle, other) - self.body.altitude
-        if not board.layout.elevation:
-            return cells if abs(rise) <= radius else ()
-        return [i for i in cells if abs(rise - board.tier(board.cell(i))) <= radius]
+    def _opportunities(self) -> None:
+        battle = self.battle
+        for foe in self._foes(_LONGEST_REACH):
+            reach = min(_LONGEST_REACH, bands_of(battle, melee_weapon(battle, foe))[0])
+            if foe.id not in battle.reacted and self._near([foe], reach) and self._strikes(foe):
+                self.hindrance.watchers[foe.id] = self.areas.within(foe, reach)
 
 
 class Holding(Zones):
     """Enemies that no ally covers stop a mover, and strike one who leaves them."""
 
-    def holders(self) -> list[Unit]:
-        battle = self.battle
-        friends = [o for o in self.others if battle.relation(self.unit, o) == "ally"]
-        touched = self._touched_by(friends)
-        return [
-            foe
-            for foe in self.foes
-            if steerer(battle, foe) is None
-            and not (
-                any(battle.board.index(cell) in touched for cell in cells_of(battle, foe))
-                and any(adjacent(battle, foe, friend) for friend in friends if friend is not foe)
-            )
-        ]
-
-    def _touched_by(self, units: list[Unit]) -> set[int]:
-        """A quick first test, so that most enemies need no measuring against each ally."""
-        cells = (cell for unit in units for cell in cells_of(self.battle, unit))
-        return {index for cell in cells for index in self.ground.near(cell, 1)}
-
-    def _zones(self, engaged: list[Unit]) -> None:
-        if self.battle.options.zoc != "stop":
-            return super()._zones(engaged)
-        hindrance, radius = self.hindrance, self.battle.options.zoc_range
-        reaches = [(holder, self._within(holder, radius)) for holder in self.holders()]
+    def _zones(self, foes: list[Unit], engaged: list[Unit]) -> None:
+        if self.options.zoc != "stop":
+            return super()._zones(foes, engaged)
+        hindrance, radius = self.hindrance, self.options.zoc_range
+        reaches = [(holder, self.areas.within(holder, radius)) for holder in self._holders(foes)]
         needed = self.body.held_by or _HELD_BY.get(self.body.width, _HELD_BY_MOST)
         held_at = _in_at_least(needed, [cells for _, cells in reaches])
         hindrance.zone = hindrance.halts = held_at | self._zone_of(engaged)
@@ -161,19 +152,33 @@ class Holding(Zones):
             self._hold([(holder, cells) for holder, cells in reaches if self.start in cells])
         return None
 
+    def _holders(self, foes: list[Unit]) -> list[Unit]:
+        battle = self.battle
+        allies = [o for o in self.others if foes and battle.relation(self.unit, o) == "ally"]
+        friends = [ally for ally in allies if not self._hostile(ally)]
+        return [
+            foe
+            for foe in foes
+            if steerer(battle, foe) is None and not any(self._covers(f, foe) for f in friends)
+        ]
+
+    def _covers(self, friend: Unit, foe: Unit) -> bool:
+        if not self.areas.touch(friend, foe):
+            return False
+        return abs(level_of(self.battle, friend) - level_of(self.battle, foe)) <= 1
+
     def _hold(self, touching: list[tuple[Unit, set[int]]]) -> None:
         self.hindrance.held = True
         self.hindrance.shifts = set.intersection(*(cells for _, cells in touching))
         for holder, cells in touching:
-            if self._strikes(holder) and sight_between(self.battle, holder, self.body).clear:
+            if self._strikes(holder) and self.areas.seen_by(holder.id, self.start):
                 self.hindrance.watchers[holder.id] = cells
 
 
 def _in_at_least(needed: int, sets: list[set[int]]) -> set[int]:
-    cells = set().union(*sets)
     if needed == 1:
-        return cells
-    return {cell for cell in cells if sum(cell in each for each in sets) >= needed}
+        return set().union(*sets)
+    return {cell for cell, count in Counter(chain(*sets)).items() if count >= needed}
 
 
 CONTACT_RULES: dict[str, type[Zones]] = {"zones": Zones, "holding": Holding}

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from engine.battle import Battle
-from engine.movement.ground import STEP, Ground
-from engine.space import cells_of
-from engine.unit import Unit
+from engine.movement.areas import Areas
+from engine.movement.style import STEP
+from engine.rules import Options
+from engine.unit import Unit, UnitId
 
 
 class Group(NamedTuple):
@@ -18,55 +18,50 @@ class Group(NamedTuple):
 class Fights:
     """The groups that the other units form without the mover, and the cells that touch each."""
 
-    def __init__(
-        self, battle: Battle, mover: Unit, others: list[Unit], foes: list[Unit], ground: Ground
-    ) -> None:
-        self._battle, self._ground, self._mover = battle, ground, mover
+    def __init__(self, options: Options, mover: Unit, areas: Areas, hostile: set[UnitId]) -> None:
+        self._options, self._mover, self._areas, self._hostile = options, mover, areas, hostile
         self._groups: list[Group] = []
-        self._touched: defaultdict[int, set[int]] = defaultdict(set)
-        hostile = {foe.id for foe in foes}
-        for number, members in enumerate(self._grouped(others)):
-            enemy = sum(self._weight(unit) for unit in members if unit.id in hostile)
-            self._groups.append(Group(members, enemy, sum(map(self._weight, members)) - enemy))
-            for cell in ground.covering(set().union(*map(self._touch, members))):
-                self._touched[cell].add(number)
+        self.touched: dict[int, set[int]] = {}
+        """For each cell that is in a fight, the groups that it touches."""
+
+    def gather(self, near: list[Unit], others: list[Unit]) -> None:
+        """Finds the groups of the units `near` the mover, which may run far through `others`."""
+        areas, touched = self._areas, defaultdict(set)
+        loose, number_of = {unit.id: unit for unit in others}, {}
+        for unit in near:
+            if unit.id in loose:
+                members = self._members(unit, loose)
+                number_of.update({member.id: len(self._groups) for member in members})
+                enemy = sum(self._weight(m) for m in members if m.id in self._hostile)
+                self._groups.append(Group(members, enemy, sum(map(self._weight, members)) - enemy))
+            for cell in areas.around(unit, 1, areas.four_way):
+                touched[cell].add(number_of[unit.id])
+        fighting = {number for number, group in enumerate(self._groups) if group.enemy_weight}
+        self.touched = {c: groups for c, groups in touched.items() if groups & fighting}
 
     def members_at(self, cell: int) -> list[Unit]:
         """Everyone else in the fight that a mover at this cell is in."""
-        return [unit for number in self._fight(cell) for unit in self._groups[number].members]
+        return [unit for n in self.touched.get(cell, ()) for unit in self._groups[n].members]
 
     def toll(self, cell: int, to: int) -> int | None:
         """What breaking out adds to a step, or None if it may not be taken."""
-        left, options = self._fight(cell), self._battle.options
-        if not left or not left.isdisjoint(self._fight(to)) or options.break_out == "free":
+        left, options = self.touched.get(cell), self._options
+        if not left or not left.isdisjoint(self.touched.get(to, ())):
             return 0
-        if options.break_out == "block":
-            return None
-        if options.break_out == "cost":
-            return STEP * options.break_out_cost
+        if options.break_out != "weighed":
+            return {"free": 0, "cost": STEP * options.break_out_cost}.get(options.break_out)
         groups = [self._groups[number] for number in left]
         enemy = sum(group.enemy_weight for group in groups)
         own = self._weight(self._mover) + sum(group.own_weight for group in groups)
         return STEP * max(0, enemy - own + 1)
 
-    def _fight(self, cell: int) -> set[int]:
-        touched = self._touched.get(cell, set())
-        return touched if any(self._groups[number].enemy_weight for number in touched) else set()
-
     def _weight(self, unit: Unit) -> int:
-        return unit.width if self._battle.options.weigh_by_size else 1
+        return unit.width if self._options.weigh_by_size else 1
 
-    def _touch(self, unit: Unit) -> set[int]:
-        four_way = self._ground.style.diagonal == "none"
-        cells = cells_of(self._battle, unit)
-        return {index for cell in cells for index in self._ground.near(cell, 1, four_way)}
-
-    def _grouped(self, units: list[Unit]) -> list[list[Unit]]:
-        groups: list[tuple[list[Unit], set[int]]] = []
-        for unit in units:
-            own = [self._battle.board.index(cell) for cell in cells_of(self._battle, unit)]
-            joined = [group for group in groups if not group[1].isdisjoint(own)]
-            groups = [group for group in groups if group[1].isdisjoint(own)]
-            members = [*(member for group in joined for member in group[0]), unit]
-            groups.append((members, self._touch(unit).union(*(group[1] for group in joined))))
-        return [members for members, _ in groups]
+    def _members(self, first: Unit, loose: dict[UnitId, Unit]) -> list[Unit]:
+        """Takes a unit's whole group out of `loose`."""
+        areas, members = self._areas, [loose.pop(first.id)]
+        for member in members:  # It grows as it is read.
+            joining = [u for u in loose.values() if areas.touch(member, u, areas.four_way)]
+            members += [loose.pop(unit.id) for unit in joining]
+        return members

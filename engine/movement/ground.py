@@ -1,63 +1,36 @@
-"""What a step costs on the bare map, before any unit is counted.
+"""What moving costs on the bare map, before any unit is counted.
 
 Costs are in half steps. A cell is its index on the board. A search state is `cell * 2 + parity`,
 where parity is 1 after an odd number of diagonals under an alternating rule.
 """
 
+import threading
 from collections.abc import Iterable, Iterator
-from typing import ClassVar, NamedTuple
+from functools import lru_cache
+from typing import NamedTuple
 
-from engine.battle import Battle
+from cachetools import LRUCache
+
 from engine.board.cell import Cell, Direction
 from engine.board.map import Board
-from engine.board.terrain import Passage, Terrain
-from engine.movement.speed import swimming
-from engine.space import fits, footing
-from engine.unit import Unit
+from engine.movement.relief import CLIFF, FIRM, SHUT, Relief, step_cost
+from engine.movement.style import STEP, Style, style_of
 
-STEP = 2
-LEDGE = 1.5
-"""Metres of height from which a step is a ledge."""
-CLIFF = 2.0
-"""Metres of height beyond which it cannot be walked up."""
+__all__ = ["STEP", "Exits", "Ground", "Step", "Style", "style_of"]
 
 _FACTORS = {"one_two": (1, 2), "two_one": (2, 1), "double": (2, 2)}
-_VOID: frozenset[Passage] = frozenset({"void"})
-_CACHED_STATES = 100_000
+CACHED_STATES = 400_000
+"""What the shared grounds hold between them when full: five of the biggest maps."""
+_OVERHEAD_STATES = 200
 
 Exits = tuple[tuple[int, int], ...]
-"""Pairs of the next state and the cost of reaching it."""
-
-
-class Style(NamedTuple):
-    """All that a step's cost depends on, apart from the map."""
-
-    width: int
-    squeeze: bool
-    passages: frozenset[Passage]
-    airborne: bool
-    effort: int
-    diagonal: str
-    corners: str
-    dearer: bool
-    wading: bool
-    wind: int
-    gusts: bool
-    ledge_cost: int
-    falls: bool
-    void_falls: bool
-    leap: int
-    """How many void cells it can clear at once."""
-    leap_cost: int
+"""Pairs of the next state, or of what a step adds to the state, and the cost."""
 
 
 class Stance(NamedTuple):
     """How the mover stands at a cell."""
 
-    cells: tuple[Cell, ...]
-    ground: int
     squeezed: bool
-    elevation: float
     passable: bool
     """False over a void that it cannot stand on."""
 
@@ -65,214 +38,190 @@ class Stance(NamedTuple):
 class Step(NamedTuple):
     to: int
     direction: Direction
-    costs: tuple[int, ...]
-    """One for each cell crossed, before the diagonal factor. Only a leap has several."""
+    cost: int
+    """Of the cell entered, before the diagonal factor."""
     diagonal: bool
-    falls: bool = False
+    leapt: int = 0
+    """Cells of void cleared on the way."""
 
 
-def style_of(battle: Battle, body: Unit, *, carrying: bool, zircon: bool) -> Style:
-    options = battle.options
-    slow = body.mode in ("climb", "swim", "crawl") or "climbing" in body.conditions
-    jumping = body.mode == "jump" and battle.rules.flight == "mode"
-    leap = (options.jump_distance or battle.board.width + battle.board.height) if jumping else 0
-    return Style(
-        width=body.width,
-        squeeze=options.squeeze,
-        passages=footing(body),
-        airborne=body.flying,
-        effort=STEP * (1 + (slow and not body.flying)),
-        diagonal=options.diagonal if battle.board.grid.diagonals else "equal",
-        corners="both_open" if carrying and not body.flying else options.corners,
-        dearer=options.terrain_cost == "dearer",
-        wading=battle.rules.water is not None and not swimming(battle, body),
-        wind=0 if zircon else options.wind,
-        gusts=options.wind > 0,
-        ledge_cost=options.ledge_cost,
-        falls=options.fall_damage > 0,
-        void_falls=options.void_damage > 0,
-        leap=leap or int(options.void_jump > 0),
-        leap_cost=STEP * (1 if jumping else max(1, options.void_jump - zircon)),
-    )
+@lru_cache(maxsize=4096)
+def _exit(offset: int, cost: int) -> tuple[int, int]:
+    """Cached only so that equal pairs take the memory of one."""
+    return offset, cost
 
 
-class Ground(dict[int, Exits]):
-    """Maps a state to its exits. It fills as it is asked, so a range costs what its area costs."""
-
-    _shared: ClassVar[dict[tuple[Board, Style], "Ground"]] = {}
-    _filled: ClassVar[int] = 0
+class Ground:
+    """One style of mover on one map. It fills as it is asked, and any thread may ask."""
 
     def __init__(self, board: Board, style: Style) -> None:
-        self.board = board
-        self.style = style
+        self.board, self.style = board, style
         self.factors = _FACTORS.get(style.diagonal, (1, 1))
         self.alternates = self.factors[0] != self.factors[1]
-        self._scales = "wall" in style.passages
-        self._stances: dict[Cell, Stance | None] = {}
-        self._steps: dict[int, tuple[Step, ...]] = {}
-        self._near: dict[tuple[Cell, int, bool], tuple[int, ...]] = {}
-        # Straight steps come first, so that of equal paths the straighter is found.
+        self.relief = Relief(board, style)
+        self.exits = _ExitsByState(self)
+        """For a `relative` search. Cells that look alike share one value."""
         grid = board.grid
-        self._directions = [d for d in grid.directions if d not in grid.diagonals]
-        if style.diagonal != "none":
-            self._directions += [d for d in grid.directions if d in grid.diagonals]
+        # Straight steps come first, so that of equal paths the straighter is found.
+        ways = sorted(enumerate(grid.directions), key=lambda way: way[1] in grid.diagonals)
+        self._ways = [
+            [(column, way, self._offset(cell, way), way in grid.diagonals) for column, way in ways]
+            for cell in (Cell(0, 0), Cell(1, 1))
+        ]
+        self._stagger = {"hex_flat": (1, 0), "hex_pointy": (0, 1)}.get(grid.kind, (0, 0))
+        self._patterns: dict[tuple[int, int, bytes], Exits] = {}
 
-    @classmethod
-    def of(cls, board: Board, style: Style) -> "Ground":
-        """Shared between battles, and all dropped together when they have grown too big."""
-        if cls._filled > _CACHED_STATES:
-            cls._shared, cls._filled = {}, 0
-        ground = cls._shared.get((board, style))
-        if ground is None:
-            ground = cls._shared[board, style] = cls(board, style)
-            cls._filled += 100 + board.width * board.height // 50
-        return ground
+    @staticmethod
+    def of(board: Board, style: Style) -> "Ground":
+        """Shared between battles. Those used longest ago make way for new ones."""
+        with _shared_lock:
+            ground = _shared.get((board, style))
+            if ground is None:
+                ground = _shared[board, style] = Ground(board, style)
+            return ground
 
-    def __missing__(self, state: int) -> Exits:
-        steps = (step for step in self.steps(state >> 1) if not step.falls)
-        exits = self[state] = tuple([self.take(step, state & 1) for step in steps])
-        return exits
+    @property
+    def states(self) -> int:
+        """The most that it can come to hold."""
+        return self.board.width * self.board.height * (1 + self.alternates) + _OVERHEAD_STATES
+
+    def __getitem__(self, state: int) -> Exits:
+        """The next states themselves."""
+        return tuple([(state + offset, cost) for offset, cost in self.exits[state]])
+
+    def steps(self, index: int) -> list[Step]:
+        """The safe ones."""
+        self.relief.survey(index)
+        return [*self._single(index, self.relief.walks[index].tolist()), *self._leaps(index)]
+
+    def falling_steps(self, index: int) -> list[Step]:
+        self.relief.survey(index)
+        return self._single(index, self.relief.falls[index].tolist())
 
     def take(self, step: Step, parity: int, toll: int = 0) -> tuple[int, int]:
         """The state after a step and its cost, with a toll for the cell entered."""
+        in_air, landing = self.style.leap_cost, step.cost + toll
         if not step.diagonal:
-            return step.to * 2 + parity, sum(step.costs) + toll
-        total = 0
-        for cost in step.costs:
-            factor = self.factors[parity]
-            total += cost * factor
-            parity ^= self.alternates
-        return step.to * 2 + parity, total + toll * factor
+            return step.to * 2 + parity, in_air * step.leapt + landing
+        rounds, odd = divmod(step.leapt, 2)
+        flight = in_air * (rounds * sum(self.factors) + odd * self.factors[parity])
+        parity ^= odd & self.alternates
+        return step.to * 2 + (parity ^ self.alternates), flight + landing * self.factors[parity]
 
-    def steps(self, index: int) -> tuple[Step, ...]:
-        if index not in self._steps:
-            Ground._filled += 1 + self.alternates
-            cell = self.board.cell(index)
-            here = self.stance(cell) or Stance((cell,), 0, False, self.board.elevation(cell), True)
-            self._steps[index] = tuple(
-                step for way in self._directions for step in self._ways(cell, here, way)
-            )
-        return self._steps[index]
+    def factor(self, state: int, to: int) -> int:
+        """What a toll is multiplied by, on the step between two states."""
+        width, here, there = self.board.width, state >> 1, to >> 1
+        if here % width == there % width or here // width == there // width:
+            return 1
+        return self.factors[to & 1 ^ self.alternates]
+
+    def squeezed(self, index: int) -> bool:
+        self.relief.survey(index)
+        return bool(self.relief.stances.squeezed[index])
 
     def stance(self, at: Cell) -> Stance | None:
         """None where a wall, a closed cell or the map's edge is in the way."""
-        if at not in self._stances:
-            self._stances[at] = self._stance(at)
-        return self._stances[at]
+        if at not in self.board:
+            return None
+        squeezed = self.squeezed(index := self.board.index(at))
+        footing = self.relief.stances.footing.item(index)
+        return None if footing == SHUT else Stance(squeezed, footing == FIRM)
 
-    def near(self, cell: Cell, radius: int, four_way: bool = False) -> tuple[int, ...]:
+    def around(self, at: Cell, width: int, radius: int, four_way: bool = False) -> set[int]:
+        """Where the mover would be within `radius` steps of a footprint, through walls."""
+        board, (full, narrow) = self.board, self.relief.widths
+        area = board.indices(board.grid.around(at, width, radius, full, four_way))
+        if narrow == full:
+            return area
+        fringe = area - board.indices(board.grid.around(at, width, radius, narrow, four_way))
+        return area - {index for index in fringe if self.squeezed(index)}
+
+    def near(self, cell: Cell, radius: int) -> set[int]:
         """The cells within `radius` steps, through walls."""
-        key = (cell, radius, four_way)
-        if key not in self._near:
-            Ground._filled += 1 + radius * radius
-            self._near[key] = tuple(
-                self.board.index(other)
-                for other in self.board.grid.within(cell, radius)
-                if other in self.board
-                and not (four_way and abs(other.x - cell.x) + abs(other.y - cell.y) > radius)
-            )
-        return self._near[key]
+        return self.board.indices(self.board.grid.around(cell, 1, radius, 1))
 
     def covering(self, indices: Iterable[int]) -> set[int]:
         """Where the mover would have part of its footprint on one of these cells."""
         if self.style.width == 1:
             return set(indices)
-        cells = set(map(self.board.cell, indices))
-        nearby = {i for cell in cells for i in self.near(cell, self.style.width - 1)}
-        stances = ((i, self.stance(self.board.cell(i))) for i in nearby)
-        return {i for i, stance in stances if stance and not cells.isdisjoint(stance.cells)}
+        return set().union(*(self.around(self.board.cell(i), 1, 0) for i in set(indices)))
 
-    def _stance(self, at: Cell) -> Stance | None:
-        board, style = self.board, self.style
-        widths = [style.width]
-        if style.squeeze and style.width > 1:
-            widths.append(board.grid.narrower(style.width))
-        for passages in (style.passages, style.passages | _VOID):
-            for width in widths:
-                cells = board.grid.footprint(at, width)
-                if fits(board, cells, passages):
-                    ground = max(self._ground(board.terrain(cell)) for cell in cells)
-                    elevation = max(map(board.elevation, cells))
-                    passable = passages == style.passages
-                    return Stance(cells, ground, width < style.width, elevation, passable)
-        return None
+    def lane(self, index: int) -> int:
+        """1 on the shifted columns or rows of hexes, whose neighbours lie differently."""
+        y, x = divmod(index, self.board.width)
+        return x & self._stagger[0] | y & self._stagger[1]
 
-    def _ground(self, terrain: Terrain) -> int:
-        style = self.style
-        if style.airborne:
-            gust = style.gusts and terrain.passage == "void"
-            return STEP * (terrain.fly_cost + style.wind + gust)
-        if terrain.road:
-            return -STEP // 2
-        return STEP * max(terrain.cost, terrain.water and style.wading)
+    def exits_from(self, state: int) -> Exits:
+        """Read it through `exits`, which remembers."""
+        index, parity = state >> 1, state & 1
+        self.relief.survey(index)
+        costs = self.relief.walks[index]
+        look = (self.lane(index), parity, costs.tobytes())
+        exits = self._patterns.get(look)
+        if exits is None:
+            exits = self._patterns[look] = self._pattern(*look[:2], costs.tolist())
+        if index in self.relief.brinks:
+            leaps = (self.take(leap, parity) for leap in self._leaps(index))
+            exits += tuple(_exit(to - state, cost) for to, cost in leaps)
+        return exits
 
-    def _ways(self, cell: Cell, here: Stance, way: Direction) -> Iterator[Step]:
-        to = self.board.grid.step(cell, way)
-        there = self.stance(to)
-        diagonal = way in self.board.grid.diagonals
-        if there is None or not self._clear(cell, to, way, here, there):
-            return
-        cost = self._cost(here, there)
-        if not there.passable:
-            yield from self._leap(to, here, there, way)
-            if self.style.void_falls and cost is not None:
-                yield Step(self.board.index(to), way, (cost,), diagonal, falls=True)
-        elif cost is not None:
-            drops = here.elevation - there.elevation > CLIFF and not self._scales
-            yield Step(self.board.index(to), way, (cost,), diagonal, drops and self.style.falls)
+    def _pattern(self, lane: int, parity: int, costs: list[int]) -> Exits:
+        flip, factor = (parity ^ self.alternates) - parity, self.factors[parity]
+        return tuple(
+            [
+                _exit(offset * 2 + flip, cost * factor) if diagonal else _exit(offset * 2, cost)
+                for column, _, offset, diagonal in self._ways[lane]
+                if (cost := costs[column])
+            ]
+        )
 
-    def _leap(self, cell: Cell, start: Stance, over: Stance, way: Direction) -> Iterator[Step]:
-        grid = self.board.grid
-        for gap in range(1, self.style.leap + 1):
-            to = grid.step(cell, way)
-            there = self.stance(to)
-            if there is None or not self._clear(cell, to, way, over, there):
-                return
-            if there.passable:
-                sheer = abs(there.elevation - start.elevation) > CLIFF and not self._scales
-                landing = self._cost(start._replace(ground=there.ground), there)
-                if landing is not None and not sheer:
-                    costs = (*[self.style.leap_cost] * gap, landing)
-                    yield Step(self.board.index(to), way, costs, way in grid.diagonals)
-                return
-            cell, over = to, there
+    def _offset(self, cell: Cell, way: Direction) -> int:
+        return self.board.index(self.board.grid.step(cell, way)) - self.board.index(cell)
 
-    def _cost(self, here: Stance, there: Stance) -> int | None:
-        style = self.style
-        ground = max(here.ground, there.ground) if style.dearer else there.ground
-        cost = style.effort + ground + STEP * there.squeezed
-        rise = there.elevation - here.elevation
-        if self._scales or abs(rise) < LEDGE:
-            return cost
-        if rise > CLIFF:
-            return None
-        on_ledge = rise > 0 or (style.dearer and rise >= -CLIFF)
-        return cost + STEP * style.ledge_cost * on_ledge
-
-    def _clear(self, cell: Cell, to: Cell, way: Direction, here: Stance, there: Stance) -> bool:
-        """Whether corners and edge walls let the step through."""
-        if way not in self.board.grid.diagonals:
-            return not self._barred(min(here.cells, there.cells, key=len), cell, to)
-        corners = self.style.corners
-        if corners == "free" and not self.board.edges:
-            return True
-        narrow = min(here.cells, there.cells, key=len)
-        routes = [
-            (corners == "free" or self.stance(side) is not None)
-            and not self._barred(narrow, cell, side)
-            and not self._barred(narrow, side, to)
-            for side in (Cell(to.x, cell.y), Cell(cell.x, to.y))
+    def _single(self, index: int, costs: list[int]) -> list[Step]:
+        return [
+            Step(index + offset, way, costs[column], diagonal)
+            for column, way, offset, diagonal in self._ways[self.lane(index)]
+            if costs[column]
         ]
-        return all(routes) if corners == "both_open" else any(routes)
 
-    def _barred(self, footprint: tuple[Cell, ...], cell: Cell, to: Cell) -> bool:
-        board = self.board
-        if not board.edges or self._scales:
-            return False
-        if len(footprint) == 1:
-            return board.barred(cell, to)
-        grid, width = board.grid, self.style.width
-        if len(footprint) < len(grid.footprint(cell, width)):
-            width = grid.narrower(width)
-        pairs = zip(grid.footprint(cell, width), grid.footprint(to, width), strict=True)
-        return any(board.barred(a, b) for a, b in pairs)
+    def _leaps(self, index: int) -> Iterator[Step]:
+        if not self.style.leap or index not in self.relief.brinks:
+            return
+        stances, style = self.relief.stances, self.style
+        for place, (_, way, _, diagonal) in enumerate(self._ways[0]):
+            to, leapt = self._landing(index, place)
+            if not leapt:
+                continue
+            rise = stances.elevation.item(to) - stances.elevation.item(index)
+            if style.scales or abs(rise) <= CLIFF:
+                cost = step_cost(style, stances.ground.item(to), stances.squeezed.item(to), rise)
+                yield Step(to, way, cost, diagonal, leapt)
+
+    def _landing(self, index: int, place: int) -> tuple[int, int]:
+        """The first firm cell in one direction, and the cells of void before it: 0 for no leap."""
+        relief = self.relief
+        for leapt in range(self.style.leap + 1):
+            column, _, offset, _ = self._ways[self.lane(index)][place]
+            if not relief.clear.item(index, column):
+                break
+            index += offset
+            relief.survey(index)
+            if relief.stances.footing.item(index) == FIRM:
+                return index, leapt
+        return index, 0
+
+
+class _ExitsByState(dict[int, Exits]):
+    """A dict, because the search reads it for every state."""
+
+    def __init__(self, ground: Ground) -> None:
+        self._ground = ground
+
+    def __missing__(self, state: int) -> Exits:
+        exits = self[state] = self._ground.exits_from(state)
+        return exits
+
+
+_shared: LRUCache[tuple[Board, Style], Ground] = LRUCache(CACHED_STATES, lambda g: g.states)
+_shared_lock = threading.Lock()

@@ -1,0 +1,130 @@
+"""Which steps draw a blow, and of equally cheap ways the one that draws fewest."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from engine.movement.search import Search
+from engine.unit import UnitId
+
+_TRAILS = 100_000
+_RIVALS = 32
+"""The most trails kept in all, and through one state.
+
+The choice is a set cover, so it needs a bound. Only a gauntlet of many enemies, with a choice at
+each, meets it, and the cost of the way chosen is the least in any case.
+"""
+
+
+class Watch:
+    """The enemies who strike a mover that leaves their reach. A set of them is a bit each."""
+
+    def __init__(
+        self, reaches: dict[UnitId, set[int]], sees: Callable[[UnitId, int], bool]
+    ) -> None:
+        self._enemies, self._sees = list(reaches), sees
+        self._seen: dict[tuple[int, int], bool] = {}
+        self.watched: dict[int, int] = {}
+        for place, cells in enumerate(reaches.values()):
+            for cell in cells:
+                self.watched[cell] = self.watched.get(cell, 0) | 1 << place
+
+    def provoked(self, state: int, to: int) -> int:
+        left = self.watched.get(state >> 1, 0) & ~self.watched.get(to >> 1, 0)
+        return sum(bit for bit in _bits(left) if self._in_sight(bit, state >> 1)) if left else 0
+
+    def along(self, states: Sequence[int]) -> dict[UnitId, int]:
+        """Each enemy that strikes, with the place at which the mover first leaves it."""
+        places: dict[UnitId, int] = {}
+        for place, step in enumerate(pairwise(states) if self.watched else ()):
+            for bit in _bits(self.provoked(*step)):
+                places.setdefault(self._enemies[bit.bit_length() - 1], place)
+        return places
+
+    def _in_sight(self, bit: int, cell: int) -> bool:
+        if (bit, cell) not in self._seen:
+            self._seen[bit, cell] = self._sees(self._enemies[bit.bit_length() - 1], cell)
+        return self._seen[bit, cell]
+
+
+def _bits(bits: int) -> Iterator[int]:
+    while bits:
+        yield bits & -bits
+        bits &= bits - 1
+
+
+def safe_cells(search: Search, watch: Watch) -> set[int]:
+    """The cells with a cheapest way that provokes nobody."""
+    safe, watched = set(search.starts), watch.watched
+    for state in search.costs:
+        if state in safe:
+            onward = search.onward(state)
+            if state >> 1 in watched:
+                onward = [to for to in onward if to not in safe and not watch.provoked(state, to)]
+            safe.update(onward)
+    least = search.cell_costs()
+    return {state >> 1 for state in safe if search.costs[state] == least[state >> 1]}
+
+
+class _Trail(NamedTuple):
+    leg: int
+    state: int
+    provoked: int
+    before: "_Trail | None"
+
+
+def safest_way(legs: Sequence[Search], ends: Collection[int], watch: Watch) -> list[int]:
+    """The states of a cheapest way, through each leg in turn, to any of the last leg's `ends`."""
+    plain = [min(ends)]
+    for leg in reversed(legs):
+        plain[:1] = leg.path_to(plain[0])
+    if to_beat := len(watch.along(plain)):
+        for trail in _trails(legs, watch, to_beat):
+            if trail.state in ends and trail.leg == len(legs) - 1:
+                return _states(trail)
+    return plain
+
+
+def _trails(legs: Sequence[Search], watch: Watch, to_beat: int) -> Iterator[_Trail]:
+    """Cheapest ways that provoke fewer than `to_beat`, the fewest first."""
+    rivals = min(_RIVALS, max(1, _TRAILS // sum(len(leg.costs) for leg in legs)))
+    kept: list[defaultdict[int, list[int]]] = [defaultdict(list) for _ in legs]
+    queues: list[list[_Trail]] = [[] for _ in range(to_beat)]
+    queues[0] += [_Trail(0, state, 0, None) for state in legs[0].starts]
+    for count, queue in enumerate(queues):
+        for trail in queue:  # It grows as it is read.
+            others = kept[trail.leg][trail.state]
+            if count and (len(others) >= rivals or _beaten(trail.provoked, others)):
+                continue
+            others.append(trail.provoked)
+            yield trail
+            for leg, to, more in _next(legs, watch, trail):
+                provoked = trail.provoked | more
+                if provoked.bit_count() < to_beat and 0 not in kept[leg][to]:
+                    # Nothing beats a way that provokes nobody, so the first one found settles it.
+                    kept[leg][to] += [] if provoked else [0]
+                    queues[provoked.bit_count()].append(_Trail(leg, to, provoked, trail))
+
+
+def _beaten(provoked: int, others: list[int]) -> bool:
+    return any(other | provoked == provoked for other in others)
+
+
+def _next(legs: Sequence[Search], watch: Watch, trail: _Trail) -> Iterator[tuple[int, int, int]]:
+    leg, state = trail.leg, trail.state
+    for to in legs[leg].onward(state):
+        yield leg, to, watch.provoked(state, to)
+    if leg + 1 < len(legs):
+        later = legs[leg + 1]
+        if state in later.starts and later.costs.get(state) == later.starts[state]:
+            yield leg + 1, state, 0
+
+
+def _states(last: _Trail) -> list[int]:
+    states, trail = [last.state], last
+    while trail.before is not None:
+        if trail.before.leg == trail.leg:
+            states.append(trail.before.state)
+        trail = trail.before
+    return states[::-1]

@@ -1,0 +1,145 @@
+"""The map as one style of mover finds it: where it can stand, and what each single step costs.
+
+It is worked out a patch at a time, as it is needed, so a range costs what its area costs.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from engine.board.map import Board
+from engine.movement.patch import RIM_PLACES, Array, Patch
+from engine.movement.style import STEP, Style, ground_cost
+
+LEDGE = 1.5
+"""Metres of height from which a step is a ledge."""
+CLIFF = 2.0
+"""Metres of height beyond which it cannot be walked up."""
+
+FIRM, VOID, SHUT = range(3)
+"""Footing, from best to worst."""
+
+_DIAGONALS = np.arange(1, 8, 2)
+_LEFT, _RIGHT = _DIAGONALS - 1, (_DIAGONALS + 1) % 8
+"""Among a square's directions: the diagonals, and the straight ones to either side of each."""
+
+
+class Stances(NamedTuple):
+    """How the mover stands at each cell, by its whole footprint."""
+
+    footing: Array
+    squeezed: Array
+    ground: Array
+    elevation: Array
+
+
+def step_cost(style: Style, ground: Any, squeezed: Any, rise: Any) -> Any:
+    """Before the diagonal factor, and 0 up a cliff. It takes numbers or arrays of them."""
+    cost = style.effort + ground + STEP * squeezed
+    if style.scales:
+        return cost
+    ledge = (rise >= LEDGE) | (style.dearer & (rise <= -LEDGE) & (rise >= -CLIFF))
+    return (cost + STEP * style.ledge_cost * ledge) * (rise <= CLIFF)
+
+
+class Relief:
+    """Arrays by cell index. Those of steps have a column for each of the grid's directions.
+
+    Two threads may survey one patch at once: both write the same values, and `_known` last.
+    """
+
+    def __init__(self, board: Board, style: Style) -> None:
+        self._board, self._style = board, style
+        narrow = board.grid.narrower(style.width) if style.squeeze else style.width
+        self.widths = style.width, narrow
+        """In full, and where it does not fit."""
+        size, ways = board.width * board.height, len(board.grid.directions)
+        self.stances = Stances(*(np.zeros(size, kind) for kind in ("i1", "?", "i2", "f8")))
+        self.clear = np.zeros((size, ways), bool)
+        """No wall, corner or edge is in the way."""
+        self.walks = np.zeros((size, ways), np.int16)
+        """What a safe step costs, or 0 if there is none."""
+        self.falls = np.zeros((size, ways), np.int16)
+        """What a step that ends in a fall costs, or 0."""
+        self.brinks: set[int] = set()
+        """The cells surveyed so far that have a void, or a fall, one step away."""
+        self._known = np.zeros(size, bool)
+        self._grounds = {s: ground_cost(style, terrain) for s, terrain in board.legend.items()}
+        self._footings = {
+            symbol: FIRM if t.passage in style.passages else VOID if t.passage == "void" else SHUT
+            for symbol, t in board.legend.items()
+        }
+
+    def survey(self, index: int) -> None:
+        """Fills the arrays at this cell, and round it."""
+        if self._known[index]:
+            return
+        patch = Patch(self._board, self._board.cell(index), self._style.width)
+        barriers = patch.barriers() if self._board.edges and not self._style.scales else None
+        stances = self._stances(patch, barriers)
+        for whole, part in zip(self.stances, stances, strict=True):
+            whole[patch.core_indices] = part[patch.core]
+        self._add_steps(patch, stances, self._clear(patch, stances, barriers))
+        self._known[patch.core_indices] = True
+
+    def _stances(self, patch: Patch, barriers: Array | None) -> Stances:
+        footings, grounds = patch.terrain(self._footings, SHUT), patch.terrain(self._grounds, 0)
+        layers = footings, grounds, patch.elevation()
+
+        def standing(width: int) -> list[Array]:
+            footing, *rest = (patch.under(layer, width).max(axis=0) for layer in layers)
+            if barriers is not None:
+                footing[(patch.under(barriers, width) & patch.inward(width)).any(axis=0)] = SHUT
+            return [footing, *rest]
+
+        width, narrow = self.widths
+        full = standing(width)
+        slim = full if narrow == width else standing(narrow)
+        squeezed = slim[0] < full[0]
+        footing, ground, elevation = map(np.where, [squeezed] * 3, slim, full)
+        return Stances(footing, squeezed, ground, elevation)
+
+    def _clear(self, patch: Patch, stances: Stances, barriers: Array | None) -> Array:
+        style, here = self._style, patch.core[:, None]
+        there = here + patch.onward
+        room = stances.footing[there] != SHUT
+        shut = self._shut_edges(patch, barriers)
+        narrow = (stances.squeezed[here] | stances.squeezed[there]).astype(int)
+        clear: Array = room & ~_bit(shut[narrow, here], np.arange(len(patch.onward)))
+        if self._board.grid.diagonals:
+            # A diagonal goes round one corner or the other, as two straight steps.
+            one, other = (
+                (room[:, first] | (style.corners == "free"))
+                & ~_bit(shut[narrow[:, _DIAGONALS], here], first)
+                & ~_bit(shut[narrow[:, _DIAGONALS], there[:, first]], second)
+                for first, second in ((_LEFT, _RIGHT), (_RIGHT, _LEFT))
+            )
+            passable = one & other if style.corners == "both_open" else one | other
+            clear[:, _DIAGONALS] = room[:, _DIAGONALS] & passable & (style.diagonal != "none")
+        return clear
+
+    def _shut_edges(self, patch: Patch, barriers: Array | None) -> Array:
+        """At full width and squeezed: the directions, as bits, in which an edge stops the mover."""
+        if barriers is None:
+            return np.zeros((2, RIM_PLACES), int)
+        return np.array([np.bitwise_or.reduce(patch.under(barriers, w)) for w in self.widths])
+
+    def _add_steps(self, patch: Patch, stances: Stances, clear: Array) -> None:
+        style, here = self._style, patch.core[:, None]
+        there = here + patch.onward
+        ground = stances.ground[there]
+        if style.dearer:
+            ground = np.maximum(ground, stances.ground[here])
+        rise = stances.elevation[there] - stances.elevation[here]
+        costs = step_cost(style, ground, stances.squeezed[there], rise) * clear
+        void = clear & (stances.footing[there] == VOID)
+        drop = clear & ~void & (rise < -CLIFF) & (style.falls and not style.scales)
+        self.clear[patch.core_indices] = clear
+        self.walks[patch.core_indices] = costs * ~(void | drop)
+        self.falls[patch.core_indices] = costs * (drop | (void & style.void_falls))
+        self.brinks.update(patch.core_indices[(void | drop).any(axis=1)].tolist())
+
+
+def _bit(bits: Array, place: Array) -> Array:
+    found: Array = (bits >> place) & 1 == 1
+    return found
