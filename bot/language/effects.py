@@ -20,7 +20,7 @@ _PADDING = " \n,、"
 @cache
 def _terms(table: str) -> dict[str, str]:
     """The ids, what the bot itself calls them, and what else people do."""
-    terms = {}
+    terms: dict[str, str] = {}
     for lang in LANGS:
         for key, word in words_for(lang).entries.items():
             group, _, id_ = key.partition(".")

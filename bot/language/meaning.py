@@ -1,10 +1,10 @@
 """From clauses to actions. Wherever the words allow two readings, both are kept."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import cast
 
 from bot.language import motion
-from bot.language.clause import Clause
+from bot.language.clause import Clause, Referent
 from bot.language.draft import Draft, choice, missing
 from bot.language.reading import MAX_OPTIONS, Ambiguity, Declaration
 from bot.language.targets import Side, candidates
@@ -38,7 +38,8 @@ def interpret(clauses: list[Clause], view: Battle, actor: Unit) -> Declaration |
 def _aimed(draft: Draft, clause: Clause, side: Side) -> list[tuple[Draft, tuple[UnitId, ...]]]:
     """Each way to give every target named a different unit."""
     groups: list[tuple[UnitId, ...]] = [()]
-    for referent in clause.units or [None]:
+    referents: Sequence[Referent | None] = clause.units or (None,)
+    for referent in referents:
         ids = [unit.id for unit in candidates(draft, referent, side)]
         if referent and referent.role == "all":
             groups = [tuple(dict.fromkeys((*group, *ids))) for group in groups]
@@ -84,9 +85,6 @@ def _or_help(attack: Draft, draft: Draft, ids: tuple[UnitId, ...]) -> list[Draft
 
 
 def _charge(draft: Draft, clause: Clause) -> list[Draft]:
-    """At a unit, closing in and striking. At a place, running."""
-    if not clause.units and (clause.cells or clause.legs):
-        return motion.move(draft, Clause("run", clause.cells, clause.via, clause.legs))
     blow = Clause("attack", weapons=clause.weapons)
     return [end for near in motion.approach(draft, clause) for end in _strike(near, blow)]
 

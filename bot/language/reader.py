@@ -6,7 +6,7 @@ from typing import Literal, cast
 
 from bot.language.meaning import interpret
 from bot.language.places import number_at
-from bot.language.prose import Prose
+from bot.language.prose.message import Prose
 from bot.language.reading import Ambiguity, Chatter, Declaration, Inquiry, Reading, Unreadable
 from bot.language.text import Folded, fold, skip
 from bot.language.typed import parse_typed, starts_with_command

@@ -147,7 +147,13 @@ def _forms(stem: str) -> list[tuple[str, int]]:
     words = wholes | set(parts) | {other for part in parts for other in _synonyms().get(part, ())}
     words |= {romanise(word) for word in words if word and all(map(is_kana, word))}
     shorts = {short for word in (*parts, fold(stem)) for short in _shortened(word)}
+    shorts |= {other for short in shorts for other in _synonyms().get(short, ())}
+    shorts |= {_unaccented(word) for word in words if word and is_latin(word[0])}
     return [(form, WHOLE) for form in wholes] + [(form, PART) for form in words | shorts]
+
+
+def _unaccented(word: str) -> str:
+    return "".join(c for c in unicodedata.normalize("NFD", word) if not "\u0300" <= c <= "\u036f")
 
 
 def _shortened(word: str) -> Iterator[str]:
@@ -158,7 +164,7 @@ def _shortened(word: str) -> Iterator[str]:
     yield from (word[:n] for n in range(3 if latin else 2, len(word)) if word[n - 1] != " ")
     if not latin:
         shortest = 2 if is_kanji(word[-1]) else 3
-        yield from (word[n:] for n in range(2, len(word) - shortest + 1))
+        yield from (word[n:] for n in range(shortest - 1, len(word) - shortest + 1))
 
 
 @lru_cache(maxsize=1024)

@@ -1,16 +1,18 @@
 """Reading free text: lexing, moods, sentences, nouns, parts and clauses, in that order."""
 
 from bot.language.clause import Clause
-from bot.language.clauses import Builder, Talk
-from bot.language.lexer import lex
-from bot.language.mending import mended
-from bot.language.moods import with_moods
 from bot.language.names import unknown_unit
-from bot.language.nouns import with_nouns
-from bot.language.parts import Part, parts_of
-from bot.language.sentences import sentences
+from bot.language.prose.clauses import clauses_of
+from bot.language.prose.lexer import lex
+from bot.language.prose.mending import mended
+from bot.language.prose.moods import with_moods
+from bot.language.prose.nouns import with_nouns
+from bot.language.prose.parts import Part
+from bot.language.prose.phrases import parts_of
+from bot.language.prose.sentences import sentences
+from bot.language.prose.setting import Setting
+from bot.language.prose.tokens import UNREAD, Token
 from bot.language.text import Folded
-from bot.language.tokens import UNREAD, Token
 from engine import limits
 from engine.battle import Battle
 from engine.refusal import Refusal
@@ -22,14 +24,18 @@ _TARGETING = frozenset({"attack", "shoot", "magic", "heal", "delay", "face", "mo
 
 class Prose:
     def __init__(self, folded: Folded, view: Battle, actor: Unit, commanded: bool) -> None:
-        self.folded, self.view, self.actor, self.commanded = folded, view, actor, commanded
+        self.folded, self.view, self.actor = folded, view, actor
+        self.setting = Setting(folded, view, actor, commanded)
         self.tokens = with_moods(lex(folded, view, actor), folded.text)
-        self.sentences = sentences(self.tokens)
+        self.sentences = sentences(self.tokens, folded.text)
 
     def declared(self) -> list[Clause]:
         parts = [part for s in self.sentences if not s.asks for part in self._parts(s.tokens)]
-        tidy = not any(token.kind in _DOUBTS or token.form == "talk" for token in self.tokens)
-        return self._clauses(parts, tidy)
+        tidy = all(
+            tokens and not any(token.kind in _DOUBTS or token.form == "talk" for token in tokens)
+            for tokens, _ in self.sentences
+        )
+        return clauses_of(mended(parts), self.setting, tidy)
 
     def asked(self) -> list[Clause]:
         """The actions of the last question, if it is about nothing else."""
@@ -45,7 +51,7 @@ class Prose:
         for token in tokens:
             token.kind = "link" if token.kind == "condition" else token.kind
         parts = [part for part in self._parts(tokens) if part.nouns] if verbs else []
-        return self._clauses(parts, tidy=True)
+        return clauses_of(mended(parts), self.setting, tidy=True)
 
     def complaint(self) -> Refusal | None:
         """Names the first word that could not be read, if there is one."""
@@ -65,10 +71,3 @@ class Prose:
     def _parts(self, tokens: list[Token]) -> list[Part]:
         nouns = with_nouns(tokens, self.view, self.actor, self.folded.text)
         return parts_of(nouns, self.view, self.actor)
-
-    def _clauses(self, parts: list[Part], tidy: bool) -> list[Clause]:
-        try:
-            builder = Builder(self.folded, self.view, self.actor, self.commanded)
-            return builder.build(mended(parts), tidy or self.commanded)
-        except Talk:
-            return []

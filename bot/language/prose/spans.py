@@ -3,8 +3,8 @@
 import re
 from functools import cache
 
+from bot.language.prose.tokens import Token
 from bot.language.text import is_latin
-from bot.language.tokens import Token
 from bot.language.vocabulary import after, load
 
 _MARKUP = re.compile(

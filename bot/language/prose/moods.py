@@ -5,13 +5,31 @@ nobody listed all come out as talk. Afterwards a verb's form is one of `declared
 (to what follows), `negated`, `able`, `talk`, or `en` for English, whose mood comes before it.
 """
 
+from bot.language.prose.tokens import BREAKS, Token, token_at
 from bot.language.text import is_kana
-from bot.language.tokens import BREAKS, Token, token_at
 
 _NOUNS = frozenset(
     {"unit", "cell", "heading", "length", "number", "weapon", "arm", "enemy", "self"}
 )
-_SPOILERS = frozenset({"subject", "of", "hedge", "condition", "past", "ka", "topic", "to", "with"})
+_MODIFIED = frozenset({"heading", "filler", "intent", "enemy", "anaphor", "later"})
+"""Nouns that a verb before them describes, as in 移動する前に."""
+_SPOILERS = frozenset(
+    {
+        "quote",
+        "thanks",
+        "amend",
+        "final",
+        "subject",
+        "of",
+        "hedge",
+        "condition",
+        "past",
+        "ka",
+        "topic",
+        "to",
+        "with",
+    }
+)
 
 
 def with_moods(tokens: list[Token], text: str) -> list[Token]:
@@ -52,6 +70,8 @@ def _extended(form: str, token: Token, following: Token, verb: Token) -> str | N
         return form if carries_on else None
     if form in ("negated", "able"):
         return form if kind in ("ending", "by", "te") else None
+    if kind == "final":
+        return form if form == "noun" else None
     if kind == "able":
         return "able"
     if kind in ("te", "later") or (kind == "from" and form in ("te", "noun")):
@@ -70,10 +90,14 @@ def _mood(form: str, verb: Token, following: Token, second: Token, text: str) ->
     if following.kind == "unknown" and touching:
         runs_on = form in ("te", "stem") and not is_kana(text[following.start])
         return "joined" if runs_on else "talk"
+    if form == "plain" and touching and following.kind in _MODIFIED and text[verb.end - 1] == "る":
+        return "talk"
     if following.kind in _SPOILERS and touching:
         as_noun = form in ("noun", "stem") and following.kind in ("topic", "with", "to")
         return "declared" if as_noun and second.kind in _NOUNS | {"verb"} else "talk"
-    return "joined" if form == "te" else "declared"
+    return (
+        "joined" if form == "te" or (form == "stem" and following.kind == "pause") else "declared"
+    )
 
 
 def _inside(following: Token) -> bool:
@@ -86,6 +110,9 @@ def _in_context(token: Token, before: Token, following: Token, text: str) -> Tok
         token.kind = "question" if following.kind in BREAKS or not following.kind else "or"
     elif token.kind == "from" and before.kind not in _NOUNS and before.kind != "te":
         token.kind = "therefore" if is_kana(text[token.start - 1]) else "from"
+    elif token.kind == "quote":
+        joins = before.kind in ("unknown", "filler") or before.value == "speech"
+        token.kind = "link" if joins else "condition"
     elif token.kind in ("te", "later") and before.kind != "unit":
         token.kind = "link"
     elif token.kind == "arrow" and text[token.start] in "→➡":

@@ -5,7 +5,7 @@ from typing import Any
 
 BREAKS = frozenset({"pause", "link", "stop", "question"})
 """The kinds that end a phrase."""
-UNREAD = frozenset({"unknown", "past"})
+UNREAD = frozenset({"unknown", "past", "participle"})
 
 
 @dataclass(slots=True)

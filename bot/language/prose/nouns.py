@@ -2,8 +2,8 @@
 
 from bot.language.clause import Heading, Leg, Referent
 from bot.language.names import units_at
+from bot.language.prose.tokens import NOTHING, Token, token_at
 from bot.language.text import fold
-from bot.language.tokens import NOTHING, Token, token_at
 from engine.battle import Battle
 from engine.board.cell import Direction
 from engine.unit import Unit
@@ -11,13 +11,14 @@ from engine.unit import Unit
 _PARTICLES = frozenset({"to", "object", "by", "of", "topic", "subject", "from", "via", "with"})
 _PREPOSITIONS = {
     "toward": "to",
+    "after": "to",
     "using": "by",
     "leaving": "from",
     "through": "via",
     "belonging": "whose",
 }
 _QUALITIES = frozenset({"near", "far", "weak", "all", "behind"})
-_TRANSPARENT = frozenset({"filler", "ending", "please", "instead_after", "later"})
+_TRANSPARENT = frozenset({"filler", "ending", "please", "thanks", "final", "later"})
 _MARKABLE = _QUALITIES | {
     *("unit", "cell", "heading", "leg", "length", "number", "weapon", "skill"),
     *("unknown", "item", "door", "intent"),
@@ -90,6 +91,9 @@ def _marked(tokens: list[Token]) -> list[Token]:
 def _joined(left: Token, right: Token, view: Battle) -> Token | None:
     if "unit" in (left.kind, right.kind):
         return _described(left, right, view) or _placed(left, right, view)
+    if left.kind == "heading" and right.kind == "cell" and right.value not in view.board:
+        times = str(right.value).removeprefix("X")  # east x2
+        return Token("leg", Leg(left.value, f"{times}sq")) if times.isdigit() else None
     return _leg(left, right)
 
 
@@ -104,7 +108,7 @@ def _leg(left: Token, right: Token) -> Token | None:
             return Token("leg", Leg(heading, length), mark=right.mark)
     if left.kind == right.kind == "heading" and not left.mark and right.value.frame != "body":
         # In "straight north" and まっすぐ北へ, the first word adds nothing.
-        return right if left.value == Heading("body", "0") else None
+        return right if left.value in (Heading("body", "0"), Heading("vague", "diagonal")) else None
     return None
 
 
@@ -124,7 +128,8 @@ def _described(left: Token, right: Token, view: Battle) -> Token | None:
     if before and other.kind == "heading" and other.mark == "of":
         return Token("unit", referent._replace(role=bearing_role(other.value)), mark=right.mark)
     if other.kind == "unit" and left.mark == "of" and set(other.value.ids) & set(referent.ids):
-        return min(left, right, key=lambda token: len(token.value.ids))
+        narrower = min(referent, other.value, key=lambda r: len(r.ids))
+        return Token("unit", narrower, mark=right.mark)
     return None
 
 

@@ -1,72 +1,12 @@
 """Gathering a sentence's nouns round its verbs, in either word order."""
 
-from dataclasses import dataclass, field
-from functools import cache
-
-from bot.language.clause import Leg
-from bot.language.tokens import BREAKS, UNREAD, Token, divided
-from bot.language.vocabulary import load, split
+from bot.language.prose.parts import SLOTS, Part, family, leader, slot_of
+from bot.language.prose.tokens import BREAKS, UNREAD, Token, divided
 from engine.battle import Battle
 from engine.unit import Unit
 
-_SLOTS = {
-    "cell": "place",
-    "heading": "place",
-    "leg": "place",
-    "length": "place",
-    "number": "place",
-    "degrees": "place",
-    "unit": "unit",
-    "weapon": "thing",
-    "item": "thing",
-    "skill": "thing",
-    "door": "thing",
-}
 _PHRASE_ENDS = BREAKS | {"and", "instead", "negation"}
 _NO_NOUNS = frozenset({"end", "wait", "seek", "lie", "stand", "crouch", "land", "surface"})
-
-
-@dataclass(slots=True)
-class Part:
-    """A verb, if there is one, and the nouns that go with it."""
-
-    verb: Token | None = None
-    nouns: list[Token] = field(default_factory=list)
-    unread: list[Token] = field(default_factory=list)
-    """The words of its phrase that mean nothing to us."""
-    intended: bool = False
-    corrects: bool = False
-    either: bool = False
-
-    @property
-    def action(self) -> str:
-        return str(self.verb.value) if self.verb else ""
-
-    @property
-    def slots(self) -> set[str]:
-        return {slot_of(noun) for noun in self.nouns}
-
-    def of(self, *kinds: str) -> list[Token]:
-        return [noun for noun in self.nouns if noun.kind in kinds]
-
-
-def slot_of(noun: Token) -> str:
-    return _SLOTS[noun.kind]
-
-
-@cache
-def family(name: str) -> list[str]:
-    return split(load("verbs")["families"][name])
-
-
-def leader(a: Token, b: Token) -> Token | None:
-    """Of two verbs that can tell of one action, the one that says more."""
-    if a.value == b.value:
-        return b if a.mark else a
-    for name in load("verbs")["families"]:
-        if a.value in family(name) and b.value in family(name):
-            return min(a, b, key=lambda verb: family(name).index(verb.value))
-    return None
 
 
 def parts_of(tokens: list[Token], view: Battle, actor: Unit) -> list[Part]:
@@ -75,11 +15,15 @@ def parts_of(tokens: list[Token], view: Battle, actor: Unit) -> list[Part]:
         return []
     parts: list[Part] = []
     corrects = False
+    last_verb = max((token.end for token in tokens if token.kind == "verb"), default=0)
     for phrase in divided(_listed(tokens), _PHRASE_ENDS):
-        found = _Phrase(phrase, actor).parts()
+        found = _Phrase(phrase, actor, phrase[-1].end >= last_verb).parts()
         if found is None:
             return []
-        if found and corrects:
+        kinds = {token.kind for token in phrase}
+        if found and "amend" in kinds:
+            found[0].amends = True
+        if found and (corrects or kinds & {"amend", "instead_after"}):
             found[0].corrects, corrects = True, False
         corrects = corrects or phrase[-1].kind == "instead"
         parts += found
@@ -114,8 +58,8 @@ def _listed(tokens: list[Token]) -> list[Token]:
 
 
 class _Phrase:
-    def __init__(self, tokens: list[Token], actor: Unit) -> None:
-        self.tokens, self.actor = tokens, actor
+    def __init__(self, tokens: list[Token], actor: Unit, last: bool) -> None:
+        self.tokens, self.actor, self.last = tokens, actor, last
         self.found = [Part()]
         self.closed = False
         """A Japanese verb that has its nouns takes no more."""
@@ -130,7 +74,7 @@ class _Phrase:
         if any(verb.form == "negated" for verb in verbs):
             return []
         if verbs and self.is_talk(tokens, verbs):
-            return None if any(_SLOTS.get(t.kind) in ("place", "unit") for t in tokens) else []
+            return [] if self.is_colour(tokens, verbs) else None
         for token in tokens:
             self.take(token)
         unread = [token for token in tokens if token.kind in UNREAD]
@@ -142,6 +86,14 @@ class _Phrase:
     def is_actor(self, token: Token) -> bool:
         return token.kind == "unit" and token.value.ids == (self.actor.id,)
 
+    def is_colour(self, tokens: list[Token], verbs: list[Token]) -> bool:
+        """Talk that leaves the rest of its sentence alone: ゴブリンの攻撃をかわし、斬りつける."""
+        others = [token for token in tokens if not self.is_actor(token)]
+        if any(SLOTS.get(token.kind) == "place" or _is_subject(token) for token in others):
+            return False
+        leads_on = verbs[0].form != "en" and tokens[-1].kind in ("pause", "link") and not self.last
+        return leads_on or not any(token.kind == "unit" for token in others)
+
     def is_talk(self, tokens: list[Token], verbs: list[Token]) -> bool:
         first, last = tokens.index(verbs[0]), verbs[-1]
         if last.form in ("talk", "able") or any(verb.value == "reach" for verb in verbs):
@@ -149,11 +101,17 @@ class _Phrase:
         others = [token for token in tokens[:first] if not self.is_actor(token)]
         if verbs[0].form == "en" and any(t.kind in UNREAD or t.kind == "unit" for t in others):
             return not all(token.mark == "by" for token in others if token.kind != "intent")
-        if any(token.kind == "past" and token.end - token.start < 6 for token in tokens[first:]):
+        if last.form == "en" and any(map(_runs_on, tokens[first:], tokens[first + 1 :])):
+            return True
+        if any(token.kind == "past" for token in tokens):
             return True
         if others and others[-1].kind == "unit" and others[-1].mark == "of":
-            return verbs[0].value != "delay"
-        return any(_is_subject(token) or token.kind == "past" for token in others)
+            return bool(verbs[0].value != "delay")
+        # A Japanese verb before its nouns is a heading, as in 回復はボブに任せる.
+        trailing = next(token for token in reversed(tokens) if token.kind not in BREAKS)
+        if last.form != "en" and not others and trailing.kind == "unknown":
+            return True
+        return any(map(_is_subject, others))
 
     def take(self, token: Token) -> None:
         if token.kind == "verb":
@@ -161,7 +119,7 @@ class _Phrase:
                 self.verb(token)
         elif token.kind == "or":
             self.found[-1].either = True
-        elif token.kind in _SLOTS and not self.is_aside(token):
+        elif token.kind in SLOTS and not self.is_aside(token):
             if not self.accepts(self.found[-1], token):
                 self.found.append(Part())
                 self.closed = False
@@ -196,22 +154,10 @@ class _Phrase:
         return True
 
 
+def _runs_on(noun: Token, following: Token) -> bool:
+    """A word straight after the object makes the phrase a subject: "moving to E6 provokes"."""
+    return noun.kind in ("unit", "cell") and following.kind in UNREAD and not following.mark
+
+
 def _is_subject(token: Token) -> bool:
     return token.mark == "subject" or (token.kind == "unit" and token.mark == "topic")
-
-
-def legs_of(part: Part) -> list[Leg]:
-    """A direction and a count that stand apart, as in 2マス歩いて北へ, make one leg."""
-    legs: list[Leg] = []
-    for noun in part.of("leg", "heading", "length", "number"):
-        leg = noun.value if noun.kind == "leg" else Leg()
-        if noun.kind == "heading":
-            leg.heading = noun.value
-        elif noun.kind != "leg":
-            leg.length = noun.value if noun.kind == "length" else f"{noun.value}sq"
-        last = legs[-1] if legs else None
-        if last and not (last.heading and leg.heading) and not (last.length and leg.length):
-            legs[-1] = Leg(last.heading or leg.heading, last.length or leg.length)
-        else:
-            legs.append(leg)
-    return legs

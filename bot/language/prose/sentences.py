@@ -1,9 +1,11 @@
 """Which parts of a message the speaker stands behind, and which only ask."""
 
+import re
 from typing import NamedTuple
 
-from bot.language.tokens import BREAKS, Token, divided, token_at
+from bot.language.prose.tokens import BREAKS, Token, divided, token_at
 
+_PRESENT = re.compile("(?:(?<![てでい])[うくぐすつぶむる]|です)[よねぞぜわで]*$")
 _STOPS = frozenset({"stop", "question"})
 _PAUSES = frozenset({"pause"})
 _UNFINISHED = frozenset({"condition", "link", "topic", "subject", "to", "object", "instead"})
@@ -14,15 +16,15 @@ class Sentence(NamedTuple):
     asks: bool
 
 
-def sentences(tokens: list[Token]) -> list[Sentence]:
+def sentences(tokens: list[Token], text: str) -> list[Sentence]:
     """Less whatever is supposed, hedged, given as a reason or taken back."""
     kept: list[Sentence] = []
     for run in divided(_with_soft_stops(tokens), _STOPS):
         asks = run[-1].kind == "question" or run[0].kind == "able"
-        run = _main_part(run)
+        run = _in_order(_main_part(run))
         if (cut := _last(run, "retract")) is not None:
             kept, run = [], run[cut + 1 :]
-        kept.append(Sentence(run if asks else _asserted(run), asks))
+        kept.append(Sentence(run if asks else _asserted(run, text), asks))
     return kept
 
 
@@ -44,10 +46,23 @@ def _main_part(tokens: list[Token]) -> list[Token]:
     cut = _last(tokens, "therefore")
     if cut is not None and not any(token.kind == "condition" for token in tokens[:cut]):
         tokens = tokens[cut + 1 :]
+    if tokens and tokens[0].kind == "because":
+        starts = (
+            i for i, token in enumerate(tokens) if token.kind in ("pause", "intent") and i > 1
+        )
+        return tokens[next(starts, len(tokens)) :]
     return tokens[: _last(tokens, "because")]
 
 
-def _asserted(tokens: list[Token]) -> list[Token]:
+def _in_order(tokens: list[Token]) -> list[Token]:
+    """Puts "attack after moving" in the order that it happens."""
+    cut = _last(tokens, "after")
+    if cut and token_at(tokens, cut + 1).kind == "verb":
+        return [*tokens[cut + 1 :], Token("link"), *tokens[:cut]]
+    return tokens
+
+
+def _asserted(tokens: list[Token], text: str) -> list[Token]:
     if any(token.kind in ("condition", "therefore") for token in tokens):
         return []
     kept: list[Token] = []
@@ -55,8 +70,18 @@ def _asserted(tokens: list[Token]) -> list[Token]:
         kinds = {token.kind for token in phrase}
         if kinds & {"hedge", "able"}:
             # A remark of its own leaves what came before; a bare "maybe" is about it.
-            return kept if kinds & {"unknown", "verb"} else []
+            remark = kinds & {"unknown", "verb"} and any(token.kind == "verb" for token in kept)
+            return kept if remark and _concluded(kept, text) else []
         kept += phrase
-    last = next((token for token in reversed(kept) if token.kind not in BREAKS), None)
-    asks_another = last is not None and last.form == "joined"
-    return [] if asks_another else kept
+    return kept if _concluded(kept, text) else []
+
+
+def _concluded(tokens: list[Token], text: str) -> bool:
+    """A joined verb has the mood of the sentence's end. With no end, it asks someone else."""
+    verbs = [token for token in tokens if token.kind == "verb"]
+    if not any(verb.form == "joined" for verb in verbs) or verbs[-1].form == "declared":
+        return True
+    last = next(token for token in reversed(tokens) if token.kind not in BREAKS | {"filler"})
+    if last.kind in ("unknown", "ending"):
+        return _PRESENT.search(text, max(0, last.end - 8), last.end) is not None
+    return verbs[-1].form in ("joined", "negated", "en") and last.form != "joined"

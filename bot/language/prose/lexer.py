@@ -7,12 +7,12 @@ cheapest path through the text wins: few tokens, and few characters left unread.
 import re
 from collections.abc import Iterator
 
-from bot.language.lexicon import lexicon
 from bot.language.places import cell_at, number_at
+from bot.language.prose.lexicon import lexicon
+from bot.language.prose.spans import Spans
+from bot.language.prose.tokens import Token, token_at
 from bot.language.roster import NICKNAME, roster_of
-from bot.language.spans import Spans
 from bot.language.text import Folded, fold, is_boundary, is_kana, is_kanji, is_latin, skip
-from bot.language.tokens import Token
 from bot.language.trie import Trie
 from bot.language.vocabulary import after, lookup
 from engine.battle import Battle
@@ -25,17 +25,36 @@ Edge = tuple[int, Token]
 # form turns up by chance, so do two words.
 _NAME, _WORD, _SHORT, _UNREAD, _CHANCE = 9, 10, 11, 16, 21
 
+_BY_SUFFIX = {"ed": "participle", "ly": "filler"}
+_WORD_PARTS = frozenset(
+    {"heading", "number", "filler", "intent", "arm", "item", "door", "self", "enemy", "later"}
+)
+"""Kinds whose kanji turn up in other words."""
+_DRAWL = "ーっぁぃぅぇぉ"
+_INCOMPLETE = ("bound", "able")
+
 _LATIN = re.compile(r"[a-zà-ž]+(?:'[a-z]+)?")
 _NOTE = re.compile(
     r"(?:残り?|のこり|消費|計|合計)?(?:ap ?[:=]?-?[0-9]{1,2}(?:/[0-9])?|[0-9]{1,2} ?ap(?![a-z]))"
     r"(?:消費|使用|残り|使って| left)?|残り[0-9]|w{2,}(?![a-z])|(?<![ -~])w(?![a-z0-9])"
 )
 _FIGURE = re.compile(r"[0-9]{1,4}d[0-9]{1,5}|[hm]p ?[0-9]{1,6}|[0-9]{8,}|[0-9]{1,7}[.:][0-9]+")
-_ROW = re.compile(r"[の ー-]?([0-9]{1,3})(?![0-9]|ます|歩)")
 
 
 def lex(folded: Folded, view: Battle, actor: Unit) -> list[Token]:
-    return _glued(_Lexer(folded, view, actor).cheapest(), folded)
+    lexer = _Lexer(folded, view, actor)
+    tokens = _glued(lexer.cheapest(), folded)
+    for index, token in enumerate(tokens):
+        if token.kind == "number" and _continues_a_list(tokens, index):
+            ids = lexer.roster.labelled(str(token.value))
+            tokens[index] = Token("unit", ids, token.start, token.end) if ids else token
+    return tokens
+
+
+def _continues_a_list(tokens: list[Token], index: int) -> bool:
+    """The 2 of "goblin 1 and 2"."""
+    unit, joint, _, following = (token_at(tokens, index + n).kind for n in range(-2, 2))
+    return unit == "unit" and joint in ("and", "or", "with", "ka") and following != "heading"
 
 
 class _Lexer:
@@ -74,11 +93,10 @@ class _Lexer:
             return [(0, quoted or span), *(edge for edge in names if edge[1].end >= span.end)]
         edges = [*self.figures(at), *names, *self.vocabulary(at)]
         if word := _LATIN.match(self.text, at):
-            kind = "past" if word[0].endswith("ed") else "unknown"
-            kind = "filler" if word[0].endswith("ly") else kind
+            kind = _BY_SUFFIX.get(word[0][-2:], "unknown")
             return [*edges, (3 * _UNREAD, Token(kind, None, at, word.end()))]
-        silent = not character.isalnum() or character in "ーっぁぃぅぇぉ"
-        return [*edges, (_UNREAD, Token("noise" if silent else "unknown", None, at, at + 1))]
+        kind = "drawl" if character in _DRAWL else "unknown" if character.isalnum() else "noise"
+        return [*edges, (_UNREAD, Token(kind, None, at, at + 1))]
 
     def vocabulary(self, at: int) -> Iterator[Edge]:
         for end, (word, *others) in self.words.words(self.text, at):
@@ -86,7 +104,9 @@ class _Lexer:
             verb = next((other for other in others if other.kind == "verb"), None)
             if verb and word.kind == "ending":
                 word = verb._replace(mark="ending")
-            by_chance = word.form in ("bound", "able") or (word.form == "stem" and end - at < 3)
+            elif verb and word.form in _INCOMPLETE and verb.form not in _INCOMPLETE:
+                word = verb
+            by_chance = word.form in _INCOMPLETE or word.kind in ("negation", "able")
             yield _WORD + by_chance, Token(word.kind, word.value, at, end, word.form, word.mark)
 
     def names(self, at: int) -> Iterator[Edge]:
@@ -95,7 +115,7 @@ class _Lexer:
         for end, ids, rank in self.roster.mentions(self.folded, at):
             typed = self.folded.original(at, end)
             if rank <= NICKNAME:
-                cost = _SHORT if typed.islower() or is_kana(typed[0]) else _NAME
+                cost = _SHORT if is_kana(typed[0]) else _NAME
             else:
                 cost = _CHANCE if all(map(is_kana, typed)) else _SHORT
             yield from self.unit(cost, ids, at, end)
@@ -136,12 +156,21 @@ class _Lexer:
                 return
         if cell := cell_at(text, at):
             yield _WORD, Token("cell", cell[1], at, cell[0])
-        letter = lookup("names", "labels").longest(text, at)
-        letter = letter or lookup("words", "slips").longest(text, at)
-        row = _ROW.match(text, letter[0]) if letter and letter[1].isalpha() else None
-        if letter and row and (row[0][0] != " " or text[row.end() : row.end() + 1] > "~"):
-            yield _SHORT, Token("cell", parse_cell(letter[1] + row[1]), at, row.end())
+        yield from self.spelt_cell(at)
         yield from self.counts(at)
+
+    def spelt_cell(self, at: int) -> Iterator[Edge]:
+        """Eの3, E三, いーさん, and え3 from a Japanese keyboard."""
+        text, labels = self.text, lookup("names", "labels")
+        letter = labels.longest(text, at) or lookup("words", "slips").longest(text, at)
+        if not letter or not letter[1].isalpha():
+            return
+        start = letter[0] + (text[letter[0] : letter[0] + 1] in ("の", " "))
+        row = number_at(text, start) or lookup("words", "numbers").longest(text, start)
+        # "E 3" is three cells east, unless a particle follows.
+        if row and (text[start - 1] != " " or is_kana(text[row[0] : row[0] + 1])):
+            cell = parse_cell(f"{letter[1]}{row[1]}")
+            yield from [(_SHORT, Token("cell", cell, at, row[0]))] if cell else []
 
     def counts(self, at: int) -> Iterator[Edge]:
         text = self.text
@@ -167,13 +196,13 @@ def _glued(tokens: list[Token], folded: Folded) -> list[Token]:
         while glued and _one_word(glued[-1], token, folded):
             token = Token("unknown", None, glued.pop().start, token.end)
         glued.append(token)
-    return glued
+    return [token for token in glued if token.kind != "drawl"]
 
 
 def _one_word(left: Token, right: Token, folded: Folded) -> bool:
     if left.end != right.start or "unknown" not in (left.kind, right.kind):
         return False
-    if left.kind == right.kind:
+    if left.kind == "unknown" and right.kind in ("unknown", "drawl"):
         return True
     known = left if right.kind == "unknown" else right
     last, first = folded.original(left.end - 1, left.end), folded.original(left.end, left.end + 1)
@@ -181,5 +210,4 @@ def _one_word(left: Token, right: Token, folded: Folded) -> bool:
         return known.kind not in ("verb", "pause") or known.form != "noun"
     if known is left and known.kind in ("heading", "number") and is_kana(first):
         return True
-    loose = known.kind in ("verb", "cell", "length", "unit", "weapon", "hedge", "condition")
-    return is_kanji(last) and is_kanji(first) and not loose
+    return is_kanji(last) and is_kanji(first) and known.kind in _WORD_PARTS

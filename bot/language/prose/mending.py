@@ -1,9 +1,9 @@
 """Making whole actions of parts: corrections, nouns that stand apart, verbs that repeat."""
 
-from bot.language.parts import Part, family, leader, slot_of
-from bot.language.tokens import Token
+from bot.language.prose.parts import BLOWS, Part, family, leader, slot_of
+from bot.language.prose.tokens import Token
 
-_AIMED = frozenset({"heal", "support", "hinder", "magic", "shoot", "charge", "attack", "aim"})
+_AIMED = BLOWS | {"support", "hinder", "aim"}
 
 
 def mended(parts: list[Part]) -> list[Part]:
@@ -11,6 +11,8 @@ def mended(parts: list[Part]) -> list[Part]:
     for part in parts:
         if part.corrects and whole:
             _correct(whole, part)
+        elif part.amends:
+            continue
         elif not (whole and _absorb(whole[-1], part)) and (part.verb or part.nouns):
             whole.append(part)
     return whole

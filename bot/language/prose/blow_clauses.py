@@ -1,0 +1,60 @@
+"""The clauses of free text that are aimed at a unit: attacks, spells and healing."""
+
+from bot.language.clause import Clause, Referent
+from bot.language.names import units_at
+from bot.language.prose.nouns import bearing_role
+from bot.language.prose.parts import Part
+from bot.language.prose.setting import Setting
+from engine.refusal import Refusal
+
+_VERB_BY_USE = {"cast": "magic", "shoot": "shoot", "heal": "heal"}
+
+
+def blow(part: Part, setting: Setting) -> list[Clause]:
+    """The blow, after any walk that its phrase implies."""
+    clause = Clause(part.action, units=_targets(part, setting))
+    clause.text = next((noun.value for noun in part.of("skill")), "")
+    walks = _read_cells(part, clause, setting)
+    if legs := [noun.value for noun in part.of("leg")]:
+        walks.append(Clause("walk", legs=legs))
+    for noun in part.of("heading")[:1]:
+        if noun.mark != "from" and (clause.units or not part.unread):
+            ids = clause.units[0].ids if clause.units else ()
+            clause.units[:1] = [Referent(ids, bearing_role(noun.value))]
+    use = setting.use_of(part)
+    # A sword held aloft while casting is not what the spell is cast with.
+    if use and (part.action not in ("magic", "heal") or use in ("cast", "heal")):
+        clause.weapons = (
+            part.of("weapon")[0].value[1] if part.action != "heal" or use == "heal" else ()
+        )
+        clause.verb = "heal" if part.action == "heal" else _VERB_BY_USE.get(use, clause.verb)
+    return [*walks, clause]
+
+
+def _targets(part: Part, setting: Setting) -> list[Referent]:
+    """Where both sides are named, as in ボブを庇いゴブリンを斬る, the side that fits the verb."""
+    named = [n.value for n in part.of("unit") if n.mark != "from" or n.value.role]
+    if part.either and named:
+        return [Referent(tuple(id_ for referent in named for id_ in referent.ids))]
+    helps = part.action in ("heal", "support") or setting.use_of(part) == "heal"
+    definite = [referent for referent in named if referent.ids]
+    fitting = [referent for referent in definite if setting.is_friend(referent) == helps]
+    return fitting or definite or named[:1]
+
+
+def _read_cells(part: Part, clause: Clause, setting: Setting) -> list[Clause]:
+    """A cell is where a target is, or else where to strike from."""
+    walks = []
+    for noun in part.of("cell"):
+        there = tuple(unit.id for unit in units_at(setting.view, noun.value))
+        if there == (setting.actor.id,) and part.action != "heal":
+            continue
+        if there and not part.of("unit"):
+            clause.units.append(Referent(there))
+        elif clause.units and not set(there).isdisjoint(clause.units[0].ids):
+            clause.units[0] = Referent(there)
+        elif part.of("unit") or noun.mark in ("from", "by"):
+            walks.append(Clause("walk", [noun.value]))
+        else:
+            raise Refusal("unknown_unit", "language.nobody_at", cell=noun.value)
+    return walks

@@ -1,0 +1,128 @@
+"""From parts to clauses: which parts are plain enough to act on, and by what verb."""
+
+from bot.language.clause import Clause
+from bot.language.names import near_misses, unknown_unit
+from bot.language.prose import blow_clauses, move_clauses, other_clauses
+from bot.language.prose.parts import BLOWS, Part, Talk, family, legs_of
+from bot.language.prose.setting import Setting
+from bot.language.prose.tokens import Token
+
+_AIMED = BLOWS | {"support", "hinder", "skill"}
+
+
+def clauses_of(parts: list[Part], setting: Setting, tidy: bool) -> list[Clause]:
+    """`tidy` says that the message holds no chatter."""
+    builder = _Builder(setting, tidy, any(p.verb and p.slots - {"thing"} for p in parts))
+    try:
+        _check_whose(parts, setting)
+        for part, following in zip(parts, [*parts[1:], Part()], strict=False):
+            builder.add(part, following)
+    except Talk:
+        return []
+    return builder.finished()
+
+
+def _check_whose(parts: list[Part], setting: Setting) -> None:
+    """A name that nothing is done to is the one who acts: ゴブリン、E3に移動."""
+    first = parts[0] if parts else Part()
+    named = first.slots == {"unit"} and not (first.verb or first.unread or first.nouns[0].mark)
+    if named and not setting.commanded and not any(part.action in _AIMED for part in parts):
+        raise Talk
+    if any(part.either and len(part.of("cell", "unit", "heading", "leg")) < 2 for part in parts):
+        raise Talk
+
+
+class _Builder:
+    def __init__(self, setting: Setting, tidy: bool, chained: bool) -> None:
+        self.setting = setting
+        self.chained = chained
+        """Whether some part is surely an action, which vouches for the others."""
+        self.trusted = tidy or chained or setting.commanded
+        self.clauses: list[Clause] = []
+        self.lost: Token | None = None
+        """An unread word that may have been the target of a blow."""
+
+    def finished(self) -> list[Clause]:
+        if self.lost and self.clauses and self.clauses[-1].verb == "end":
+            # Ending the turn without the blow would do more harm than doing nothing.
+            raise unknown_unit(self.setting.words(self.lost), self.setting.view)
+        return self.clauses
+
+    def add(self, part: Part, following: Part) -> None:
+        part.retell(self.verb_for(part))
+        if not part.verb:
+            return
+        for noun in part.of("unit"):
+            if noun.value.role == "unknown":
+                raise unknown_unit(self.setting.words(noun), self.setting.view)
+        if part.action in BLOWS and part.unread and not part.of("unit", "cell"):
+            if not self.has_target(part):
+                self.lost = self.lost or part.unread[0]
+                return
+        elif not (part.nouns or self.stands_alone(part)):
+            return
+        self.clauses += self.told(part, following)
+
+    def told(self, part: Part, following: Part) -> list[Clause]:
+        verb, setting = part.action, self.setting
+        if verb in family("move") and (verb != "fly" or part.of("cell", "leg")):
+            return move_clauses.move(part, self.clauses, following, setting)
+        if verb in family("face"):
+            return move_clauses.turn(part, setting)
+        if verb in _AIMED:
+            return blow_clauses.blow(part, setting)
+        return other_clauses.other(part, setting)
+
+    def verb_for(self, part: Part) -> str:
+        """The nouns can say more than the verb: a bare place is a walk, a weapon is a blow."""
+        verb, units = part.action, part.of("unit")
+        if part.of("skill"):
+            return "skill"
+        if verb == "follow":
+            return "delay" if units and self.setting.is_friend(units[0].value) else "approach"
+        if verb == "charge" and part.slots == {"place"}:
+            return "run"
+        if verb in ("use", "aim") and part.of("weapon"):
+            return "attack"
+        if verb == "aim" or (verb == "use" and not (part.of("item") or self.setting.commanded)):
+            return ""
+        return verb or self.unsaid_verb(part)
+
+    def unsaid_verb(self, part: Part) -> str:
+        marked = bool(part.nouns) and part.nouns[-1].mark == "to"
+        if part.of("weapon") and part.of("unit"):
+            return "attack" if not part.unread or (marked and self.clauses) else ""
+        is_walk = part.slots == {"place"} and self.is_a_place(part) and (self.trusted or marked)
+        return "walk" if is_walk else ""
+
+    def is_a_place(self, part: Part) -> bool:
+        if any(token.kind != "unknown" for token in part.unread):
+            raise Talk  # "I moved to E3 and hit it."
+        if part.nouns[-1].mark in ("of", "from", "whose"):
+            return False
+        if part.unread:
+            return self.chained and any(noun.mark == "to" for noun in part.of("cell"))
+        if cells := part.of("cell"):
+            board = self.setting.view.board
+            return self.setting.commanded or all(cell.value in board for cell in cells)
+        counted = any(leg.heading and leg.length for leg in legs_of(part))
+        return counted or any(noun.mark == "to" for noun in part.of("heading"))
+
+    def stands_alone(self, part: Part) -> bool:
+        """Whether a verb with no nouns is meant as an action."""
+        if self.setting.commanded:
+            return part.action != "go"
+        caution = part.verb.mark if part.verb else ""
+        if part.unread or (caution == "shy" and not (part.intended or self.clauses)):
+            return False
+        return self.trusted or caution not in ("weak", "shy")
+
+    def has_target(self, part: Part) -> bool:
+        """With words unread, a blow needs a unit named earlier, or it may be at anything."""
+        setting = self.setting
+        for token in part.unread[:5]:
+            word = setting.words(token)
+            if token.mark != "by" and (setting.commanded or near_misses(word, setting.view)):
+                raise unknown_unit(word, setting.view)
+        named = any(clause.units for clause in self.clauses)
+        return named and not any(token.mark == "to" for token in part.unread)

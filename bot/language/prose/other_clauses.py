@@ -1,0 +1,44 @@
+"""The clauses of free text that neither move nor strike."""
+
+from bot.language.clause import Clause
+from bot.language.prose.parts import Part, legs_of
+from bot.language.prose.setting import Setting
+from engine.battle import Battle
+from engine.movement.speed import in_cells, parse_length
+
+_HANDLING = frozenset({"drop", "take_out", "equip", "use", "hand_over"})
+_FEET_A_METRE = 3.28
+
+
+def other(part: Part, setting: Setting) -> list[Clause]:
+    clause = Clause(part.action, [noun.value for noun in part.of("cell")], legs=legs_of(part))
+    clause.units = [noun.value for noun in part.of("unit")]
+    for noun in part.of("number", "length"):
+        clause.number = _amount(part.action, str(noun.value), setting.view)
+    # Any word may be an item, so one that is not listed needs a command.
+    for noun in part.of("weapon", "item")[:1] or (part.unread[:1] if setting.commanded else ()):
+        clause.weapons = noun.value[1][:1] if noun.kind == "weapon" else ()
+        clause.text = setting.words(noun)
+    complete = bool(clause.text) or part.action not in _HANDLING
+    plain = not part.unread and _fits(part)
+    return [clause] if setting.commanded or (complete and plain) else []
+
+
+def _fits(part: Part) -> bool:
+    """Whether it has only nouns that its verb can take, unlike "close to the orc"."""
+    if part.action in ("open", "close"):
+        return not part.of("unit", "number")
+    return part.action in ("dismount", "fly", "dive", "ward") or "place" not in part.slots
+
+
+def _amount(verb: str, text: str, view: Battle) -> int | None:
+    """A ward's radius is in cells, a dive in feet and flight in levels."""
+    length = parse_length(text)
+    if length is None or length.metres is None:
+        return int(length.amount) if length else None
+    if verb == "ward":
+        return in_cells(text, view.options)
+    if verb == "fly":
+        gaps = [abs(height - length.metres) for height in view.rules.altitudes]
+        return gaps.index(min(gaps))
+    return round(length.amount * (_FEET_A_METRE if length.unit == "m" else 1))

@@ -1,0 +1,98 @@
+"""A verb with the nouns that go with it, as free text gives them."""
+
+from dataclasses import dataclass, field, replace
+from functools import cache
+
+from bot.language.clause import Leg
+from bot.language.prose.tokens import Token
+from bot.language.vocabulary import load, split
+
+SLOTS = {
+    "cell": "place",
+    "heading": "place",
+    "leg": "place",
+    "length": "place",
+    "number": "place",
+    "degrees": "place",
+    "unit": "unit",
+    "weapon": "thing",
+    "item": "thing",
+    "skill": "thing",
+    "door": "thing",
+}
+
+
+BLOWS = frozenset({"attack", "shoot", "magic", "charge", "heal"})
+
+
+class Talk(Exception):
+    """The message only looks like a declaration."""
+
+
+@dataclass(slots=True)
+class Part:
+    """A verb, if there is one, and the nouns that go with it."""
+
+    verb: Token | None = None
+    nouns: list[Token] = field(default_factory=list)
+    unread: list[Token] = field(default_factory=list)
+    """The words of its phrase that mean nothing to us."""
+    intended: bool = False
+    corrects: bool = False
+    amends: bool = False
+    """It means something only as a correction: F5でした."""
+    either: bool = False
+
+    @property
+    def action(self) -> str:
+        return str(self.verb.value) if self.verb else ""
+
+    @property
+    def slots(self) -> set[str]:
+        return {slot_of(noun) for noun in self.nouns}
+
+    def retell(self, action: str) -> None:
+        verb = self.verb or Token("verb")
+        self.verb = replace(verb, value=action) if action else None
+
+    def of(self, *kinds: str) -> list[Token]:
+        return [noun for noun in self.nouns if noun.kind in kinds]
+
+
+def slot_of(noun: Token) -> str:
+    return SLOTS[noun.kind]
+
+
+@cache
+def family(name: str) -> list[str]:
+    return split(load("verbs")["families"][name])
+
+
+def leader(a: Token, b: Token) -> Token | None:
+    """Of two verbs that can tell of one action, the one that says more."""
+    if a.value == b.value:
+        return b if a.mark else a
+    for name in load("verbs")["families"]:
+        if a.value in family(name) and b.value in family(name):
+            return min(a, b, key=lambda verb: family(name).index(verb.value))
+    return None
+
+
+def legs_of(part: Part) -> list[Leg]:
+    """A direction and a count that stand apart, as in 2マス歩いて北へ, make one leg."""
+    legs: list[Leg] = []
+    ways = [noun.value for noun in part.of("heading")]
+    if len(ways) == len(part.nouns) and (len(ways) > 2 or ways[:1] == ways[1:]):
+        return [Leg(way, "1sq") for way in ways]  # 上上右, as on a game pad.
+    for noun in part.of("leg", "heading", "length", "number"):
+        leg = noun.value if noun.kind == "leg" else Leg()
+        if noun.kind == "heading":
+            leg.heading = noun.value
+        elif noun.kind != "leg":
+            leg.length = noun.value if noun.kind == "length" else f"{noun.value}sq"
+        last = legs[-1] if legs else None
+        if last and not (last.heading and leg.heading) and not (last.length and leg.length):
+            legs[-1] = Leg(last.heading or leg.heading, last.length or leg.length)
+        else:
+            legs.append(leg)
+    return legs

@@ -1,0 +1,34 @@
+"""The message being read, with who says it and on what board."""
+
+from typing import NamedTuple
+
+from bot.language.clause import Referent
+from bot.language.prose.parts import Part
+from bot.language.prose.tokens import Token
+from bot.language.text import Folded
+from engine.battle import Battle
+from engine.unit import Unit
+
+
+class Setting(NamedTuple):
+    folded: Folded
+    view: Battle
+    actor: Unit
+    commanded: bool
+
+    def words(self, token: Token) -> str:
+        return self.folded.original(token.start, token.end)
+
+    def use_of(self, part: Part) -> str:
+        """What the weapon that a part names is for."""
+        rules = (self.view.rules.weapons.get(noun.value[0]) for noun in part.of("weapon"))
+        return next((rule.use for rule in rules if rule), "")
+
+    def is_friend(self, referent: Referent) -> bool:
+        units = (self.view.by_id[id_] for id_ in referent.ids)
+        return any(self.view.relation(self.actor, unit) == "ally" for unit in units)
+
+    def has_fought(self) -> bool:
+        turn, deeds = self.view.turn_of(self.actor.id), self.view.rules.deeds
+        done = turn.deeds if turn else ()
+        return any(deeds[deed].kind == "combat" for deed in done if deed in deeds)
