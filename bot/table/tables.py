@@ -175,11 +175,6 @@ class Tables:
     async def prefix(self, server: str) -> str:
         return (await self._memory.server(server)).prefix or self._clerk.prefix
 
-    async def is_command(self, message: Message) -> bool:
-        """Whether it is for the bot even where no battle is open, unlike a declaration."""
-        prefix = await self.prefix(message.server)
-        return self._concerns is None or self._concerns(message, None, prefix)
-
     async def words(self, message: Message) -> Words:
         """The language of its table, for what an adapter says itself. Never raises `Fault`."""
         try:
