@@ -8,6 +8,7 @@ import pytest
 from noto_cjk_sans_jp_bold import FONT_PATH
 from PIL import Image, ImageDraw, ImageFont
 
+from bot.formats.exporting import export_scenario
 from bot.overlays import turn_overlay
 from bot.render.cache import SHELVES
 from bot.render.picture import draw
@@ -18,6 +19,7 @@ from bot.render.window import window_of
 from bot.scene import Scene
 from engine.battle import Turn
 from engine.board.cell import column_name
+from tests.support.table import Chat
 
 PLAIN_GROUND = {"wall": "#565a66", "water": "#7db4e2", "forest": "#65985a", "rough": "#d3bf98"}
 PLAIN_TEAMS = {"blue": "#1560c8", "red": "#cf3615"}
@@ -126,6 +128,26 @@ def test_the_first_picture_of_a_new_map(side, units, whole):
         f"{statistics.median(running):.0f} ms; {statistics.median(started):.0f} ms with no sprites"
     )
     assert statistics.median(running) < 150
+
+
+async def test_a_whole_command_takes_half_of_pillows_save_alone(tmp_path):
+    """Each command ends a turn: it is parsed, ruled and committed, and the next turn is drawn."""
+    ours, theirs = [], []
+    async with Chat(tmp_path / "gunbai.db") as chat:
+        await chat.load(export_scenario(crowd(20, 12)))
+        await chat.say("!start")
+        for _ in range(12 * 5):
+            start = time.perf_counter()
+            heard = await chat.say("!next")
+            picture = await chat.draw(heard.scene)
+            ours.append(1000 * (time.perf_counter() - start))
+            assert heard.status == "ok"
+            assert heard.scene.overlay.walk
+            theirs.append(milliseconds(saved, Image.open(io.BytesIO(picture.data)).convert("RGB")))
+    # The first round warms the caches.
+    command, save = statistics.median(ours[12:]), statistics.median(theirs[12:])
+    print(f"\nwhole command: {command:.1f} ms; Pillow's save {save:.1f} ms; {command / save:.2f}")
+    assert command <= save / 2
 
 
 def test_the_largest_map_whole():
