@@ -1,10 +1,12 @@
 """The highlights that answer each question about the board."""
 
 from collections.abc import Iterable
+from functools import cached_property
 
 from msgspec.structs import replace
 
 from bot.scene import Cells, Overlay
+from engine.actions import Gait
 from engine.battle import Battle
 from engine.board.cell import Cell
 from engine.combat.arcs import neighbours_in
@@ -29,49 +31,57 @@ _WIDEST_BAND = 20
 _TARGETS_SOUGHT = 8
 
 
+class Prospects:
+    """What a unit can do in its open or next turn, worked out once for a picture and its menus."""
+
+    def __init__(self, view: Battle, unit: Unit) -> None:
+        self.view = on_its_turn(view, unit)
+        self.unit = self.view.by_id[unit.id]
+        self._reaches: dict[Gait, Reach | None] = {}
+
+    def reach(self, gait: Gait) -> Reach | None:
+        if gait not in self._reaches:
+            self._reaches[gait] = reach_for(self.view, self.unit, gait)
+        return self._reaches[gait]
+
+    @cached_property
+    def openings(self) -> list[Opening]:
+        """Attacks from where it stands and, on each other near enemy, after the shortest walk."""
+        view, unit, walk = self.view, self.unit, self.reach("walk")
+        found = openings_here(view, unit)
+        rest = [e for e in view.enemies(unit) if all(o.target.id != e.id for o in found)]
+        for target in sorted(rest, key=lambda enemy: gap(view, unit, enemy))[:_TARGETS_SOUGHT]:
+            found += openings_after_walk(view, unit, target, walk, 1) if walk else []
+        return found
+
+    def overlay(self) -> Overlay:
+        walk, run, step = self.reach("walk"), self.reach("run"), self.reach("step")
+        ranges = [reach for reach in (run, walk, step) if reach]
+        shown = {cell: reach for reach in ranges for cell in reach.stops}
+        return Overlay(
+            focus=self.unit.id,
+            walk=_cells(cell for cell, reach in shown.items() if reach is walk),
+            run=_cells(cell for cell, reach in shown.items() if reach is run),
+            step=_cells(cell for cell, reach in shown.items() if reach is step),
+            provoking=_cells(c for reach in ranges for c in reach.provoking if shown[c] is reach),
+            falls=_cells(cell for reach in ranges for cell in reach.falls if cell not in shown),
+            targets=_chances(self.openings),
+        )
+
+
 def turn_overlay(view: Battle) -> Overlay:
     """What the current unit can do next."""
     return range_overlay(view, view.current) if view.current and not view.defence else Overlay()
 
 
 def range_overlay(view: Battle, unit: Unit) -> Overlay:
-    view = on_its_turn(view, unit)
-    unit = view.by_id[unit.id]
-    walk, run, step = (reach_for(view, unit, gait) for gait in ("walk", "run", "step"))
-    shown: dict[Cell, Reach] = {}
-    for reach in filter(None, (run, walk, step)):
-        shown |= dict.fromkeys(reach.stops, reach)
-    ranges = [reach for reach in (walk, run, step) if reach]
-    provoking = {cell for reach in ranges for cell in reach.provoking if shown[cell] is reach}
-    falls = {cell for reach in ranges for cell in reach.falls if cell not in shown}
-    return Overlay(
-        focus=unit.id,
-        walk=_cells(cell for cell, reach in shown.items() if reach is walk),
-        run=_cells(cell for cell, reach in shown.items() if reach is run),
-        step=_cells(cell for cell, reach in shown.items() if reach is step),
-        provoking=_cells(provoking),
-        falls=_cells(falls),
-        targets=_chances(openings(view, unit, walk, each=1)),
-    )
-
-
-def openings(
-    view: Battle, unit: Unit, walk: Reach | None, each: int | None = None
-) -> list[Opening]:
-    """The attacks open to a unit where it stands, then after a walk: `each` of those a target."""
-    found = openings_here(view, unit)
-    nearest = sorted(view.enemies(unit), key=lambda enemy: gap(view, unit, enemy))
-    for target in nearest[:_TARGETS_SOUGHT] if walk else ():
-        if walk and (each is None or all(opening.target is not target for opening in found)):
-            found += openings_after_walk(view, unit, target, walk, each)
-    return found
+    return Prospects(view, unit).overlay()
 
 
 def targets_overlay(view: Battle, unit: Unit) -> Overlay:
     """Its longest weapon's bands, whom it can hit, whom it cannot see, and their rear arcs."""
-    view = on_its_turn(view, unit)
-    unit = view.by_id[unit.id]
-    found = openings(view, unit, reach_for(view, unit, "walk"), each=1)
+    prospects = Prospects(view, unit)
+    view, unit, found = prospects.view, prospects.unit, prospects.openings
     arms = resolver_of(view).arms(view, unit)
     verb, weapon = max(arms, key=lambda arm: reach_of(view, arm[1], arm[0]), default=(None, None))
     if verb is None or weapon is None:

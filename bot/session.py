@@ -20,11 +20,11 @@ class Choice(Record, frozen=True, kw_only=True):
 class Question(Record, frozen=True, kw_only=True):
     """Awaits its user's answer, and lapses when the battle changes."""
 
-    kind: Literal["confirm", "choose", "offer"]
-    """An offer is a way round a refusal, or a previewed declaration: nobody waits for it."""
+    kind: Literal["confirm", "choose"]
     user: UserId
     unit: UnitId
     choices: tuple[Choice, ...]
+    forced: bool = False
 
 
 class Settings(Record, frozen=True, kw_only=True):
@@ -69,9 +69,13 @@ class Session(Record, frozen=True, kw_only=True):
     """The value of `shown` when the public turn began."""
     undo: int | None = None
     """The revision that holds the battle before its last change."""
-    redo: int | None = None
+    redo_stack: tuple[int, ...] = ()
+    """The revisions that were undone, the latest last."""
     undoable_by: UserId | None = None
     """The player who made the last change, if it rolled and revealed nothing."""
+
+    dealt: dict[UnitId, int] = {}
+    """Damage by its dealer, for the closing summary."""
 
     question: Question | None = None
     secret_question: Question | None = None
@@ -85,3 +89,14 @@ class Session(Record, frozen=True, kw_only=True):
 
     def changed(self, **fields: Any) -> "Session":
         return replace(self, **fields)
+
+    def stirred(self, now: float) -> "Session":
+        """Something has happened at the table, so its clock starts again."""
+        return self.changed(idle_since=now, reminded=False).scheduled()
+
+    def scheduled(self) -> "Session":
+        """With `due` set to the next reminder or time-out."""
+        waits = (0 if self.reminded else self.settings.remind, self.settings.timer)
+        running = self.battle.started and not self.paused and not self.finished
+        soonest = min(filter(None, waits), default=None) if running else None
+        return self.changed(due=None if soonest is None else self.idle_since + soonest)

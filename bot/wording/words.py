@@ -40,6 +40,8 @@ class Words:
                 return str(fact)
             case Refusal():
                 return self.refusal(fact)
+            case bool():
+                return str(fact).lower()
             case float():
                 return f"{fact:.2f}".rstrip("0").rstrip(".")
             case Iterable():
@@ -47,11 +49,14 @@ class Words:
         return str(fact)
 
     def refusal(self, refusal: Refusal) -> str:
-        """A fact named `deed`, `status` or `mode` is an id, which is worded in turn."""
+        """A fact named `deed`, `status` or `mode` is an id, and `costs` are deeds with their AP."""
         facts = {
             name: self.entries.get(f"{name}.{fact}", fact) if name in _ID_FACTS else fact
             for name, fact in refusal.facts.items()
         }
+        if costs := refusal.facts.get("costs"):
+            parts = (self("sum.cost", deed=self(f"deed.{deed}"), ap=ap) for deed, ap in costs)
+            facts["costs"] = self("sum.plus").join(parts)
         return self(f"refusal.{refusal.reason}", **facts)
 
 

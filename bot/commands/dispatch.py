@@ -1,0 +1,103 @@
+"""From a message to the one handler that it is for."""
+
+import importlib
+import pkgutil
+from dataclasses import replace as changed
+
+from msgspec.structs import replace
+
+import bot.commands
+from bot.commands import stamps
+from bot.commands.audience import betrays, display_names, view_of
+from bot.commands.call import Call, Outcome
+from bot.commands.declaring import declare
+from bot.commands.listening import is_dice, is_listened_to, overhear
+from bot.commands.lookup import after_prefix, find_command, near_commands
+from bot.commands.posts import refused
+from bot.commands.registry import COMMANDS, Command
+from bot.commands.reports import state_report
+from bot.commands.rolling import roll_text
+from bot.language.reader import read
+from bot.language.reading import Chatter, Unreadable
+from bot.messages import IGNORED, Message
+from bot.session import Session
+from engine.refusal import Refusal
+from engine.views import public_view
+
+# A module registers its commands by being imported.
+for _module in pkgutil.iter_modules(bot.commands.__path__):
+    importlib.import_module(f"{bot.commands.__name__}.{_module.name}")
+
+
+def concerns(message: Message, session: Session | None, prefix: str) -> bool:
+    """Whether a message could be for the bot at all."""
+    if message.addressed or after_prefix(message.text, prefix) is not None:
+        return True
+    return session is not None and (
+        is_dice(message.text, session) or is_listened_to(session, message.user)
+    )
+
+
+async def dispatch(call: Call) -> Outcome:
+    try:
+        outcome = await _route(call)
+    except Refusal as refusal:
+        outcome = refused(call, refusal, privately=betrays(refusal))
+    session = outcome.session or call.open_session
+    state = state_report(view_of(session, call.user)) if session and not session.finished else None
+    return changed(
+        outcome, reply=replace(outcome.reply, data=outcome.reply.data | {"state": state})
+    )
+
+
+async def _route(call: Call) -> Outcome:
+    message = call.message
+    line = after_prefix(message.text, call.prefix)
+    if line is None and not message.addressed:
+        return await overhear(call)
+    line = message.text.strip() if line is None else line
+    if not line and message.addressed:
+        line = "help"
+    command, args = find_command(line)
+    call = changed(call, line=line, args=args)
+    if command is None or (args and not command.params and command.authority != "unit"):
+        return await _unlisted(call, command)
+    return await _run(call, command)
+
+
+async def _run(call: Call, command: Command) -> Outcome:
+    if call.message.stamp:
+        stamps.check_battle(call)
+    if command.authority == "gm" and not call.is_gm:
+        gms = display_names(call.session, call.session.gms)
+        raise Refusal("not_allowed", "gm_only", gms=gms)
+    return await command.handler(call)
+
+
+async def _unlisted(call: Call, command: Command | None) -> Outcome:
+    """A line that is no command's name and arguments: dice, a sentence, or another bot's word."""
+    session, line = call.open_session, call.line
+    if command is None and is_dice(line, session):
+        return roll_text(call, line)
+    if session and _reads_as_declaration(call):
+        return await declare(call, line)
+    if command and (session or call.line[: -len(call.args)][-1:].isspace()):
+        return await _run(call, command)
+    if not call.message.addressed and (session is None or not any(map(str.isalnum, line))):
+        return Outcome(IGNORED)
+    word = line.split()[0][:32]
+    near = [call.prefix + COMMANDS[name].names(call.words.lang)[0] for name in near_commands(word)]
+    reason = "near_command" if near else "unknown_command"
+    raise Refusal("not_understood", reason, word=word, near=near, prefix=call.prefix)
+
+
+def _reads_as_declaration(call: Call) -> bool:
+    """Judged on the public view, so that the answer is the same whoever is hidden."""
+    view = public_view(call.battle)
+    actor = view.current or next(iter(view.units), None)
+    if actor is None:
+        return False
+    reading = read(call.line, view, actor, commanded=True)
+    if isinstance(reading, Unreadable):
+        return reading.refusal.reason not in ("language.no_action", "language.unknown_word")
+    return not isinstance(reading, Chatter)

@@ -1,0 +1,120 @@
+"""Previews, and the working behind a ruling."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import asdict
+
+from bot.commands import controls
+from bot.commands.audience import own_turn
+from bot.commands.call import Call, Outcome
+from bot.commands.posts import lines_of, post_for, scene_of, shown, view_about
+from bot.formats.catalog import base_of
+from bot.overlays import plan_overlay
+from bot.wording.actions import meaning, typed, worded_all, worded_plan
+from bot.wording.arithmetic import strike_heading, strike_prospect
+from bot.wording.words import Words
+from engine.actions import Action
+from engine.acts.draft import Step
+from engine.guidance import on_its_turn
+from engine.movement.ground import STEP
+from engine.planning import Plan, plan
+from engine.refusal import Refusal
+from engine.remedies import remedies
+from engine.rules import Ruleset
+from engine.unit import Unit
+from engine.views import actor_view
+
+_TOPICS = {
+    "no_ap": "ap",
+    "once_per_turn": "ap",
+    "after_moving": "ap",
+    "unreachable": "walk",
+    "not_straight": "run",
+    "out_of_range": "range",
+    "not_in_front": "arcs",
+    "no_line_of_sight": "sight",
+    "no_room": "room",
+    "too_many_targets": "targets",
+    "stopped_by_enemy": "contact",
+    "shifted_already": "contact",
+    "too_far": "diagonals",
+    "before_combat": "step",
+    "wait_after_acting": "wait",
+    "delay_past_last": "delay",
+}
+"""The rule behind a refusal, by its reason or else its code."""
+_PATH_SHOWN = 30
+
+
+def topic_text(topic: str, rules: Ruleset, prefix: str, words: Words) -> str:
+    return words(f"topic.{topic}.text", prefix=prefix, **asdict(rules.options))
+
+
+def topics_of(rules: Ruleset, words: Words) -> list[str]:
+    """The topics that hold under a ruleset, or under the shipped one that it is built on."""
+    ids = [key.split(".")[1] for key in words.entries if key.startswith("topic.")]
+    base = base_of(rules).name
+    holds = (t for t in ids if base in words.entries.get(f"topic.{t}.rulesets", base).split())
+    return list(dict.fromkeys(holds))
+
+
+def _rule(call: Call, topic: str | None) -> str:
+    rules = call.battle.rules
+    if topic is None or topic not in topics_of(rules, call.words):
+        return ""
+    return call.words("why.rule", text=topic_text(topic, rules, call.prefix, call.words))
+
+
+def explain_refusal(call: Call, refusal: Refusal) -> str:
+    topic = _TOPICS.get(refusal.reason) or _TOPICS.get(refusal.code)
+    return lines_of(call.words.refusal(refusal), _rule(call, topic))
+
+
+def explain_plan(call: Call, planned: Plan) -> str:
+    return lines_of(
+        *(line for step in planned.steps for line in _working(step, planned, call.words))
+    )
+
+
+def _working(step: Step, planned: Plan, words: Words) -> list[str]:
+    view, lines = planned.after, []
+    if step.route:
+        cells = [str(cell) for cell in step.route.path]
+        if len(cells) > _PATH_SHOWN:
+            cells[_PATH_SHOWN // 2 : -_PATH_SHOWN // 2] = ["…"]
+        lines.append(words("why.path", path="→".join(cells), cost=step.route.cost / STEP))
+    for strike in (*step.provoked, *step.strikes):
+        lines += [
+            strike_heading(strike, view, view.by_id, words),
+            strike_prospect(strike, view, words),
+        ]
+    if step.falls:
+        lines.append(words("why.falls"))
+    return [*lines, *(words("action.warning", reason=warning) for warning in step.warnings)]
+
+
+def preview(call: Call, actor: Unit, actions: Sequence[Action]) -> Outcome:
+    """What a declaration would do, on the unit's open turn or its next. It changes nothing."""
+    words, session = call.words, call.session
+    view = on_its_turn(actor_view(call.battle, actor), actor)
+    actor = view.by_id[actor.id]
+    seen, to = view_about(call, actor)
+    try:
+        planned = plan(view, actor.id, actions)
+    except Refusal as refusal:
+        echo = words("why.would_not", unit=actor, actions=worded_all(actions, view, words))
+        text, scene = lines_of(echo, words.refusal(refusal)), None
+        offers = controls.action_buttons(remedies(view, actor, actions), view, words)
+    else:
+        echo = words("why.would", unit=actor, actions=worded_plan(planned, words))
+        left = words("why.ap_left", ap=planned.ap, left=actor.ap_left - planned.ap)
+        text = lines_of(echo, explain_plan(call, planned), left)
+        scene = scene_of(session, seen, plan_overlay(planned))
+        plain = not any(hasattr(action, "effect") for action in actions)
+        button = controls.button(words("control.do_it"), typed(actions, view), primary=True)
+        offers = controls.fitting([button] if plain else [])
+    may_act = call.battle.turn_of(actor.id) and (call.is_gm or own_turn(session, call.user))
+    post = post_for(
+        session, text, to=to, scene=scene, offers=offers if may_act else (), secret=actor.hidden
+    )
+    return shown(post, actions=[meaning(action, view) for action in actions])

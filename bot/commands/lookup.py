@@ -1,0 +1,51 @@
+"""Finding the command that a line begins with."""
+
+from functools import cache
+
+from rapidfuzz import process
+
+from bot.commands.registry import COMMANDS, Command
+from bot.language.text import Folded, fold, is_boundary, is_latin
+from bot.wording.words import LANGS
+
+
+@cache
+def spellings() -> dict[str, Command]:
+    """Every name of every command, folded, the longest first."""
+    names = {
+        fold(name): command
+        for command in COMMANDS.values()
+        for name in (command.name, *(name for lang in LANGS for name in command.names(lang)))
+    }
+    return dict(sorted(names.items(), key=lambda item: -len(item[0])))
+
+
+def after_prefix(text: str, prefix: str) -> str | None:
+    """The rest of a line that starts with the prefix, in either width."""
+    text = text.lstrip()
+    for length in range(1, len(prefix) + 1):
+        if fold(text[:length]) == fold(prefix):
+            return text[length:].strip()
+    return None
+
+
+def find_command(line: str) -> tuple[Command | None, str]:
+    """The command and its arguments. Japanese needs no space between them."""
+    folded = Folded(line[:64])
+    for name, command in spellings().items():
+        if folded.text.startswith(name) and _ends_here(folded.text, len(name)):
+            args = line[len(folded.original(0, len(name))) :]
+            return command, args.strip().removeprefix(":").removeprefix("：").strip()
+    return None, line
+
+
+def _ends_here(text: str, end: int) -> bool:
+    """A letter such as `r` is a command only before a space, since `R5` is a cell."""
+    if end == 1 and is_latin(text[0]):
+        return text[1:2] in ("", " ")
+    return is_boundary(text, end)
+
+
+def near_commands(word: str) -> list[str]:
+    found = process.extract(fold(word), list(spellings()), limit=3, score_cutoff=75)
+    return list(dict.fromkeys(spellings()[name].name for name, _, _ in found))

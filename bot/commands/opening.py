@@ -1,0 +1,149 @@
+"""Opening, starting and finishing a battle, and the GM's seat."""
+
+import secrets
+
+from bot.commands import completion
+from bot.commands.announcing import standing_teams
+from bot.commands.audience import channel_view, display_names, named_user
+from bot.commands.call import Call, Outcome
+from bot.commands.controls import decided
+from bot.commands.keywords import take_keywords
+from bot.commands.posts import lines_of
+from bot.commands.registry import Param, command
+from bot.commands.stage import Stage
+from bot.formats import catalog
+from bot.formats.vocabulary import find
+from bot.messages import Post, Reply
+from bot.session import Session, Settings
+from bot.wording.units import hp_of, order_lines
+from engine.battle import Battle
+from engine.dice.sums import parse_sum
+from engine.refusal import Refusal
+from engine.turns import order
+
+_EXPERIENCE = "3D6"
+_EXPERIENCE_NEEDS = 5
+"""Participants."""
+
+_RULESETS = completion.offering(lambda call: catalog.ruleset_names())
+_ARENAS = completion.offering(lambda call: catalog.arena_names())
+_DEMOS = completion.offering(lambda call: catalog.scenario_names())
+
+
+def open_battle(call: Call, battle: Battle) -> Stage:
+    """Its opener is the GM. Until a battle starts, its GM can replace it, and undo that."""
+    session = call.open_session
+    if session is None:
+        settings = Settings(lang=call.words.lang)
+        session = Session(
+            id=secrets.randbits(62),
+            gms=(call.user,),
+            battle=battle,
+            settings=settings,
+            channel=call.message.channel,
+            server=call.message.server,
+        )
+    elif not call.is_gm:
+        raise Refusal("not_allowed", "battle_open", gms=display_names(session, session.gms))
+    elif session.battle.started:
+        raise Refusal("not_now", "battle_running", prefix=call.prefix)
+    stage, view, words = Stage.of(call, session), channel_view(battle), call.words
+    stage.play.battle = battle
+    gms = display_names(session.changed(names=_with_sender(call, session)), session.gms)
+    title = battle.title or words("open.untitled")
+    stage.tell(words("open.opened", title=title, ruleset=battle.rules.name, gms=gms))
+    stage.tell(lines_of(*order_lines(view, session.names, words)))
+    stage.tell(words("open.ready" if view.units else "open.empty", prefix=call.prefix))
+    if hidden := [unit for unit in battle.units if unit.hidden]:
+        stage.tell(words("open.hidden", units=hidden), secret=True)
+    return stage
+
+
+def _with_sender(call: Call, session: Session) -> dict[str, str]:
+    return session.names | {call.user: call.message.user_name or call.user}
+
+
+@command(
+    "new",
+    "anyone",
+    Param("ruleset", required=False, complete=_RULESETS),
+    Param("arena", required=False, complete=_ARENAS),
+)
+async def new(call: Call) -> Outcome:
+    first, _, rest = " ".join(call.args.split()).partition(" ")
+    named = find(first, catalog.ruleset_names())
+    rules = catalog.ruleset(named or catalog.DEFAULT_RULESET)
+    arena = (rest if named else call.args) or catalog.DEFAULT_ARENA
+    return await open_battle(call, catalog.arena(arena, call.words.lang, rules)).close()
+
+
+@command("demo", "anyone", Param("name", required=False, complete=_DEMOS))
+async def demo(call: Call) -> Outcome:
+    name = "demo" if find(call.args, [catalog.DEFAULT_RULESET]) else call.args or "demo"
+    return await open_battle(call, catalog.shipped_scenario(name, call.words.lang)).close()
+
+
+@command("start", "gm")
+async def start(call: Call) -> Outcome:
+    stage, words = Stage.of(call), call.words
+    order.start(stage.play)
+    stage.tell_no_initiative()
+    view = channel_view(stage.play.battle)
+    rolled = any(unit.initiative is not None for unit in view.units)
+    stage.tell(words("open.started" if rolled else "open.started_by_team"))
+    stage.tell(lines_of(*order_lines(view, call.session.names, words)))
+    return await stage.close()
+
+
+@command("finish", "gm")
+async def finish(call: Call) -> Outcome:
+    session, words, view = call.session, call.words, channel_view(call.battle)
+    lines = [words("finish.heading", title=view.title or words("open.untitled"), rounds=view.round)]
+    lines += (
+        [words("finish.winners", teams=standing_teams(view, words) or ["-"])]
+        if decided(view)
+        else []
+    )
+    for unit in view.units:
+        facts = {"hp": hp_of(unit, view, words), "dealt": session.dealt.get(unit.id, 0)}
+        lines.append(words("finish.down" if unit.down else "finish.standing", unit=unit, **facts))
+    participants = [unit for unit in view.units if "mount" not in unit.tags]
+    if view.started and view.options.experience and len(participants) >= _EXPERIENCE_NEEDS:
+        rolled = parse_sum(_EXPERIENCE).roll(call.dice)
+        lines.append(words("finish.experience", dice=rolled.shown, total=rolled.value))
+    text = lines_of(*lines)
+    post = Post(text=lines_of(text, words("finish.after", prefix=call.prefix)))
+    closed = session.changed(finished=True, question=None, secret_question=None).scheduled()
+    return Outcome(Reply(posts=(post,)), closed, log=text)
+
+
+_SEAT_CHANGES = completion.worded("keyword.shown.only", "keyword.shown.remove")
+
+
+@command(
+    "gm",
+    "anyone",
+    Param("user", required=False, kind="user"),
+    Param("how", required=False, complete=_SEAT_CHANGES),
+)
+async def gm(call: Call) -> Outcome:
+    """Shares the seat, hands it over or gives it up. Alone, it seats a moderator."""
+    session, words = call.session, call.words
+    how, who = take_keywords(call.args, "only", "remove")
+    may_change = call.is_gm or call.message.moderator
+    if call.args and not may_change:
+        raise Refusal("not_allowed", "gm_only", gms=display_names(session, session.gms))
+    user = named_user(call, who) if who else call.user
+    gms = tuple(dict.fromkeys((*session.gms, user))) if may_change else session.gms
+    if "only" in how:
+        gms = (user,)
+    elif "remove" in how:
+        gms = tuple(other for other in session.gms if other != user)
+    if not gms:
+        raise Refusal("not_now", "last_gm")
+    names = _with_sender(call, session) | call.message.mentions
+    text = words("open.gms", gms=display_names(session.changed(names=names), gms))
+    if gms == session.gms:
+        return Outcome(Reply(posts=(Post(text=text),)))
+    seated = session.changed(gms=gms, names=names, secret_question=None)
+    return Outcome(Reply(posts=(Post(text=text),)), seated, log=text)

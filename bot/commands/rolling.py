@@ -1,0 +1,34 @@
+"""Dice, with or without a battle."""
+
+from msgspec.structs import replace
+
+from bot.commands.call import Call, Outcome
+from bot.commands.registry import Param, command
+from bot.messages import File, Post, Reply
+from engine.dice.notation import parse_roll
+
+_SHOWN = 1500
+"""Characters of a result that go in the message. A longer one is attached whole."""
+
+
+@command("roll", "anyone", Param("dice"))
+async def roll(call: Call) -> Outcome:
+    return roll_text(call, call.args)
+
+
+def roll_text(call: Call, text: str) -> Outcome:
+    parsed, words, session = parse_roll(text), call.words, call.open_session
+    result = parsed.roll(call.dice)
+    who = call.message.user_name or call.user
+    brief = result if len(result) <= _SHOWN else result[:_SHOWN] + "…"
+    line = words("roll.result", user=who, result=brief, comment=parsed.comment[:200]).strip()
+    whole = () if brief == result else (File(name="roll.txt", data=result.encode()),)
+    post = Post(text=line, files=whole)
+    if not parsed.secret:
+        reply = Reply(posts=(post,), data={"dice": result})
+        return Outcome(reply, session and session.changed(why=line), log=line if session else "")
+    notice = words("roll.secret", user=who)
+    readers = dict.fromkeys((call.user, *(session.gms if session else ())))
+    posts = (Post(text=notice), *(replace(post, to=reader) for reader in readers))
+    reply = Reply(posts=posts, data={"dice": result})
+    return Outcome(reply, log=notice, secret_log=line) if session else Outcome(reply)

@@ -1,0 +1,206 @@
+"""A change to the battle, from its first event to the reply and the revision that it becomes."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from msgspec.structs import replace
+
+from bot.archive import Write
+from bot.commands.announcing import announcement, turn_mark
+from bot.commands.audience import channel_view, insiders, secret_turn
+from bot.commands.call import CLOCK, Call, Outcome
+from bot.commands.controls import button
+from bot.commands.posts import lines_of, secret_post, table_post
+from bot.commands.reports import attacks_report
+from bot.messages import Control, Post, Reply, UserId
+from bot.overlays import with_aftermath
+from bot.session import Session
+from bot.wording.actions import worded_plan
+from bot.wording.events import Narrator
+from bot.wording.units import turn_heading
+from bot.wording.words import Words, words_for
+from engine.applying import apply
+from engine.events import Damaged, Event, InitiativeRolled, Revealed, Sought
+from engine.guidance import on_its_turn
+from engine.planning import Plan
+from engine.play import Play
+from engine.unit import Unit
+from engine.views import actor_view
+
+FOLLOW_UPS: list[Callable[["Stage"], Awaitable[None]]] = []
+"""Run before any stage closes, to carry the battle on by themselves."""
+
+
+@dataclass
+class Line:
+    text: str
+    to: tuple[UserId, ...] = ()
+    """Empty for the channel."""
+
+
+@dataclass
+class Stage:
+    """Change `play`, `tell` what was done, and `close`. Events are worded and routed from there."""
+
+    call: Call
+    session: Session
+    play: Play
+    data: dict[str, Any] = field(default_factory=dict)
+    writes: list[Write] = field(default_factory=list)
+    offers: list[Control] = field(default_factory=list)
+    """Added to the channel's controls."""
+    why: str = ""
+    undoable: bool = False
+    """Its player may take it back, unless it rolls or reveals."""
+    rewinds: bool = False
+    """It is an undo or redo, which keeps the history itself."""
+
+    def __post_init__(self) -> None:
+        self.before = self.session
+        self._lines: list[Line] = []
+        self._told = 0
+
+    @classmethod
+    def of(cls, call: Call, session: Session | None = None) -> "Stage":
+        session = session or call.session
+        return cls(call, session, Play(session.battle, call.dice))
+
+    @property
+    def words(self) -> Words:
+        return words_for(self.session.settings.lang)
+
+    def tell(self, text: str, about: Unit | None = None, *, secret: bool = False) -> None:
+        """Adds a line. One about a hidden unit goes only to those who know of it."""
+        self._narrate()
+        private = secret or (about is not None and about.hidden)
+        self._lines.append(Line(text, insiders(self.session, about) if private else ()))
+
+    def carry_out(self, planned: Plan) -> None:
+        """Echoes a plan, then applies it."""
+        actor, words = self.play[planned.unit], self.words
+        self.tell(words("action.echo", unit=actor, actions=worded_plan(planned, words)), actor)
+        for warning in (warning for step in planned.steps for warning in step.warnings):
+            key = "action.forced" if planned.forced else "action.warning"
+            self.tell(words(key, reason=warning), actor)
+        apply(self.play, planned)
+
+    def tell_no_initiative(self) -> None:
+        """For a caller that shows the rolls in the order itself."""
+        self._narrate(skip=InitiativeRolled)
+
+    async def close(self) -> Outcome:
+        undoable = self.undoable
+        for follow_up in () if self.rewinds else FOLLOW_UPS:
+            mark = len(self.play.events)
+            await follow_up(self)
+            undoable &= all(event.secret for event in self.play.events[mark:])
+        self._narrate()
+        self.session = self._recorded(undoable)
+        public = self._public_post(undoable)
+        posts = (*([public] if public else []), *self._secret_posts())
+        battle, events = self.play.battle, tuple(self.play.events)
+        data = {"attacks": attacks_report(battle, events)} | self.data
+        waits = battle.defence is not None and battle.defence != self.before.battle.defence
+        return Outcome(
+            Reply(status="asked" if waits else "ok", posts=posts, data=data),
+            session=self.session,
+            events=events,
+            said=self._speech() if public else "",
+            log=public.text if public else "",
+            secret_log=lines_of(*(line.text for line in self._lines if line.to)),
+            writes=tuple(self.writes),
+        )
+
+    def _speech(self) -> str:
+        """What was typed is logged only where the channel saw it."""
+        return "" if self.call.message.addressed else self.call.message.text
+
+    def _narrate(self, skip: type | tuple[()] = ()) -> None:
+        battle = self.play.battle
+        units = self.before.battle.by_id | battle.by_id
+        narrator = Narrator(battle, units, self.words)
+        for event in self.play.events[self._told :]:
+            if not isinstance(event, skip) and (text := narrator(event)):
+                about = units.get(getattr(event, "unit", 0))
+                self._lines.append(
+                    Line(text, insiders(self.session, about) if event.secret else ())
+                )
+        self._told = len(self.play.events)
+
+    @property
+    def _public_events(self) -> list[Event]:
+        return [event for event in self.play.events if not event.secret]
+
+    def _recorded(self, undoable: bool) -> Session:
+        """The session with this change in its history."""
+        call, session, battle = self.call, self.session, self.play.battle
+        names = {call.user: call.message.user_name} if call.message.user_name else {}
+        session = session.changed(
+            battle=battle, names=session.names | names | call.message.mentions
+        )
+        if battle == self.before.battle or self.rewinds:
+            return session
+        dealt = dict(session.dealt)
+        for event in self.play.events:
+            if isinstance(event, Damaged) and event.source is not None:
+                dealt[event.source] = dealt.get(event.source, 0) + event.amount
+        return session.changed(
+            dealt=dealt,
+            undo=self.before.revision if call.open_session else None,
+            redo_stack=(),
+            undoable_by=call.user if undoable and self._can_take_back() else None,
+        )
+
+    def _can_take_back(self) -> bool:
+        """Seeking counts as a discovery even when it finds nobody."""
+        learned = any(isinstance(event, Revealed | Sought) for event in self.play.events)
+        return not learned and not self.call.dice.rolled
+
+    def _public_post(self, undoable: bool) -> Post | None:
+        before, view = channel_view(self.before.battle), channel_view(self.play.battle)
+        lines = [line.text for line in self._lines if not line.to]
+        new_turn = turn_mark(before) != turn_mark(view)
+        self.session = self.session.changed(secret_question=None)
+        if not lines and not new_turn:
+            return None
+        self._advance(new_turn)
+        heading, pings = announcement(self.session, before, view, self.call.user, self.words)
+        post = table_post(self.session, lines_of(*lines, heading))
+        assert post.scene is not None
+        overlay = with_aftermath(post.scene.overlay, view, self._public_events)
+        offers = [*post.controls, *self.offers]
+        if undoable and self.session.undoable_by and self.call.user != CLOCK:
+            offers.append(button(self.words("control.undo"), "undo"))
+        scene = replace(post.scene, overlay=overlay)
+        return replace(post, scene=scene, pings=pings, controls=tuple(offers))
+
+    def _advance(self, new_turn: bool) -> None:
+        session, shown = self.session, self.session.shown + 1
+        rolled = lines_of(self.why, *(line.text for line in self._lines if not line.to))
+        self.session = session.changed(
+            shown=shown,
+            turn_began=shown if new_turn else session.turn_began,
+            question=None,
+            why=rolled if self.why or self.call.dice.rolled else session.why,
+        ).stirred(self.call.now)
+
+    def _secret_posts(self) -> list[Post]:
+        session, posts = self.session, []
+        hidden = [session.battle.by_id[turn.unit] for turn in session.battle.turns]
+        users = [user for unit in hidden if unit.hidden for user in insiders(session, unit)]
+        for user in dict.fromkeys([*(u for line in self._lines for u in line.to), *users]):
+            lines = [line.text for line in self._lines if user in line.to]
+            unit = secret_turn(session, user)
+            if unit and (lines or _secret_mark(self.before, user) != _secret_mark(session, user)):
+                view = on_its_turn(actor_view(session.battle, unit), unit)
+                heading = turn_heading(view, unit, self.words)
+                lines += [heading, self.words("turn.secret", unit=unit)]
+            if lines:
+                posts.append(secret_post(session, user, lines_of(*lines)))
+        return posts
+
+
+def _secret_mark(session: Session, user: UserId) -> tuple[int, int] | None:
+    unit = secret_turn(session, user)
+    return (session.battle.round, unit.id) if unit else None

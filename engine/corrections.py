@@ -1,0 +1,111 @@
+"""What a GM can change by decree. None of it refills AP, ticks an effect or skips a turn."""
+
+from engine.acts.moving import capture_base
+from engine.battle import Battle
+from engine.board.cell import Cell
+from engine.combat.harm import find_footing, go_down, put_party, unseat
+from engine.events import Joined, Placed
+from engine.play import Play
+from engine.setup import check_name, check_place, fit_to_rules
+from engine.space import cells_of, nearest_room, party_of
+from engine.turns import initiative, order
+from engine.unit import Unit, UnitId
+from engine.views import without_units
+
+
+def admit(play: Play, grown: Battle, near: Cell | None = None) -> Unit:
+    """Takes in the battle with one more unit, which rolls initiative if the fight is on."""
+    play.battle, added = grown, grown.units[-1]
+    if near is not None:
+        play.update(added.id, at=nearest_room(grown, added, near) or added.at)
+    play.emit(Joined(added.id, play[added.id].at))
+    if grown.started:
+        initiative.enter(play, added.id)
+        order.proceed(play)
+    return play[added.id]
+
+
+def amend(play: Play, after: Unit) -> None:
+    """Replaces a unit with an edited copy, and follows through on what the edit implies."""
+    before, battle = play[after.id], play.battle
+    after = fit_to_rules(battle, after)
+    check_name(battle, after)
+    if _stance(after) != _stance(before):
+        check_place(battle, after, after.at)
+    if after.initiative != before.initiative:
+        after = after.changed(tiebreak=())
+    play.battle = battle.with_units(after.changed(hidden=before.hidden))
+    put_party(play, play[after.id], after.at)
+    if after.down and not before.down:
+        go_down(play, after.id)
+    elif before.down and not after.down:
+        find_footing(play, after.id)
+    if (after.initiative, after.team) != (before.initiative, before.team):
+        initiative.reorder(play)
+    if after.hidden != before.hidden:
+        hide(play, after.id) if after.hidden else play.reveal(after.id)
+    resume(play)
+
+
+def _stance(unit: Unit) -> tuple[object, ...]:
+    return unit.at, unit.width, unit.altitude, unit.flying
+
+
+def place(play: Play, unit: UnitId, at: Cell) -> None:
+    play.update(unit, riding=None)
+    check_place(play.battle, play[unit], at)
+    put_party(play, play[unit], at)
+    play.emit(Placed(unit, at))
+    capture_base(play, unit)
+
+
+def remove(play: Play, unit: UnitId) -> None:
+    """Cancels a defence that it is a party to. If it was the current unit, the next one begins."""
+    waiting, riders = play.battle.defence, play.battle.riders(play[unit])
+    if waiting and unit in (waiting.strike.attacker, waiting.strike.target):
+        play.change(defence=None)
+    play.battle = without_units(play.battle, {unit})
+    for rider in riders:
+        unseat(play, rider.id)
+    resume(play)
+
+
+def hide(play: Play, unit: UnitId) -> None:
+    """Hides a unit with whatever it rides or carries. A defence involving them is cancelled."""
+    body = play[unit]
+    while body.riding is not None:
+        body = play[body.riding]
+    party = {member.id for member in party_of(play.battle, body)}
+    for member in party:
+        play.update(member, hidden=True)
+    if waiting := play.battle.defence:
+        strikes = (waiting.strike, *waiting.strikes)
+        if party & {unit for strike in strikes for unit in (strike.attacker, strike.target)}:
+            play.change(defence=None)
+    resume(play)
+
+
+def swap_initiative(play: Play, a: UnitId, b: UnitId) -> None:
+    first, second = play[a], play[b]
+    play.update(a, initiative=second.initiative, tiebreak=second.tiebreak)
+    play.update(b, initiative=first.initiative, tiebreak=first.tiebreak)
+    initiative.reorder(play)
+
+
+def refit(play: Play) -> None:
+    """After a change of rules or map, moves whoever now sticks out over the edge."""
+    for unit in play.battle.units:
+        if not all(cell in play.battle.board for cell in cells_of(play.battle, unit)):
+            find_footing(play, unit.id)
+
+
+def resume(play: Play) -> None:
+    """Gives the turn to the next unit if a correction has left nobody with it."""
+    if play.battle.started:
+        order.proceed(play)
+
+
+def contested(battle: Battle) -> bool:
+    """Whether two hostile sides still stand."""
+    teams = {unit.team for unit in battle.standing if unit.team is not None}
+    return any(not battle.allied(a, b) for a in teams for b in teams)
