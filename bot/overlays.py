@@ -46,10 +46,11 @@ class Prospects:
 
     @cached_property
     def openings(self) -> list[Opening]:
-        """Attacks from where it stands and, on each other near enemy, after the shortest walk."""
+        """Attacks from where it stands, and on each near enemy out of melee the shortest walk."""
         view, unit, walk = self.view, self.unit, self.reach("walk")
         found = openings_here(view, unit)
-        rest = [e for e in view.enemies(unit) if all(o.target.id != e.id for o in found)]
+        in_melee = {o.target.id for o in found if o.plan.steps[0].deed == "attack"}
+        rest = [enemy for enemy in view.enemies(unit) if enemy.id not in in_melee]
         for target in sorted(rest, key=lambda enemy: gap(view, unit, enemy))[:_TARGETS_SOUGHT]:
             found += openings_after_walk(view, unit, target, walk, 1) if walk else []
         return found

@@ -15,8 +15,10 @@ from bot.wording.arithmetic import strike_heading, strike_prospect
 from bot.wording.words import Words
 from engine.actions import Action
 from engine.acts.draft import Step
+from engine.battle import Battle
 from engine.guidance import on_its_turn
 from engine.movement.ground import STEP
+from engine.movement.reach import Route
 from engine.planning import Plan, plan
 from engine.refusal import Refusal
 from engine.remedies import remedies
@@ -71,25 +73,26 @@ def explain_refusal(call: Call, refusal: Refusal) -> str:
 
 
 def explain_plan(call: Call, planned: Plan) -> str:
-    return lines_of(
-        *(line for step in planned.steps for line in _working(step, planned, call.words))
-    )
+    """What the reply to a declaration leaves out: its paths, and the rule that it came under."""
+    paths = (_path(step.route, call.words) for step in planned.steps if step.route)
+    deeds = ["free_attack"] if planned.provoked else [step.deed for step in planned.steps[::-1]]
+    rules = (_rule(call, "attack" if planned.strikes else deed) for deed in deeds)
+    return lines_of(*paths, next(filter(None, rules), ""))
 
 
-def _working(step: Step, planned: Plan, words: Words) -> list[str]:
-    view, lines = planned.after, []
-    if step.route:
-        cells = [str(cell) for cell in step.route.path]
-        if len(cells) > _PATH_SHOWN:
-            cells[_PATH_SHOWN // 2 : -_PATH_SHOWN // 2] = ["…"]
-        lines.append(words("why.path", path="→".join(cells), cost=step.route.cost / STEP))
+def _path(route: Route, words: Words) -> str:
+    cells = [str(cell) for cell in route.path]
+    if len(cells) > _PATH_SHOWN:
+        cells[_PATH_SHOWN // 2 : -_PATH_SHOWN // 2] = ["…"]
+    return words("why.path", path="→".join(cells), cost=route.cost / STEP)
+
+
+def _working(step: Step, view: Battle, words: Words) -> list[str]:
+    lines = [_path(step.route, words)] if step.route else []
     for strike in (*step.provoked, *step.strikes):
-        lines += [
-            strike_heading(strike, view, view.by_id, words),
-            strike_prospect(strike, view, words),
-        ]
-    if step.falls:
-        lines.append(words("why.falls"))
+        lines.append(strike_heading(strike, view, view.by_id, words))
+        lines.append(strike_prospect(strike, view, words))
+    lines += [words("why.falls")] if step.falls else []
     return [*lines, *(words("action.warning", reason=warning) for warning in step.warnings)]
 
 
@@ -108,7 +111,8 @@ def preview(call: Call, actor: Unit, actions: Sequence[Action]) -> Outcome:
     else:
         echo = words("why.would", unit=actor, actions=worded_plan(planned, words))
         left = words("why.ap_left", ap=planned.ap, left=actor.ap_left - planned.ap)
-        text = lines_of(echo, explain_plan(call, planned), left)
+        working = (line for step in planned.steps for line in _working(step, view, words))
+        text = lines_of(echo, *working, left)
         scene = scene_of(session, seen, plan_overlay(planned))
         plain = not any(hasattr(action, "effect") for action in actions)
         button = controls.button(words("control.do_it"), typed(actions, view), primary=True)

@@ -86,6 +86,8 @@ async def spawn(call: Call) -> Outcome:
     sheet = {"team": _npc_team(call, sheet)} | sheet
     base = sheet.get("name") or _template_name(call, sheet)
     names = _free_names(call.battle, base, plain=copies == 1, hidden=bool(sheet.get("hidden")))
+    if copies == 1 and "name" in sheet and sheet.get("hidden"):
+        names = iter([base])
     stage = Stage.of(call)
     units = bring_in(stage, [sheet | {"name": next(names)} for _ in range(copies)])
     if "template" not in sheet:

@@ -177,7 +177,7 @@ class Stage:
 
     def _advance(self, new_turn: bool) -> None:
         session, shown = self.session, self.session.shown + 1
-        rolled = lines_of(self.why, *(line.text for line in self._lines if not line.to))
+        rolled = lines_of(*(line.text for line in self._lines if not line.to), self.why)
         self.session = session.changed(
             shown=shown,
             turn_began=shown if new_turn else session.turn_began,
