@@ -1,0 +1,162 @@
+"""The discord.py client: its events, its chores, and finishing both before it closes."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable
+from typing import Any
+
+import discord
+from discord.ext import tasks
+
+from bot.chat.discord import slash
+from bot.chat.discord.controls import Pressable
+from bot.chat.discord.courier import Courier
+from bot.chat.discord.desk import Desk
+from bot.chat.discord.greeting import greeting
+from bot.chat.discord.interactions import Interactions
+from bot.chat.discord.places import guild_of, shard_of
+from bot.config import Config
+from bot.table.tables import Delivery, Tables
+
+log = logging.getLogger(__name__)
+
+TICK_SECONDS = 5.0
+GRACE_SECONDS = 20.0
+"""How long closing waits for what is in flight. A saved reply that misses it is in the outbox."""
+
+
+class Gunbai(discord.AutoShardedClient):
+    def __init__(self, config: Config, tables: Tables) -> None:
+        shards: dict[str, Any] = {
+            "shard_count": config.shard_count,
+            "shard_ids": config.shard_ids and list(config.shard_ids),
+        }
+        super().__init__(
+            intents=discord.Intents(
+                guilds=True, messages=True, message_content=config.message_content
+            ),
+            allowed_mentions=discord.AllowedMentions.none(),
+            member_cache_flags=discord.MemberCacheFlags.none(),
+            chunk_guilds_at_startup=False,
+            max_messages=None,
+            **shards,
+        )
+        self._config = config
+        self._tables = tables
+        self._courier = Courier(self, tables)
+        self._desk = Desk(self, tables, self._courier)
+        self._interactions = Interactions(tables, self._desk, self._courier)
+        self._in_flight: set[asyncio.Task[Any]] = set()
+        self._clock = tasks.loop(seconds=TICK_SECONDS)(self._tick)
+        self._upkeep = tasks.loop(hours=1)(self._keep_up)
+
+    async def setup_hook(self) -> None:
+        self.add_dynamic_items(Pressable)
+        # Before the gateway connects, so that these go out ahead of any new reply.
+        self._deliver(await self._tables.unsent(self._owns))
+        self._clock.start()
+        self._upkeep.start()
+
+    async def close(self) -> None:
+        """Stays connected until the work is done, and meanwhile turns new commands away."""
+        self._desk.closing = True
+        self._upkeep.cancel()
+        self._clock.cancel()
+        if self._in_flight:
+            log.info("Stopping once %d replies are delivered", len(self._in_flight))
+        deadline = asyncio.get_running_loop().time() + GRACE_SECONDS
+        while self._in_flight and (left := deadline - asyncio.get_running_loop().time()) > 0:
+            await asyncio.wait(self._in_flight, timeout=left)
+        for task in self._in_flight:
+            task.cancel()
+        await super().close()
+
+    async def on_ready(self) -> None:
+        log.info("Ready as %s, in %d servers", self.user, len(self.guilds))
+
+    async def on_message(self, message: discord.Message) -> None:
+        await self._see_through(self._desk.typed(message))
+
+    async def on_press(self, interaction: discord.Interaction[Any]) -> None:
+        if not self._desk.repeated(interaction.id):
+            await self._see_through(self._interactions.press(interaction))
+
+    async def on_interaction(self, interaction: discord.Interaction[Any]) -> None:
+        """Buttons and menus come by way of `Pressable`."""
+        answer = {
+            discord.InteractionType.application_command: self._interactions.slash,
+            discord.InteractionType.autocomplete: self._interactions.complete,
+            discord.InteractionType.modal_submit: self._interactions.press,
+        }.get(interaction.type)
+        if answer and not self._desk.repeated(interaction.id):
+            await self._see_through(answer(interaction))
+
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        if delivery := greeting(guild, self._config.lang):
+            self._deliver([delivery])
+
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        """An outage is another event, `guild_unavailable`."""
+        await self._see_through(self._tables.server_left(str(guild.id)))
+
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        await self._see_through(self._tables.channel_deleted(str(channel.id)))
+
+    async def on_raw_thread_delete(self, thread: discord.RawThreadDeleteEvent) -> None:
+        await self._see_through(self._tables.channel_deleted(str(thread.thread_id)))
+
+    def _owns(self, server: str) -> bool:
+        shard = shard_of(server, self._config.shard_count or 1)
+        return shard is not None and shard in (self._config.shard_ids or (shard,))
+
+    def _hears(self, server: str) -> bool:
+        """No turn times out while its player could not have been heard."""
+        if not self._owns(server):
+            return False
+        shard = self.get_shard(shard_of(server, self.shard_count or 1) or 0)
+        if shard is None or shard.is_closed():
+            return False
+        if (guild_id := guild_of(server)) is None:
+            return True
+        guild = self.get_guild(guild_id)
+        return guild is not None and not guild.unavailable
+
+    async def _tick(self) -> None:
+        if self.is_ready():
+            await asyncio.shield(self._begin(self._run_clocks()))
+
+    async def _run_clocks(self) -> None:
+        self._deliver(await self._tables.tick(self._hears))
+
+    async def _keep_up(self) -> None:
+        """Of several processes, the one with shard 0 does this for all."""
+        if 0 in (self._config.shard_ids or (0,)):
+            await _surviving(slash.sync(self, self._tables))
+            await _surviving(self._tables.expire(self._config.retention_days))
+
+    def _deliver(self, deliveries: list[Delivery]) -> None:
+        for message, reply in deliveries:
+            self._begin(self._courier.deliver(message, reply))
+
+    def _begin(self, chore: Awaitable[object]) -> asyncio.Task[None]:
+        return self._track(asyncio.create_task(_surviving(chore)))
+
+    def _track(self, task: asyncio.Task[Any]) -> asyncio.Task[Any]:
+        self._in_flight.add(task)
+        task.add_done_callback(self._in_flight.discard)
+        return task
+
+    async def _see_through(self, work: Awaitable[object]) -> None:
+        """Runs it in the event's own task, and has `close` wait for that."""
+        task = asyncio.current_task()
+        assert task is not None
+        self._track(task)
+        await work
+
+
+async def _surviving(chore: Awaitable[object]) -> None:
+    """An error would end its loop for good."""
+    try:
+        await chore
+    except Exception:
+        log.exception("A chore failed")

@@ -1,0 +1,166 @@
+"""Buttons, menus and forms. A custom id holds all that a press needs, so it outlives a restart."""
+
+import logging
+import re
+import secrets
+from collections.abc import Iterator
+from typing import Any, NamedTuple, Self
+
+import discord
+from cachetools import LRUCache
+from discord import ui
+
+from bot.chat.discord.markup import clip
+from bot.messages import Control, Form, Menu, Post
+
+log = logging.getLogger(__name__)
+
+ROWS = 5
+_ROW_WIDTH = 5
+_ID_LENGTH = 100
+_OPTIONS = 25
+_FORM_BYTES = 4 * 2**20
+_STYLES = {
+    "primary": discord.ButtonStyle.primary,
+    "plain": discord.ButtonStyle.secondary,
+    "danger": discord.ButtonStyle.danger,
+}
+# The slot only keeps the ids in one message apart.
+_ID = re.compile(r"(?P<kind>[bmfs])(?P<slot>\d*)\|(?P<stamp>[^|]*)\|(?P<command>.*)", re.DOTALL)
+
+Row = list[ui.Item[Any]]
+
+
+class Pressable(ui.DynamicItem[ui.Item[Any]], template=_ID):
+    @classmethod
+    async def from_custom_id(
+        cls, interaction: discord.Interaction[Any], item: ui.Item[Any], match: re.Match[str], /
+    ) -> Self:
+        return cls(item)
+
+    async def callback(self, interaction: discord.Interaction[Any]) -> None:
+        await interaction.client.on_press(interaction)
+
+
+class Press(NamedTuple):
+    command: str
+    stamp: str
+    label: str
+
+
+class Forms:
+    """The forms behind buttons. Their values may be private, so they are not kept on disk."""
+
+    def __init__(self) -> None:
+        self._forms: LRUCache[str, Form] = LRUCache(_FORM_BYTES, lambda form: 4 * len(repr(form)))
+
+    def keep(self, form: Form) -> str:
+        key = secrets.token_hex(8)
+        self._forms[key] = form
+        return key
+
+    def modal(self, custom_id: str) -> ui.Modal | None:
+        """None once the form is forgotten."""
+        parts = _parts(custom_id)
+        if (form := self._forms.get(parts["command"])) is None:
+            return None
+        modal = ui.Modal(title=clip(form.label, 45), custom_id=f"s|{parts['stamp']}|{form.command}")
+        for field in form.fields[:ROWS]:
+            box: ui.TextInput[ui.Modal] = ui.TextInput(
+                custom_id=field.key,
+                default=field.value[:4000] or None,
+                required=field.required,
+                style=discord.TextStyle.long if field.long else discord.TextStyle.short,
+            )
+            modal.add_item(ui.Label(text=clip(field.label, 45), component=box))
+        modal.stop()  # As in `view_of`.
+        return modal
+
+
+def opens_form(custom_id: str) -> bool:
+    return _parts(custom_id)["kind"] == "f"
+
+
+def rows_of(post: Post, forms: Forms) -> list[Row]:
+    """In the post's order. A menu has a row to itself."""
+    rows: list[Row] = []
+    for slot, control in enumerate(post.controls):
+        if (item := _item(control, f"{slot}|{post.stamp}|", forms)) is None:
+            continue
+        if rows and sum(other.width for other in rows[-1]) + item.width <= _ROW_WIDTH:
+            rows[-1].append(item)
+        else:
+            rows.append([item])
+    return rows
+
+
+def view_of(rows: list[Row]) -> ui.View:
+    view = ui.View(timeout=None)
+    for number, row in enumerate(rows):
+        for item in row:
+            view.add_item(Pressable(item, row=number))
+    # discord.py does not store a stopped view. A stored ephemeral one expires in 15 minutes,
+    # and unregisters `Pressable` for every message as it goes.
+    view.stop()
+    return view
+
+
+def _item(control: Control, tag: str, forms: Forms) -> ui.Item[Any] | None:
+    label = control.label.strip() or "…"
+    if isinstance(control, Menu):
+        options = list(_options(control))[:_OPTIONS]
+        if not options:
+            return None
+        return ui.Select(custom_id=f"m{tag}", placeholder=clip(label, 150), options=options)
+    if not _fits(f"b{tag}{control.command}"):
+        return None
+    if isinstance(control, Form):
+        return ui.Button(label=clip(label, 80), custom_id=f"f{tag}{forms.keep(control)}")
+    style = _STYLES[control.style]
+    return ui.Button(label=clip(label, 80), custom_id=f"b{tag}{control.command}", style=style)
+
+
+def _options(menu: Menu) -> Iterator[discord.SelectOption]:
+    for slot, option in enumerate(menu.options):
+        if _fits(value := f"{slot}|{option.command}"):
+            yield discord.SelectOption(label=clip(option.label.strip() or "…", 100), value=value)
+
+
+def _fits(custom_id: str) -> bool:
+    """A cut command would be another command, and Discord refuses a whole post for one long id."""
+    if len(custom_id) > _ID_LENGTH:
+        log.warning("A control is left out: its id has %d characters", len(custom_id))
+    return len(custom_id) <= _ID_LENGTH
+
+
+def press_of(data: dict[str, Any], message: discord.Message | None) -> Press:
+    """What a button, a menu's option or a filled form says."""
+    parts = _parts(data["custom_id"])
+    if parts["kind"] == "s":
+        return Press("\n".join([parts["command"], *_answers(data)]), parts["stamp"], "")
+    value = data["values"][0] if parts["kind"] == "m" else None
+    command = value.partition("|")[2] if value else parts["command"]
+    return Press(command, parts["stamp"], _label(message, data["custom_id"], value))
+
+
+def _answers(data: dict[str, Any]) -> Iterator[str]:
+    for holder in data["components"]:
+        for box in holder.get("components") or [holder["component"]]:
+            if value := (box.get("value") or "").strip():
+                yield f"{box['custom_id']}={value}"
+
+
+def _label(message: discord.Message | None, custom_id: str, value: str | None) -> str:
+    for row in message.components if message else ():
+        for item in row.children if isinstance(row, discord.ActionRow) else ():
+            if isinstance(item, discord.Button) and item.custom_id == custom_id:
+                return item.label or ""
+            if isinstance(item, discord.SelectMenu) and item.custom_id == custom_id:
+                return next((option.label for option in item.options if option.value == value), "")
+    return ""
+
+
+def _parts(custom_id: str) -> re.Match[str]:
+    parts = _ID.fullmatch(custom_id)
+    assert parts, "Discord only returns ids that the bot made"
+    return parts

@@ -1,0 +1,178 @@
+"""Delivers replies: in order within a channel, each post by the first route that takes it."""
+
+import dataclasses
+import hashlib
+import logging
+
+import discord
+from cachetools import LRUCache
+from msgspec.structs import replace
+
+from bot.chat.discord.controls import Forms
+from bot.chat.discord.layout import Frame, Layout
+from bot.chat.discord.markup import clip
+from bot.chat.discord.places import Place, is_snowflake
+from bot.chat.discord.routes import (
+    SEND_ERRORS,
+    Responder,
+    Route,
+    ToChannel,
+    ToInteraction,
+    ToUser,
+    Unreachable,
+    describe,
+)
+from bot.messages import Message, Post, Reply
+from bot.storage.faults import Fault
+from bot.table.queues import Queues
+from bot.table.tables import Tables
+from bot.wording.words import Words
+
+log = logging.getLogger(__name__)
+
+_REMEMBERED = 10_000
+_REQUEST_LENGTH = 100
+_UNKNOWN_CHANNEL = 10003
+_FILES_REFUSED = {50013, 40005, 400001}
+"""Missing permissions, too large, and uploads limited on this server."""
+
+
+@dataclasses.dataclass(frozen=True)
+class Asker:
+    """Whoever used a slash command or a control, and waits for a response."""
+
+    responder: Responder
+    request: str
+    """As onlookers are shown it."""
+    has_options: bool = False
+    discreet: bool = False
+    """The request may hold a secret, so it is not shown. Nor is the public post a response,
+    since anyone can look up the options behind one."""
+    away: bool = False
+    """The control is in a DM, and not in the battle's channel."""
+
+
+class Courier:
+    def __init__(self, client: discord.Client, tables: Tables) -> None:
+        self.forms = Forms()
+        self._client = client
+        self._tables = tables
+        self._queues = Queues()
+        self._hinted: LRUCache[tuple[str, str], bool] = LRUCache(_REMEMBERED)
+        self._closed_dms: LRUCache[str, bool] = LRUCache(_REMEMBERED)
+
+    async def deliver(self, message: Message, reply: Reply, asker: Asker | None = None) -> None:
+        """Takes its place in the channel's order before it first waits."""
+        async with self._queues.turn(message.channel):
+            words = await self._tables.words(message)
+            posts = self._for_asker(message, reply, words) if asker else reply.posts
+            if asker and asker.has_options and await self._keeps_secrets(message, reply):
+                asker = dataclasses.replace(asker, discreet=True)
+            try:
+                for number, post in enumerate(posts):
+                    await self._post(message, post, f"{message.id}/{number}", words, asker)
+            except Unreachable:
+                log.error("A reply waits for the next start", extra={"channel": message.channel})
+                return
+        assert message.id is not None
+        await self._tables.sent(message.id)
+
+    async def tell_muted(self, message: Message) -> None:
+        """By DM and once a channel, where the bot may not post."""
+        if self._first("muted", message.channel):
+            text = (await self._tables.words(message))("discord.muted")
+            await self.deliver(message, Reply(posts=(Post(text=text, to=message.user),)))
+
+    async def _keeps_secrets(self, message: Message, reply: Reply) -> bool:
+        """A GM always does. If it hung on the reply, the post's form would betray a hidden unit."""
+        try:
+            session = await self._tables.session(message.server, message.channel)
+        except Fault:
+            return True
+        is_gm = session is not None and message.user in session.gms
+        return is_gm or any(post.to == message.user for post in reply.posts)
+
+    def _for_asker(self, message: Message, reply: Reply, words: Words) -> tuple[Post, ...]:
+        posts = reply.posts
+        if reply.status == "refused":
+            posts = tuple(replace(post, to=post.to or message.user, pings=()) for post in posts)
+        if not posts:
+            said = words("discord.skipped" if reply.status != "ok" else "discord.done")
+            posts = (Post(text=said, to=message.user),)
+        if self._closed_dms.pop(message.user, False):
+            posts += (Post(text=words("discord.closed_dms"), to=message.user),)
+        return posts
+
+    async def _post(
+        self, message: Message, post: Post, key: str, words: Words, asker: Asker | None
+    ) -> None:
+        layout = Layout(self._tables, self.forms, message.server, words)
+        caption = _caption(message, asker, words) if asker and post.to is None else ""
+        for route in self._routes(message, post, asker):
+            frame = Frame(route.can_attach, caption, footer=route.footer)
+            try:
+                await self._send(route, layout, post, frame, message.channel, key)
+                return
+            except SEND_ERRORS as error:
+                await self._note_failure(route, error, message)
+
+    def _routes(self, message: Message, post: Post, asker: Asker | None) -> list[Route]:
+        """Best first. None of a private post's routes is public."""
+        place = Place.of(message)
+        if post.to is None:
+            channel = ToChannel(self._client, place)
+            if asker is None or asker.away:
+                return [channel]
+            response = ToInteraction(asker.responder, private=False)
+            # A follow-up hangs from the first response, which onlookers may not be able to see.
+            apart = asker.discreet or asker.responder.answered
+            return [channel, response] if apart else [response, channel]
+        routes: list[Route] = []
+        if asker and post.to == message.user:
+            footer = place.footer if asker.away else ""
+            routes.append(ToInteraction(asker.responder, private=True, footer=footer))
+        if is_snowflake(post.to):
+            routes.append(ToUser(self._client, int(post.to), place.footer))
+        return routes
+
+    async def _send(
+        self, route: Route, layout: Layout, post: Post, frame: Frame, channel: str, key: str
+    ) -> None:
+        needs_files = post.files or (post.scene and not post.text_board)
+        if needs_files and not frame.can_attach and self._first("attach", channel):
+            frame = frame._replace(hint=layout.words("discord.no_attach"))
+        for number, piece in enumerate(await layout.pieces(post, frame)):
+            try:
+                await route.send(piece, _nonce(f"{key}/{number}"))
+            except discord.HTTPException as error:
+                if not (piece.uploads and error.code in _FILES_REFUSED):
+                    raise
+                # Pages that went out before keep their nonces, and are not posted twice.
+                plain = frame._replace(can_attach=False)
+                return await self._send(route, layout, post, plain, channel, key)
+        return None
+
+    async def _note_failure(self, route: Route, error: Exception, message: Message) -> None:
+        facts = {"channel": message.channel, "route": type(route).__name__}
+        log.warning("A post was not delivered: %s", describe(error), extra=facts)
+        if isinstance(route, ToUser):
+            self._closed_dms[str(route.user)] = isinstance(error, discord.Forbidden)
+        elif isinstance(route, ToChannel) and getattr(error, "code", 0) == _UNKNOWN_CHANNEL:
+            await self._tables.channel_deleted(message.channel)
+
+    def _first(self, hint: str, channel: str) -> bool:
+        first = (hint, channel) not in self._hinted
+        self._hinted[hint, channel] = True
+        return first
+
+
+def _caption(message: Message, asker: Asker, words: Words) -> str:
+    if asker.discreet or not asker.request:
+        return words("discord.caption_plain", user=message.user_name)
+    request = clip(asker.request, _REQUEST_LENGTH)
+    return words("discord.caption", user=message.user_name, request=request)
+
+
+def _nonce(key: str) -> str:
+    """The same after a restart, and within Discord's 25 characters."""
+    return hashlib.blake2s(key.encode(errors="replace"), digest_size=12).hexdigest()

@@ -1,0 +1,90 @@
+"""Takes what arrives to the tables: once, and in the order that it came to its channel."""
+
+from collections.abc import Awaitable, Callable
+
+import discord
+from cachetools import LRUCache
+from msgspec.structs import replace
+
+from bot.chat.discord import reading
+from bot.chat.discord.courier import Courier
+from bot.chat.discord.places import Place
+from bot.chat.discord.progress import Notice, Progress, quietly
+from bot.chat.discord.reading import Arrival
+from bot.commands.lookup import after_prefix, find_command
+from bot.commands.registry import Command
+from bot.messages import IGNORED, Message, Reply
+from bot.table.excuses import excuse
+from bot.table.queues import Queues
+from bot.table.tables import Tables
+from engine.refusal import Refusal
+
+_REMEMBERED = 10_000
+
+
+class Desk:
+    def __init__(self, client: discord.Client, tables: Tables, courier: Courier) -> None:
+        self.closing = False
+        self._client = client
+        self._tables = tables
+        self._courier = courier
+        self._doors = Queues()
+        self._seen: LRUCache[int, bool] = LRUCache(_REMEMBERED)
+
+    def repeated(self, event: int) -> bool:
+        """The tables know a repeat too, but not of what they turned away."""
+        seen = event in self._seen
+        self._seen[event] = True
+        return seen
+
+    async def typed(self, posted: discord.Message) -> None:
+        arrival = reading.from_message(self._client, posted)
+        if arrival is None or self.repeated(posted.id):
+            return
+        message = arrival.message
+        allowed = Place.of(message).permissions(self._client)
+        if allowed is not None and not allowed.send_messages:
+            # Nothing is carried out where nobody would see what happened.
+            if message.addressed or await self._command(message):
+                await self._courier.tell_muted(message)
+            return
+        notice = Notice(posted.channel)
+        reply = await self.carry_out(arrival, notice.show)
+        if reply.posts and not reply.repeat:
+            await self._courier.deliver(message, reply)
+        await quietly(notice.remove())
+
+    async def carry_out(self, arrival: Arrival, show: Callable[[str], Awaitable[None]]) -> Reply:
+        """Replies leave here in the order of the table's queue, but for those of slow work."""
+        message = arrival.message
+        try:
+            # The door is not held while the command runs: `end` and `next` must see the turn
+            # that was current when they arrived.
+            async with self._doors.turn(message.channel):
+                admitted = await self._admit(arrival)
+        except Exception as error:
+            return excuse(error, await self._tables.words(message), message.channel)
+        if admitted is None:
+            return IGNORED
+        progress = Progress(show)
+        reply = await self._tables.handle(admitted, progress)
+        await progress.settle()
+        return reply
+
+    async def _admit(self, arrival: Arrival) -> Message | None:
+        message = arrival.message
+        if self.closing:
+            if message.addressed or await self._command(message):
+                raise Refusal("not_now", "shutting_down")
+            return None
+        command = await self._command(message) if arrival.attachments else None
+        if command and any(param.kind == "file" for param in command.params):
+            return replace(message, files=await reading.download(arrival.attachments))
+        return message
+
+    async def _command(self, message: Message) -> Command | None:
+        """The one that it names. Other bots share the prefix, and their words name none."""
+        line = after_prefix(message.text, await self._tables.prefix(message.server))
+        if line is None and not message.addressed:
+            return None
+        return find_command(message.text.strip() if line is None else line)[0]

@@ -1,0 +1,131 @@
+"""Slash commands, autocomplete and controls, each of which needs a response within 3 seconds."""
+
+import asyncio
+from typing import Any
+
+import discord
+from cachetools import LRUCache
+from discord.app_commands import Choice
+
+from bot.chat.discord import controls, reading, slash
+from bot.chat.discord.courier import Asker, Courier
+from bot.chat.discord.desk import Desk
+from bot.chat.discord.markup import escape
+from bot.chat.discord.places import Place
+from bot.chat.discord.progress import quietly
+from bot.chat.discord.reading import Arrival
+from bot.chat.discord.routes import Responder
+from bot.commands.registry import COMMANDS
+from bot.table.tables import Tables
+from bot.wording.words import words_for
+
+DEFER_SECONDS = 1.5
+"""Half of Discord's 3 s. The rest is for the event's way here, and the response's way back."""
+DOUBLE_CLICK_SECONDS = 1.0
+_REMEMBERED = 10_000
+_CHOICE_LENGTH = 100
+
+Interaction = discord.Interaction[Any]
+
+
+class Interactions:
+    def __init__(self, tables: Tables, desk: Desk, courier: Courier) -> None:
+        self._tables = tables
+        self._desk = desk
+        self._courier = courier
+        self._presses: LRUCache[tuple[int, int, str], float] = LRUCache(_REMEMBERED)
+
+    async def slash(self, interaction: Interaction) -> None:
+        name, given = _invocation(interaction)
+        # Discord may go on offering a command for a while after it is gone.
+        command = COMMANDS.get(name)
+        arguments = slash.typed_arguments(command.params if command else (), given)
+        text = f"{name} {arguments}".rstrip()
+        arrival = reading.from_interaction(interaction, _here(interaction), text)
+        shown = arrival.message.text.removeprefix(name)
+        for user, user_name in arrival.message.mentions.items():
+            shown = shown.replace(f"@{user}", f"@{user_name}")
+        if command and arrival.message.lang == "ja":
+            name = command.names("ja")[0]
+        asker = Asker(Responder(interaction), f"/{name}{shown}", has_options=bool(given))
+        await self._answer(arrival, asker)
+
+    async def press(self, interaction: Interaction) -> None:
+        """A button, a menu or a filled form."""
+        data: Any = interaction.data
+        if controls.opens_form(data["custom_id"]):
+            await quietly(self._open_form(interaction, data["custom_id"]))
+            return
+        source, responder = interaction.message, Responder(interaction)
+        press = controls.press_of(data, source)
+        if self._double_click(interaction, press.command):
+            await quietly(responder.finish())
+            return
+        in_dm = interaction.guild_id is None
+        origin = Place.in_footer(source.content) if source and in_dm else None
+        place = origin or _here(interaction)
+        private = origin is not None or (source is not None and source.flags.ephemeral)
+        await self._answer(
+            reading.from_interaction(interaction, place, press.command, press.stamp),
+            Asker(responder, press.label, discreet=private, away=origin is not None),
+        )
+
+    async def complete(self, interaction: Interaction) -> None:
+        name, given = _invocation(interaction)
+        data: Any = interaction.data
+        focused = next(option["name"] for option in data["options"] if option.get("focused"))
+        params = COMMANDS[name].params if name in COMMANDS else ()
+        at = next((at for at, param in enumerate(params) if param.name == focused), 0)
+        earlier = slash.typed_arguments(params[:at], given)
+        message = reading.from_interaction(interaction, _here(interaction), earlier).message
+        try:
+            async with asyncio.timeout(DEFER_SECONDS):
+                found = await self._tables.complete(message, name, focused, str(given[focused]))
+        except TimeoutError:
+            found = []
+        choices = [Choice(name=one, value=one) for one in found if 0 < len(one) <= _CHOICE_LENGTH]
+        await quietly(interaction.response.autocomplete(choices))
+
+    async def _answer(self, arrival: Arrival, asker: Asker) -> None:
+        deferral = asyncio.create_task(_defer_in_time(asker.responder))
+        try:
+            reply = await self._desk.carry_out(arrival, asker.responder.show_progress)
+            if not reply.repeat:
+                await self._courier.deliver(arrival.message, reply, asker)
+                await quietly(asker.responder.finish())
+        finally:
+            deferral.cancel()
+
+    async def _open_form(self, interaction: Interaction, custom_id: str) -> None:
+        if modal := self._courier.forms.modal(custom_id):
+            await interaction.response.send_modal(modal)
+        else:
+            lapsed = words_for(reading.lang_of(interaction))("discord.form_lapsed")
+            await interaction.response.send_message(escape(lapsed), ephemeral=True)
+
+    def _double_click(self, interaction: Interaction, command: str) -> bool:
+        """Two clicks are two events, and a command such as `board` never goes stale."""
+        if interaction.type is not discord.InteractionType.component or not interaction.message:
+            return False
+        key = (interaction.user.id, interaction.message.id, command)
+        now = interaction.created_at.timestamp()
+        if now - self._presses.get(key, 0.0) < DOUBLE_CLICK_SECONDS:
+            return True
+        self._presses[key] = now
+        return False
+
+
+async def _defer_in_time(responder: Responder) -> None:
+    await asyncio.sleep(DEFER_SECONDS)
+    await quietly(responder.defer())
+
+
+def _invocation(interaction: Interaction) -> tuple[str, dict[str, Any]]:
+    """Discord gives the English names, whichever the user saw."""
+    data: Any = interaction.data
+    return data["name"], {one["name"]: one.get("value", "") for one in data.get("options", ())}
+
+
+def _here(interaction: Interaction) -> Place:
+    assert interaction.channel_id is not None
+    return Place(interaction.guild_id, interaction.channel_id)

@@ -1,0 +1,128 @@
+"""Discord's messages and interactions, as the tables' messages."""
+
+import asyncio
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import discord
+
+from bot.chat.discord.places import Place
+from bot.chat.discord.routes import SEND_ERRORS
+from bot.messages import File, Message
+from bot.table.excuses import check_files
+from bot.wording.words import Lang
+from engine.refusal import Refusal
+
+_USER = re.compile(r"<@!?(\d{1,20})>")
+_LEADING = re.compile(r"\s*<@[!&]?(\d{1,20})>[\s,、:：]*")
+_SPOKEN = (discord.MessageType.default, discord.MessageType.reply)
+_DOWNLOAD_SECONDS = 30
+
+
+class Arrival(NamedTuple):
+    """A message whose files are not fetched yet."""
+
+    message: Message
+    attachments: Sequence[discord.Attachment] = ()
+
+
+def from_message(client: discord.Client, posted: discord.Message) -> Arrival | None:
+    """None for what no person typed. A system message's content may be a thread's title."""
+    author = posted.author
+    if author.bot or posted.webhook_id or posted.type not in _SPOKEN or not posted.content:
+        return None
+    # A server that is not cached yet must not pass for a DM.
+    guild = posted.guild.id if posted.guild else getattr(posted.channel, "guild_id", None)
+    place = Place(guild, posted.channel.id)
+    leading = _LEADING.match(posted.content)
+    addressed = leading is not None and _is_bot(int(leading[1]), client, posted.guild)
+    text = posted.content[leading.end() :] if leading and addressed else posted.content
+    allowed = place.permissions(client, author) if isinstance(author, discord.Member) else None
+    message = _message(
+        place,
+        author,
+        text,
+        {str(user.id): user.display_name for user in posted.mentions},
+        id=str(posted.id),
+        addressed=addressed,
+        moderator=guild is None or _moderates(allowed),
+    )
+    return Arrival(message, posted.attachments)
+
+
+def from_interaction(
+    interaction: discord.Interaction[Any], place: Place, text: str, stamp: str = ""
+) -> Arrival:
+    data: Any = interaction.data
+    resolved = data.get("resolved", {})
+    members = resolved.get("members", {})
+    names = {
+        id: members.get(id, {}).get("nick") or user.get("global_name") or user["username"]
+        for id, user in resolved.get("users", {}).items()
+    }
+    message = _message(
+        place,
+        interaction.user,
+        text,
+        names,
+        id=str(interaction.id),
+        addressed=True,
+        stamp=stamp or None,
+        moderator=place.guild is None or _moderates(interaction.permissions),
+        lang=lang_of(interaction),
+    )
+    files = resolved.get("attachments", {}).values()
+    state = interaction._state
+    return Arrival(message, [discord.Attachment(data=file, state=state) for file in files])
+
+
+def lang_of(interaction: discord.Interaction[Any]) -> Lang:
+    return "ja" if interaction.locale is discord.Locale.japanese else "en"
+
+
+async def download(attachments: Sequence[discord.Attachment]) -> tuple[File, ...]:
+    """Raises `Refusal`, before anything is fetched if a file is too big."""
+    check_files([(file.filename, file.size) for file in attachments])
+    try:
+        async with asyncio.timeout(_DOWNLOAD_SECONDS):
+            return tuple([File(name=_name(file), data=await file.read()) for file in attachments])
+    except SEND_ERRORS:
+        raise Refusal("bad_file", "discord.download") from None
+
+
+def _name(file: discord.Attachment) -> str:
+    """Discord strips Japanese from a file's name, and keeps the original stem as its title."""
+    _, dot, extension = file.filename.rpartition(".")
+    suffix = dot + extension if dot else ""
+    return file.title.removesuffix(suffix) + suffix if file.title else file.filename
+
+
+def _message(
+    place: Place,
+    user: discord.User | discord.Member,
+    text: str,
+    names: Mapping[str, str],
+    **fields: Any,
+) -> Message:
+    return Message(
+        server=place.server,
+        channel=str(place.channel),
+        user=str(user.id),
+        user_name=user.display_name,
+        text=_USER.sub(r"@\1", text),
+        mentions={id: names.get(id, id) for id in _USER.findall(text)},
+        **fields,
+    )
+
+
+def _is_bot(id: int, client: discord.Client, guild: discord.Guild | None) -> bool:
+    """The bot's own role has its name, and is as often picked from the list."""
+    role = guild.self_role if guild else None
+    return any(own is not None and own.id == id for own in (client.user, role))
+
+
+def _moderates(allowed: discord.Permissions | None) -> bool:
+    return allowed is not None and (
+        allowed.manage_messages or allowed.manage_guild or allowed.administrator
+    )

@@ -1,0 +1,120 @@
+"""`gunbai run`: logs in, stays logged in, and says plainly why when it cannot."""
+
+import asyncio
+import logging
+import signal
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+import discord
+from msgspec.structs import replace
+
+from bot.chat.discord.client import Gunbai
+from bot.chat.discord.routes import NETWORK_ERRORS, SEND_ERRORS, describe
+from bot.cli import host_words
+from bot.config import Config
+from bot.table.tables import Tables
+from bot.wording.words import Words
+
+log = logging.getLogger(__name__)
+
+FIRST_PAUSE = 5.0
+LONGEST_PAUSE = 300.0
+"""288 tries a day. Discord resets a token after 1,000 logins."""
+_STEADY_SECONDS = 600
+_CLOSE_CODES = {4004: "bad_token", 4010: "bad_shards", 4011: "bad_shards"}
+_CONNECTION_ERRORS = (*SEND_ERRORS, discord.GatewayNotFound, discord.ConnectionClosed)
+
+
+def run(config: Config) -> int:
+    """Gives the exit status. Raises `Fault` if the database is unusable."""
+    # Gunbai has no voice, so its missing libraries are no news.
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+    logging.getLogger("discord.shard").addFilter(_without_network_traceback)
+
+    async def main() -> int:
+        with _stop_signals() as stop:
+            return await serve(config, host_words(), stop)
+
+    return asyncio.run(main())
+
+
+async def serve(config: Config, words: Words, stop: asyncio.Event) -> int:
+    if not (config.token and config.token.isascii() and config.token.isprintable()):
+        log.critical(words("discord.bad_token" if config.token else "discord.no_token"))
+        return 1
+    async with Tables.open(
+        config.database, lang=config.lang, prefix=config.prefix, throttle=config.throttle
+    ) as tables:
+        return await _stay_connected(config, tables, words, stop)
+
+
+async def _stay_connected(config: Config, tables: Tables, words: Words, stop: asyncio.Event) -> int:
+    pause = FIRST_PAUSE
+    while not stop.is_set():
+        began = time.monotonic()
+        error = await _connect(config, tables, stop)
+        if stop.is_set():
+            break
+        if fatal := _fatal(error):
+            log.critical(words(f"discord.{fatal}"))
+            return 1
+        if isinstance(error, discord.PrivilegedIntentsRequired) and config.message_content:
+            log.warning(words("discord.no_intent"))
+            config = replace(config, message_content=False)
+        else:
+            pause = FIRST_PAUSE if time.monotonic() - began > _STEADY_SECONDS else pause
+            _report(error, words, pause)
+        # Even after a refused intent, since Discord allows one login in 5 seconds.
+        with suppress(TimeoutError):
+            await asyncio.wait_for(stop.wait(), pause)
+        pause = min(2 * pause, LONGEST_PAUSE)
+    return 0
+
+
+async def _connect(config: Config, tables: Tables, stop: asyncio.Event) -> BaseException | None:
+    """Runs a client until it ends or is stopped, and gives what ended it."""
+    async with Gunbai(config, tables) as client:
+        running = asyncio.create_task(client.start(config.token))
+        stopped = asyncio.create_task(stop.wait())
+        await asyncio.wait([running, stopped], return_when=asyncio.FIRST_COMPLETED)
+    for task in (running, stopped):
+        task.cancel()
+    error, _ = await asyncio.gather(running, stopped, return_exceptions=True)
+    return error
+
+
+def _fatal(error: BaseException | None) -> str | None:
+    """Names what only the host can put right."""
+    if isinstance(error, discord.LoginFailure):
+        return "bad_token"
+    return _CLOSE_CODES.get(error.code) if isinstance(error, discord.ConnectionClosed) else None
+
+
+def _report(error: BaseException | None, words: Words, pause: float) -> None:
+    if error is None or isinstance(error, _CONNECTION_ERRORS):
+        cause = describe(error) if error else "closed"
+        log.warning(words("discord.no_network", cause=cause, seconds=pause))
+    else:
+        log.error(words("discord.failed", seconds=pause), exc_info=error)
+
+
+def _without_network_traceback(record: logging.LogRecord) -> bool:
+    """discord.py logs one with every try to reach the gateway."""
+    if record.exc_info and isinstance(record.exc_info[1], NETWORK_ERRORS):
+        record.cause, record.exc_info = describe(record.exc_info[1]), None
+    return True
+
+
+@contextmanager
+def _stop_signals() -> Iterator[asyncio.Event]:
+    """Not `loop.add_signal_handler`, which Windows lacks. SIGBREAK is its Ctrl-Break."""
+    loop, stop = asyncio.get_running_loop(), asyncio.Event()
+    numbers = [one for one in signal.Signals if one.name in ("SIGINT", "SIGTERM", "SIGBREAK")]
+    before = [signal.signal(one, lambda *_: loop.call_soon_threadsafe(stop.set)) for one in numbers]
+    try:
+        yield stop
+    finally:
+        for number, handler in zip(numbers, before, strict=True):
+            signal.signal(number, handler)

@@ -1,0 +1,82 @@
+"""Slash commands, made from the one definition of each command."""
+
+import hashlib
+import json
+import logging
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import discord
+
+import bot.commands.dispatch  # noqa: F401 - fills COMMANDS.
+from bot.chat.discord.markup import clip
+from bot.commands.registry import COMMANDS, Command, Param
+from bot.table.tables import Tables
+from bot.wording.words import words_for
+
+log = logging.getLogger(__name__)
+
+_DESCRIPTION_LENGTH = 100
+_OPTION_TYPES = {
+    "text": discord.AppCommandOptionType.string,
+    "user": discord.AppCommandOptionType.user,
+    "file": discord.AppCommandOptionType.attachment,
+}
+_SERVERS_AND_BOT_DMS = [0, 1]
+_INSTALLED_ON_A_SERVER = [0]
+
+
+def definitions() -> list[Any]:
+    return [_definition(COMMANDS[name]) for name in sorted(COMMANDS)]
+
+
+async def sync(client: discord.Client, tables: Tables) -> None:
+    """Only on a change, since Discord allows 200 new commands a day."""
+    assert client.application_id is not None
+    payload = definitions()
+    digest = hashlib.sha256(json.dumps(payload).encode()).hexdigest()
+    key = f"discord.commands.{client.application_id}"
+    if await tables.note(key) != digest:
+        await client.http.bulk_upsert_global_commands(client.application_id, payload)
+        await tables.set_note(key, digest)
+        log.info("Registered %d slash commands", len(payload))
+
+
+def typed_arguments(params: Iterable[Param], given: Mapping[str, Any]) -> str:
+    """What would follow the command's name. A user is written as Discord writes a mention."""
+    parts = []
+    for param in params:
+        if param.kind != "file" and (value := str(given.get(param.name, "")).strip()):
+            parts += [param.lead, f"<@{value}>" if param.kind == "user" else value]
+    return " ".join(filter(None, parts))
+
+
+def _definition(command: Command) -> dict[str, Any]:
+    # Discord wants the required options first. The typed form keeps the command's own order.
+    params = sorted(command.params, key=lambda param: not param.required)
+    return _naming(command.name, command.names("ja")[0], f"command.{command.name}.help") | {
+        "type": discord.AppCommandType.chat_input.value,
+        "contexts": _SERVERS_AND_BOT_DMS,
+        "integration_types": _INSTALLED_ON_A_SERVER,
+        "options": [_option(param) for param in params],
+    }
+
+
+def _option(param: Param) -> dict[str, Any]:
+    japanese = words_for("ja")(f"param.{param.name}.name")
+    option = _naming(param.name, japanese, f"param.{param.name}.help")
+    option |= {"type": _OPTION_TYPES[param.kind].value, "required": param.required}
+    return option | ({"autocomplete": True} if param.complete and param.kind == "text" else {})
+
+
+def _naming(name: str, japanese: str, help_key: str) -> dict[str, Any]:
+    return {
+        "name": name,
+        "name_localizations": {"ja": japanese.lower()},
+        "description": _description(words_for("en")(help_key)),
+        "description_localizations": {"ja": _description(words_for("ja")(help_key))},
+    }
+
+
+def _description(help: str) -> str:
+    return clip(help.strip().partition("\n")[0], _DESCRIPTION_LENGTH)

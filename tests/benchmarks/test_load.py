@@ -1,0 +1,70 @@
+"""`gunbai run` under load, on disk, against a loopback Discord. Run with -s to see the figures.
+
+The bot and the server are each a process. A command's time runs from when its gateway event was
+due until the server has read the reply's upload. GUNBAI_LOAD="battles rate seconds" resizes it.
+"""
+
+import json
+import os
+import statistics
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager
+
+import psutil
+
+from tests.support.wire import PROGRAM, TOKEN
+
+BATTLES, RATE, SECONDS = map(int, os.environ.get("GUNBAI_LOAD", "1000 100 40").split())
+MB = 10**6
+
+
+@contextmanager
+def process(*command, **options):
+    with subprocess.Popen(list(map(str, command)), text=True, **options) as running:
+        try:
+            yield running
+        finally:
+            running.kill()
+
+
+def measure(folder):
+    """The server's figures, the bot's resident bytes each second, and its CPU seconds."""
+    (config := folder / "config.toml").write_text(
+        "database = 'load.db'\nlog_level = 'warning'", encoding="utf-8"
+    )
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    crowd = [sys.executable, "-m", "tests.support.crowd", BATTLES, RATE, SECONDS]
+    with process(*crowd, **pipes) as server:
+        command = [*PROGRAM, server.stdout.readline().strip(), "run", "--config", config]
+        with process(*command, env=os.environ | {"DISCORD_TOKEN": TOKEN}) as bot:
+            assert server.stdout.readline() == "open\n"
+            watched, memory = psutil.Process(bot.pid), []
+            began = sum(watched.cpu_times()[:2])
+            with ThreadPoolExecutor() as pool:
+                figures = pool.submit(server.stdout.readline)
+                while wait([figures], timeout=1).not_done:
+                    memory.append(watched.memory_info().rss)
+            return json.loads(figures.result()), memory, sum(watched.cpu_times()[:2]) - began
+
+
+def test_many_battles_are_answered_quickly_in_flat_memory(tmp_path):
+    figures, memory, cpu = measure(tmp_path)
+    seconds, pictures = figures["seconds"], figures["pictures"]
+    percentiles = statistics.quantiles(seconds, n=100)
+    # The first half of the run fills the bounded caches.
+    late = memory[len(memory) // 2 :]
+    trend = 60 * statistics.linear_regression(range(len(late)), late).slope
+    print(
+        f"\n{BATTLES} battles, {len(seconds)} commands at {RATE}/s,"
+        f" {len(pictures)} pictures of {statistics.mean(pictures) / 1000:.0f} KB"
+        f"\np50 {percentiles[49] * 1000:.0f} ms, p99 {percentiles[98] * 1000:.0f} ms,"
+        f" worst {max(seconds) * 1000:.0f} ms, CPU {cpu / len(seconds) * 1000:.1f} ms a command"
+        f"\nRSS {memory[0] / MB:.0f} MB at the start, {max(memory) / MB:.0f} MB at most,"
+        f" {trend / MB:+.1f} MB a minute over the second half"
+    )
+    assert len(seconds) == len(pictures) == RATE * SECONDS, "every command is answered by a board"
+    assert percentiles[98] < 0.25
+    assert max(memory) < 500 * MB
+    assert max(late) - late[0] < 0.05 * late[0]

@@ -1,0 +1,145 @@
+"""Starting, failing to start, and stopping."""
+
+import asyncio
+import itertools
+import logging
+import os
+import signal
+import subprocess
+from contextlib import asynccontextmanager
+
+import pytest
+
+from bot.chat.discord import run
+from bot.config import Config
+from bot.table.tables import Tables
+from bot.wording.words import words_for
+from tests.support.program import gunbai
+from tests.support.wire import BOT, PROGRAM, TOKEN, error, until
+
+IDENTIFY = 2
+
+
+@pytest.fixture
+def serving(tmp_path, monkeypatch):
+    monkeypatch.setattr(run, "FIRST_PAUSE", 0.02)
+
+    @asynccontextmanager
+    async def serve(token=TOKEN):
+        config, stop = Config(token=token, database=tmp_path / "gunbai.db"), asyncio.Event()
+        task = asyncio.create_task(run.serve(config, words_for("en"), stop))
+        try:
+            yield task
+        finally:
+            stop.set()
+            await task
+
+    return serve
+
+
+def told(caplog):
+    """What the host reads, none of it with a traceback."""
+    records = [record for record in caplog.records if record.levelno >= logging.WARNING]
+    assert not any(record.exc_info for record in records)
+    return [record.getMessage() for record in records if record.name == run.__name__]
+
+
+def test_a_missing_token_is_explained(wire, tmp_path):
+    (config := tmp_path / "config.toml").write_text("database = 'a.db'", encoding="utf-8")
+    result = gunbai("run", "--config", config)
+    assert result.exit_code == 1
+    assert "DISCORD_TOKEN" in result.stderr and "Traceback" not in result.stderr
+
+
+@pytest.mark.parametrize("token", ["wrong", "ここにトークン", "two\nlines"])
+async def test_a_wrong_token_is_explained_and_not_tried_again(wire, serving, caplog, token):
+    async with serving(token) as task:
+        assert await task == 1
+    [message] = told(caplog)
+    assert "Reset Token" in message and len(wire.requests) <= 1
+
+
+async def test_without_the_intent_it_says_so_and_runs_on(wire, serving, caplog):
+    wire.intent_allowed = False
+    async with serving() as task:
+        await until(lambda: wire.sockets)
+        await wire.say("")
+        await wire.say(f"<@{BOT}> demo")
+        await wire.interact({"name": "board"})
+        await until(lambda: wire.posts and wire.asked("/callback"))
+    assert task.result() == 0 and len(wire.sent(IDENTIFY)) == 2 and len(wire.posts) == 1
+    [message] = told(caplog)
+    assert "Message Content Intent" in message and "Bot page" in message
+
+
+async def test_no_network_is_explained(wire, serving, caplog):
+    async def cut(http, do):
+        http.transport.abort()
+        return do()
+
+    wire.fail("/users/@me", *[cut] * 1000)
+    async with serving() as task:
+        await until(lambda: told(caplog))
+    assert task.result() == 0 and "network connection" in told(caplog)[0]
+
+
+async def test_it_backs_off_until_discord_is_back(wire, serving, caplog, monkeypatch):
+    monkeypatch.setattr(run, "LONGEST_PAUSE", 0.08)
+    wire.fail("/users/@me", *[error(503) for _ in range(4)])
+    async with serving():
+        await until(lambda: wire.sockets)
+    times = [request.time for request in wire.asked("/users/@me", "GET")]
+    pauses = [0.02, 0.04, 0.08, 0.08]
+    assert [float(message.split()[-2]) for message in told(caplog)] == pauses
+    assert all(
+        b - a >= pause for (a, b), pause in zip(itertools.pairwise(times), pauses, strict=True)
+    )
+    assert len(wire.sent(IDENTIFY)) == 1
+
+
+async def test_a_token_that_is_reset_while_it_runs_is_explained(wire, serving, caplog):
+    async with serving() as task:
+        await until(lambda: wire.sockets)
+        await wire.sockets[0].close(code=4004)
+        assert await task == 1
+    assert "Reset Token" in told(caplog)[0]
+
+
+async def start(wire, config):
+    return await asyncio.create_subprocess_exec(
+        *[*PROGRAM, wire.url, "run", "--config", config],
+        env=os.environ | {"DISCORD_TOKEN": TOKEN, "LC_ALL": "C"},
+        stderr=subprocess.PIPE,
+        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+    )
+
+
+async def test_sigterm_finishes_what_is_in_flight_and_no_log_holds_the_token(wire, tmp_path):
+    release = asyncio.Event()
+
+    async def held(http, do):
+        await release.wait()
+        return do()
+
+    config = tmp_path / "config.toml"
+    config.write_text("database = 'a.db'\nlang = 'en'\nlog_level = 'debug'", encoding="utf-8")
+    wire.fail("/commands", error(400, message=f"an error that quotes {TOKEN}"))
+    wire.fail("/messages", held)
+    process = await start(wire, config)
+    try:
+        await until(lambda: wire.sockets)
+        await wire.say("!demo")
+        await until(lambda: wire.asked("/messages"))
+        process.send_signal(getattr(signal, "CTRL_BREAK_EVENT", signal.SIGTERM))
+        log = await asyncio.wait_for(process.stderr.readuntil(b"Stopping"), 20)
+        await wire.say("!start")
+        await asyncio.sleep(0.1)
+        release.set()
+        log += (await asyncio.wait_for(process.communicate(), 20))[1]
+    finally:
+        if process.returncode is None:
+            process.kill()
+    assert process.returncode == 0 and b"quotes ***" in log and TOKEN.encode() not in log
+    assert wire.posts[0].files and "shutting down" in wire.texts[1]
+    async with Tables.open(tmp_path / "a.db") as tables:
+        assert await tables.unsent(lambda server: True) == []
