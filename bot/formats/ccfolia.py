@@ -5,12 +5,13 @@ from typing import Any
 
 from bot.formats.characters import Entry, Reading
 from bot.formats.problems import excess, flaw, quoted, within
+from bot.formats.text import fold
 from bot.formats.values import Fields
 from engine import limits
 
 
 def is_character(document: object) -> bool:
-    return isinstance(document, dict) and _text(document.get("kind")).lower() == "character"
+    return isinstance(document, dict) and fold(_text(document.get("kind"))) == "character"
 
 
 def read_characters(documents: list[Any], reading: Reading) -> list[Fields]:

@@ -1,5 +1,6 @@
 """Characters from other tools' sheets, which label their figures as each game does."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -12,7 +13,6 @@ from bot.formats.values import Fields, whole
 from bot.formats.vocabulary import find, name_of
 from bot.wording.words import Lang, words_for
 from engine import limits
-from engine.board.cell import parse_cell
 from engine.refusal import Refusal
 from engine.rules import Ruleset
 
@@ -33,6 +33,7 @@ _FIGURES = (
     "troops",
 )
 _SUFFIX_ROOM = 4
+_UNPRINTABLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x1f\x7f-\x9f\u200b\ud800-\udfff]")
 
 
 class Entry(NamedTuple):
@@ -59,13 +60,12 @@ class Reading:
 
     def name(self, written: str) -> str:
         """A name that a unit may have and that no other character of the file has."""
-        tidy = " ".join("".join(c if c.isprintable() else " " for c in written[:200]).split())
+        tidy = " ".join(_UNPRINTABLE.sub(" ", written[:200]).split())
         stem = tidy[: limits.NAME_LENGTH].strip() or words_for(self.lang)("import_note.unnamed")
         name, copy = stem, 1
         while fold(name) in self._names or not _is_allowed(name):
-            short = stem[: limits.NAME_LENGTH - _SUFFIX_ROOM].strip()
             copy += fold(name) in self._names
-            name = f"{short}#{copy}"
+            name = f"{stem[: limits.NAME_LENGTH - _SUFFIX_ROOM].strip()}#{copy}"
         self._names.add(fold(name))
         if name != tidy:
             self.note("renamed", old=quoted(tidy), name=name)
@@ -119,9 +119,10 @@ class Reading:
 
 def _is_allowed(name: str) -> bool:
     try:
-        return parse_cell(fold(unit_name(name))) is None
+        unit_name(name)
     except Refusal:
         return False
+    return True
 
 
 def _figure(key: str, entry: Entry) -> Fields:

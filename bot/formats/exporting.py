@@ -85,6 +85,8 @@ def sheet_of(battle: Battle, unit: Unit) -> Fields:
     for key in sheet.keys() & {"owner", "riding"}:
         other = battle.by_id.get(sheet[key])
         sheet[key] = other and other.name
+    if unit.riding is not None:
+        sheet.pop("altitude", None)  # It is its mount's, and would read as its own flight.
     if "min_range" in sheet:
         sheet["max_range"] = unit.max_range
     if not _may_stand(battle, unit):

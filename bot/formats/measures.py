@@ -13,7 +13,8 @@ from engine.dice.sums import parse_sum
 from engine.movement.speed import parse_length
 from engine.refusal import Refusal
 
-_LENGTH = re.compile(r"([0-9]{1,7}(?:\.[0-9]{1,6})?)(?![0-9]) ?([^0-9/(),.]*)\.?")
+_LENGTH = re.compile(r"([0-9]{1,7}(?:\.[0-9]{1,6})?)(?![0-9]) ?([^0-9/(),.]*)")
+_EXPONENT = re.compile(r"[0-9]+(?:\.[0-9]+)?[eE][+-]?[0-9]+")
 _BANDS = 4
 _LONGEST = 100
 
@@ -40,10 +41,10 @@ def length(value: object) -> int | float | str:
     """A bare number, or text that `parse_length` reads. Of `25ft./5sq.` the first is taken."""
     if not isinstance(value, str):
         return round(number(value, low=0), 3)
-    first = re.split(r"[/(]|, ", _short(value))[0].strip()
+    first = re.split(r"[/(]|, ", _short(value))[0].strip(" .")
     match = _LENGTH.fullmatch(first)
-    if match and not match[2].strip():
-        return length(float(match[1]))
+    if _EXPONENT.fullmatch(first) or (match and not match[2].strip()):
+        return length(float(first))
     unit = find(match[2], ("ft", "m", "sq")) if match else None
     if not match or unit is None:
         raise flaw("not_length", text=quoted(value))

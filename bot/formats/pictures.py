@@ -3,7 +3,6 @@
 import base64
 import hashlib
 import io
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
@@ -54,12 +53,10 @@ def _opened(data: bytes) -> Iterator[Image.Image]:
     check_upload(data)
     too_large = excess("picture_size", limit=limits.IMAGE_PIXELS // 10**6)
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            with Image.open(io.BytesIO(data), formats=_FORMATS) as image:
-                if image.width * image.height > limits.IMAGE_PIXELS:
-                    raise too_large
-                yield image
+        with Image.open(io.BytesIO(data), formats=_FORMATS) as image:
+            if image.width * image.height > limits.IMAGE_PIXELS:
+                raise too_large
+            yield image
     except Image.DecompressionBombError:
         raise too_large from None
     except (OSError, ValueError, SyntaxError, EOFError):

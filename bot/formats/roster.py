@@ -75,6 +75,8 @@ def read_roster(text: str, separator: str, header: Row, reading: Reading) -> lis
         raise flaw("on_line", line=start, cause=flaw("no_rows"))
     columns = [_column(heading, reading) for heading in headings[:_COLUMNS]]
     unused = [quoted(h) for h, (key, _) in zip(headings, columns, strict=False) if h and not key]
+    if len(rows) > 1 and find(next(filter(None, rows[-1][1])), ("total",)):
+        reading.note("total_row", line=rows.pop()[0])
     sheets = []
     with gathering() as problems:
         for line, cells in rows:

@@ -7,8 +7,9 @@ import msgspec
 from bot.formats import measures
 from bot.formats.documents import read_toml
 from bot.formats.problems import flaw, gathering, quoted, within
-from bot.formats.sheet import SHEET
+from bot.formats.sheet import SHEET, read_sheet
 from bot.formats.shipped import base_of, ruleset, ruleset_names
+from bot.formats.units import unit_from
 from bot.formats.values import Fields, Reader, label, mapping, one_of, shape_of, table
 from bot.formats.vocabulary import find
 from engine.rules import Deed, Options, Ruleset, WeaponRule
@@ -19,7 +20,11 @@ read_options: Reader = table(OPTIONS)
 
 _MACHINERY = ("economy", "contact", "resolver", "flight")
 """These name code that works only in the shipped combinations, so `extends` alone sets them."""
-_PERSONAL = ("name", "nicknames", "at", "player", "portrait", "owner", "riding", "template")
+_PERSONAL = frozenset(
+    {"name", "nicknames", "at", "player", "portrait", "owner", "riding", "template"}
+    | {"current_hp", "troops", "assist", "forced"}
+)
+"""Fields that make no sense as a default for every unit."""
 
 
 def load_ruleset(data: bytes) -> Ruleset:
@@ -93,8 +98,8 @@ def _check(rules: Ruleset) -> None:
             with problems.at(f"weapons.{kind}"):
                 if not weapon.bands and kind != "wired":
                     raise flaw("missing_key", key="bands")
-                if weapon.penalties and len(weapon.penalties) != 4:
-                    raise flaw("penalties")
+        with problems.at("unit"):
+            unit_from(read_sheet(rules.unit) | {"name": "unit"}, rules)
         with problems.at("altitudes"):
             if not 0 == rules.altitudes[0] < rules.altitudes[1] < rules.altitudes[2]:
                 raise flaw("altitudes")

@@ -41,8 +41,7 @@ _OF_PLAY = ("id", "tiebreak", "veiled", "ap_left", "max_hp")
 
 def unit_name(value: object) -> str:
     name = label(value)
-    cell = parse_cell(narrow(name))
-    if (cell and max(cell) < limits.MAP_SIDE) or find(name, Direction):
+    if parse_cell(narrow(name)) or find(name, Direction):
         raise flaw("name_like_place", name=name)
     return name
 

@@ -34,7 +34,7 @@ def narrow(text: str) -> str:
 
 def fold(text: str) -> str:
     """What two spellings of one name share: `Max HP`, `max_hp` and `ＭＡＸＨＰ` are alike."""
-    return _JOINERS.sub("", narrow(text).casefold().translate(_HIRAGANA))
+    return _JOINERS.sub("", narrow(text).casefold().translate(_HIRAGANA)).rstrip(".。")
 
 
 def check_upload(data: bytes) -> None:
@@ -59,7 +59,11 @@ def decode(data: bytes) -> str:
         raise flaw("on_line", line=line, cause=flaw("encoding"))
     text = text.replace("\ufeff", "").rstrip("\0\x1a")
     if "\0" in text:
-        raise flaw("unknown_kind")
+        if text.count("\0") > 1:
+            raise flaw("unknown_kind")
+        raise flaw(
+            "on_line", line=text.count("\n", 0, text.index("\0")) + 1, cause=flaw("encoding")
+        )
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -68,7 +72,7 @@ def _encodings(data: bytes) -> tuple[str, ...]:
         if data.startswith(mark):
             return (encoding,)
     head = data[:4096].rstrip(b"\0")
-    if b"\0" in head:
+    if head.count(0) > 1:
         return ("utf-16-le" if head[1::2].count(0) >= head[::2].count(0) else "utf-16-be",)
     return "utf-8", "cp932" if _JAPANESE.search(data) else "cp1252"
 

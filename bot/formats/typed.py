@@ -9,7 +9,8 @@ from bot.formats.values import Fields, flag
 from bot.formats.vocabulary import choose, find
 from engine import limits
 
-FIELDS = (*SHEET, "max_hp", "max_ap")
+FIELDS = (*(key for key in SHEET if key != "portrait"), "max_hp", "max_ap")
+"""A portrait comes from a file, never from text."""
 LISTS = ("nicknames", "weapons", "tags", "statuses", "effects", "skills", "resist")
 _SPACED = (*LISTS, "name", "player", "team", "squad", "template", "owner", "riding", "move")
 """Fields whose value may run on past a space."""

@@ -94,6 +94,8 @@ class Save:
             placed = self._placed(battle, character, sheet, pitch)
             absent += [] if placed else [sheet["name"]]
             battle = placed or battle
+        if battle.units:
+            self.reading.note("no_teams")
         if absent:
             self.reading.note("off_table", names=absent)
         return battle

@@ -22,14 +22,19 @@ Shape = Mapping[str, Reader]
 Fields = dict[str, Any]
 
 _ITEMS = 50
-_NUMBER = re.compile(r"([+-]?(?:[0-9]{1,3}(?:,[0-9]{3}){1,4}|[0-9]{1,15})(?:\.[0-9]{1,20})?) ?%?")
+_NUMBER = re.compile(
+    r"([+-]?(?:[0-9]{1,3}(?:[, ][0-9]{3}){1,4}|[0-9]{1,15})(?:\.[0-9]{1,20})?"
+    r"(?:[eE][+-]?[0-9]{1,2})?) ?%?"
+)
+_THOUSANDS_POINT = re.compile(r"[1-9][0-9]{0,2}\.000")
 _COMMAS = re.compile(r"[,、，;；\n]")
+_AFTER_NUMBER = re.compile(r"(?<=[\d%])\s+")
 _PAIR = re.compile(r"(.+?)[ :=]*([+-]?[0-9]+%?)")
 
 
 def number(value: object, low: float = -limits.STAT, high: float = limits.STAT) -> float:
     if isinstance(value, str) and (match := _NUMBER.fullmatch(narrow(value))):
-        value = float(match[1].replace(",", ""))
+        value = float(re.sub("[, ]", "", match[1]))
     if isinstance(value, bool) or not isinstance(value, int | float):
         raise flaw("not_number", text=quoted(value))
     if isinstance(value, float) and value.is_integer():
@@ -41,7 +46,8 @@ def number(value: object, low: float = -limits.STAT, high: float = limits.STAT) 
 
 def whole(value: object, low: float = -limits.STAT, high: float = limits.STAT) -> int:
     amount = number(value, low, high)
-    if amount != math.floor(amount):
+    # `12.000` is twelve in one country and twelve thousand in another.
+    if amount != math.floor(amount) or _THOUSANDS_POINT.fullmatch(quoted(value)):
         raise flaw("not_whole", text=quoted(value))
     return int(amount)
 
@@ -121,7 +127,8 @@ def pairs_of(value: object) -> list[tuple[str, object]]:
     if isinstance(value, dict):
         return list(value.items())
     if isinstance(value, str):
-        matches = [_PAIR.fullmatch(narrow(quoted(item))) for item in items_of(value)]
+        items = items_of(_AFTER_NUMBER.sub(",", value[: limits.MESSAGE_LENGTH]))
+        matches = [_PAIR.fullmatch(narrow(quoted(item))) for item in items]
         if all(matches):
             return [(match[1], match[2]) for match in matches if match]
     raise flaw("not_table", text=quoted(value))
