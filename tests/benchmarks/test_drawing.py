@@ -43,13 +43,13 @@ class Plain:
     def __call__(self):
         sheet, overlay = self.sheet, self.scene.overlay
         image = Image.new("RGB", (sheet.width, sheet.height), "white")
-        pen = ImageDraw.Draw(image, "RGBA")
+        pen, wash = ImageDraw.Draw(image), ImageDraw.Draw(image, "RGBA")
         for cell in sheet.window.cells():
             look = self.scene.battle.board.terrain(cell).look
             pen.rectangle(self.box(cell), PLAIN_GROUND.get(look, "#e9e2d0"), "#b9af98")
         for cells, colour in ((overlay.walk, "#35dba480"), (overlay.run, "#ffcc1f70")):
             for cell in cells:
-                pen.rectangle(self.box(cell), colour)
+                wash.rectangle(self.box(cell), colour)
         self.coordinates(pen)
         for unit in self.scene.battle.units:
             if sheet.window.holds(unit.at):
