@@ -113,6 +113,25 @@ def play(
 
 
 @main.command()
+@click.argument("scenario")
+@click.option("--runs", type=click.IntRange(1, 100_000), default=200, show_default=True)
+@click.option("--seconds", type=click.IntRange(1, 86_400), default=120, show_default=True)
+@click.option("--seed", type=int, help="Roll the same dice every time.")
+@click.option("--lang", type=click.Choice(LANGS), help="Default: this computer's language.")
+def simulate(scenario: str, runs: int, seconds: int, seed: int | None, lang: Lang | None) -> None:
+    """Play a SCENARIO file, or a shipped one by name, many times and give the odds."""
+    from bot.simulation import simulate_scenario
+
+    words = words_for(lang) if lang else host_words()
+
+    async def progress(text: str) -> None:
+        click.echo(text, err=True)
+
+    with explaining(words):
+        click.echo(asyncio.run(simulate_scenario(scenario, runs, seconds, seed, words, progress)))
+
+
+@main.command()
 @click.argument("file", type=_PATH)
 @click.option("--lang", type=click.Choice(LANGS), help="Default: this computer's language.")
 def check(file: Path, lang: Lang | None) -> None:

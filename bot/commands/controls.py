@@ -61,6 +61,8 @@ def turn_controls(prospects: Prospects, words: Words) -> list[Control]:
             controls.append(button(words(f"deed.{gait}"), f"menu {gait}"))
     if not unit.down:
         controls.append(button(words("control.more"), "menu more"))
+    if unit.player is None:
+        controls.append(button(words("npc.play_turn"), "auto"))
     return [*controls, button(words("control.end"), "end", primary=True)]
 
 
@@ -78,12 +80,14 @@ def confirm_controls(words: Words) -> list[Control]:
 def lobby_controls(view: Battle, words: Words) -> list[Control]:
     """Everything needed to get a battle started without typing."""
     free = [button(unit.name, f"claim {unit.name}") for unit in view.units if not unit.player]
+    unclaimed = len(free) == len(view.units)
     kinds = catalog.templates(catalog.base_of(view.rules).name, words.lang)
     return [
         *menu(words("control.claim"), free),
         *menu(words("control.join"), [button(name, f"join {name}") for name in kinds]),
         *menu(words("control.spawn"), [button(name, f"spawn {name}") for name in kinds]),
         *([button(words("control.start"), "start", primary=True)] if view.units else []),
+        *([button(words("npc.play_alone"), "solo")] if unclaimed and contested(view) else []),
     ]
 
 

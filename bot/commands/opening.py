@@ -8,6 +8,7 @@ from bot.commands.audience import channel_view, display_names, named_user
 from bot.commands.call import Call, Outcome
 from bot.commands.controls import decided
 from bot.commands.keywords import take_keywords
+from bot.commands.npcs import take_the_players_side
 from bot.commands.posts import lines_of
 from bot.commands.registry import Param, command
 from bot.commands.stage import Stage
@@ -30,7 +31,7 @@ _ARENAS = completion.offering(lambda call: catalog.arena_names())
 _DEMOS = completion.offering(lambda call: catalog.scenario_names())
 
 
-def open_battle(call: Call, battle: Battle) -> Stage:
+def open_battle(call: Call, battle: Battle, *, lobby: bool = True) -> Stage:
     """Its opener is the GM. Until a battle starts, its GM can replace it, and undo that."""
     session = call.open_session
     if session is None:
@@ -52,8 +53,9 @@ def open_battle(call: Call, battle: Battle) -> Stage:
     gms = display_names(session.changed(names=_with_sender(call, session)), session.gms)
     title = battle.title or words("open.untitled")
     stage.tell(words("open.opened", title=title, ruleset=battle.rules.name, gms=gms))
-    stage.tell(lines_of(*order_lines(view, session.names, words)))
-    stage.tell(words("open.ready" if view.units else "open.empty", prefix=call.prefix))
+    if lobby:
+        stage.tell(lines_of(*order_lines(view, session.names, words)))
+        stage.tell(words("open.ready" if view.units else "open.empty", prefix=call.prefix))
     if hidden := [unit for unit in battle.units if unit.hidden]:
         stage.tell(words("open.hidden", units=hidden), secret=True)
     return stage
@@ -79,19 +81,41 @@ async def new(call: Call) -> Outcome:
 
 @command("demo", "anyone", Param("name", required=False, complete=_DEMOS))
 async def demo(call: Call) -> Outcome:
-    name = "demo" if find(call.args, [catalog.DEFAULT_RULESET]) else call.args or "demo"
-    return await open_battle(call, catalog.shipped_scenario(name, call.words.lang)).close()
+    alone, name = take_keywords(call.args, "solo")
+    name = "demo" if find(name, [catalog.DEFAULT_RULESET]) else name or "demo"
+    stage = open_battle(call, catalog.shipped_scenario(name, call.words.lang), lobby=not alone)
+    return await (_play_alone(stage) if alone else stage.close())
+
+
+@command("solo", "anyone")
+async def solo(call: Call) -> Outcome:
+    """With no battle open, it opens the demo."""
+    if call.open_session is None:
+        battle = catalog.shipped_scenario("demo", call.words.lang)
+        return await _play_alone(open_battle(call, battle, lobby=False))
+    if not call.is_gm:
+        raise Refusal("not_allowed", "gm_only", gms=display_names(call.session, call.session.gms))
+    return await _play_alone(Stage.of(call))
+
+
+async def _play_alone(stage: Stage) -> Outcome:
+    take_the_players_side(stage)
+    return await (stage.close() if stage.play.battle.started else _start(stage))
 
 
 @command("start", "gm")
 async def start(call: Call) -> Outcome:
-    stage, words = Stage.of(call), call.words
+    return await _start(Stage.of(call))
+
+
+async def _start(stage: Stage) -> Outcome:
+    words = stage.words
     order.start(stage.play)
     stage.tell_no_initiative()
     view = channel_view(stage.play.battle)
     rolled = any(unit.initiative is not None for unit in view.units)
     stage.tell(words("open.started" if rolled else "open.started_by_team"))
-    stage.tell(lines_of(*order_lines(view, call.session.names, words)))
+    stage.tell(lines_of(*order_lines(view, _with_sender(stage.call, stage.session), words)))
     return await stage.close()
 
 

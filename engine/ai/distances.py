@@ -92,6 +92,7 @@ class Way(NamedTuple):
     search: Search
 
     def cells(self) -> list[int]:
+        """By index, from the unit's own."""
         states = self.search.states_at(self.end)
         return [state >> 1 for state in self.search.path_to(min(states, key=states.__getitem__))]
 

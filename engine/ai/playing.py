@@ -1,17 +1,19 @@
 """Carrying out NPCs' turns."""
 
+from collections.abc import Callable
+from dataclasses import replace
+
 from engine.actions import End
 from engine.ai.deciding import Decision, decide
 from engine.ai.playbook import Playbook
 from engine.applying import apply
-from engine.battle import Battle
-from engine.events import CutShort, Moved
-from engine.planning import plan
+from engine.battle import Battle, Turn
+from engine.events import CutShort, TurnEnded
+from engine.planning import plan_step
 from engine.play import Play
-from engine.space import aboard
 from engine.turns.economy import economy_of
+from engine.turns.order import end_turn
 from engine.unit import Unit, UnitId
-from engine.views import actor_view
 
 _RETHINKS = 3
 """How often a turn is decided again after running into something unseen."""
@@ -31,35 +33,51 @@ def next_to_act(battle: Battle, *, hidden: bool = False) -> Unit | None:
     return next(iter(units), None)
 
 
-def play_turn(play: Play, unit: UnitId, playbook: Playbook) -> list[Decision]:
-    """Plays an open turn and ends it, unless it comes to wait for a defence.
-
-    Played again after the answer, it has nothing left to do but end.
-    """
-    decisions = []
+def play_turn(
+    play: Play, unit: UnitId, playbook: Playbook, announce: Callable[[Decision], None] | None = None
+) -> None:
+    """Plays an open turn and ends it, at once or when the defence that it awaits is answered."""
     for _ in range(_RETHINKS):
-        mark = len(play.events)
-        decisions.append(decide(play.battle, play[unit], playbook))
-        _carry_out(play, decisions[-1])
-        cut_short = any(isinstance(event, CutShort) for event in play.events[mark:])
-        if not cut_short or play[unit].down or play.battle.defence:
+        decision, mark = decide(play.battle, play[unit], playbook), len(play.events)
+        if announce:
+            announce(decision)
+        _carry_out(play, decision)
+        events = play.events[mark:]
+        if play.battle.defence or any(isinstance(e, TurnEnded) and e.unit == unit for e in events):
+            return
+        if play[unit].down or not any(isinstance(event, CutShort) for event in events):
             break
-    if play.battle.defence is None and play.battle.turn_of(unit):
-        apply(play, plan(actor_view(play.battle, play[unit]), unit, [End()]))
-    return decisions
+    _end(play, unit)
 
 
 def _carry_out(play: Play, decision: Decision) -> None:
-    unit, mark = decision.unit, len(play.events)
+    unit, planned = decision.unit, decision.plan
     if (unit.awake, unit.idle_turns) != (decision.awake, decision.idle_turns):
         play.update(unit.id, awake=decision.awake, idle_turns=decision.idle_turns)
-    if decision.plan is None:
+    if planned is None:
         return
-    apply(play, decision.plan)
-    if unit.seats and any(isinstance(event, Moved) for event in play.events[mark:]):
+    if unit.seats and any(step.route for step in planned.steps):
         for rider in play.battle.riders(unit):
-            if aboard(play.battle, rider):
-                play.update(rider.id, idle_turns=0)
+            play.update(rider.id, idle_turns=0)
+    if planned.strikes and not _secret_turns(play, unit.id):
+        planned = replace(planned, steps=(*planned.steps, plan_step(planned.after, unit.id, End())))
+    apply(play, planned)
+
+
+def _secret_turns(play: Play, besides: UnitId) -> list[Turn]:
+    turns = (turn for turn in play.battle.turns if turn.unit != besides)
+    return [turn for turn in turns if play[turn.unit].hidden and play[turn.unit].player]
+
+
+def _end(play: Play, unit: UnitId) -> None:
+    """A hidden player's turn would lapse with this one, which gave them no time. It stays open."""
+    if play.battle.turn_of(unit) is None:
+        return
+    kept = _secret_turns(play, unit)
+    play.change(turns=tuple(turn for turn in play.battle.turns if turn not in kept))
+    end_turn(play, unit)
+    still_owed = [turn for turn in kept if play.battle.turn_of(turn.unit) is None]
+    play.change(turns=(*still_owed, *play.battle.turns))
 
 
 def sides(battle: Battle) -> list[tuple[str, ...]]:

@@ -1,0 +1,94 @@
+"""Playing a battle many times over, in a process of its own so that no table waits for it."""
+
+import asyncio
+import multiprocessing
+import os
+import secrets
+import signal
+import time
+from collections.abc import Awaitable, Callable
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+from bot.config import read_file
+from bot.formats.catalog import shipped_scenario
+from bot.formats.scenario import load_scenario
+from bot.traits import playbook
+from bot.wording.odds import odds_report
+from bot.wording.words import Words
+from engine.ai.playing import sides
+from engine.ai.trial import Result, play_out
+from engine.battle import Battle
+from engine.refusal import Refusal
+
+Progress = Callable[[str], Awaitable[None]]
+
+_BATCH_SECONDS = 2
+_NICENESS = 10
+
+
+def check_simulable(battle: Battle) -> None:
+    if battle.rules.resolver == "manual":
+        raise Refusal("cannot", "npc.no_damage_rules", ruleset=battle.rules.name)
+    if len(sides(battle)) < 2:
+        raise Refusal("not_now", "npc.needs_two_sides")
+
+
+async def simulate(
+    battle: Battle, runs: int, seconds: float, seed: int, words: Words, progress: Progress
+) -> str:
+    """The report on as many of the runs as fit in the time."""
+    deadline = time.monotonic() + seconds
+    results: list[Result] = []
+    # A forked child would inherit the database's threads and locks.
+    pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _give_way)
+    try:
+        while len(results) < runs and (left := deadline - time.monotonic()) > 0:
+            if results:
+                await progress(words("simulate.progress", done=len(results), runs=runs))
+            batch = pool.submit(play_batch, battle, seed, range(len(results), runs), left)
+            results += await asyncio.wrap_future(batch)
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+    if not results:
+        raise Refusal("too_big", "npc.too_slow", seconds=seconds)
+    return odds_report(battle, results, runs, words)
+
+
+def _give_way() -> None:
+    """Ctrl-C is the parent's to handle, and the tables come first for the processor."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if hasattr(os, "nice"):
+        os.nice(_NICENESS)
+
+
+def play_batch(battle: Battle, seed: int, numbers: range, seconds: float) -> list[Result]:
+    """Stops after a moment so that progress can be shown, and in mid-battle at the time limit."""
+    began, results = time.monotonic(), list[Result]()
+
+    def late() -> bool:
+        return time.monotonic() - began > seconds
+
+    for number in numbers:
+        if result := play_out(battle, playbook(), f"{seed} {number}", late):
+            results.append(result)
+        if result is None or time.monotonic() - began > _BATCH_SECONDS:
+            break
+    return results
+
+
+async def simulate_scenario(
+    scenario: str, runs: int, seconds: int, seed: int | None, words: Words, progress: Progress
+) -> str:
+    """For the command line: a file, or a shipped scenario by name."""
+    battle = _scenario(scenario, words)
+    check_simulable(battle)
+    seed = secrets.randbits(32) if seed is None else seed
+    return await simulate(battle, runs, seconds, seed, words, progress)
+
+
+def _scenario(name: str, words: Words) -> Battle:
+    path = Path(name)
+    if path.suffix or len(path.parts) > 1 or path.is_file():
+        return load_scenario(read_file(path), words.lang)
+    return shipped_scenario(name, words.lang)
