@@ -41,7 +41,7 @@ def fit_to_rules(battle: Battle, unit: Unit) -> Unit:
         unit = unit.changed(mode="walk", statuses=(*others, "climbing"))
     elif unit.mode == "swim":
         unit = unit.changed(mode="walk")
-    return unit.changed(can_fly=unit.can_fly or unit.altitude > 0)
+    return unit.changed(can_fly=unit.can_fly or (unit.altitude > 0 and unit.riding is None))
 
 
 def check_name(battle: Battle, unit: Unit) -> None:

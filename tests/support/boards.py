@@ -128,6 +128,18 @@ class Fight:
         for _ in range(turns):
             self.do(End())
 
+    def turns(self, count):
+        """Ends this many turns, and spells out whose they were."""
+        names = ""
+        for _ in range(count):
+            names += self.current
+            self.end()
+        return names
+
+    def strike(self, *actions):
+        """The first attack that a declaration would make, worked out."""
+        return self.plan(*actions).strikes[0]
+
     def until(self, name):
         """Ends turns until this unit's next one."""
         self.end()
