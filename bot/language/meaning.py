@@ -131,18 +131,6 @@ def _minor(clause: Clause, target: UnitId | None) -> act.Action:
     return act.Minor(cast(act.MinorVerb, clause.verb), item, target)
 
 
-def _deed(clause: Clause) -> act.Action:
-    if clause.number is None:
-        raise missing("cost")
-    return act.Do(clause.text, clause.number)
-
-
-def _mode(clause: Clause) -> act.Action:
-    if not clause.text:
-        raise missing("mode")
-    return act.SetMode(cast(Mode, clause.text))
-
-
 _MINOR = ("drop", "take_out", "crouch", "lie", "stand", "equip", "sheathe", "hand_over", "use")
 _MEANINGS: dict[str, Meaning] = {
     **dict.fromkeys(("walk", "run", "step", "jump", "climb", "swim", "crawl"), motion.move),
@@ -158,14 +146,14 @@ _MEANINGS: dict[str, Meaning] = {
     "land": _plain(lambda _: act.Fly(0)),
     "dive": _plain(lambda clause: act.Dive(clause.number)),
     "surface": _plain(lambda _: act.Dive(0)),
-    "mode": _plain(_mode),
+    "mode": _plain(lambda clause: act.SetMode(cast(Mode, clause.text))),
     "ward": _plain(lambda clause: act.Ward(clause.effect or Effect(name=""), clause.number)),
     "sense": _plain(lambda clause: act.Sense(clause.text or "".join(clause.weapons))),
     "seek": _plain(lambda _: act.Seek()),
     "mount": _with_unit(lambda _, unit: act.Mount(unit), "ally"),
     "cling": _with_unit(lambda _, unit: act.Mount(unit, cling=True), "enemy"),
     "dismount": _plain(lambda clause: act.Dismount(next(iter(clause.cells), None))),
-    "do": _plain(_deed),
+    "do": _plain(lambda clause: act.Do(clause.text, clause.number or 0)),
     "wait": _plain(lambda _: act.Wait()),
     "delay": _with_unit(lambda _, unit: act.Delay(unit), "ally"),
     "end": _plain(lambda _: act.End()),

@@ -3,8 +3,8 @@
 from rapidfuzz import fuzz, process
 
 from bot.language.places import cell_at, read_cell, read_direction
-from bot.language.roster import NICKNAME, SOUND, Mention, roster_of
-from bot.language.text import Folded, fold, skip
+from bot.language.roster import EXACT, NICKNAME, SOUND, Mention, roster_of
+from bot.language.text import Folded, fold, is_latin, skip
 from bot.language.vocabulary import after, lookup
 from engine import limits
 from engine.battle import Battle
@@ -72,10 +72,25 @@ def split_unit(text: str, view: Battle, actor: Unit | None = None) -> tuple[Unit
     """The unit named at the start, and the rest as it was typed."""
     folded = Folded(text.strip())
     mention = mention_at(folded, 0, view, actor)
+    mention = _run_together(folded, view, mention)
     if mention is None or _cuts_a_word(folded, mention):
         raise unknown_unit(next(iter(text.split()), ""), view)
     unit = _only([view.by_id[id_] for id_ in mention.ids], folded.original(0, mention.end), view)
     return unit, folded.original(skip(folded.text, mention.end)).strip()
+
+
+def _run_together(folded: Folded, view: Battle, mention: Mention | None) -> Mention | None:
+    """In ゴブリンAhp the letter ends a name, though no space follows it."""
+    for unit in view.units:
+        name = fold(unit.name)
+        lettered = len(name) > 1 and is_latin(name[-1]) and not name[-2].isascii()
+        if (
+            lettered
+            and folded.text.startswith(name)
+            and len(name) > (mention.end if mention else 0)
+        ):
+            mention = Mention(len(name), (unit.id,), EXACT)
+    return mention
 
 
 def _cuts_a_word(folded: Folded, mention: Mention) -> bool:

@@ -9,7 +9,7 @@ from bot.language.places import number_at
 from bot.language.prose.message import Prose
 from bot.language.reading import Ambiguity, Chatter, Declaration, Inquiry, Reading, Unreadable
 from bot.language.text import Folded, fold, skip
-from bot.language.typed import parse_typed, starts_with_command
+from bot.language.typed import misuse, parse_typed
 from bot.language.vocabulary import after, lookup
 from engine import limits
 from engine.actions import Attack
@@ -20,6 +20,8 @@ from engine.unit import Unit
 Answer = Literal["yes", "no", "defend", "take"]
 
 _SPEECH = re.compile(r'「[^「」]*」|『[^『』]*』|"[^"]*"')
+_REPHRASED = ({"yes", "defend"}, {"yes", "take"}, {"no", "take"})
+"""As in "yes, I dodge", where the second half is the answer."""
 _PAUSES = " \n,、。.!~ーっ"
 
 
@@ -41,8 +43,8 @@ def _command(folded: Folded, view: Battle, actor: Unit) -> Reading:
     complaint = prose.complaint()
     # In a sentence an unread word is colour. In a command it is a mistake, and half of a chain
     # must not be carried out.
-    if complaint and starts_with_command(folded):
-        raise complaint
+    if complaint and (fault := misuse(folded, complaint)):
+        raise fault
     if clauses := prose.declared():
         return interpret(clauses, view, actor)
     if inquiry := _inquiry(prose):
@@ -53,7 +55,8 @@ def _command(folded: Folded, view: Battle, actor: Unit) -> Reading:
 def _remark(folded: Folded, view: Battle, actor: Unit) -> Reading:
     with suppress(Refusal):
         # Any talk fits a command's free text, but an effect's figures show that it was meant.
-        clauses = parse_typed(folded, view, actor) or []
+        signed = "+" in folded.text or "-" in folded.text
+        clauses = (parse_typed(folded, view, actor) if signed else None) or []
         if any(c.effect and (c.effect.changes or c.effect.resist) for c in clauses):
             return interpret(clauses, view, actor)
     prose = Prose(folded, view, actor, commanded=False)
@@ -100,7 +103,6 @@ def read_answer(text: str) -> Answer | int | None:
             return None
         at = skip(folded, at, _PAUSES)
     heard.discard("filler")
-    if len(heard) > 1:
-        # "Yes, I dodge" and "no, I take it" answer with their second half.
-        heard -= {"yes"} if "take" not in heard else {"yes", "no"}
+    if heard in _REPHRASED:
+        heard -= {"yes", "no"}
     return cast(Answer | int, heard.pop()) if len(heard) == 1 and "number" not in heard else None

@@ -33,7 +33,6 @@ class Mention(NamedTuple):
 
 
 Named = tuple[UnitId, str, tuple[str, ...]]
-Alias = tuple[int, UnitId]
 
 
 class Roster:
@@ -43,28 +42,37 @@ class Roster:
         self._names = {id_: name for id_, name, _ in units}
         self._labels: dict[UnitId, str] = {}
         self._sounds: dict[tuple[bool, str], list[tuple[Sound, UnitId]]] = {}
-        exact: list[tuple[str, Alias]] = []
-        stems: list[tuple[str, Alias]] = []
+        exact: list[tuple[str, int, UnitId]] = []
+        stems: list[tuple[str, int, UnitId]] = []
         for id_, name, nicknames in units:
-            exact.append((fold(name), (EXACT, id_)))
-            exact += [(fold(nickname), (NICKNAME, id_)) for nickname in nicknames]
+            exact.append((fold(name), EXACT, id_))
+            exact += [(fold(nickname), NICKNAME, id_) for nickname in nicknames]
             stem, self._labels[id_] = _stem_and_label(name)
-            stems += [(form, (rank, id_)) for form, rank in _forms(stem)]
+            stems += [(form, rank, id_) for form, rank in _forms(stem)]
             for word in _spoken(stem):
                 sound = sound_of(word)
                 self._sounds.setdefault((word.isascii(), sound.consonants), []).append((sound, id_))
-        self._exact, self._stems = Trie(exact), Trie(stems)
+        self._exact, self._stems = _closest(exact), _closest(stems)
+        self._openings = {(latin, sound[:2]) for latin, sound in self._sounds}
         self._has_latin = any(latin for latin, _ in self._sounds)
+        self._by_label: dict[str, tuple[UnitId, ...]] = {}
+        for id_, label in self._labels.items():
+            self._by_label[label] = (*self.labelled(label), id_)
+
+    def may_start(self, character: str) -> bool:
+        """A quick test that spares most places in a text the search for a name."""
+        known = character in self._exact or character in self._stems or is_latin(character)
+        return known or (self._has_latin and is_kana(character))
 
     def labelled(self, label: str) -> tuple[UnitId, ...]:
-        return tuple(id_ for id_, own in self._labels.items() if own == label)
+        return self._by_label.get(label, ())
 
     def mentions(self, folded: Folded, start: int) -> list[Mention]:
         """The best mention of each length that starts here, shortest first."""
         text = folded.text
         found = [
-            self._spelt(folded, start, _best(end, aliases))
-            for end, aliases in self._exact.prefixes(text, start)
+            self._spelt(folded, start, Mention(end, ids, rank))
+            for end, ((ids, rank),) in self._exact.prefixes(text, start)
             if is_boundary(text, end)
         ]
         for stem in self._stems_at(folded, start):
@@ -83,8 +91,8 @@ class Roster:
         return mention._replace(ids=same or mention.ids)
 
     def _stems_at(self, folded: Folded, start: int) -> Iterator[Mention]:
-        for end, aliases in self._stems.prefixes(folded.text, start):
-            yield _best(end, aliases)
+        for end, ((ids, rank),) in self._stems.prefixes(folded.text, start):
+            yield Mention(end, ids, rank)
         for word in self._foreign_words(folded, start):
             sound = sound_of(word)
             known = self._sounds.get((not word.isascii(), sound.consonants), ())
@@ -95,6 +103,8 @@ class Roster:
         if match := _LATIN_WORD.match(folded.text, start):
             return [match[0]]
         if not self._has_latin or not (match := _KANA_WORD.match(folded.text, start)):
+            return []
+        if (True, sound_of(match[0]).consonants[:2]) not in self._openings:
             return []
         return [match[0][:length] for length in range(2, len(match[0]) + 1)]
 
@@ -107,7 +117,7 @@ class Roster:
             end, label = spelt
         else:
             return
-        ids = tuple(id_ for id_ in stem.ids if self._labels[id_] == label)
+        ids = tuple(id_ for id_ in self.labelled(label) if id_ in stem.ids)
         if ids or (match and text[stem.end] != " "):
             yield Mention(after("names", "number", text, end) or end, ids, stem.rank)
 
@@ -121,9 +131,14 @@ def _roster(units: tuple[Named, ...]) -> Roster:
     return Roster(units)
 
 
-def _best(end: int, aliases: tuple[Alias, ...]) -> Mention:
-    rank = min(aliases)[0]
-    return Mention(end, tuple([id_ for own, id_ in aliases if own == rank]), rank)
+def _closest(aliases: list[tuple[str, int, UnitId]]) -> Trie[tuple[tuple[UnitId, ...], int]]:
+    """Each spelling, with the units that it matches most closely and how closely."""
+    ranks: dict[str, int] = {}
+    units: dict[str, dict[UnitId, None]] = {}
+    for spelling, rank, id_ in sorted(aliases):
+        if ranks.setdefault(spelling, rank) == rank:
+            units.setdefault(spelling, {})[id_] = None
+    return Trie((spelling, (tuple(ids), ranks[spelling])) for spelling, ids in units.items())
 
 
 def _stem_and_label(name: str) -> tuple[str, str]:

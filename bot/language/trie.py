@@ -19,6 +19,9 @@ class Trie(Generic[T]):
             if word and meaning not in self._nodes[word]:
                 self._nodes[word] += (meaning,)
 
+    def __contains__(self, beginning: str) -> bool:
+        return beginning in self._nodes
+
     def get(self, word: str) -> tuple[T, ...]:
         return self._nodes.get(word, ())
 
@@ -35,6 +38,8 @@ class Trie(Generic[T]):
 
     def words(self, text: str, start: int) -> list[tuple[int, tuple[T, ...]]]:
         """The matches that do not stop inside a Latin word or a number."""
+        if text[start : start + 1] not in self._nodes:
+            return []
         return [match for match in self.prefixes(text, start) if is_boundary(text, match[0])]
 
     def longest(self, text: str, start: int) -> tuple[int, T] | None:

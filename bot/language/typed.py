@@ -5,10 +5,11 @@ arguments of each command are listed in assets/vocabulary/commands.toml.
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache
 
 from bot.language.clause import Clause, Heading, Leg, Referent
+from bot.language.draft import missing
 from bot.language.effects import read_effect
 from bot.language.names import mention_at
 from bot.language.places import cell_at, number_at
@@ -19,11 +20,12 @@ from bot.language.vocabulary import after, load, lookup, split
 from engine import limits
 from engine.battle import Battle
 from engine.movement.speed import in_cells
+from engine.refusal import Refusal
 from engine.unit import Unit
 
-_LINK = re.compile(r" *(?:(?:[,、;→\n]|->|(?<![a-z])(?:and )?then(?![a-z])) *)+")
-_COST = re.compile(r"(?:ap ?)?(?<![0-9-])(?<![a-oq-z])([0-9]{1,6}) ?(?:ap)?$")
-_RADIUS = re.compile(r"(radius|半径)? ?([0-9]{1,4})(?![0-9]) ?(m|ft|ます|)(?(1)|(?![^ ,、]))")
+_LINK = re.compile(r"(?:(?:[,、;→\n]|->|(?<![a-z])(?:and )?then(?![a-z])) *)+")
+_COST = re.compile(r"(?:ap ?)?(?<![0-9-])(?<![a-oq-z])([0-9]{1,6}) ?(?:ap)? *$")
+_RADIUS = re.compile(r"(radius|半径)? ?([0-9]{1,4})(?![0-9]) ?(m|ft|ます|)(?(1)|(?![^ ,、;→\n]))")
 _FREE = frozenset({"text", "text?", "effect?", "deed", "gift", "skill"})
 """Arguments that would swallow the rest of a longer word."""
 
@@ -39,8 +41,13 @@ def parse_typed(folded: Folded, view: Battle, actor: Unit) -> list[Clause] | Non
     return _Parser(folded, view, actor).chain()
 
 
-def starts_with_command(folded: Folded) -> bool:
-    return bool(_commands().words(folded.text, 0))
+def misuse(folded: Folded, complaint: Refusal) -> Refusal | None:
+    """What is wrong with text that does not fit the command that it starts with, if any."""
+    found = _commands().longest(folded.text, 0)
+    if found is None:
+        return None
+    lacks = load("commands")["commands"][found[1]].get("lacks")
+    return missing(lacks) if lacks else complaint
 
 
 class _Parser:
@@ -109,12 +116,12 @@ class _Parser:
         found = lookup("commands", "words").prefixes(self.text, self.at)
         return any(self.advance(end) for end, keys in reversed(found) if key in keys)
 
-    def text_end(self) -> int:
-        """Free text runs on to the next link that a command follows."""
+    def text_ends(self) -> Iterator[int]:
+        """Where free text may stop: at a link that a command follows, or at the end."""
         for link in _LINK.finditer(self.text, self.at):
             if link.end() == len(self.text) or _commands().words(self.text, link.end()):
-                return link.start()
-        return len(self.text)
+                yield link.start()
+        yield len(self.text)
 
     def cell(self) -> bool:
         found = cell_at(self.text, self.at)
@@ -200,17 +207,17 @@ class _Parser:
 
     def free_text(self) -> bool:
         """A weapon's name is taken whole, even with a comma in it."""
-        start, end = self.at, self.text_end()
+        start, end = self.at, next(self.text_ends())
         if self.weapon() and (self.finished() or after("commands", "ending", self.text, self.at)):
             return self.finished()
         self.at, self.clause.weapons = start, ()
-        if after("commands", "ending", self.text, start) == end:
+        if after("commands", "ending", self.text, start) == len(self.text[:end].rstrip()):
             return False
         self.clause.text = self.folded.original(start, end).strip()
         return end > start and self.advance(end)
 
     def effect(self) -> bool:
-        end = self.text_end()
+        end = next(self.text_ends())
         if end == self.at or after("commands", "ending", self.text, self.at):
             return False
         self.clause.effect = read_effect(self.folded.original(self.at, end))
@@ -237,8 +244,7 @@ class _Parser:
 
     def deed(self) -> bool:
         """The text may hold commas, so it ends at the first cost that ends a command."""
-        ends = [link.start() for link in _LINK.finditer(self.text, self.at)]
-        for end in (*ends, len(self.text)):
+        for end in self.text_ends():
             cost = _COST.search(self.text, max(self.at + 1, end - 12), end)
             if cost and is_boundary(self.text, cost.start()):
                 self.clause.text = self.folded.original(self.at, cost.start()).strip()

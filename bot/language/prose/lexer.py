@@ -6,6 +6,7 @@ cheapest path through the text wins: few tokens, and few characters left unread.
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from bot.language.places import cell_at, number_at
 from bot.language.prose.lexicon import lexicon
@@ -17,7 +18,7 @@ from bot.language.trie import Trie
 from bot.language.vocabulary import after, lookup
 from engine.battle import Battle
 from engine.board.cell import parse_cell
-from engine.unit import Unit
+from engine.unit import Skill, Unit, Weapon
 
 Edge = tuple[int, Token]
 
@@ -57,15 +58,25 @@ def _continues_a_list(tokens: list[Token], index: int) -> bool:
     return unit == "unit" and joint in ("and", "or", "with", "ka") and following != "heading"
 
 
+@lru_cache(maxsize=4096)
+def _starts_a_figure(character: str) -> bool:
+    tables = (lookup("names", "labels"), lookup("words", "slips"), lookup("words", "numbers"))
+    return character.isascii() or character in "残の消計合" or any(character in t for t in tables)
+
+
+@lru_cache(maxsize=256)
+def _gear(weapons: tuple[Weapon, ...], skills: tuple[Skill, ...]) -> Trie[tuple[str, str]]:
+    names = [("weapon", w.name) for w in weapons] + [("skill", s.name) for s in skills]
+    return Trie((fold(name), (kind, name)) for kind, name in names)
+
+
 class _Lexer:
     def __init__(self, folded: Folded, view: Battle, actor: Unit) -> None:
         self.folded, self.text = folded, folded.text
         self.roster = roster_of(view)
         self.words = lexicon()
-        self.gear = Trie(
-            [(fold(weapon.name), ("weapon", weapon.name)) for weapon in actor.weapons]
-            + [(fold(skill.name), ("skill", skill.name)) for skill in actor.skills]
-        )
+        self.labels = lookup("names", "labels")
+        self.gear = _gear(actor.weapons, actor.skills)
         self.spans = Spans(self.text)
 
     def cheapest(self) -> list[Token]:
@@ -87,11 +98,13 @@ class _Lexer:
         character = self.text[at]
         if character in " \n":
             return [(0, Token("noise" if character == " " else "stop", "\n", at, at + 1))]
-        names = list(self.names(at))
+        named = character in self.gear or character in self.labels
+        names = list(self.names(at)) if named or self.roster.may_start(character) else []
         if span := self.spans.at(at):
             quoted = self.quoted_name(span)
             return [(0, quoted or span), *(edge for edge in names if edge[1].end >= span.end)]
-        edges = [*self.figures(at), *names, *self.vocabulary(at)]
+        edges = [*self.figures(at), *names] if _starts_a_figure(character) else names
+        edges += self.vocabulary(at)
         if word := _LATIN.match(self.text, at):
             kind = _BY_SUFFIX.get(word[0][-2:], "unknown")
             return [*edges, (3 * _UNREAD, Token(kind, None, at, word.end()))]
@@ -119,7 +132,7 @@ class _Lexer:
             else:
                 cost = _CHANCE if all(map(is_kana, typed)) else _SHORT
             yield from self.unit(cost, ids, at, end)
-        label = lookup("names", "labels").longest(self.text, at)
+        label = self.labels.longest(self.text, at)
         if label and label[1].isalpha() and self.is_label(at, label[0]):
             ids = self.roster.labelled(label[1])
             yield from self.unit(_NAME, ids, at, label[0]) if ids else ()
@@ -161,8 +174,8 @@ class _Lexer:
 
     def spelt_cell(self, at: int) -> Iterator[Edge]:
         """Eの3, E三, いーさん, and え3 from a Japanese keyboard."""
-        text, labels = self.text, lookup("names", "labels")
-        letter = labels.longest(text, at) or lookup("words", "slips").longest(text, at)
+        text = self.text
+        letter = self.labels.longest(text, at) or lookup("words", "slips").longest(text, at)
         if not letter or not letter[1].isalpha():
             return
         start = letter[0] + (text[letter[0] : letter[0] + 1] in ("の", " "))
@@ -200,8 +213,11 @@ def _glued(tokens: list[Token], folded: Folded) -> list[Token]:
 
 
 def _one_word(left: Token, right: Token, folded: Folded) -> bool:
-    if left.end != right.start or "unknown" not in (left.kind, right.kind):
+    if left.end != right.start:
         return False
+    if "unknown" not in (left.kind, right.kind):
+        prefixed = left.kind == "filler" and right.kind == "unit"  # ハイオーク
+        return prefixed and "ァ" <= folded.original(left.start, left.end)[:1] <= "ー"
     if left.kind == "unknown" and right.kind in ("unknown", "drawl"):
         return True
     known = left if right.kind == "unknown" else right

@@ -41,9 +41,17 @@ def _verbs() -> Iterator[tuple[str, Word]]:
     inflections = {"noun": _noun, "godan": _godan, "ichidan": _ichidan, "en": _english}
     for verb, classes in load("verbs")["verbs"].items():
         for class_, words in classes.items():
-            for word in split(words):
+            for word in _respelt(split(words)):
                 for spelling, form in inflections[class_](word):
                     yield spelling, Word("verb", verb, form, caution.get(word, ""))
+
+
+def _respelt(words: list[str]) -> Iterator[str]:
+    for word in words:
+        yield word
+        for kanji, kana in load("verbs")["spellings"].items():
+            if word.endswith(kanji) and word != kanji:
+                yield word.removesuffix(kanji) + kana
 
 
 def _noun(word: str) -> list[tuple[str, str]]:

@@ -83,6 +83,8 @@ def _only_legs(part: Part) -> bool:
 
 def _completes(bare: Part, main: Part) -> bool:
     """Whether the nouns of a part with no verb are what the other part lacks."""
+    if not main.verb and [bare.slots, main.slots] in ([{"thing"}, {"unit"}], [{"unit"}, {"thing"}]):
+        return not (bare.unread or main.unread)
     if main.action in family("move") or not main.verb:
         if bare.unread or bare.slots - {"place", "unit"}:
             return False

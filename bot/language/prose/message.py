@@ -19,6 +19,13 @@ from engine.refusal import Refusal
 from engine.unit import Unit
 
 _DOUBTS = UNREAD | {"hedge", "condition", "negation", "retract", "not"}
+_OFF_TOPIC = UNREAD | {"hedge", "not"}
+_CONTENT = frozenset(
+    {"verb", "unit", "enemy", "ally", "anaphor", "self", "own", "weapon", "arm", "item", "door"}
+    | {"skill", "cell", "heading", "arrow", "length", "farthest", "number", "degrees"}
+)
+_MOST_CONTENT = 10 * limits.CHAIN
+"""More verbs and nouns than any declaration holds. The passes that compare them stop here."""
 _TARGETING = frozenset({"attack", "shoot", "magic", "heal", "delay", "face", "mount", "cling"})
 
 
@@ -30,6 +37,10 @@ class Prose:
         self.sentences = sentences(self.tokens, folded.text)
 
     def declared(self) -> list[Clause]:
+        if sum(token.kind in _CONTENT for token in self.tokens) > _MOST_CONTENT:
+            if self.setting.commanded:
+                raise Refusal("too_big", "language.long_chain", limit=limits.CHAIN)
+            return []
         parts = [part for s in self.sentences if not s.asks for part in self._parts(s.tokens)]
         tidy = all(
             tokens and not any(token.kind in _DOUBTS or token.form == "talk" for token in tokens)
@@ -40,7 +51,7 @@ class Prose:
     def asked(self) -> list[Clause]:
         """The actions of the last question, if it is about nothing else."""
         tokens = next((s.tokens for s in reversed(self.sentences) if s.asks), [])
-        if any(token.kind in UNREAD | {"hedge", "not"} for token in tokens):
+        if len(tokens) > _MOST_CONTENT or any(token.kind in _OFF_TOPIC for token in tokens):
             return []
         verbs = [token for token in tokens if token.kind == "verb"]
         for verb in verbs:

@@ -110,6 +110,8 @@ def _in_context(token: Token, before: Token, following: Token, text: str) -> Tok
         token.kind = "question" if following.kind in BREAKS or not following.kind else "or"
     elif token.kind == "from" and before.kind not in _NOUNS and before.kind != "te":
         token.kind = "therefore" if is_kana(text[token.start - 1]) else "from"
+    elif token.kind == "instead" and text[token.start : token.end] == "no":
+        token.kind = "not" if following.kind == "verb" else "instead"
     elif token.kind == "quote":
         joins = before.kind in ("unknown", "filler") or before.value == "speech"
         token.kind = "link" if joins else "condition"

@@ -48,7 +48,7 @@ def _legs(part: Part, approaching: bool) -> list[Leg]:
     if part.action in _IMPLIED_WAY and not approaching:
         first, *rest = legs or [Leg()]
         legs = [Leg(first.heading or _IMPLIED_WAY[part.action], first.length), *rest]
-    counted = bool(part.of("length")) and not part.unread
+    counted = bool(part.of("length", "number")) and not part.unread
     return legs if counted or any(leg.heading for leg in legs) else []
 
 

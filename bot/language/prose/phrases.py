@@ -14,17 +14,21 @@ def parts_of(tokens: list[Token], view: Battle, actor: Unit) -> list[Part]:
     if _calls_an_ally(tokens, view, actor):
         return []
     parts: list[Part] = []
-    corrects = False
+    corrects = sorry = False
     last_verb = max((token.end for token in tokens if token.kind == "verb"), default=0)
     for phrase in divided(_listed(tokens), _PHRASE_ENDS):
         found = _Phrase(phrase, actor, phrase[-1].end >= last_verb).parts()
         if found is None:
             return []
         kinds = {token.kind for token in phrase}
-        if found and "amend" in kinds:
-            found[0].amends = True
-        if found and (corrects or kinds & {"amend", "instead_after"}):
-            found[0].corrects, corrects = True, False
+        sorry = sorry or "apology" in kinds
+        if found:
+            first = found[0]
+            # After an apology, only a noun by itself is a correction: ごめんBで.
+            restates = sorry and not (first.verb or first.unread)
+            first.amends = "amend" in kinds
+            first.corrects = corrects or restates or first.amends or "instead_after" in kinds
+            corrects = sorry = False
         corrects = corrects or phrase[-1].kind == "instead"
         parts += found
     # A correction with nothing after it takes back what came before.
@@ -60,6 +64,7 @@ def _listed(tokens: list[Token]) -> list[Token]:
 class _Phrase:
     def __init__(self, tokens: list[Token], actor: Unit, last: bool) -> None:
         self.tokens, self.actor, self.last = tokens, actor, last
+        self.helps = any(t.kind == "weapon" or t.value in ("heal", "support") for t in tokens)
         self.found = [Part()]
         self.closed = False
         """A Japanese verb that has its nouns takes no more."""
@@ -127,9 +132,8 @@ class _Phrase:
 
     def is_aside(self, token: Token) -> bool:
         if self.is_actor(token):
-            helps = any(t.kind == "weapon" or t.value in ("heal", "support") for t in self.tokens)
             leads = token is self.tokens[0] and token.form == "unit" and not token.mark
-            return not helps or leads or token.mark in ("topic", "subject", "of")
+            return not self.helps or leads or token.mark in ("topic", "subject", "of")
         return token.kind != "weapon" and token.mark in ("topic", "subject")
 
     def verb(self, token: Token) -> None:

@@ -70,7 +70,9 @@ def _asserted(tokens: list[Token], text: str) -> list[Token]:
         kinds = {token.kind for token in phrase}
         if kinds & {"hedge", "able"}:
             # A remark of its own leaves what came before; a bare "maybe" is about it.
-            remark = kinds & {"unknown", "verb"} and any(token.kind == "verb" for token in kept)
+            remark = kinds & {"unknown", "verb", "unit"} and any(
+                token.kind == "verb" for token in kept
+            )
             return kept if remark and _concluded(kept, text) else []
         kept += phrase
     return kept if _concluded(kept, text) else []

@@ -10,6 +10,7 @@ from bot.language.vocabulary import after, load
 _MARKUP = re.compile(
     r"(?<![^\n])>[^\n]*|(?://|※|ooc:)[^\n]*|https?://\S*|<a?:\w{1,40}:[0-9]{1,20}>|:[a-z_]{2,40}:"
 )
+_OPENERS = ">/※oh<:~|`"
 _PAIRED = ("~~", "||", "```")
 _ADDRESSEE = re.compile(r"<@[!&]?[0-9]{1,20}>")
 
@@ -27,6 +28,8 @@ class Spans:
 
     def at(self, start: int) -> Token | None:
         text = self.text
+        if text[start] not in _OPENERS and text[start] not in _brackets():
+            return None
         if match := _MARKUP.match(text, start):
             return Token("noise", None, start, match.end())
         if match := _ADDRESSEE.match(text, start):
