@@ -8,6 +8,7 @@ from msgspec import Meta, Struct
 
 from bot.chat.local import SERVER, Folder, attachments, buttons_of
 from bot.messages import Message, Post, Reply
+from bot.render.text import text_board
 from bot.table.excuses import refused
 from bot.table.tables import Tables
 from bot.wording.words import Words
@@ -104,8 +105,6 @@ class JsonLines:
     async def _post(self, post: Post, server: str) -> dict[str, Any]:
         text = post.text
         if post.scene and post.text_board:
-            from bot.render.text import text_board
-
             text = f"{text}\n{text_board(post.scene)}".lstrip("\n")
         return {
             "text": text,
@@ -138,7 +137,7 @@ def _parse(raw: bytes) -> Line:
     if "\0" in text:  # UTF-16, which PowerShell writes.
         raise Refusal("not_understood", "json.encoding")
     try:
-        return msgspec.json.decode(text, type=Line)
+        return msgspec.json.decode(text, type=Line, strict=False)
     except (msgspec.MsgspecError, RecursionError) as error:
         raise Refusal("not_understood", "json.malformed", detail=str(error)) from None
 

@@ -8,12 +8,15 @@ from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
 from dataclasses import replace as changed
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 from msgspec.structs import replace
 
-from bot.commands.call import CLOCK, Call, Outcome, Progress
+from bot.commands.call import CLOCK, Progress
+from bot.commands.completion import complete
+from bot.commands.dispatch import concerns, dispatch
 from bot.messages import IGNORED, Message, Reply
+from bot.render import picture
 from bot.scene import Scene
 from bot.session import Session
 from bot.storage import battles, parts, replies, retention, shelves
@@ -29,9 +32,6 @@ from engine import limits
 from engine.dice.rolling import Dice
 from engine.refusal import Refusal
 
-if TYPE_CHECKING:
-    from bot.render.picture import Picture
-
 log = logging.getLogger(__name__)
 
 Concerns = Callable[[Message, Session | None, str], bool]
@@ -43,18 +43,6 @@ Delivery = tuple[Message, Reply]
 CHOICES = 25
 _TICK_AGAIN = 60
 """Seconds until a battle that its tick did not change is tried again."""
-
-
-async def _dispatch(call: Call) -> Outcome:
-    from bot.commands.dispatch import dispatch
-
-    return await dispatch(call)
-
-
-def _concerns(message: Message, session: Session | None, prefix: str) -> bool:
-    from bot.commands.dispatch import concerns
-
-    return concerns(message, session, prefix)
 
 
 class Tables:
@@ -78,8 +66,8 @@ class Tables:
         seed: int | None = None,
         throttle: Throttle | None = None,
         clock: Callable[[], float] = time.time,
-        dispatch: Dispatch = _dispatch,
-        concerns: Concerns | None = _concerns,
+        dispatch: Dispatch = dispatch,
+        concerns: Concerns | None = concerns,
     ) -> Self:
         """Await it, or enter it with `async with`. Raises `Fault` if the database is unusable.
 
@@ -162,8 +150,6 @@ class Tables:
 
     async def complete(self, message: Message, command: str, param: str, typed: str) -> list[str]:
         """Autocomplete. The message's text holds the earlier options. Never raises."""
-        from bot.commands.completion import complete
-
         try:
             channel, server = await self._memory.recall(message)
             call = changed(self._clerk.call(message, channel, channel, server), args=message.text)
@@ -190,11 +176,8 @@ class Tables:
         )
         return found.newest
 
-    async def draw(self, server: str, scene: Scene) -> "Picture":
-        # Imported on first use: it is most of the start-up time, and JSON mode may never draw.
-        from bot.render import picture
-
-        needed = set(picture.needed_images(scene))
+    async def draw(self, server: str, scene: Scene) -> picture.Picture:
+        needed = picture.needed_images(scene)
         images = await self._database.read(parts.images, needed, server, ()) if needed else {}
         return await asyncio.to_thread(picture.draw, scene, images)
 
