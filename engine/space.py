@@ -172,7 +172,7 @@ def nearest_room(battle: Battle, unit: Unit, near: Cell) -> Cell | None:
     others = (other for other in obstacles(battle, unit) if other.altitude == unit.altitude)
     bodies = [(other.at, width_of(battle, other)) for other in others]
     slim = board.grid.narrower(unit.width) if battle.options.squeeze else unit.width
-    crowded = board.indices(span for body in bodies for span in board.grid.around(*body, 0, slim))
+    crowded = set().union(*(board.around(at, width, 0, slim) for at, width in bodies))
     for radius in range(max(board.width, board.height)):
         ring = (at for at in _ring(board, near, radius) if board.index(at) not in crowded)
         for at in sorted(ring, key=lambda c: _apart(board, c, near)):

@@ -1,7 +1,11 @@
 """Walking, running and stepping."""
 
+from collections.abc import Callable
+from functools import cache
+
 from msgspec.structs import replace
 
+from engine import limits
 from engine.actions import Gait, Move
 from engine.acts.draft import Draft
 from engine.acts.striking import free_attacks
@@ -32,18 +36,23 @@ from engine.turns.deeds import ap_cost
 from engine.turns.economy import economy_of
 from engine.unit import Unit, UnitId
 
-_LOOK_FURTHER = 40 * STEP
-"""How far past the budget a refusal looks, to say what the move would have cost."""
+Find = Callable[[Allowance, Heed], Route | None]
+"""The route of the declared move under looser rules."""
 
 
 def move(draft: Draft, action: Move) -> None:
     battle, unit, step = draft.battle, draft.unit, draft.step
+    if len(action.via) > limits.WAYPOINTS:
+        raise Refusal("too_big", "too_many_waypoints", limit=limits.WAYPOINTS)
     for cell in (*action.via, action.to):
         if cell not in battle.board:
             raise off_board(battle, cell)
     draft.spend(action.gait)
     check_free_to_move(draft)
-    route = step.route = _route(draft, action)
+    route = _route(draft, action)
+    if not battle.options.opportunity_attacks:  # Those who hold it strike before it sets off.
+        route = route._replace(provoked=tuple(sorted((enemy, 0) for enemy, _ in route.provoked)))
+    step.route = route
     if action.gait == "step":
         step.ap = step_ap(battle, unit, route.cost)
     step.falls = route.falls
@@ -72,17 +81,39 @@ def _route(draft: Draft, action: Move) -> Route:
     reach = Reach(battle, unit, allowance)
     if route := reach.route(action.to, action.via):
         return route
-    refusal = _why_not(reach, unit, action)
-    heeds: list[Heed] = [] if battle.options.strict and not draft.forced else ["all", "bodies"]
-    for heed in [*heeds, "ground"] if draft.forced else heeds:
-        loose = Reach(battle, unit, Allowance(None, parity=allowance.parity), heed)
-        if route := loose.route(action.to, action.via):
-            draft.step.warnings.append(refusal)
-            return route
-    raise refusal
+
+    @cache
+    def find(loose: Allowance, heed: Heed) -> Route | None:
+        return Reach(battle, unit, loose, heed).route(action.to, action.via)
+
+    refusal = _why_not(reach, unit, action, find)
+    if speed(battle, unit) is None and refusal.reason in ("no_path", "stopped_by_enemy"):
+        return _put_down(battle, reach.body, action.to)
+    if (route := _despite_the_rules(draft, allowance, find)) is None:
+        raise refusal
+    draft.step.warnings.append(refusal)
+    return route
 
 
-def _why_not(reach: Reach, unit: Unit, action: Move) -> Refusal:
+def _put_down(battle: Battle, body: Unit, to: Cell) -> Route:
+    """A unit with no move goes anywhere, even where no path leads."""
+    cost = STEP * battle.board.grid.distance(body.at, to)
+    return Route((body.at, to), cost, parity=0, provoked=(), shift=False, falls=False)
+
+
+def _despite_the_rules(draft: Draft, allowance: Allowance, find: Find) -> Route | None:
+    """The GM waves a unit through whoever is in the way. An advisory table lets it go too far."""
+    if draft.battle.options.strict and not draft.forced:
+        return None
+    if draft.forced and (route := find(allowance, "bodies") or find(allowance, "ground")):
+        return route
+    endless = Allowance(None, parity=allowance.parity)
+    if route := find(endless, "bodies"):
+        return find(endless, "all") or route
+    return find(endless, "ground") if draft.forced else None
+
+
+def _why_not(reach: Reach, unit: Unit, action: Move, find: Find) -> Refusal:
     battle, body, to = reach.battle, reach.body, action.to
     if to == body.at and not action.via:
         return Refusal("unreachable", "already_there", unit=unit, cell=to)
@@ -95,29 +126,27 @@ def _why_not(reach: Reach, unit: Unit, action: Move) -> Refusal:
             return Refusal("unreachable", "no_footing", unit=body, cell=cell)
         if other := occupant(battle, body, cell):
             return Refusal("unreachable", "occupied", cell=cell, other=other)
-    return _why_no_route(reach, unit, action)
+    return _why_no_route(reach, unit, action, find)
 
 
-def _why_no_route(reach: Reach, unit: Unit, action: Move) -> Refusal:
+def _why_no_route(reach: Reach, unit: Unit, action: Move, find: Find) -> Refusal:
     battle, allowance, to = reach.battle, reach.allowance, action.to
     next_door = battle.board.grid.distance(reach.body.at, to) == 1
     if action.gait == "step" and not next_door:
         return Refusal("unreachable", "step_too_far", cell=to)
-    if next_door and battle.board.index(to) in reach.hindrance.shifts and not allowance.may_shift:
+    if next_door and not allowance.may_shift and battle.board.index(to) in reach.hindrance.shifts:
         if action.gait == "run":
             return Refusal("unreachable", "no_running_shift", cell=to)
         return Refusal("once_per_turn", "shifted_already")
-    if reach.hindrance.held and battle.options.engaged_move == "one_cell" and not next_door:
+    if battle.options.engaged_move == "one_cell" and not next_door and reach.hindrance.held:
         return Refusal("unreachable", "held_to_one_cell", unit=unit)
-    if allowance.budget is not None:
-        if Reach(battle, unit, allowance, "bodies").route(to, action.via):
-            return Refusal("unreachable", "stopped_by_enemy", cell=to)
-        further = allowance._replace(budget=allowance.budget + _LOOK_FURTHER)
-        for heed in ("all", "bodies"):
-            if route := Reach(battle, unit, further, heed).route(to, action.via):
-                facts = {"cost": route.cost / STEP, "budget": allowance.budget / STEP}
-                return Refusal("unreachable", "too_far", cell=to, deed=action.gait, **facts)
-    return Refusal("unreachable", "no_path", cell=to)
+    endless = allowance._replace(budget=None)
+    if (route := find(endless, "bodies")) is None:
+        return Refusal("unreachable", "no_path", cell=to)
+    if allowance.budget is None or route.cost <= allowance.budget:
+        return Refusal("unreachable", "stopped_by_enemy", cell=to)
+    facts = {"cost": (find(endless, "all") or route).cost / STEP, "budget": allowance.budget / STEP}
+    return Refusal("unreachable", "too_far", cell=to, deed=action.gait, **facts)
 
 
 def _in_line(battle: Battle, body: Unit, to: Cell) -> bool:

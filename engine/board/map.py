@@ -2,14 +2,14 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import msgspec
 from msgspec import Struct
 
 from engine.board.cell import Cell
-from engine.board.grid import GRIDS, GridKind, Span
+from engine.board.grid import GRIDS, Grid, GridKind, Span
 from engine.board.terrain import STANDARD, Edge, EdgeKind, Terrain
 
 DEFAULT_DEPTH = 30
@@ -93,7 +93,32 @@ class Board:
     def cell(self, index: int) -> Cell:
         return Cell(index % self.width, index // self.width)
 
-    def indices(self, spans: Iterable[Span]) -> set[int]:
+    def lane(self, index: Any) -> Any:
+        """1 on the shifted columns or rows of hexes, else 0. It takes an array of indices too."""
+        if self.grid.kind == "square":
+            return index * 0
+        return (index % self.width if self.grid.kind == "hex_flat" else index // self.width) & 1
+
+    def around(
+        self, at: Cell, width: int, radius: int, other_width: int = 1, four_way: bool = False
+    ) -> set[int]:
+        """By index: where another footprint would be within `radius` steps of this one."""
+        (x, y), margin = at, radius + width + other_width - 2
+        if not margin:
+            return {y * self.width + x}
+        shape = width, radius, other_width, four_way
+        if margin <= x < self.width - margin and margin <= y < self.height - margin:
+            index = y * self.width + x
+            return {index + offset for offset in self.stencil(self.lane(index), *shape)}
+        return self._indices(self.grid.around(at, *shape))
+
+    def stencil(
+        self, lane: int, width: int, radius: int = 0, other_width: int = 1, four_way: bool = False
+    ) -> list[int]:
+        """As `around`, away from the map's edges: what each cell adds to the index of `at`."""
+        return _stencil(self.grid, self.width, lane, (width, radius, other_width, four_way))
+
+    def _indices(self, spans: Iterable[Span]) -> set[int]:
         """Of the cells in these spans that are on the map."""
         lines, length, line_pitch, pitch = self.height, self.width, self.width, 1
         if self.grid.kind == "hex_flat":
@@ -147,3 +172,13 @@ class Board:
         edges |= {(min(pair), max(pair)): kind for pair, kind in kinds.items()}
         kept = (Edge(a, b, kind) for (a, b), kind in edges.items() if kind)
         return self.changed(edges=tuple(sorted(kept)))
+
+
+@lru_cache(maxsize=256)
+def _stencil(grid: Grid, row: int, lane: int, shape: tuple[int, int, int, bool]) -> list[int]:
+    line_pitch, pitch = (1, row) if grid.kind == "hex_flat" else (row, 1)
+    return [
+        (line - lane) * line_pitch + (along - lane) * pitch
+        for line, first, last in grid.around(Cell(lane, lane), *shape)
+        for along in range(first, last + 1)
+    ]

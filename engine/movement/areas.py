@@ -1,11 +1,9 @@
 """Where one mover would be near, or on top of, other units."""
 
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Iterable, Iterator
 
+from engine import limits
 from engine.battle import Battle
-from engine.board.cell import Cell
-from engine.board.grid import Grid
 from engine.combat.sight import viewer_at
 from engine.movement.ground import Ground
 from engine.space import level_of, width_of
@@ -34,18 +32,22 @@ class Areas:
 
     def wholly_on(self, units: list[Unit]) -> set[int]:
         """Where every cell of the mover would be one that these units stand on."""
-        board, around = self._board, self._grid.around
-        stood = board.indices(s for u in units for s in around(u.at, self._width_of(u), 0, 1))
+        stood = set().union(*(self._board.around(u.at, self._width_of(u), 0) for u in units))
         if self._width == 1:
             return stood
         return {index for index in stood if stood.issuperset(self._cells_at(index))}
 
-    def touch(self, a: Unit, b: Unit, four_way: bool = False) -> bool:
-        """Whether two other units touch, seen from above."""
-        gap = self._grid.gap
-        if gap(a.at, a.width, b.at, b.width) > 1:
-            return False
-        return gap(a.at, self._width_of(a), b.at, self._width_of(b), four_way) <= 1
+    def touching(self, unit: Unit, others: Iterable[Unit], four_way: bool = False) -> list[Unit]:
+        """Those that touch a unit, seen from above."""
+        (x, y), width, gap = unit.at, self._width_of(unit), self._grid.gap
+        far = width + limits.FOOTPRINT
+        return [
+            other
+            for other in others
+            if abs(other.at[0] - x) <= far
+            and abs(other.at[1] - y) <= far
+            and gap(unit.at, width, other.at, self._width_of(other), four_way) <= 1
+        ]
 
     def seen_by(self, watcher: UnitId, index: int) -> bool:
         """Whether the map leaves a line from a unit to the mover at a cell."""
@@ -54,12 +56,13 @@ class Areas:
         target = self._grid.nearest(at, self._width_at(index), eye)
         if eye not in self._board or target not in self._board:
             return False
+        if not self._board.edges and abs(eye.x - target.x) + abs(eye.y - target.y) <= 1:
+            return True
         top = max(level_of(battle, other), self._body.altitude + self._board.tier(at))
         return viewer_at(battle, other, top, ()).look(eye, target).clear
 
     def _cells_at(self, index: int) -> Iterator[int]:
-        board = self._board
-        offsets = _offsets(self._grid, board.width, self._width_at(index), self._ground.lane(index))
+        offsets = self._board.stencil(self._board.lane(index), self._width_at(index))
         return map(index.__add__, offsets)
 
     def _width_at(self, index: int) -> int:
@@ -70,10 +73,3 @@ class Areas:
         if unit.id not in self._widths:
             self._widths[unit.id] = width_of(self._battle, unit)
         return self._widths[unit.id]
-
-
-@lru_cache(maxsize=64)
-def _offsets(grid: Grid, board_width: int, width: int, lane: int) -> list[int]:
-    """What each cell of a footprint adds to the index of its `at`."""
-    cells = grid.footprint(Cell(lane, lane), width)
-    return [(y - lane) * board_width + x - lane for x, y in cells]

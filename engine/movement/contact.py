@@ -91,10 +91,13 @@ class Zones:
     def _bodies(self) -> None:
         battle, hindrance, options = self.battle, self.hindrance, self.options
         for other in self._near(obstacles(battle, self.body), 0):
-            if may_share(battle, self.body, other):
+            if other.down:
+                way = "share" if may_share(battle, self.body, other) else "cost"
+            else:
+                way = passing(battle, self.body, other)
+            if way == "share":
                 continue
             cells = self.areas.around(other, 0)
-            way = "cost" if other.down else passing(battle, self.body, other)
             (hindrance.blocked if way == "block" else hindrance.no_stop).update(cells)
             if way == "cost":
                 toll = STEP * (options.downed_cost if other.down else options.pass_cost)
@@ -154,18 +157,15 @@ class Holding(Zones):
 
     def _holders(self, foes: list[Unit]) -> list[Unit]:
         battle = self.battle
-        allies = [o for o in self.others if foes and battle.relation(self.unit, o) == "ally"]
+        widest = max((foe.width for foe in foes), default=0)
+        near = self._near(self.others, self.options.zoc_range + widest) if foes else []
+        allies = [other for other in near if battle.relation(self.unit, other) == "ally"]
         friends = [ally for ally in allies if not self._hostile(ally)]
-        return [
-            foe
-            for foe in foes
-            if steerer(battle, foe) is None and not any(self._covers(f, foe) for f in friends)
-        ]
+        return [f for f in foes if steerer(battle, f) is None and not self._covered(f, friends)]
 
-    def _covers(self, friend: Unit, foe: Unit) -> bool:
-        if not self.areas.touch(friend, foe):
-            return False
-        return abs(level_of(self.battle, friend) - level_of(self.battle, foe)) <= 1
+    def _covered(self, foe: Unit, friends: list[Unit]) -> bool:
+        level, touching = level_of(self.battle, foe), self.areas.touching(foe, friends)
+        return any(abs(level_of(self.battle, friend) - level) <= 1 for friend in touching)
 
     def _hold(self, touching: list[tuple[Unit, set[int]]]) -> None:
         self.hindrance.held = True

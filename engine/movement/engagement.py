@@ -62,6 +62,6 @@ class Fights:
         """Takes a unit's whole group out of `loose`."""
         areas, members = self._areas, [loose.pop(first.id)]
         for member in members:  # It grows as it is read.
-            joining = [u for u in loose.values() if areas.touch(member, u, areas.four_way)]
+            joining = areas.touching(member, loose.values(), areas.four_way)
             members += [loose.pop(unit.id) for unit in joining]
         return members

@@ -5,10 +5,12 @@ where parity is 1 after an odd number of diagonals under an alternating rule.
 """
 
 import threading
-from collections.abc import Iterable, Iterator
-from functools import lru_cache
-from typing import NamedTuple
+from array import array
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache, partial
+from typing import NamedTuple, TypeVar
 
+import numpy as np
 from cachetools import LRUCache
 
 from engine.board.cell import Cell, Direction
@@ -51,6 +53,21 @@ def _exit(offset: int, cost: int) -> tuple[int, int]:
     return offset, cost
 
 
+_Key = TypeVar("_Key")
+_Value = TypeVar("_Value")
+
+
+class _Memo(dict[_Key, _Value]):
+    """A function's results, as a dict, which is the quickest thing for the search to read."""
+
+    def __init__(self, work_out: Callable[[_Key], _Value]) -> None:
+        self._work_out = work_out
+
+    def __missing__(self, key: _Key) -> _Value:
+        value = self[key] = self._work_out(key)
+        return value
+
+
 class Ground:
     """One style of mover on one map. It fills as it is asked, and any thread may ask."""
 
@@ -59,7 +76,8 @@ class Ground:
         self.factors = _FACTORS.get(style.diagonal, (1, 1))
         self.alternates = self.factors[0] != self.factors[1]
         self.relief = Relief(board, style)
-        self.exits = _ExitsByState(self)
+        self.cells = _Memo(board.cell)
+        self.exits = _Memo(self._exits)
         """For a `relative` search. Cells that look alike share one value."""
         grid = board.grid
         # Straight steps come first, so that of equal paths the straighter is found.
@@ -68,8 +86,11 @@ class Ground:
             [(column, way, self._offset(cell, way), way in grid.diagonals) for column, way in ways]
             for cell in (Cell(0, 0), Cell(1, 1))
         ]
-        self._stagger = {"hex_flat": (1, 0), "hex_pointy": (0, 1)}.get(grid.kind, (0, 0))
-        self._patterns: dict[tuple[int, int, bytes], Exits] = {}
+        self._patterns = [_Memo(partial(self._pattern, odd)) for odd in range(1 + self.alternates)]
+        self.toll_factors = [
+            dict(self._priced(odd, 0, [1] * 8) + self._priced(odd, 1, [1] * 8)) for odd in (0, 1)
+        ]
+        """By parity: what a toll is multiplied by, for each offset in `exits` but a leap's."""
 
     @staticmethod
     def of(board: Board, style: Style) -> "Ground":
@@ -108,13 +129,6 @@ class Ground:
         parity ^= odd & self.alternates
         return step.to * 2 + (parity ^ self.alternates), flight + landing * self.factors[parity]
 
-    def factor(self, state: int, to: int) -> int:
-        """What a toll is multiplied by, on the step between two states."""
-        width, here, there = self.board.width, state >> 1, to >> 1
-        if here % width == there % width or here // width == there // width:
-            return 1
-        return self.factors[to & 1 ^ self.alternates]
-
     def squeezed(self, index: int) -> bool:
         self.relief.survey(index)
         return bool(self.relief.stances.squeezed[index])
@@ -130,15 +144,15 @@ class Ground:
     def around(self, at: Cell, width: int, radius: int, four_way: bool = False) -> set[int]:
         """Where the mover would be within `radius` steps of a footprint, through walls."""
         board, (full, narrow) = self.board, self.relief.widths
-        area = board.indices(board.grid.around(at, width, radius, full, four_way))
+        area = board.around(at, width, radius, full, four_way)
         if narrow == full:
             return area
-        fringe = area - board.indices(board.grid.around(at, width, radius, narrow, four_way))
+        fringe = area - board.around(at, width, radius, narrow, four_way)
         return area - {index for index in fringe if self.squeezed(index)}
 
     def near(self, cell: Cell, radius: int) -> set[int]:
         """The cells within `radius` steps, through walls."""
-        return self.board.indices(self.board.grid.around(cell, 1, radius, 1))
+        return self.board.around(cell, 1, radius)
 
     def covering(self, indices: Iterable[int]) -> set[int]:
         """Where the mover would have part of its footprint on one of these cells."""
@@ -146,26 +160,37 @@ class Ground:
             return set(indices)
         return set().union(*(self.around(self.board.cell(i), 1, 0) for i in set(indices)))
 
-    def lane(self, index: int) -> int:
-        """1 on the shifted columns or rows of hexes, whose neighbours lie differently."""
-        y, x = divmod(index, self.board.width)
-        return x & self._stagger[0] | y & self._stagger[1]
+    def _exits(self, state: int) -> Exits:
+        index = state >> 1
+        if index not in self.relief.brinks:
+            self._add_patch(index)
+            if state in self.exits:
+                return self.exits[state]
+        lane, costs = self.board.lane(index), self.relief.walks[index].tolist()
+        leaps = list(self._leaps(index))
+        for parity in range(1 + self.alternates):
+            origin, taken = index * 2 + parity, [self.take(leap, parity) for leap in leaps]
+            over = [_exit(to - origin, cost) for to, cost in taken]
+            self.exits[origin] = (*self._priced(parity, lane, costs), *over)
+        return self.exits[state]
 
-    def exits_from(self, state: int) -> Exits:
-        """Read it through `exits`, which remembers."""
-        index, parity = state >> 1, state & 1
-        self.relief.survey(index)
-        costs = self.relief.walks[index]
-        look = (self.lane(index), parity, costs.tobytes())
-        exits = self._patterns.get(look)
-        if exits is None:
-            exits = self._patterns[look] = self._pattern(*look[:2], costs.tolist())
-        if index in self.relief.brinks:
-            leaps = (self.take(leap, parity) for leap in self._leaps(index))
-            exits += tuple(_exit(to - state, cost) for to, cost in leaps)
-        return exits
+    def _add_patch(self, index: int) -> None:
+        """Fills `exits` for a whole patch at once, but for the cells that may have leaps."""
+        indices = self.relief.survey_patch(index)
+        rows = np.column_stack([self.board.lane(indices), self.relief.walks[indices]])
+        rows = np.ascontiguousarray(rows, np.int16)
+        looks = dict(
+            zip(indices.tolist(), rows.view(f"V{rows[0].nbytes}")[:, 0].tolist(), strict=True)
+        )
+        looks = {i: look for i, look in looks.items() if i not in self.relief.brinks}
+        for parity, patterns in enumerate(self._patterns):
+            self.exits.update({i * 2 + parity: patterns[look] for i, look in looks.items()})
 
-    def _pattern(self, lane: int, parity: int, costs: list[int]) -> Exits:
+    def _pattern(self, parity: int, look: bytes) -> Exits:
+        lane, *costs = array("h", look)
+        return self._priced(parity, lane, costs)
+
+    def _priced(self, parity: int, lane: int, costs: list[int]) -> Exits:
         flip, factor = (parity ^ self.alternates) - parity, self.factors[parity]
         return tuple(
             [
@@ -181,16 +206,16 @@ class Ground:
     def _single(self, index: int, costs: list[int]) -> list[Step]:
         return [
             Step(index + offset, way, costs[column], diagonal)
-            for column, way, offset, diagonal in self._ways[self.lane(index)]
+            for column, way, offset, diagonal in self._ways[self.board.lane(index)]
             if costs[column]
         ]
 
     def _leaps(self, index: int) -> Iterator[Step]:
-        if not self.style.leap or index not in self.relief.brinks:
+        if not self.style.leap or not (voids := self.relief.brinks.get(index)):
             return
         stances, style = self.relief.stances, self.style
-        for place, (_, way, _, diagonal) in enumerate(self._ways[0]):
-            to, leapt = self._landing(index, place)
+        for place, (column, way, _, diagonal) in enumerate(self._ways[0]):
+            to, leapt = self._landing(index, place) if voids >> column & 1 else (index, 0)
             if not leapt:
                 continue
             rise = stances.elevation.item(to) - stances.elevation.item(index)
@@ -202,7 +227,7 @@ class Ground:
         """The first firm cell in one direction, and the cells of void before it: 0 for no leap."""
         relief = self.relief
         for leapt in range(self.style.leap + 1):
-            column, _, offset, _ = self._ways[self.lane(index)][place]
+            column, _, offset, _ = self._ways[self.board.lane(index)][place]
             if not relief.clear.item(index, column):
                 break
             index += offset
@@ -210,17 +235,6 @@ class Ground:
             if relief.stances.footing.item(index) == FIRM:
                 return index, leapt
         return index, 0
-
-
-class _ExitsByState(dict[int, Exits]):
-    """A dict, because the search reads it for every state."""
-
-    def __init__(self, ground: Ground) -> None:
-        self._ground = ground
-
-    def __missing__(self, state: int) -> Exits:
-        exits = self[state] = self._ground.exits_from(state)
-        return exits
 
 
 _shared: LRUCache[tuple[Board, Style], Ground] = LRUCache(CACHED_STATES, lambda g: g.states)

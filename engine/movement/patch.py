@@ -15,7 +15,6 @@ Array = NDArray[Any]
 SIDE = 16
 """Cells along a patch's core, in axial coordinates."""
 _RIM_SIDE = SIDE + 2
-RIM_PLACES = _RIM_SIDE**2
 
 
 class Shape(NamedTuple):
@@ -75,8 +74,8 @@ class Patch:
         self.core = shape.core[self._inside[shape.rim][shape.core]]
         """Places in the rim, of the core's cells that are on the map."""
         self.core_indices: Array = indices[shape.rim][self.core]
-        self.onward = np.array([dq + dr * _RIM_SIDE for dq, dr in grid.offsets.values()])
-        """What each direction adds to a place in the rim."""
+        self.onward = self.core[:, None] + [dq + dr * _RIM_SIDE for dq, dr in grid.offsets.values()]
+        """The places of their neighbours, with a column for each direction."""
 
     def terrain(self, values: dict[str, int], outside: int) -> Array:
         """A number for each cell, by its character."""

@@ -1,14 +1,14 @@
 """Which steps draw a blow, and of equally cheap ways the one that draws fewest."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from engine.movement.search import Search
 from engine.unit import UnitId
 
-_TRAILS = 100_000
+_TRAILS = 30_000
 _RIVALS = 32
 """The most trails kept in all, and through one state.
 
@@ -80,45 +80,51 @@ def safest_way(legs: Sequence[Search], ends: Collection[int], watch: Watch) -> l
     for leg in reversed(legs):
         plain[:1] = leg.path_to(plain[0])
     if to_beat := len(watch.along(plain)):
-        for trail in _trails(legs, watch, to_beat):
+        for trail in _trails(_ways_to(ends, legs), legs[0].starts, watch, to_beat):
             if trail.state in ends and trail.leg == len(legs) - 1:
                 return _states(trail)
     return plain
 
 
-def _trails(legs: Sequence[Search], watch: Watch, to_beat: int) -> Iterator[_Trail]:
+Ways = list[dict[int, list[tuple[int, int]]]]
+"""For each leg, the states on any cheapest way to the end, with each next leg and state."""
+
+
+def _ways_to(ends: Collection[int], legs: Sequence[Search]) -> Ways:
+    ways: Ways = [{} for _ in legs]
+    ways[-1] = {end: [] for end in ends}
+    for leg, search in reversed(list(enumerate(legs))):
+        found = ways[leg]
+        for state in reversed(search.costs):
+            if onward := [(leg, to) for to in search.onward(state) if to in found]:
+                found.setdefault(state, []).extend(onward)
+        for state, cost in search.starts.items() if leg else ():
+            if state in found and search.costs[state] == cost:
+                ways[leg - 1][state] = [(leg, state)]
+    return ways
+
+
+def _trails(ways: Ways, starts: Iterable[int], watch: Watch, to_beat: int) -> Iterator[_Trail]:
     """Cheapest ways that provoke fewer than `to_beat`, the fewest first."""
-    rivals = min(_RIVALS, max(1, _TRAILS // sum(len(leg.costs) for leg in legs)))
-    kept: list[defaultdict[int, list[int]]] = [defaultdict(list) for _ in legs]
+    rivals = min(_RIVALS, max(1, _TRAILS // sum(map(len, ways))))
+    kept: list[defaultdict[int, list[int]]] = [defaultdict(list) for _ in ways]
     queues: list[list[_Trail]] = [[] for _ in range(to_beat)]
-    queues[0] += [_Trail(0, state, 0, None) for state in legs[0].starts]
-    for count, queue in enumerate(queues):
+    queues[0] += [_Trail(0, state, 0, None) for state in starts]
+    for queue in queues:
         for trail in queue:  # It grows as it is read.
             others = kept[trail.leg][trail.state]
-            if count and (len(others) >= rivals or _beaten(trail.provoked, others)):
+            if len(others) >= rivals or _beaten(trail.provoked, others):
                 continue
             others.append(trail.provoked)
             yield trail
-            for leg, to, more in _next(legs, watch, trail):
-                provoked = trail.provoked | more
-                if provoked.bit_count() < to_beat and 0 not in kept[leg][to]:
-                    # Nothing beats a way that provokes nobody, so the first one found settles it.
-                    kept[leg][to] += [] if provoked else [0]
+            for leg, to in ways[trail.leg][trail.state]:
+                provoked = trail.provoked | watch.provoked(trail.state, to)
+                if provoked.bit_count() < to_beat:
                     queues[provoked.bit_count()].append(_Trail(leg, to, provoked, trail))
 
 
 def _beaten(provoked: int, others: list[int]) -> bool:
     return any(other | provoked == provoked for other in others)
-
-
-def _next(legs: Sequence[Search], watch: Watch, trail: _Trail) -> Iterator[tuple[int, int, int]]:
-    leg, state = trail.leg, trail.state
-    for to in legs[leg].onward(state):
-        yield leg, to, watch.provoked(state, to)
-    if leg + 1 < len(legs):
-        later = legs[leg + 1]
-        if state in later.starts and later.costs.get(state) == later.starts[state]:
-            yield leg + 1, state, 0
 
 
 def _states(last: _Trail) -> list[int]:

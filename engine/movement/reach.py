@@ -1,7 +1,7 @@
 """One move of one unit: where it can stop, and by what route."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import groupby
 from typing import Literal, NamedTuple
 
@@ -41,11 +41,6 @@ class Route(NamedTuple):
     falls: bool
 
 
-@lru_cache(maxsize=65_536)
-def _cell(index: int, width: int) -> Cell:
-    return Cell(index % width, index // width)
-
-
 class Reach:
     """Ranges, highlights, checks and NPCs all read this, so they cannot disagree."""
 
@@ -68,16 +63,16 @@ class Reach:
     @cached_property
     def stops(self) -> dict[Cell, int]:
         """Every cell where it can safely end the move, with the cost in half steps."""
-        width, costs = self.battle.board.width, self._search.cell_costs()
+        costs = self._search.cell_costs()
         for index in (self._start, *self._nearby.no_stop):
             costs.pop(index, None)
-        return {_cell(index, width): cost for index, cost in costs.items()}
+        return dict(zip(map(self.ground.cells.__getitem__, costs), costs.values(), strict=True))
 
     @cached_property
     def falls(self) -> list[Cell]:
         """The cells that it can reach only by falling."""
-        falls = self._stepper.falls(self._search, self.allowance.budget)
-        cells = {self.battle.board.cell(fall.state >> 1) for fall in falls}
+        fallen = self._stepper.fall_cells(self._search, self.allowance.budget)
+        cells = set(map(self.battle.board.cell, fallen))
         return sorted(cells - self.stops.keys() - {self.body.at})
 
     @cached_property
@@ -91,10 +86,10 @@ class Reach:
     def route(self, to: Cell, via: Sequence[Cell] = ()) -> Route | None:
         """The cheapest way there, and of equals the one that provokes least."""
         board, hindrance = self.battle.board, self._nearby
-        if not all(cell in board for cell in (*via, to)):
+        if not all(self.ground.stance(cell) for cell in (*via, to)):
             return None
         _, *marks = (board.index(cell) for cell, _ in groupby((self.body.at, *via, to)))
-        if not marks or any(mark in hindrance.no_stop for mark in marks):
+        if not marks or any(m in hindrance.no_stop or m in hindrance.blocked for m in marks):
             return None
         *waypoints, goal = marks
         if waypoints and (self._stepper.one_cell or not hindrance.halts.isdisjoint(waypoints)):
@@ -117,12 +112,12 @@ class Reach:
     @cached_property
     def _nearby(self) -> Hindrance:
         """As far as this move can go, so that units beyond it cost nothing."""
-        budget = self.allowance.budget
+        budget, board = self.allowance.budget, self.battle.board
         if self.allowance.shape == "one_cell":
             return self._survey(1)
-        if budget is None:
+        if budget is None or budget >= STEP * max(board.width, board.height):
             return self.hindrance
-        return self._survey(budget if self.battle.board.paved else budget // STEP)
+        return self._survey(budget if board.paved else budget // STEP)
 
     def _survey(self, horizon: int | None) -> Hindrance:
         rule = CONTACT_RULES[self.battle.rules.contact]
@@ -165,7 +160,7 @@ class Reach:
             cost = min(arrivals.values())
             ends = {state for state in arrivals if arrivals[state] == cost}
             return self._along(safest_way(legs, ends, self._watch), cost, falls=False)
-        falls = self._stepper.falls(legs[-1], self.allowance.budget, goal)
+        falls = self._stepper.falls_into(goal, legs[-1], self.allowance.budget)
         if (fall := min(falls, default=None)) is None:
             return None
         states = [*safest_way(legs, {fall.before}, self._watch), fall.state]

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from engine.board.map import Board
-from engine.movement.patch import RIM_PLACES, Array, Patch
+from engine.movement.patch import Array, Patch
 from engine.movement.style import STEP, Style, ground_cost
 
 LEDGE = 1.5
@@ -61,8 +61,8 @@ class Relief:
         """What a safe step costs, or 0 if there is none."""
         self.falls = np.zeros((size, ways), np.int16)
         """What a step that ends in a fall costs, or 0."""
-        self.brinks: set[int] = set()
-        """The cells surveyed so far that have a void, or a fall, one step away."""
+        self.brinks: dict[int, int] = {}
+        """The cells so far that are a step from a void or a fall, with a bit for each void."""
         self._known = np.zeros(size, bool)
         self._grounds = {s: ground_cost(style, terrain) for s, terrain in board.legend.items()}
         self._footings = {
@@ -72,15 +72,21 @@ class Relief:
 
     def survey(self, index: int) -> None:
         """Fills the arrays at this cell, and round it."""
-        if self._known[index]:
-            return
+        if not self._known.item(index):
+            self.survey_patch(index)
+
+    def survey_patch(self, index: int) -> Array:
+        """Gives all the cells that are filled along with this one."""
         patch = Patch(self._board, self._board.cell(index), self._style.width)
+        if self._known.item(index):
+            return patch.core_indices
         barriers = patch.barriers() if self._board.edges and not self._style.scales else None
         stances = self._stances(patch, barriers)
         for whole, part in zip(self.stances, stances, strict=True):
             whole[patch.core_indices] = part[patch.core]
         self._add_steps(patch, stances, self._clear(patch, stances, barriers))
         self._known[patch.core_indices] = True
+        return patch.core_indices
 
     def _stances(self, patch: Patch, barriers: Array | None) -> Stances:
         footings, grounds = patch.terrain(self._footings, SHUT), patch.terrain(self._grounds, 0)
@@ -100,33 +106,35 @@ class Relief:
         return Stances(footing, squeezed, ground, elevation)
 
     def _clear(self, patch: Patch, stances: Stances, barriers: Array | None) -> Array:
-        style, here = self._style, patch.core[:, None]
-        there = here + patch.onward
-        room = stances.footing[there] != SHUT
-        shut = self._shut_edges(patch, barriers)
-        narrow = (stances.squeezed[here] | stances.squeezed[there]).astype(int)
-        clear: Array = room & ~_bit(shut[narrow, here], np.arange(len(patch.onward)))
+        style = self._style
+        room = stances.footing[patch.onward] != SHUT
+        straight, by_left, by_right = self._unbarred(patch, stances, barriers)
+        clear: Array = room & straight
         if self._board.grid.diagonals:
-            # A diagonal goes round one corner or the other, as two straight steps.
-            one, other = (
-                (room[:, first] | (style.corners == "free"))
-                & ~_bit(shut[narrow[:, _DIAGONALS], here], first)
-                & ~_bit(shut[narrow[:, _DIAGONALS], there[:, first]], second)
-                for first, second in ((_LEFT, _RIGHT), (_RIGHT, _LEFT))
-            )
-            passable = one & other if style.corners == "both_open" else one | other
+            sides = room | (style.corners == "free")
+            left, right = sides[:, _LEFT] & by_left, sides[:, _RIGHT] & by_right
+            passable = left & right if style.corners == "both_open" else left | right
             clear[:, _DIAGONALS] = room[:, _DIAGONALS] & passable & (style.diagonal != "none")
         return clear
 
-    def _shut_edges(self, patch: Patch, barriers: Array | None) -> Array:
-        """At full width and squeezed: the directions, as bits, in which an edge stops the mover."""
+    def _unbarred(self, patch: Patch, stances: Stances, barriers: Array | None) -> list[Any]:
+        """Where no edge stops a straight step, or a diagonal as two of them round each corner."""
         if barriers is None:
-            return np.zeros((2, RIM_PLACES), int)
-        return np.array([np.bitwise_or.reduce(patch.under(barriers, w)) for w in self.widths])
+            return [True] * 3
+        here, there = patch.core[:, None], patch.onward
+        shut = np.array([np.bitwise_or.reduce(patch.under(barriers, w)) for w in self.widths])
+        narrow = (stances.squeezed[here] | stances.squeezed[there]).astype(int)
+        straight = _unset(shut[narrow, here], np.arange(there.shape[1]))
+        if not self._board.grid.diagonals:
+            return [straight, True, True]
+        narrow = narrow[:, _DIAGONALS]
+        return [straight] + [
+            _unset(shut[narrow, here], first) & _unset(shut[narrow, there[:, first]], second)
+            for first, second in ((_LEFT, _RIGHT), (_RIGHT, _LEFT))
+        ]
 
     def _add_steps(self, patch: Patch, stances: Stances, clear: Array) -> None:
-        style, here = self._style, patch.core[:, None]
-        there = here + patch.onward
+        style, here, there = self._style, patch.core[:, None], patch.onward
         ground = stances.ground[there]
         if style.dearer:
             ground = np.maximum(ground, stances.ground[here])
@@ -137,9 +145,11 @@ class Relief:
         self.clear[patch.core_indices] = clear
         self.walks[patch.core_indices] = costs * ~(void | drop)
         self.falls[patch.core_indices] = costs * (drop | (void & style.void_falls))
-        self.brinks.update(patch.core_indices[(void | drop).any(axis=1)].tolist())
+        if (brink := (void | drop).any(axis=1)).any():
+            bits = np.packbits(void[brink], axis=1, bitorder="little").ravel()
+            self.brinks.update(zip(patch.core_indices[brink].tolist(), bits.tolist(), strict=True))
 
 
-def _bit(bits: Array, place: Array) -> Array:
-    found: Array = (bits >> place) & 1 == 1
+def _unset(bits: Array, place: Array) -> Array:
+    found: Array = (bits >> place) & 1 == 0
     return found

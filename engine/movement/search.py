@@ -1,12 +1,17 @@
 """The one path search: Dijkstra over integer costs, with a bucket for each cost."""
 
-import sys
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable, Container, Iterable, Mapping
 from typing import NamedTuple
 
+from engine import limits
+
 ExitsOf = Callable[[int], Iterable[tuple[int, int]]]
-"""From a state, pairs of the next state and what it costs to get there."""
+"""From a state, pairs of the next state and what it costs to get there, which is above 0."""
+
+_UNREACHED = 2**30 - 1
+_spare_tables: deque[list[int]] = deque(maxlen=4)
+"""A list is far quicker to read than a dict, and a reused one costs nothing for its size."""
 
 
 class Trail(NamedTuple):
@@ -47,30 +52,44 @@ class Search:
         self.starts = starts
         self.costs: dict[int, int] = {}
         """Cheapest first."""
-        self._run(sys.maxsize if budget is None else budget + 1, blocked)
+        self._run(_UNREACHED if budget is None else budget, blocked)
 
-    def _run(self, limit: int, blocked: Iterable[int]) -> None:
+    def _run(self, budget: int, blocked: Iterable[int]) -> None:
+        try:
+            best = _spare_tables.pop()
+        except IndexError:
+            best = [_UNREACHED] * (2 * limits.MAP_SIDE**2)
         # A blocked state has a cost that nothing beats, which keeps a test out of the inner loop.
-        best = {cell * 2 + parity: -1 for cell in blocked for parity in (0, 1)}
-        best.update(self.starts)
+        preset = {cell * 2 + parity: -1 for cell in blocked for parity in (0, 1)}
+        preset.update(self.starts)
+        for state, cost in preset.items():
+            best[state] = cost
+        self._spread(best, budget)
+        for touched in (preset, self._parents):
+            for state in touched:
+                best[state] = _UNREACHED
+        _spare_tables.append(best)
+
+    def _spread(self, best: list[int], budget: int) -> None:
         buckets: defaultdict[int, list[int]] = defaultdict(list)
         for state, cost in self.starts.items():
             buckets[cost].append(state)
-        costs, parents, known = self.costs, self._parents, best.get
-        exits_of, halts, starts, relative = self._exits_of, self._halts, self.starts, self._relative
+        costs, parents, relative = self.costs, self._parents, self._relative
+        exits_of, halts, starts = self._exits_of, self._halts, self.starts
         while buckets and not (self._goals and self._arrived()):
             here = min(buckets)
+            left = budget - here
             for state in buckets.pop(here):
                 if best[state] != here:
                     continue
                 costs[state] = here
-                if state >> 1 in halts and state not in starts:
+                if left <= 0 or (state >> 1 in halts and state not in starts):
                     continue
                 origin = state if relative else 0
                 for offset, step in exits_of(state):
-                    to, cost = origin + offset, here + step
-                    if cost < known(to, limit):
-                        best[to] = cost
+                    if here + step < best[origin + offset] and step <= left:
+                        to = origin + offset
+                        best[to] = cost = here + step
                         parents[to] = state
                         buckets[cost].append(to)
 

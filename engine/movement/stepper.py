@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from engine.board.cell import Direction
@@ -48,46 +49,62 @@ class Stepper:
             relative=True,
         )
 
-    def falls(self, search: Search, budget: int | None, into: int | None = None) -> Iterator[Fall]:
-        """Those into one cell, or all."""
-        board, brinks, hindrance = self.ground.board, self.ground.relief.brinks, self.hindrance
-        befores: Iterable[int] = search.costs if brinks else ()
-        if into is not None:
-            beside = board.indices(board.grid.around(board.cell(into), 1, 1, 1))
-            befores = [state for cell in beside for state in search.states_at(cell)]
-        for before in befores:
-            if before >> 1 not in brinks or not search.goes_on_from(before):
+    def falls_into(self, cell: int, search: Search, budget: int | None) -> Iterator[Fall]:
+        board = self.ground.board
+        for beside in board.around(board.cell(cell), 1, 1):
+            for before in search.states_at(beside):
+                steps = [step for step in self.ground.falling_steps(beside) if step.to == cell]
+                yield from self._falls(before, steps, search, budget)
+
+    def fall_cells(self, search: Search, budget: int | None) -> set[int]:
+        found: set[int] = set()
+        brinks, spent = self.ground.relief.brinks, set[int]()
+        for before in search.costs if brinks else ():
+            if (cell := before >> 1) not in brinks or cell in spent:
                 continue
-            for state, step in self._taken(before, self.ground.falling_steps(before >> 1)):
-                cell, cost = state >> 1, search.costs[before] + step
-                free = cell not in hindrance.blocked and cell not in hindrance.no_stop
-                if free and into in (None, cell) and (budget is None or cost <= budget):
-                    yield Fall(cost, state, before)
+            if steps := [s for s in self.ground.falling_steps(cell) if s.to not in found]:
+                found.update(fall.state >> 1 for fall in self._falls(before, steps, search, budget))
+            else:
+                spent.add(cell)
+        return found
+
+    def _falls(
+        self, before: int, steps: list[Step], search: Search, budget: int | None
+    ) -> Iterator[Fall]:
+        hindrance = self.hindrance
+        for state, step in self._taken(before, steps) if search.goes_on_from(before) else ():
+            cell, cost = state >> 1, search.costs[before] + step
+            free = cell not in hindrance.blocked and cell not in hindrance.no_stop
+            if free and (budget is None or cost <= budget):
+                yield Fall(cost, state, before)
+
+    @cached_property
+    def _before_tolls(self) -> set[int]:
+        """At least the cells that are one step from a toll."""
+        board, tolls = self.ground.board, self.hindrance.tolls
+        offsets = {*board.stencil(0, 1, 1), *board.stencil(1, 1, 1)}
+        return {cell + offset for offset in offsets for cell in tolls}
 
     def _exits(self, state: int) -> Iterable[tuple[int, int]]:
-        cell, ground, fights = state >> 1, self.ground, self.hindrance.fights
+        cell, ground, hindrance = state >> 1, self.ground, self.hindrance
         if self.one_cell and cell != self.start:
             return ()
-        if self.lines or cell == self.start:
-            return [(to - state, cost) for to, cost in self._taken(state, ground.steps(cell))]
         exits = ground.exits[state]
-        if fights and cell in fights.touched:
-            tolled = (
-                (offset, cost, self._toll(cell, state + offset >> 1)) for offset, cost in exits
-            )
-            return [
-                (offset, cost + toll * ground.factor(state, state + offset) if toll else cost)
-                for offset, cost, toll in tolled
-                if toll is not None
-            ]
-        if not (tolls := self.hindrance.tolls):
-            return exits
-        return [
-            (offset, cost + tolls[to >> 1] * ground.factor(state, to))
-            if (to := state + offset) >> 1 in tolls
-            else (offset, cost)
-            for offset, cost in exits
-        ]
+        fighting = hindrance.fights and cell in hindrance.fights.touched
+        # An offset does not tell the kind of step if it may be a leap, or wrap round a thin map.
+        unclear = (fighting or hindrance.tolls) and (
+            cell in ground.relief.brinks or ground.board.width < 3
+        )
+        if self.lines or cell == self.start or unclear:
+            return [(to - state, cost) for to, cost in self._taken(state, ground.steps(cell))]
+        factors = ground.toll_factors[state & 1]
+        if fighting:
+            tolls = [(o, cost, self._toll(cell, state + o >> 1)) for o, cost in exits]
+            return [(o, cost + toll * factors[o]) for o, cost, toll in tolls if toll is not None]
+        if cell in self._before_tolls:
+            toll_at = hindrance.tolls.get
+            return [(o, cost + toll_at(state + o >> 1, 0) * factors[o]) for o, cost in exits]
+        return exits
 
     def _toll(self, cell: int, to: int) -> int | None:
         toll = self.hindrance.fights.toll(cell, to) if self.hindrance.fights else 0
