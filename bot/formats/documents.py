@@ -14,7 +14,7 @@ from engine import limits
 Document = dict[str, Any]
 
 _DEPTH = 12
-_PICTURE = re.compile(r"(?<=['\",])[A-Za-z0-9+/=]{1000,}+")
+_PICTURE = re.compile(r"['\",][A-Za-z0-9+/=]{1000,}+")
 _UNIT_HEADING = re.compile(r"^[ \t]*+\[\[ *units *\]\]", re.MULTILINE)
 # tomllib needs time and memory in the square of a dotted key's length.
 _ENDLESS_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+){101}""")
@@ -40,9 +40,9 @@ def without_pictures(text: str) -> str:
 
 def parse_toml(text: str) -> Document:
     bare = without_pictures(text)
+    check_length(len(bare))
     if (count := len(_UNIT_HEADING.findall(bare))) > limits.UNITS:
         raise excess("too_many_units", count=count, limit=limits.UNITS)
-    check_length(len(bare))
     if _ENDLESS_KEY.search(bare):
         raise flaw("too_deep")
     try:

@@ -21,6 +21,7 @@ Row = tuple[int, list[str]]
 
 _SEPARATORS = ",\t;|，；、"
 _TITLE_ROWS = 30
+_HEAD = 20_000
 _COLUMNS = 500
 _WEAPON_PARTS = ("kind", "damage", "element")
 _BLANKS = ("", "-", "ー", "n/a", "na", "null", "#n/a")
@@ -57,7 +58,7 @@ def _column(heading: str, reading: Reading) -> tuple[str | None, str]:
 def find_header(text: str, reading: Reading) -> tuple[str, Row] | None:
     """The separator, and the row near the top that names the most fields, a name among them."""
     best, most = None, 0
-    head = "\n".join(line[:10_000] for line in text.split("\n", 1000)[:1000])[:100_000]
+    head = text[:_HEAD]
     for separator in _SEPARATORS:
         for row in islice(_rows(head, separator), _TITLE_ROWS):
             keys = {_column(cell, reading)[0] for cell in row[1][:_COLUMNS]} - {None}
@@ -68,15 +69,17 @@ def find_header(text: str, reading: Reading) -> tuple[str, Row] | None:
 
 def read_roster(text: str, separator: str, header: Row, reading: Reading) -> list[Fields]:
     start, headings = header
-    rows = [row for row in _rows(text, separator) if row[0] > start and row[1] != headings]
+    below = (row for row in _rows(text, separator) if row[0] > start and row[1] != headings)
+    rows = list(islice(below, limits.UNITS + 2))
+    if len(rows) > 1 and find(next(filter(None, rows[-1][1])), ("total",)):
+        reading.note("total_row", line=rows.pop()[0])
     if len(rows) > limits.UNITS:
-        raise excess("too_many_units", count=len(rows), limit=limits.UNITS)
+        cause = excess("past_last_unit", limit=limits.UNITS)
+        raise excess("on_line", line=rows[limits.UNITS][0], cause=cause)
     if not rows:
         raise flaw("on_line", line=start, cause=flaw("no_rows"))
     columns = [_column(heading, reading) for heading in headings[:_COLUMNS]]
     unused = [quoted(h) for h, (key, _) in zip(headings, columns, strict=False) if h and not key]
-    if len(rows) > 1 and find(next(filter(None, rows[-1][1])), ("total",)):
-        reading.note("total_row", line=rows.pop()[0])
     sheets = []
     with gathering() as problems:
         for line, cells in rows:

@@ -17,21 +17,11 @@ from bot.formats.values import (
     whole,
 )
 from bot.formats.vocabulary import find
+from bot.traits import playbook
 from engine import limits
 from engine.board.cell import Direction, parse_cell
 from engine.unit import Unit
 
-TRAITS = (
-    "charge",
-    "ambush",
-    "siege",
-    "predator",
-    "swarm",
-    "flee",
-    "retreat",
-    "skirmish",
-    "tactician",
-)
 TROOPS = 8
 _COLOURS = ("blue", "red", "green", "yellow", "purple", "orange", "neutral")
 _ID_LENGTH = 100
@@ -70,7 +60,7 @@ _SPECIAL: dict[str, Reader] = {
     "weapons": gear.weapons,
     "effects": gear.effects,
     "skills": gear.skills,
-    "trait": optional(one_of(TRAITS)),
+    "trait": optional(one_of(playbook().traits)),
     "owner": optional(label),
     "riding": optional(label),
     "template": label,

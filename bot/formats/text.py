@@ -3,6 +3,7 @@
 import codecs
 import re
 import unicodedata
+from collections.abc import Iterator
 
 from bot.formats.problems import excess, flaw
 from engine import limits
@@ -67,14 +68,15 @@ def decode(data: bytes) -> str:
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _encodings(data: bytes) -> tuple[str, ...]:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return (encoding,)
+def _encodings(data: bytes) -> Iterator[str]:
     head = data[:4096].rstrip(b"\0")
-    if head.count(0) > 1:
-        return ("utf-16-le" if head[1::2].count(0) >= head[::2].count(0) else "utf-16-be",)
-    return "utf-8", "cp932" if _JAPANESE.search(data) else "cp1252"
+    if marked := next((name for mark, name in _MARKS if data.startswith(mark)), None):
+        yield marked
+    elif head.count(0) > 1:
+        yield "utf-16-le" if head[1::2].count(0) >= head[::2].count(0) else "utf-16-be"
+    else:
+        yield "utf-8"
+        yield "cp932" if _JAPANESE.search(data) else "cp1252"
 
 
 def unfenced(text: str) -> str:

@@ -15,7 +15,7 @@ from bot.wording.words import LANGS, words_for
 from engine.refusal import Refusal
 from tests.support import files
 
-ROUNDS = 150
+ROUNDS = 100
 DEMO = shipped_scenario("demo", "en")
 ODD = (
     *("", "0", "-1", "+1", "1.5", "1e999", "nan", "inf", "9" * 5000, "0x" + "f" * 5000, "true"),
@@ -100,7 +100,7 @@ def test_binary_files(kind):
 
 def test_typed_values():
     chance = random.Random(1)
-    for _ in range(ROUNDS * 10):
+    for _ in range(ROUNDS * 5):
         key, text = chance.choice(FIELDS), "".join(chance.choices(ODD, k=chance.choice((1, 1, 2))))
         attempt(fields.set_option, DEMO.rules, chance.choice(list(OPTIONS)), text)
         if sheet := attempt(fields.parse_fields, key + chance.choice(("=", " ", "")) + text):

@@ -90,6 +90,7 @@ def test_sizes_are_checked_before_unpacking_or_decoding():
     buffer = io.BytesIO()
     Image.new("1", (7000, 6000)).save(buffer, "PNG")
     assert "40 megapixels" in refused(portrait, buffer.getvalue()[:100], code="too_big")
+    assert "line 202: " in refused(imported, "name\n" + "Al\n" * 201, code="too_big")
     assert "200x200" in refused(imported, files.vtt(size=(300, 3)), code="too_big")
 
 
