@@ -46,7 +46,7 @@ def delay(draft: Draft, action: Delay) -> None:
         raise Refusal("not_now", "delay_not_later", target=after)
     if after is None:
         raise Refusal("not_now", "delay_past_last")
-    if after == later[-1]:
+    if after not in later[:-1]:
         draft.uphold(Refusal("not_now", "delay_past_last"))
     draft.step.ends_turn = True
     draft.step.sequel = lambda play: order.delay(play, unit.id, after.id)

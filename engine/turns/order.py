@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from engine.battle import Battle, Turn
-from engine.combat.harm import heal, unseat
+from engine.combat.harm import heal
 from engine.combat.modifiers import turns_without_air
 from engine.events import Breathless, Delayed, RoundBegan, TurnBegan, TurnEnded
 from engine.movement.speed import swimming
@@ -14,7 +14,6 @@ from engine.turns import effects
 from engine.turns.economy import economy_of
 from engine.turns.initiative import moved_behind, ranked, roll_initiative
 from engine.unit import Unit, UnitId
-from engine.views import without_units
 
 
 def start(play: Play) -> None:
@@ -70,16 +69,6 @@ def delay(play: Play, unit: UnitId, after: UnitId) -> None:
         queue=moved_behind(battle.queue, unit, after),
     )
     proceed(play)
-
-
-def remove(play: Play, unit: UnitId) -> None:
-    """Takes a unit off the board. Its turn passes on, and a defence that it is part of lapses."""
-    riders = play.battle.riders(play[unit])
-    play.battle = without_units(play.battle, {unit})
-    for rider in riders:
-        unseat(play, rider.id)
-    if play.battle.started:
-        proceed(play)
 
 
 def select(play: Play, unit: UnitId) -> None:

@@ -1,9 +1,9 @@
 import pytest
 
+from engine import corrections
 from engine.actions import End, Seek
 from engine.events import CutShort
 from engine.refusal import Refusal
-from engine.turns import order
 from tests.support.boards import Fight, armed, step, walk
 
 
@@ -37,13 +37,13 @@ def test_an_answer_needs_a_question():
 @pytest.mark.parametrize("name", "Ag")
 def test_removing_either_unit_cancels_the_defence(name):
     fight = volley()
-    fight.play(order.remove, fight[name].id)
+    fight.play(corrections.remove, fight[name].id)
     assert fight.battle.defence is None
 
 
 def test_a_later_target_that_has_been_removed_is_passed_over():
     fight = volley()
-    fight.play(order.remove, fight["h"].id)
+    fight.play(corrections.remove, fight["h"].id)
     fight.answer(defends=True, rolls=[30])
     assert (fight.at("A"), fight.current) == ("B3", "g")
 

@@ -5,12 +5,12 @@ from typing import get_args
 
 from bot.formats import catalog
 from engine import actions as kinds
+from engine import corrections
 from engine.board.cell import Cell, Direction
 from engine.combat.harm import heal, hurt
 from engine.guidance import legal, openings_here, reach_for
 from engine.setup import add_unit
 from engine.space import nearest_room
-from engine.turns import initiative, order
 from engine.unit import STATUSES, Effect, Element, Mode, Unit, Weapon, WeaponKind
 
 ARENAS = ("classroom", "field", "tenkankyu")
@@ -73,21 +73,24 @@ def random_unit(rng: Random, name: str, team: str):
 
 def interfere(play, rng: Random):
     """Something that a GM does in mid-battle."""
-    unit, deed = rng.choice(play.battle.units), rng.randrange(5)
+    unit, deed = rng.choice(play.battle.units), rng.randrange(7)
     if deed == 0:
         hurt(play, unit.id, 99)
     elif deed == 1:
         heal(play, unit.id, 99)
     elif deed == 2:
-        play.update(unit.id, initiative=rng.randint(1, 5), tiebreak=())
-        initiative.reorder(play)
+        corrections.amend(play, unit.changed(initiative=rng.randint(1, 5)))
     elif deed == 3 and len(play.battle.units) > 1:
-        order.remove(play, unit.id)
+        corrections.remove(play, unit.id)
+    elif deed == 4:
+        corrections.hide(play, unit.id)
+    elif deed == 5:
+        play.reveal(unit.id)
     else:
         new = random_unit(rng, f"unit {play.battle.next_id}", unit.team)
-        play.battle = add_unit(play.battle, new.changed(at=nearest_room(play.battle, new, unit.at)))
-        initiative.enter(play, play.battle.units[-1].id)
-    order.proceed(play)
+        new = new.changed(at=nearest_room(play.battle, new, unit.at))
+        corrections.admit(play, add_unit(play.battle, new))
+    corrections.resume(play)
 
 
 def random_declaration(rng: Random, view, unit):

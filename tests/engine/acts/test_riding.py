@@ -1,9 +1,9 @@
 import pytest
 
 from bot.formats import catalog
+from engine import corrections
 from engine.actions import Dismount, Fly, Mount
 from engine.combat.harm import hurt
-from engine.turns import order
 from tests.support.boards import Fight, cell, walk
 
 HORSE = {"seats": 2, "tags": ("mount",), "move": 4}
@@ -94,7 +94,7 @@ def test_a_downed_rider_leaves_the_saddle_and_the_mount_acts_again():
 
 def test_riders_of_a_removed_mount_are_set_down_apart():
     fight = Fight(TRACK, H=HORSE, A=RIDER, B=RIDER)
-    fight.play(order.remove, fight["H"].id)
+    fight.play(corrections.remove, fight["H"].id)
     assert fight.at("A") != fight.at("B")
 
 

@@ -1,5 +1,6 @@
 import pytest
 
+from engine import corrections
 from engine.actions import Delay
 from engine.setup import add_unit
 from engine.turns import initiative, order
@@ -20,8 +21,8 @@ def names(fight):
 
 
 def join(fight, rolls=None, **sheet):
-    fight.battle = add_unit(fight.battle, fight.unit("N", at="B1", **sheet))
-    fight.play(initiative.enter, fight["N"].id, rolls=rolls)
+    grown = add_unit(fight.battle, fight.unit("N", at="B1", **sheet))
+    fight.play(corrections.admit, grown, rolls=rolls)
 
 
 def test_each_rolls_in_the_order_added_and_the_highest_goes_first():

@@ -1,5 +1,6 @@
 import pytest
 
+from engine import corrections
 from engine.actions import Delay, Face, Wait
 from engine.board.cell import Direction
 from engine.events import Delayed, RoundBegan
@@ -70,14 +71,14 @@ def test_when_all_are_down_nobody_is_up():
 def test_removing_the_current_unit_starts_the_next_turn():
     fight = Fight(ROW)
     fight.end()
-    fight.play(order.remove, fight["B"].id)
+    fight.play(corrections.remove, fight["B"].id)
     assert (fight.current, fight.battle.round) == ("C", 1)
 
 
 def test_removing_another_unit_refills_ticks_and_skips_nothing():
     fight = Fight(ROW, A={"effects": HASTE})
     fight.do(walk("A2"))
-    fight.play(order.remove, fight["B"].id)
+    fight.play(corrections.remove, fight["B"].id)
     assert (fight["A"].ap_left, fight["A"].effects) == (3, HASTE)
     assert fight.turns(4) == "ACDA"
 
@@ -130,5 +131,5 @@ def test_a_delayed_turn_is_taken_up_as_it_was_left():
 def test_a_delay_outlives_the_unit_that_it_waited_for():
     fight = Fight(ROW)
     fight.do(Delay(fight["C"].id))
-    fight.play(order.remove, fight["C"].id)
+    fight.play(corrections.remove, fight["C"].id)
     assert fight.turns(4) == "BADA"
