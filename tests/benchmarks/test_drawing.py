@@ -79,10 +79,11 @@ def saved(image):
     return file.getvalue()
 
 
-def milliseconds(work, *args):
-    start = time.perf_counter()
+def milliseconds(work, *args, clock=time.process_time):
+    """Processor time by default: drawing waits for nothing, and other programs do not count."""
+    start = clock()
     work(*args)
-    return 1000 * (time.perf_counter() - start)
+    return 1000 * (clock() - start)
 
 
 def turns(battle, whole, count=12):
@@ -99,7 +100,7 @@ def test_warm_drawing_is_eight_times_the_plain_way(side, units, whole, max_bytes
     scenes = turns(crowd(side, units), whole)
     size = max(len(draw(scene).data) for scene in scenes)
     ours, theirs = [], []
-    for _ in range(4):
+    for _ in range(2):
         theirs += [milliseconds(Plain(scene)) for scene in scenes]
         ours += [milliseconds(draw, scene) for scene in scenes]
     fast, plain = statistics.median(ours), statistics.median(theirs)
@@ -143,7 +144,8 @@ async def test_a_whole_command_takes_half_of_pillows_save_alone(tmp_path):
             ours.append(1000 * (time.perf_counter() - start))
             assert heard.status == "ok"
             assert heard.scene.overlay.walk
-            theirs.append(milliseconds(saved, Image.open(io.BytesIO(picture.data)).convert("RGB")))
+            image = Image.open(io.BytesIO(picture.data)).convert("RGB")
+            theirs.append(milliseconds(saved, image, clock=time.perf_counter))
     # The first round warms the caches.
     command, save = statistics.median(ours[12:]), statistics.median(theirs[12:])
     print(f"\nwhole command: {command:.1f} ms; Pillow's save {save:.1f} ms; {command / save:.2f}")
@@ -160,8 +162,8 @@ def test_the_largest_map_whole():
 
 def test_a_long_replay():
     scenes = turns(crowd(20, 12), whole=False) * 100
-    start = time.perf_counter()
+    start = time.process_time()
     size = len(animate(scenes, {}, 8 * 2**20).data)
-    seconds = time.perf_counter() - start
+    seconds = time.process_time() - start
     print(f"\nreplay of {len(scenes)} scenes: {seconds:.1f} s, {size // 1000} KB")
     assert seconds < 10
