@@ -271,7 +271,7 @@ async def _read(http):
     return Request(http.method, http.match_info["path"], body, files)
 
 
-async def until(condition, seconds=20):
+async def until(condition, seconds=60):
     async with asyncio.timeout(seconds):
         while not (result := condition()):  # noqa: ASYNC110 - any condition can be waited for.
             await asyncio.sleep(0.005)

@@ -123,7 +123,9 @@ class Courier:
             channel = ToChannel(self._client, place)
             if asker is None or asker.away:
                 return [channel]
-            response = ToInteraction(asker.responder, private=False)
+            response = ToInteraction(asker.responder, private=False, discreet=asker.discreet)
+            if place.muted(self._client):
+                return [response]
             # A follow-up hangs from the first response, which onlookers may not be able to see.
             apart = asker.discreet or asker.responder.answered
             return [channel, response] if apart else [response, channel]

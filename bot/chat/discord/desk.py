@@ -42,13 +42,12 @@ class Desk:
         if arrival is None or self.repeated(posted.id):
             return
         message = arrival.message
-        allowed = Place.of(message).permissions(self._client)
-        if allowed is not None and not allowed.send_messages:
+        if Place.of(message).muted(self._client):
             # Nothing is carried out where nobody would see what happened.
             if message.addressed or await self._command(message):
                 await self._courier.tell_muted(message)
             return
-        notice = Notice(posted.channel)
+        notice = Notice(posted.author)
         reply = await self.carry_out(arrival, notice.show)
         if reply.posts and not reply.repeat:
             await self._courier.deliver(message, reply)

@@ -54,6 +54,11 @@ class Place(NamedTuple):
         allowed.send_messages = allowed.send_messages_in_threads
         return allowed
 
+    def muted(self, client: discord.Client) -> bool:
+        """The bot is known not to be allowed to post here."""
+        allowed = self.permissions(client)
+        return allowed is not None and not allowed.send_messages
+
 
 def guild_of(server: str) -> int | None:
     return None if server.startswith(_DM) else int(server)

@@ -36,16 +36,18 @@ class Progress:
 
 
 class Notice:
-    """Where a typed command's progress shows."""
+    """A typed command's progress. It goes by DM, since the result may prove to be private."""
 
-    def __init__(self, channel: discord.abc.Messageable) -> None:
-        self._channel = channel
+    def __init__(self, user: discord.abc.Messageable) -> None:
+        self._user = user
+        self._tried = False
         self._message: discord.Message | None = None
 
     async def show(self, content: str) -> None:
-        if self._message is None:
-            self._message = await self._channel.send(content, silent=True)
-        else:
+        if not self._tried:
+            self._tried = True  # Closed DMs would refuse each update, and Discord counts refusals.
+            self._message = await self._user.send(content, silent=True)
+        elif self._message is not None:
             await self._message.edit(content=content)
 
     async def remove(self) -> None:

@@ -143,6 +143,8 @@ class ToInteraction:
     responder: Responder
     private: bool
     footer: str = ""
+    discreet: bool = False
+    """Never the first response, which carries the request with it."""
 
     @property
     def can_attach(self) -> bool:
@@ -150,4 +152,6 @@ class ToInteraction:
         return interaction.guild_id is None or interaction.app_permissions.attach_files
 
     async def send(self, piece: Piece, nonce: str) -> None:
+        if self.discreet:
+            await self.responder.defer()
         await self.responder.send(piece, self.private)

@@ -6,7 +6,7 @@ import pytest
 
 from bot.chat.discord import interactions, progress
 from bot.commands.call import Outcome
-from bot.messages import Button, Post, Reply
+from bot.messages import Button, File, Post, Reply
 
 PRIVATELY_THINKING = {"type": 5, "data": {"flags": 64}}
 
@@ -86,6 +86,14 @@ async def test_a_gms_options_cannot_be_looked_up(staged):
     assert (message.content, message.interaction_metadata) == ("-# gm ▸\n2", None)
 
 
+async def test_not_even_where_the_bot_can_only_respond(staged):
+    await staged.say("!add")
+    staged.deny("send_messages")
+    seen = await staged.slash("walk", cell="E3")
+    assert first_response(staged) == PRIVATELY_THINKING
+    assert [(one.is_ephemeral, one.content) for one in seen.all] == [(False, "-# gm ▸\n2")]
+
+
 async def test_nor_can_those_of_a_reply_with_a_private_part(staged, script):
     script.reply("walk E3", Post(text="public"), secret(staged.alice))
     seen = await staged.slash("walk", staged.alice, cell="E3")
@@ -113,8 +121,9 @@ async def test_text_in_a_dm_cannot_redirect_its_buttons(staged, script):
 
 
 async def test_slow_work_that_ends_privately_shows_the_channel_nothing(staged, script, impatient):
-    script.on("board", slow(secret(staged.gm)))
+    script.on("board", slow(secret(staged.gm, files=(File(name="a.txt", data=b"a"),))))
     seen = await staged.slash("board")
+    assert [file["filename"] for file in seen.ephemeral[0].attachments] == ["a.txt"]
     assert first_response(staged) == PRIVATELY_THINKING
     assert [(one.is_ephemeral, one.content) for one in seen.all] == [(True, "secret")]
 
@@ -132,15 +141,15 @@ async def test_slow_work_that_ends_publicly_is_seen_by_all(staged, script, impat
 
 
 @pytest.mark.parametrize(("interval", "edits"), [(0, 4), (60, 0)])
-async def test_progress_edits_one_message_and_not_too_often(
+async def test_a_typed_commands_progress_edits_one_dm_and_not_too_often(
     staged, script, monkeypatch, interval, edits
 ):
     monkeypatch.setattr(progress, "INTERVAL", interval)
     script.on("board", slow(Post(text="done"), steps="12345"))
-    before = len(staged.env.http_requests)
     assert (await staged.say("!board")).text == "done"
-    methods = [request.method for request in staged.env.http_requests[before:]]
-    assert methods == ["POST", *["PATCH"] * edits, "POST", "DELETE"]
+    dm = f"/channels/{staged.gm.user.dm_channel.id}/"
+    asked = [one.method for one in staged.env.http_requests if one.path.startswith(dm)]
+    assert asked == ["POST", *["PATCH"] * edits, "DELETE"]
 
 
 async def test_a_slash_commands_progress_is_ephemeral(staged, script):

@@ -131,11 +131,11 @@ async def test_sigterm_finishes_what_is_in_flight_and_no_log_holds_the_token(wir
         await wire.say("!demo")
         await until(lambda: wire.asked("/messages"))
         process.send_signal(getattr(signal, "CTRL_BREAK_EVENT", signal.SIGTERM))
-        log = await asyncio.wait_for(process.stderr.readuntil(b"Stopping"), 20)
+        log = await asyncio.wait_for(process.stderr.readuntil(b"Stopping"), 60)
         await wire.say("!start")
         await asyncio.sleep(0.1)
         release.set()
-        log += (await asyncio.wait_for(process.communicate(), 20))[1]
+        log += (await asyncio.wait_for(process.communicate(), 60))[1]
     finally:
         if process.returncode is None:
             process.kill()

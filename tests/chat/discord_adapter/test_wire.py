@@ -10,6 +10,7 @@ from bot.commands.call import Outcome
 from bot.messages import Message, Post, Reply
 from bot.table.tables import Tables
 from bot.table.throttle import Throttle
+from engine.turns.order import upcoming
 from tests.support.wire import BOT_ROLE, CHANNEL, GUILD, PLAYER, error, until
 
 PNG = b"\x89PNG\r\n\x1a\n"
@@ -187,6 +188,21 @@ async def test_slow_work_and_a_queue_are_deferred_within_3_seconds(wire, bot, sc
     for response in wire.asked("/callback"):
         assert response.time - began < 3 and response.body == {"type": 5, "data": {"flags": 64}}
     assert [text.splitlines()[-1] for text in await posted(wire, 2)] == ["slow", "1"]
+
+
+async def test_a_players_end_racing_the_gms_next_ends_one_turn(wire):
+    async with Tables.open(None, seed=1) as tables, wire.bot(tables):
+        await wire.say("!demo")
+        await wire.say("!start")
+        await posted(wire, 2)
+        first = (await tables.session(str(GUILD), str(CHANNEL))).battle.current
+        await wire.say(f"!claim {first.name}", PLAYER)
+        await posted(wire, 3)
+        second = upcoming((await tables.session(str(GUILD), str(CHANNEL))).battle)[0]
+        await wire.say("!end", PLAYER)
+        await wire.say("!next")
+        await posted(wire, 5)
+        assert (await tables.session(str(GUILD), str(CHANNEL))).battle.current.id == second.id
 
 
 async def test_a_flood_is_warned_once_and_others_play_on(wire, script):
