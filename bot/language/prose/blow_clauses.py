@@ -34,6 +34,8 @@ def blow(part: Part, setting: Setting) -> list[Clause]:
 def _targets(part: Part, setting: Setting) -> list[Referent]:
     """Where both sides are named, as in ボブを庇いゴブリンを斬る, the side that fits the verb."""
     named = [n.value for n in part.of("unit") if n.mark != "from" or n.value.role]
+    if len(named) > 1 and not any(noun.mark == "with" for noun in part.nouns):
+        named = [referent for referent in named if referent.ids != (setting.actor.id,)] or named
     if part.either and named:
         return [Referent(tuple(id_ for referent in named for id_ in referent.ids))]
     helps = part.action in ("heal", "support") or setting.use_of(part) == "heal"

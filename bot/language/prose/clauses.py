@@ -7,12 +7,13 @@ from bot.language.prose.parts import BLOWS, Part, Talk, family, legs_of
 from bot.language.prose.setting import Setting
 from bot.language.prose.tokens import Token
 
+_CLOSING = frozenset({"end", "wait", "delay"})
 _AIMED = BLOWS | {"support", "hinder", "skill"}
 
 
 def clauses_of(parts: list[Part], setting: Setting, tidy: bool) -> list[Clause]:
     """`tidy` says that the message holds no chatter."""
-    builder = _Builder(setting, tidy, any(p.verb and p.slots - {"thing"} for p in parts))
+    builder = _Builder(setting, tidy, any(p.verb and _is_definite(p) for p in parts))
     try:
         _check_whose(parts, setting)
         for part, following in zip(parts, [*parts[1:], Part()], strict=False):
@@ -23,13 +24,30 @@ def clauses_of(parts: list[Part], setting: Setting, tidy: bool) -> list[Clause]:
 
 
 def _check_whose(parts: list[Part], setting: Setting) -> None:
-    """A name that nothing is done to is the one who acts: ゴブリン、E3に移動."""
-    first = parts[0] if parts else Part()
-    named = first.slots == {"unit"} and not (first.verb or first.unread or first.nouns[0].mark)
-    if named and not setting.commanded and not any(part.action in _AIMED for part in parts):
-        raise Talk
+    """A name that nothing is done to is the one who acts: ゴブリン、E3に移動, or "go to E3, Bob"."""
+    actions = {part.action for part in parts}
+    if parts and not setting.commanded:
+        if _is_a_name(parts[0]) and not actions & _AIMED:
+            raise Talk
+        called = _is_a_name(parts[-1]) and setting.is_friend(parts[-1].nouns[0].value)
+        if called and not actions & _CLOSING and not any(part.intended for part in parts):
+            raise Talk
     if any(part.either and len(part.of("cell", "unit", "heading", "leg")) < 2 for part in parts):
         raise Talk
+
+
+def _is_a_name(part: Part) -> bool:
+    return part.slots == {"unit"} and not (part.verb or part.unread or part.nouns[0].mark)
+
+
+def _is_definite(part: Part) -> bool:
+    """Whether it names something on this board, as talk about the game in general does not."""
+    if part.action in family("face") and part.of("heading"):
+        return not part.unread
+    aimed = part.action in _AIMED and any(noun.mark in ("to", "object") for noun in part.of("unit"))
+    named = any(noun.form in ("unit", "") for noun in part.of("unit"))
+    counted = any(leg.heading and leg.length for leg in legs_of(part))
+    return aimed or named or counted or bool(part.of("cell"))
 
 
 class _Builder:
@@ -59,8 +77,10 @@ class _Builder:
             if not self.has_target(part):
                 self.lost = self.lost or part.unread[0]
                 return
-        elif not (part.nouns or self.stands_alone(part)):
+        elif not (_is_definite(part) or self.stands_alone(part)):
             return
+        if self.clauses and self.clauses[-1].verb == "wait" and part.action != "end":
+            self.clauses.pop()  # "I stay put and shoot" is not the action of waiting.
         self.clauses += self.told(part, following)
 
     def told(self, part: Part, following: Part) -> list[Clause]:
@@ -82,7 +102,8 @@ class _Builder:
             return "delay" if units and self.setting.is_friend(units[0].value) else "approach"
         if verb == "charge" and part.slots == {"place"}:
             return "run"
-        if verb in ("use", "aim") and part.of("weapon"):
+        spell = self.setting.use_of(part) in ("cast", "heal") and verb in ("drop", "hand_over")
+        if spell or (verb in ("use", "aim") and part.of("weapon")):
             return "attack"
         if verb == "aim" or (verb == "use" and not (part.of("item") or self.setting.commanded)):
             return ""
@@ -91,7 +112,9 @@ class _Builder:
     def unsaid_verb(self, part: Part) -> str:
         marked = bool(part.nouns) and part.nouns[-1].mark == "to"
         if part.of("weapon") and part.of("unit"):
-            return "attack" if not part.unread or (marked and self.clauses) else ""
+            return (
+                "attack" if not part.unread or (marked and (self.clauses or part.intended)) else ""
+            )
         is_walk = part.slots == {"place"} and self.is_a_place(part) and (self.trusted or marked)
         return "walk" if is_walk else ""
 
@@ -109,13 +132,17 @@ class _Builder:
         return counted or any(noun.mark == "to" for noun in part.of("heading"))
 
     def stands_alone(self, part: Part) -> bool:
-        """Whether a verb with no nouns is meant as an action."""
+        """Whether a verb with no definite noun is meant as an action."""
         if self.setting.commanded:
-            return part.action != "go"
+            return part.action != "go" or bool(part.nouns)
+        if part.nouns:
+            return self.trusted or (part.intended and not part.unread)
         caution = part.verb.mark if part.verb else ""
+        if caution == "weak" and part.action == "wait" and self.clauses:
+            return False  # In E3に移動して様子見, nothing more is done.
         if part.unread or (caution == "shy" and not (part.intended or self.clauses)):
             return False
-        return self.trusted or caution not in ("weak", "shy")
+        return self.trusted or (part.action in _CLOSING and caution not in ("weak", "shy"))
 
     def has_target(self, part: Part) -> bool:
         """With words unread, a blow needs a unit named earlier, or it may be at anything."""

@@ -191,7 +191,7 @@ class _Lexer:
         if not number:
             return
         end, value = number[0], int(number[1])
-        if not is_kana(text[at]) and is_boundary(text, end):
+        if not is_kana(text[at]) and text[at:end] != "a" and is_boundary(text, end):
             yield _WORD - is_latin(text[at]), Token("number", value, at, end)
         for stop, (counter, *_) in lookup("words", "counters").words(text, skip(text, end)):
             if counter == "label":
@@ -224,6 +224,8 @@ def _one_word(left: Token, right: Token, folded: Folded) -> bool:
     last, first = folded.original(left.end - 1, left.end), folded.original(left.end, left.end + 1)
     if "ァ" <= last <= "ー" and "ァ" <= first <= "ー":
         return known.kind not in ("verb", "pause") or known.form != "noun"
+    if known.kind == "self" and known is right and is_kana(last) and "ぁ" <= first <= "ゖ":
+        return True  # The わし of かわし.
     if known is left and known.kind in ("heading", "number") and is_kana(first):
         return True
     return is_kanji(last) and is_kanji(first) and known.kind in _WORD_PARTS

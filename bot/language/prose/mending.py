@@ -67,14 +67,23 @@ def _clash(first: Part, second: Part, verb: Token) -> bool:
             return first.action != second.action and bool(
                 {first.action, second.action} & {"run", "step", "pace", "jump", "retreat"}
             )
-        return bool(first.nouns and second.nouns) and not (
-            (first.slots == {"unit"} and second.of("cell"))
-            or (second.slots == {"unit"} and first.of("cell"))
+        return (
+            bool(second.nouns)
+            and not _only_a_way(first)
+            and not (
+                (first.slots == {"unit"} and second.of("cell"))
+                or (second.slots == {"unit"} and first.of("cell"))
+            )
         )
     if verb.value in family("face"):
         return bool(first.nouns and second.nouns)
     ours, theirs = ([n.value for n in part.of("unit") if n.value.ids] for part in (first, second))
     return bool(ours and theirs and ours != theirs)
+
+
+def _only_a_way(part: Part) -> bool:
+    """It says at most which way it goes, and another part may say how far."""
+    return len(part.of("heading")) == len(part.nouns)
 
 
 def _only_legs(part: Part) -> bool:
@@ -88,7 +97,7 @@ def _completes(bare: Part, main: Part) -> bool:
     if main.action in family("move") or not main.verb:
         if bare.unread or bare.slots - {"place", "unit"}:
             return False
-        if not main.nouns:
+        if not main.nouns or (bare.of("cell") and main.verb and _only_a_way(main)):
             return True
         return (bool(bare.of("leg")) and _only_legs(bare) and _only_legs(main)) or any(
             noun.mark == "via" for noun in (*bare.nouns, *main.nouns)

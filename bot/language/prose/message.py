@@ -18,7 +18,7 @@ from engine.battle import Battle
 from engine.refusal import Refusal
 from engine.unit import Unit
 
-_DOUBTS = UNREAD | {"hedge", "condition", "negation", "retract", "not"}
+_DOUBTS = UNREAD | {"hedge", "condition", "negation", "retract"}
 _OFF_TOPIC = UNREAD | {"hedge", "not"}
 _CONTENT = frozenset(
     {"verb", "unit", "enemy", "ally", "anaphor", "self", "own", "weapon", "arm", "item", "door"}

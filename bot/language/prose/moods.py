@@ -11,6 +11,8 @@ from bot.language.text import is_kana
 _NOUNS = frozenset(
     {"unit", "cell", "heading", "length", "number", "weapon", "arm", "enemy", "self"}
 )
+_STILL_JOINED = frozenset({("from", "te"), ("from", "noun"), ("quote", "te")})
+_CHOICES = _NOUNS | {"verb", "ending"}
 _MODIFIED = frozenset({"heading", "filler", "intent", "enemy", "anaphor", "later"})
 """Nouns that a verb before them describes, as in 移動する前に."""
 _SPOILERS = frozenset(
@@ -74,7 +76,7 @@ def _extended(form: str, token: Token, following: Token, verb: Token) -> str | N
         return form if form == "noun" else None
     if kind == "able":
         return "able"
-    if kind in ("te", "later") or (kind == "from" and form in ("te", "noun")):
+    if kind in ("te", "later") or (kind, form) in _STILL_JOINED:
         return "te"
     if kind == "please":
         verb.mark = "please"
@@ -107,7 +109,8 @@ def _inside(following: Token) -> bool:
 def _in_context(token: Token, before: Token, following: Token, text: str) -> Token:
     """Settles the words that have two uses."""
     if token.kind == "ka":
-        token.kind = "question" if following.kind in BREAKS or not following.kind else "or"
+        ends = following.kind in BREAKS or not following.kind
+        token.kind = "question" if ends else "or" if before.kind in _CHOICES else "unknown"
     elif token.kind == "from" and before.kind not in _NOUNS and before.kind != "te":
         token.kind = "therefore" if is_kana(text[token.start - 1]) else "from"
     elif token.kind == "instead" and text[token.start : token.end] == "no":

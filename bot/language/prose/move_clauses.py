@@ -27,7 +27,9 @@ def move(part: Part, earlier: list[Clause], following: Part, setting: Setting) -
         return []
     if not placed and following.action in BLOWS:
         clause.units = [noun.value for noun in following.of("unit")[:1]]
-    return [_with_gait(clause, earlier, following, setting)]
+    # "Step to D5" by itself is the command. "I step to D5" tells of a walk.
+    terse = bool(clause.cells) and not (earlier or part.intended or following.action in BLOWS)
+    return [_with_gait(clause, earlier, terse, setting)]
 
 
 def _toward(part: Part) -> list[Referent]:
@@ -43,7 +45,9 @@ def _legs(part: Part, approaching: bool) -> list[Leg]:
     """With the way that the verb implies. "Going back to bed" has none."""
     legs = legs_of(part)
     marked = any(noun.mark == "to" for noun in part.of("heading"))
-    if part.unread and not marked and not any(leg.length for leg in legs):
+    english = part.verb is not None and part.verb.form == "en"
+    measured = any(leg.length for leg in legs) and (part.intended or not english)
+    if part.unread and not (marked or measured):
         return []
     if part.action in _IMPLIED_WAY and not approaching:
         first, *rest = legs or [Leg()]
@@ -52,11 +56,10 @@ def _legs(part: Part, approaching: bool) -> list[Leg]:
     return legs if counted or any(leg.heading for leg in legs) else []
 
 
-def _with_gait(clause: Clause, earlier: list[Clause], following: Part, setting: Setting) -> Clause:
+def _with_gait(clause: Clause, earlier: list[Clause], terse: bool, setting: Setting) -> Clause:
     if clause.verb == "pace":
         fought = setting.has_fought() or any(other.verb in BLOWS for other in earlier)
-        alone = bool(clause.cells) and not earlier and following.action not in BLOWS
-        clause.verb = "step" if "step" in setting.view.rules.deeds and (fought or alone) else "walk"
+        clause.verb = "step" if "step" in setting.view.rules.deeds and (fought or terse) else "walk"
         clause.legs = [Leg(leg.heading, leg.length or "1sq") for leg in clause.legs]
     elif clause.verb in ("go", *_IMPLIED_WAY) or (clause.verb == "run" and not _placed(clause)):
         # The cell beside a unit is found for a walk, and is seldom on a line that a run may take.

@@ -11,7 +11,8 @@ _FEET_A_METRE = 3.28
 
 
 def other(part: Part, setting: Setting) -> list[Clause]:
-    clause = Clause(part.action, [noun.value for noun in part.of("cell")], legs=legs_of(part))
+    clause = Clause(part.action, [noun.value for noun in part.of("cell")])
+    clause.legs = legs_of(part) if part.action in ("open", "close") else []
     clause.units = [noun.value for noun in part.of("unit")]
     for noun in part.of("number", "length"):
         clause.number = _amount(part.action, str(noun.value), setting.view)

@@ -133,7 +133,7 @@ class _Phrase:
     def is_aside(self, token: Token) -> bool:
         if self.is_actor(token):
             leads = token is self.tokens[0] and token.form == "unit" and not token.mark
-            return not self.helps or leads or token.mark in ("topic", "subject", "of")
+            return not self.helps or leads or token.mark in ("topic", "subject")
         return token.kind != "weapon" and token.mark in ("topic", "subject")
 
     def verb(self, token: Token) -> None:
@@ -160,7 +160,8 @@ class _Phrase:
 
 def _runs_on(noun: Token, following: Token) -> bool:
     """A word straight after the object makes the phrase a subject: "moving to E6 provokes"."""
-    return noun.kind in ("unit", "cell") and following.kind in UNREAD and not following.mark
+    bare = following.kind in UNREAD and not following.mark
+    return bare and noun.kind in ("unit", "cell") and noun.mark != "of"
 
 
 def _is_subject(token: Token) -> bool:
