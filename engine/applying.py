@@ -106,7 +106,8 @@ def _fall_on_the_way(play: Play, mover: UnitId, step: Step, place: int) -> None:
 
 def _strike_all(play: Play, strikes: Sequence[Strike], rest: _Rest) -> None:
     for place, strike in enumerate(strikes):
-        if strike.target not in play.battle.by_id or play[strike.target].down:
+        target = play.battle.by_id.get(strike.target)
+        if target is None or target.down or play[strike.attacker].down:
             continue
         roll = resolver_of(play.battle).resolve(play, strike)
         if roll is not None:

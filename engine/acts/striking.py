@@ -4,9 +4,9 @@ from engine.actions import Attack, AttackVerb
 from engine.acts.draft import Draft
 from engine.battle import Battle
 from engine.board.cell import Direction
-from engine.combat.arcs import WEDGE, astride, facing_toward, fit_wedge, open_flanks
+from engine.combat.arcs import WEDGE, astride, facing_toward, fit_wedge, open_flanks, perched
 from engine.combat.modifiers import Aim
-from engine.combat.resolvers import perched, resolver_of
+from engine.combat.resolvers import resolver_of
 from engine.combat.sight import Sight
 from engine.combat.strike import Strike
 from engine.combat.weapons import melee_weapon, rule_of

@@ -1,4 +1,4 @@
-"""Front, flank and rear, and the room that melee needs."""
+"""Front, flank and rear, and where melee can reach and has room."""
 
 from itertools import combinations
 
@@ -17,6 +17,11 @@ def astride(battle: Battle, unit: Unit) -> Unit:
     if unit.riding is None or (carrier := battle.by_id[unit.riding]).width <= unit.width:
         return unit
     return unit.changed(footprint=carrier.width)
+
+
+def perched(battle: Battle, unit: Unit) -> bool:
+    """Flying over something so tall that melee cannot reach it."""
+    return unit.flying and any(battle.board.terrain(c).perch for c in cells_of(battle, unit))
 
 
 def arc_at(grid: Grid, centre: Point, facing: Direction, point: Point) -> Arc:

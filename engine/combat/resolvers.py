@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from engine.actions import AttackVerb
 from engine.battle import Battle
 from engine.combat import modifiers, troops, weapons
-from engine.combat.arcs import arc_of, astride
+from engine.combat.arcs import arc_of, astride, perched
 from engine.combat.harm import hurt
 from engine.combat.modifiers import Aim
 from engine.combat.sight import Sight, sight_between
@@ -16,7 +16,7 @@ from engine.dice.sums import parse_sum
 from engine.events import Defended, Struck
 from engine.play import Play
 from engine.refusal import Refusal
-from engine.space import aboard, cells_of, distance
+from engine.space import aboard, distance
 from engine.unit import Unit, Weapon
 
 _LEVELS_A_TARGET = 10
@@ -224,11 +224,6 @@ _RESOLVERS = {"percentile": Percentile(), "d20": D20(), "troops": Troops(), "man
 
 def resolver_of(battle: Battle) -> Resolver:
     return _RESOLVERS[battle.rules.resolver]
-
-
-def perched(battle: Battle, unit: Unit) -> bool:
-    """Flying over something so tall that melee cannot reach it."""
-    return unit.flying and any(battle.board.terrain(c).perch for c in cells_of(battle, unit))
 
 
 def range_obstacle(aim: Aim, reach: int) -> Refusal | None:

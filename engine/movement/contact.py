@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import chain
 
 from engine.battle import Battle
+from engine.combat.arcs import astride, perched
 from engine.combat.weapons import bands_of, melee_weapon
 from engine.movement.areas import Areas
 from engine.movement.engagement import Fights
@@ -143,6 +144,10 @@ class Zones:
 class Holding(Zones):
     """Enemies that no ally covers stop a mover, and strike one who leaves them."""
 
+    def survey(self, *, zones: bool = True) -> Hindrance:
+        self.others = [astride(self.battle, other) for other in self.others]
+        return super().survey(zones=zones)
+
     def _zones(self, foes: list[Unit], engaged: list[Unit]) -> None:
         if self.options.zoc != "stop":
             return super()._zones(foes, engaged)
@@ -170,7 +175,7 @@ class Holding(Zones):
     def _hold(self, touching: list[tuple[Unit, set[int]]]) -> None:
         self.hindrance.held = True
         self.hindrance.shifts = set.intersection(*(cells for _, cells in touching))
-        for holder, cells in touching:
+        for holder, cells in () if perched(self.battle, self.body) else touching:
             if self._strikes(holder) and self.areas.seen_by(holder.id, self.start):
                 self.hindrance.watchers[holder.id] = cells
 

@@ -48,6 +48,13 @@ def test_a_later_target_that_has_been_removed_is_passed_over():
     assert (fight.at("A"), fight.current) == ("B3", "g")
 
 
+def test_an_attacker_downed_meanwhile_strikes_nobody_else():
+    fight = volley()
+    fight.set("A", hp=0)
+    fight.answer(defends=True, rolls=[30])
+    assert (fight.battle.defence, fight.at("A")) == (None, "A3")
+
+
 def test_what_is_left_is_checked_again_and_dropped_if_it_has_become_illegal():
     fight = volley()
     fight.set("h", at=step("B3").to)

@@ -3,6 +3,7 @@
 import pytest
 
 from bot.formats import catalog
+from bot.overlays import range_overlay
 from engine.combat.strike import total
 from engine.events import Fell
 from tests.support.boards import Fight, armed, walk
@@ -46,6 +47,7 @@ def test_melee_cannot_reach_a_flier_on_the_sword_but_a_shot_can():
     assert fight.plan(fight.shoot("g")).ap == 3
     fight.end()
     assert not fight.plan(walk("I8")).provoked
+    assert range_overlay(fight.battle, fight["g"]).provoking == ()
 
 
 def test_the_spring_counts_double_for_range_and_drowns_a_shot_across_it():

@@ -73,6 +73,12 @@ def test_a_rider_fights_from_every_cell_of_a_large_mount():
     assert fight.strike(fight.attack("A")).distance == 1
 
 
+def test_a_rider_holds_an_enemy_at_any_side_of_a_large_mount():
+    fight = Fight("H.g..\n.....", H=HORSE | {"size": "large"}, A=RIDER)
+    fight.end()
+    assert [strike.attacker for strike in fight.plan(walk("E1")).provoked] == [fight["A"].id]
+
+
 def test_turning_to_attack_turns_the_mount_too():
     fight = Fight("H..\n.g.\n...", H=HORSE, A=RIDER, g={"facing": "N"})
     fight.do(walk("B1"), fight.attack("g"), rolls=[100])
