@@ -3,6 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import Literal
 
 from engine.board.cell import Cell, Direction
@@ -97,9 +98,13 @@ class Grid(ABC):
 
     def heading(self, direction: Direction) -> float:
         """Degrees clockwise from north. A direction that the grid lacks has its compass value."""
-        if direction not in self.directions:
-            return 45.0 * list(Direction).index(direction)
-        return bearing((0, 0), self.centre(self.step(Cell(0, 0), direction)))
+        return self._headings[direction]
+
+    @cached_property
+    def _headings(self) -> dict[Direction, float]:
+        compass = {way: 45.0 * place for place, way in enumerate(Direction)}
+        steps = {way: self.centre(self.step(Cell(0, 0), way)) for way in self.directions}
+        return compass | {way: bearing((0, 0), point) for way, point in steps.items()}
 
     def nearest_direction(self, degrees: float) -> Direction:
         return min(self.directions, key=lambda d: angle_between(self.heading(d), degrees))

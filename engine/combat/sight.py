@@ -88,13 +88,23 @@ def sight_between(
     if (murk := _murk(battle, a, b)) is not None and distance(battle, a, b) > murk:
         return Sight(murk=murk)
     if screens is None:
-        screens = () if "striker" in a.tags else battle.standing
+        screens = () if "striker" in a.tags else _near_the_line(battle, a, b)
     viewer = viewer_at(battle, a, max(level_of(battle, a), level_of(battle, b)), screens, b, ward)
     pairs = list(product(cells_of(battle, a), cells_of(battle, b)))
     if len(pairs) == 1:
         return viewer.look(*pairs[0])
     pairs.sort(key=lambda pair: battle.board.grid.distance(*pair))
     return min((viewer.look(*pair) for pair in pairs[:_LINES_TRIED]), key=_worse)
+
+
+def _near_the_line(battle: Battle, a: Unit, b: Unit) -> list[Unit]:
+    """Whoever could be on it: a line keeps within a square around its middle."""
+    apart, margin = battle.board.grid.distance, a.width + b.width - 2
+    span = apart(a.at, b.at)
+    if span <= 1 and not margin:
+        return []
+    x, y, half = (a.at.x + b.at.x) // 2, (a.at.y + b.at.y) // 2, span // 2 + margin + 1
+    return [o for o in battle.standing if max(abs(o.at.x - x), abs(o.at.y - y)) <= half + o.width]
 
 
 def viewer_at(
