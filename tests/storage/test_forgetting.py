@@ -5,6 +5,8 @@ import pytest
 from bot.archive import Forget, Put, PutImage
 from bot.commands.call import Outcome
 from engine.events import Did
+from tests.support.duel import DUEL
+from tests.support.table import Chat
 from tests.support.tally import Tally, counted, new_session, saving, saying, unit
 
 DAN = "405060708090"
@@ -83,3 +85,17 @@ async def test_a_damaged_revision_does_not_stop_it(played):
     await played.write(Forget(user=DAN), user=DAN)
     assert DAN not in everything(played)
     assert (await played.say("show")).text == "1"
+
+
+async def test_the_forget_command_leaves_no_trace_of_a_real_game(tally):
+    async with Chat(tally.database) as chat:
+        await chat.load(DUEL)
+        await chat.say("!char Hero hp=25", DAN, user_name="Dan", id="char")
+        await chat.say("!join", DAN, user_name="Dan", id="join")
+        await chat.say(f"!gm @{DAN}", mentions={DAN: "Dan"}, id="gm")
+        for text in ("!start", "!roll 1D6 my own words", "!do my own words 1", "!next"):
+            heard = await chat.say(text, DAN, user_name="Dan", id=text[:4])
+            assert heard.status == "ok", heard
+        await chat.say("!forget confirm", DAN, user_name="Dan", id="forget")
+        assert [t for t in (DAN, "Dan", "my own words", "Hero") if t in everything(tally)] == []
+        assert (await chat.say("!undo")).status == (await chat.say("!next")).status == "ok"
