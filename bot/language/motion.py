@@ -10,7 +10,7 @@ from engine.board.cell import Cell, Direction
 from engine.board.grid import angle_between, bearing
 from engine.movement.speed import in_cells, speed
 from engine.refusal import Refusal
-from engine.space import adjacent, centre_of
+from engine.space import adjacent, cells_of, centre_of
 from engine.unit import Mode, Unit
 
 _GAITS: dict[str, Gait] = {"run": "run", "step": "step"}
@@ -106,6 +106,8 @@ def approach(draft: Draft, clause: Clause) -> list[Draft]:
 
 def _close_in(draft: Draft, clause: Clause, target: Unit, behind: bool) -> Draft:
     draft, scene = draft.about(target.id), draft.scene
+    if not all(cell in scene.board for cell in cells_of(scene, draft.actor)):
+        return draft  # An earlier move left the map, for which the rules will refuse it all.
     if clause.legs and clause.legs[0].length not in (None, "all"):
         way = _toward(draft, target)
         count = _counts(draft, clause.legs[0], clause)[0]

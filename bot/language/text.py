@@ -58,6 +58,8 @@ def is_boundary(text: str, at: int) -> bool:
     if not 0 < at < len(text):
         return True
     before, after = text[at - 1], text[at]
+    if before > "ž":
+        return True
     return not (is_latin(before) and is_latin(after)) and not (before + after).isdecimal()
 
 

@@ -38,9 +38,8 @@ class Trie(Generic[T]):
 
     def words(self, text: str, start: int) -> list[tuple[int, tuple[T, ...]]]:
         """The matches that do not stop inside a Latin word or a number."""
-        if text[start : start + 1] not in self._nodes:
-            return []
-        return [match for match in self.prefixes(text, start) if is_boundary(text, match[0])]
+        found = self.prefixes(text, start) if text[start : start + 1] in self._nodes else []
+        return found and [match for match in found if is_boundary(text, match[0])]
 
     def longest(self, text: str, start: int) -> tuple[int, T] | None:
         found = self.words(text, start)

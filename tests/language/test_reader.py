@@ -53,6 +53,10 @@ def test_counting_off_the_board_is_left_to_the_rules():
     assert reading("9 west").actions == (act.Move("walk", Cell(-5, 4)),)
 
 
+def test_no_path_is_sought_from_off_the_board():
+    assert heard("Z99に移動してオークAに近づく", BATTLE) == "walk Z99"
+
+
 def test_going_behind_a_unit():
     battle = stage({"アン": "E5"}, {"オーク": "F4"}, facing="S", move=6)
     battle = battle.with_units(battle.by_id[2].changed(facing="E"))
@@ -125,7 +129,7 @@ def test_a_command_is_read_more_freely_than_chat(text, plain, commanded):
         ("受けます|take it|防御しません|no, i take it", "take"),
         ("2|２番|二番で|#2|option 2", 2),
         (
-            "防御？|ok so what now|はいはい強い強い|yes no|2 3|2D6|防御力いくつ|お願いします|「はい」|",
+            "防御？|ok so what now|はいはい強い|yes no|2 3|2D6|防御力|お願いします|「はい」|",
             None,
         ),
     ],

@@ -24,7 +24,7 @@ def clauses_of(parts: list[Part], setting: Setting, tidy: bool) -> list[Clause]:
 
 
 def _check_whose(parts: list[Part], setting: Setting) -> None:
-    """A name that nothing is done to is the one who acts: ゴブリン、E3に移動, or "go to E3, Bob"."""
+    """A name that nothing is done to is the one who acts, as in "go to E3, Bob"."""
     actions = {part.action for part in parts}
     if parts and not setting.commanded:
         if _is_a_name(parts[0]) and not actions & _AIMED:

@@ -169,7 +169,8 @@ class _Lexer:
                 return
         if cell := cell_at(text, at):
             yield _WORD, Token("cell", cell[1], at, cell[0])
-        yield from self.spelt_cell(at)
+        if not (is_latin(text[at]) and is_latin(text[at + 1 : at + 2])):
+            yield from self.spelt_cell(at)
         yield from self.counts(at)
 
     def spelt_cell(self, at: int) -> Iterator[Edge]:
@@ -224,8 +225,6 @@ def _one_word(left: Token, right: Token, folded: Folded) -> bool:
     last, first = folded.original(left.end - 1, left.end), folded.original(left.end, left.end + 1)
     if "ァ" <= last <= "ー" and "ァ" <= first <= "ー":
         return known.kind not in ("verb", "pause") or known.form != "noun"
-    if known.kind == "self" and known is right and is_kana(last) and "ぁ" <= first <= "ゖ":
-        return True  # The わし of かわし.
     if known is left and known.kind in ("heading", "number") and is_kana(first):
         return True
     return is_kanji(last) and is_kanji(first) and known.kind in _WORD_PARTS

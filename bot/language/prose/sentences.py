@@ -86,4 +86,6 @@ def _concluded(tokens: list[Token], text: str) -> bool:
     last = next(token for token in reversed(tokens) if token.kind not in BREAKS | {"filler"})
     if last.kind in ("unknown", "ending"):
         return _PRESENT.search(text, max(0, last.end - 8), last.end) is not None
-    return verbs[-1].form in ("joined", "negated", "en") and last.form != "joined"
+    return verbs[-1].form in ("joined", "negated", "en") and not (
+        last.form == "joined" or last.kind in ("thanks", "final")
+    )
