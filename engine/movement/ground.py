@@ -7,7 +7,8 @@ where parity is 1 after an odd number of diagonals under an alternating rule.
 import threading
 from array import array
 from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache, partial
+from functools import partial
+from operator import getitem
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -47,12 +48,6 @@ class Step(NamedTuple):
     """Cells of void cleared on the way."""
 
 
-@lru_cache(maxsize=4096)
-def _exit(offset: int, cost: int) -> tuple[int, int]:
-    """Cached only so that equal pairs take the memory of one."""
-    return offset, cost
-
-
 _Key = TypeVar("_Key")
 _Value = TypeVar("_Value")
 
@@ -86,9 +81,18 @@ class Ground:
             [(column, way, self._offset(cell, way), way in grid.diagonals) for column, way in ways]
             for cell in (Cell(0, 0), Cell(1, 1))
         ]
+        self._before_leaps: dict[int, bytes] = {}
+        """The look of each cell that is beside a void."""
+        self._columns = [column for column, _ in ways]
+        # By parity, lane and way: the exit for each cost, so that equal ones are held once.
+        self._prices = [
+            [[_Memo(partial(self._exit, odd, *way[2:])) for way in lane] for lane in self._ways]
+            for odd in range(1 + self.alternates)
+        ]
         self._patterns = [_Memo(partial(self._pattern, odd)) for odd in range(1 + self.alternates)]
         self.toll_factors = [
-            dict(self._priced(odd, 0, [1] * 8) + self._priced(odd, 1, [1] * 8)) for odd in (0, 1)
+            dict(filter(None, (price[1] for lane in lanes for price in lane)))
+            for lanes in self._prices
         ]
         """By parity: what a toll is multiplied by, for each offset in `exits` but a leap's."""
 
@@ -105,6 +109,11 @@ class Ground:
     def states(self) -> int:
         """The most that it can come to hold."""
         return self.board.width * self.board.height * (1 + self.alternates) + _OVERHEAD_STATES
+
+    def forget(self) -> None:
+        """Frees the bulk of it without waiting for the cycle collector. It can still be used."""
+        for memo in (self.cells, self.exits, *self._patterns):
+            memo.clear()
 
     def __getitem__(self, state: int) -> Exits:
         """The next states themselves."""
@@ -162,43 +171,38 @@ class Ground:
 
     def _exits(self, state: int) -> Exits:
         index = state >> 1
-        if index not in self.relief.brinks:
+        if index not in self._before_leaps:
             self._add_patch(index)
-            if state in self.exits:
-                return self.exits[state]
-        lane, costs = self.board.lane(index), self.relief.walks[index].tolist()
-        leaps = list(self._leaps(index))
-        for parity in range(1 + self.alternates):
-            origin, taken = index * 2 + parity, [self.take(leap, parity) for leap in leaps]
-            over = [_exit(to - origin, cost) for to, cost in taken]
-            self.exits[origin] = (*self._priced(parity, lane, costs), *over)
+        if (look := self._before_leaps.get(index)) is not None:
+            leaps = list(self._leaps(index))
+            for parity, patterns in enumerate(self._patterns):
+                origin, taken = index * 2 + parity, [self.take(leap, parity) for leap in leaps]
+                self.exits[origin] = (*patterns[look], *[(to - origin, c) for to, c in taken])
         return self.exits[state]
 
     def _add_patch(self, index: int) -> None:
         """Fills `exits` for a whole patch at once, but for the cells that may have leaps."""
         indices = self.relief.survey_patch(index)
-        rows = np.column_stack([self.board.lane(indices), self.relief.walks[indices]])
-        rows = np.ascontiguousarray(rows, np.int16)
-        looks = dict(
-            zip(indices.tolist(), rows.view(f"V{rows[0].nbytes}")[:, 0].tolist(), strict=True)
-        )
-        looks = {i: look for i, look in looks.items() if i not in self.relief.brinks}
+        rows = np.empty((len(indices), len(self._columns) + 1), np.int16)
+        rows[:, :-1] = self.relief.walks[indices][:, self._columns]
+        rows[:, -1] = self.board.lane(indices)
+        packed = rows.view(f"V{rows[0].nbytes}").ravel().tolist()
+        looks = dict(zip(indices.tolist(), packed, strict=True))
+        if self.style.leap and (brinks := self.relief.brinks):
+            self._before_leaps.update({i: looks.pop(i) for i in [*looks] if brinks.get(i)})
         for parity, patterns in enumerate(self._patterns):
             self.exits.update({i * 2 + parity: patterns[look] for i, look in looks.items()})
 
     def _pattern(self, parity: int, look: bytes) -> Exits:
-        lane, *costs = array("h", look)
-        return self._priced(parity, lane, costs)
+        """A cell's look is the cost of each way out, and then its lane."""
+        costs = array("h", look)
+        return tuple(filter(None, map(getitem, self._prices[parity][costs[-1]], costs)))
 
-    def _priced(self, parity: int, lane: int, costs: list[int]) -> Exits:
-        flip, factor = (parity ^ self.alternates) - parity, self.factors[parity]
-        return tuple(
-            [
-                _exit(offset * 2 + flip, cost * factor) if diagonal else _exit(offset * 2, cost)
-                for column, _, offset, diagonal in self._ways[lane]
-                if (cost := costs[column])
-            ]
-        )
+    def _exit(self, parity: int, offset: int, diagonal: bool, cost: int) -> tuple[int, int] | None:
+        if not cost:
+            return None
+        flip = (parity ^ self.alternates) - parity
+        return (offset * 2 + flip, cost * self.factors[parity]) if diagonal else (offset * 2, cost)
 
     def _offset(self, cell: Cell, way: Direction) -> int:
         return self.board.index(self.board.grid.step(cell, way)) - self.board.index(cell)
@@ -237,5 +241,12 @@ class Ground:
         return index, 0
 
 
-_shared: LRUCache[tuple[Board, Style], Ground] = LRUCache(CACHED_STATES, lambda g: g.states)
+class _Grounds(LRUCache[tuple[Board, Style], Ground]):
+    def popitem(self) -> tuple[tuple[Board, Style], Ground]:
+        key, ground = super().popitem()
+        ground.forget()
+        return key, ground
+
+
+_shared = _Grounds(CACHED_STATES, lambda ground: ground.states)
 _shared_lock = threading.Lock()

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from engine.movement.ground import Ground
 from engine.movement.search import Search
 from engine.unit import UnitId
 
@@ -74,13 +75,15 @@ class _Trail(NamedTuple):
     before: "_Trail | None"
 
 
-def safest_way(legs: Sequence[Search], ends: Collection[int], watch: Watch) -> list[int]:
+def safest_way(
+    legs: Sequence[Search], ends: Collection[int], watch: Watch, ground: Ground
+) -> list[int]:
     """The states of a cheapest way, through each leg in turn, to any of the last leg's `ends`."""
     plain = [min(ends)]
     for leg in reversed(legs):
         plain[:1] = leg.path_to(plain[0])
     if to_beat := len(watch.along(plain)):
-        for trail in _trails(_ways_to(ends, legs), legs[0].starts, watch, to_beat):
+        for trail in _trails(_ways_to(ends, legs, ground), legs[0].starts, watch, to_beat):
             if trail.state in ends and trail.leg == len(legs) - 1:
                 return _states(trail)
     return plain
@@ -90,14 +93,19 @@ Ways = list[dict[int, list[tuple[int, int]]]]
 """For each leg, the states on any cheapest way to the end, with each next leg and state."""
 
 
-def _ways_to(ends: Collection[int], legs: Sequence[Search]) -> Ways:
+def _ways_to(ends: Collection[int], legs: Sequence[Search], ground: Ground) -> Ways:
     ways: Ways = [{} for _ in legs]
     ways[-1] = {end: [] for end in ends}
+    brinks = ground.relief.brinks
     for leg, search in reversed(list(enumerate(legs))):
-        found = ways[leg]
+        found, beside = ways[leg], set[int]()
         for state in reversed(search.costs):
-            if onward := [(leg, to) for to in search.onward(state) if to in found]:
+            # Only a leap reaches a state that was found from further off than the next cell.
+            may_lead = state >> 1 in beside or state >> 1 in brinks
+            if may_lead and (onward := [(leg, to) for to in search.onward(state) if to in found]):
                 found.setdefault(state, []).extend(onward)
+            if state in found:
+                beside |= ground.near(ground.cells[state >> 1], 1)
         for state, cost in search.starts.items() if leg else ():
             if state in found and search.costs[state] == cost:
                 ways[leg - 1][state] = [(leg, state)]

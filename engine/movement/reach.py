@@ -159,11 +159,11 @@ class Reach:
         if arrivals := legs[-1].states_at(goal):
             cost = min(arrivals.values())
             ends = {state for state in arrivals if arrivals[state] == cost}
-            return self._along(safest_way(legs, ends, self._watch), cost, falls=False)
+            return self._along(safest_way(legs, ends, self._watch, self.ground), cost, falls=False)
         falls = self._stepper.falls_into(goal, legs[-1], self.allowance.budget)
         if (fall := min(falls, default=None)) is None:
             return None
-        states = [*safest_way(legs, {fall.before}, self._watch), fall.state]
+        states = [*safest_way(legs, {fall.before}, self._watch, self.ground), fall.state]
         return self._along(states, fall.cost, falls=True)
 
     def _along(self, states: list[int], cost: int, *, falls: bool) -> Route:
