@@ -3,20 +3,20 @@
 from collections.abc import Callable
 
 from engine.battle import Battle
-from engine.unit import Unit
+from engine.unit import Unit, UnitId
 
 HP_BANDS = 4
 
 
 def public_view(battle: Battle) -> Battle:
     """What the channel may know of where everyone is."""
-    return _without(battle, lambda unit: unit.hidden)
+    return _without(battle, lambda unit: True)
 
 
 def player_view(battle: Battle, player: str) -> Battle:
     """The public view, and the hidden units on the side of any unit of this player's."""
     own = [unit for unit in battle.units if unit.player == player]
-    return _without(battle, lambda unit: unit.hidden and not _on_side(battle, own, unit))
+    return _without(battle, lambda unit: not _on_side(battle, own, unit))
 
 
 def actor_view(battle: Battle, actor: Unit) -> Battle:
@@ -25,7 +25,7 @@ def actor_view(battle: Battle, actor: Unit) -> Battle:
     A visible unit's refusals and paths are public, so not even its hidden allies shape them.
     """
     own = [actor] if actor.hidden else []
-    return _without(battle, lambda unit: unit.hidden and not _on_side(battle, own, unit))
+    return _without(battle, lambda unit: not _on_side(battle, own, unit))
 
 
 def veiled(view: Battle, player: str | None = None) -> Battle:
@@ -51,11 +51,18 @@ def _on_side(battle: Battle, side: list[Unit], unit: Unit) -> bool:
 
 
 def _without(battle: Battle, unseen: Callable[[Unit], bool]) -> Battle:
-    gone = {unit.id for unit in battle.units if unit.hidden and unseen(unit)}
+    """Whoever knows of a hidden unit knows of its mount and fellow riders, on any team."""
+    hidden = [unit for unit in battle.units if unit.hidden]
+    known = {_bearer(battle, unit) for unit in hidden if not unseen(unit)}
+    gone = {unit.id for unit in hidden if _bearer(battle, unit) not in known}
     return without_units(battle, gone) if gone else battle
 
 
-def without_units(battle: Battle, gone: set[int]) -> Battle:
+def _bearer(battle: Battle, unit: Unit) -> UnitId:
+    return unit.id if unit.riding is None else _bearer(battle, battle.by_id[unit.riding])
+
+
+def without_units(battle: Battle, gone: set[UnitId]) -> Battle:
     def unlinked(unit: Unit) -> Unit:
         links = {name: None for name in ("riding", "owner") if getattr(unit, name) in gone}
         return unit.changed(**links) if links else unit

@@ -60,6 +60,13 @@ def test_dismounting_onto_one_meets_it():
     assert fight.at("A") != "B1" and not fight["g"].hidden
 
 
+def test_a_hidden_rider_knows_its_mount_whatever_team_that_is_on():
+    horse = {"seats": 1, "tags": ("mount",), "team": None, **HIDDEN}
+    fight = Fight("H...g", A={"at": "A1", "riding": "H", "move": 1, **HIDDEN}, H=horse)
+    fight.do(walk("C1"), by="A")
+    assert (fight.at("H"), names(public_view(fight.battle))) == ("C1", "g")
+
+
 def ambush():
     fight = Fight("A..g..h.\n........", g=HIDDEN | {"facing": "W"})
     fight.end()
