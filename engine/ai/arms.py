@@ -6,6 +6,7 @@ from typing import NamedTuple
 from engine.actions import Action, Attack, AttackVerb, Face
 from engine.acts.striking import cramped
 from engine.ai.footwork import Stride
+from engine.ai.walls import walled_off
 from engine.battle import Battle
 from engine.board.cell import Cell, Direction
 from engine.combat import troops
@@ -119,6 +120,8 @@ class Blow(NamedTuple):
 def blow_from(stride: Stride, cell: Cell, target: Unit, arm: Arm) -> Blow | None:
     """It pays to turn only where it must."""
     view = stride.view
+    if walled_off(view, stride.unit, cell, target):
+        return None
     unit = stride.unit.changed(at=cell, facing=stride.facing_at(cell))
     aim = aim_from(view, unit, target, arm, turning=stride.turns_freely)
     if aim is None and view.options.facing and not stride.turns_freely:

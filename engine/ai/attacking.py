@@ -1,6 +1,7 @@
 """Choosing an attack, and making the most of the rest of the turn."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
 from msgspec.structs import replace
 
@@ -15,6 +16,7 @@ from engine.board.cell import Cell
 from engine.combat.arcs import astride
 from engine.combat.resolvers import resolver_of
 from engine.combat.weapons import band_at, bands_of
+from engine.dice.sums import parse_sum
 from engine.planning import Plan
 from engine.space import gap
 from engine.turns.deeds import deed_rule
@@ -37,13 +39,16 @@ def attack(mind: Mind, rule: Rule, targets: Sequence[Unit]) -> Intent | None:
 def _ranked(mind: Mind, rule: Rule, targets: Sequence[Unit], arms: list[Arm]) -> Iterable[Blow]:
     blows = (blow for target in targets for blow in _suiting(mind, rule, target, arms))
     if rule.prefer == "gain":
-        return sorted(blows, key=lambda b: (b.stride.provokes(b.at), -gain(mind.view, b.strike)))
+        weighed = islice(blows, _WEIGHED * (1 if all(arm.ranged for arm in arms) else 3))
+        return sorted(weighed, key=lambda b: (b.stride.provokes(b.at), -gain(mind.view, b.strike)))
     return blows
 
 
 def _suiting(mind: Mind, rule: Rule, target: Unit, arms: list[Arm]) -> Iterator[Blow]:
     weighs = rule.prefer == "gain" or rule.only == "finishing"
     for arm in arms:
+        if rule.only == "finishing" and _too_weak(mind, arm, target):
+            continue
         blows = blows_at(mind, target, arm, still=rule.only == "standing_still")
         for count, blow in enumerate(blows):
             if weighs and count == _WEIGHED:
@@ -54,6 +59,13 @@ def _suiting(mind: Mind, rule: Rule, target: Unit, arms: list[Arm]) -> Iterator[
                 yield blow
                 if arm.ranged:
                     break
+
+
+def _too_weak(mind: Mind, arm: Arm, target: Unit) -> bool:
+    """Its dice could not be expected to finish the target, even if it were sure to hit."""
+    usual = parse_sum(arm.weapon.damage).mean + mind.unit.stat("damage")
+    felt = usual * (100 - target.resistance(arm.weapon.element)) / 100
+    return mind.view.rules.resolver != "troops" and felt + 1 < target.hp
 
 
 def blows_at(mind: Mind, target: Unit, arm: Arm, *, still: bool = False) -> Iterator[Blow]:

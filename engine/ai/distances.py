@@ -1,11 +1,12 @@
 """The five distances. Those that follow the ground are in half steps, and None is unmeasurable."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import islice, pairwise, product
 from typing import Literal, NamedTuple
 
 from engine.ai.arms import aim_from, arms_of, can_attack
+from engine.ai.walls import walled_off
 from engine.battle import Battle
 from engine.board.cell import Cell
 from engine.board.map import Board
@@ -22,7 +23,10 @@ Measure = Literal["move", "terrain", "detour", "board"]
 Goal = Unit | Cell
 """An enemy is reached where it can be attacked, another unit beside it, and a cell on it."""
 
-_ENDS = 12
+Remaining = Callable[[Cell], float]
+
+FAR = float("inf")
+_ENDS = 8
 """Of the cells at which a way may end, how many of the nearest count when closing in."""
 _REMEMBERED_STATES = 10_000
 
@@ -121,8 +125,8 @@ class Ways:
         if not goals:
             return None
         # Most ways are fairly straight, and a search costs what its area costs.
-        likely = STEP * (2 * board_distance(view, unit, goals[0]) + 6)
-        for budget in (likely, 4 * likely, None):
+        likely = STEP * (3 * self._beyond(goals[0]) // 2 + 4)
+        for budget in (likely, 2 * likely, 8 * likely, None):
             if way := self._nearest(kind, goals, budget):
                 return way
         return None
@@ -130,14 +134,28 @@ class Ways:
     def _nearest(self, kind: Walking, goals: list[Goal], budget: int | None) -> Way | None:
         best: Way | None = None
         for goal in goals:
+            least = self._beyond(goal) * (1 if self.view.board.paved else STEP)
+            if (best and least >= best.cost) or (budget is not None and least > budget):
+                continue
             limit = best.cost if best and kind == "detour" else budget
             search = self._search(self._avoided(kind, goal), limit)
             if end := next(self._ends(kind, goal, search, best.cost if best else None), None):
                 best = Way(kind, goal, *end, search)
         return best
 
-    def remaining(self, way: Way, slack: int = 0) -> Mapping[Cell, int]:
-        """The same distance from every cell that is at most `slack` further off than the unit."""
+    def _reach(self, goal: Goal) -> int:
+        if self._foe(goal):
+            return max((arm.reach for arm in self._arms), default=0)
+        return int(isinstance(goal, Unit))
+
+    def _beyond(self, goal: Goal) -> int:
+        """The fewest steps that could bring it within reach."""
+        body = astride(self.view, goal) if isinstance(goal, Unit) else goal
+        cells = board_distance(self.view, astride(self.view, self.unit), body)
+        return max(0, cells - self._reach(goal))
+
+    def remaining(self, way: Way, slack: int = 0) -> Remaining:
+        """The same distance from other cells, out to `slack` beyond the unit's own."""
         index, ground = self._start, self._ground
         ends = islice(self._ends(way.kind, way.goal, way.search, None), _ENDS)
         starts = {end * 2 + odd: 0 for _, end in ends for odd in range(1 + ground.alternates)}
@@ -146,8 +164,8 @@ class Ways:
             entries.clear()
         blocked = self._avoided(way.kind, way.goal) - {index}
         back = Search(entries.__getitem__, starts, way.cost + slack, blocked=blocked)
-        cell = self.view.board.cell
-        return {cell(state >> 1): cost for state, cost in back.costs.items() if not state & 1}
+        cost_of, width = back.costs.get, self.view.board.width
+        return lambda cell: cost_of((cell[1] * width + cell[0]) * 2, FAR)
 
     def _search(self, blocked: frozenset[int], budget: int | None) -> Search:
         if (blocked, budget) not in self._searches:
@@ -183,25 +201,26 @@ class Ways:
         """The cost and cell of each place where the goal is reached, cheapest first."""
         foe = self._foe(goal)
         taken = set() if kind == "terrain" else self._bodies.no_stop - {self._start}
-        reach = max((arm.reach for arm in self._arms), default=0) if foe else 1
         taken = taken | self._near(goal, 0) - {self._start} if isinstance(goal, Unit) else taken
         scene = self.view
         if foe and kind == "terrain":
             scene = scene.changed(units=tuple(u.changed(riding=None) for u in (self.unit, foe)))
-        for cost, index in self._within(goal, reach, search):
+        for cost, index in self._within(goal, search):
             if under is not None and cost >= under:
                 return
             if index not in taken and (foe is None or self._strikes(scene, index, foe)):
                 yield cost, index
 
-    def _within(self, goal: Goal, reach: int, search: Search) -> Iterable[tuple[int, int]]:
-        cost_of = search.costs.get
-        states = (cell * 2 + odd for cell in self._near(goal, reach) for odd in (0, 1))
-        found = sorted(((c, s >> 1) for s in states if (c := cost_of(s)) is not None), reverse=True)
-        return sorted((cost, cell) for cell, cost in {cell: c for c, cell in found}.items())
+    def _within(self, goal: Goal, search: Search) -> Iterable[tuple[int, int]]:
+        near = self._near(goal, self._reach(goal))
+        found = ((state >> 1, cost) for state, cost in reversed(search.costs.items()))
+        return sorted((cost, cell) for cell, cost in {i: c for i, c in found if i in near}.items())
 
     def _strikes(self, scene: Battle, index: int, target: Unit) -> bool:
-        there = self.unit.changed(at=scene.board.cell(index), riding=None)
+        cell = scene.board.cell(index)
+        if walled_off(scene, self.unit, cell, target):
+            return False
+        there = self.unit.changed(at=cell, riding=None)
         return any(aim_from(scene, there, target, arm, turning=True) for arm in self._arms)
 
 

@@ -3,16 +3,13 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from engine.ai.arms import Arm, Blow, blow_from, cells_in_reach
-from engine.ai.distances import Goal, Measure, Walking, board_distance, place_of
+from engine.ai.distances import Goal, Measure, Remaining, Walking, board_distance, place_of
 from engine.ai.footwork import Stride
 from engine.ai.mind import Intent, Mind
 from engine.board.cell import Cell
-from engine.movement.ground import STEP
 from engine.planning import Plan
+from engine.space import gap
 from engine.unit import Unit
-
-Remaining = Callable[[Cell], float]
-_FAR = float("inf")
 
 
 def movement_range(mind: Mind) -> list[Cell]:
@@ -62,8 +59,7 @@ def _advance(mind: Mind, goals: Sequence[Goal], kind: Walking) -> Intent | None:
     way = mind.ways.nearest(kind, goals)
     if way is None:
         return None
-    left = mind.ways.remaining(way)
-    return _close_in(mind, way.goal, lambda cell: left.get(cell, _FAR))
+    return _close_in(mind, way.goal, mind.ways.remaining(way))
 
 
 def _close_in(mind: Mind, goal: Goal, remaining: Remaining) -> Intent:
@@ -81,7 +77,7 @@ def _close_in(mind: Mind, goal: Goal, remaining: Remaining) -> Intent:
 
     stops = nearer([footwork.walk])
     if not stops or remaining(stops[0][1]) > 0:
-        firsts = (stop for opener in footwork.openers() for stop in nearer([opener])[:1])
+        firsts = (stop for opener in footwork.openers()[:2] for stop in nearer([opener])[:1])
         seconds = [footwork.second(*first) for first in firsts]
         stops = nearer([*footwork.single, *filter(None, seconds)])
     return Intent(first_legal(mind, stops), goal)
@@ -94,6 +90,7 @@ def first_legal(mind: Mind, stops: Iterable[tuple[Stride, Cell]]) -> Plan | None
 def longest_range(mind: Mind, target: Unit, arm: Arm) -> Iterator[Blow]:
     """最大間合い: its shots at a target, from the furthest cell first."""
     view, unit = mind.view, mind.unit
+    distance, small = view.board.grid.distance, unit.width == target.width == 1
     stops = [
         (stride, cell)
         for stride in (mind.footwork.still, mind.footwork.walk)
@@ -101,7 +98,7 @@ def longest_range(mind: Mind, target: Unit, arm: Arm) -> Iterator[Blow]:
     ]
 
     def preference(stride: Stride, cell: Cell) -> tuple[bool, int, int, Cell]:
-        away = board_distance(view, unit.changed(at=cell), target)
+        away = distance(cell, target.at) if small else gap(view, unit.changed(at=cell), target)
         return stride.provokes(cell), -away, stride.stops[cell], cell
 
     for stride, cell in sorted(stops, key=lambda stop: preference(*stop)):
@@ -115,13 +112,13 @@ def keep_distance(mind: Mind, goals: Sequence[Goal]) -> Intent | None:
     if way is None:
         return None
     footwork = mind.footwork
-    left = mind.ways.remaining(way, slack=2 * STEP * footwork.farthest)
+    left = mind.ways.remaining(way, slack=2 * max(footwork.walk.stops.values(), default=0))
     stops = [(s, c) for s in (footwork.still, footwork.walk) for c in s.stops if not s.provokes(c)]
-    stops.sort(key=lambda stop: (left.get(stop[1], _FAR), stop[0].stops[stop[1]], stop[1]))
+    stops.sort(key=lambda stop: (left(stop[1]), stop[0].stops[stop[1]], stop[1]))
     safe = next((stop for stop in stops if not mind.threat.covers(stop[1])), None)
     if safe is None or safe[0] is footwork.still:
         return Intent(None, way.goal, idle=True)
-    return Intent(first_legal(mind, [safe]), way.goal, idle=left.get(safe[1], _FAR) >= way.cost)
+    return Intent(first_legal(mind, [safe]), way.goal, idle=left(safe[1]) >= way.cost)
 
 
 def escape(mind: Mind) -> Intent | None:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from engine.actions import Action, Face, Gait, Move
 from engine.ai.arms import Blow, arms_of, blow_from, can_attack, cells_in_reach
 from engine.ai.attacking import actions_of, strike_with
+from engine.ai.distances import FAR
 from engine.ai.footwork import Stride
 from engine.ai.mind import Intent, Mind
 from engine.ai.targets import unanswered
@@ -30,7 +31,7 @@ from engine.unit import Unit, UnitId
 
 _NEAREST = 6
 """How many enemies, and allies, are reckoned with."""
-_BLOWS = 10
+_BLOWS = 6
 _PLACES = 24
 _CAUTION = 0.7
 """The weight of harm that may come, against harm done now."""
@@ -153,11 +154,11 @@ class Reckoning:
             return
         left = mind.ways.remaining(way, slack=STEP * footwork.farthest)
         strides = (*reversed(footwork.single), footwork.still)
-        stops = {c: s for s in strides for c in s.stops if c in left and not s.provokes(c)}
-        cells = sorted(stops, key=lambda cell: (left[cell], stops[cell].stops[cell], cell))
+        stops = {c: s for s in strides for c in s.stops if left(c) < FAR and not s.provokes(c)}
+        cells = sorted(stops, key=lambda cell: (left(cell), stops[cell].stops[cell], cell))
         best: tuple[float, Unit] | None = None
         for cell in cells[:: 1 + len(cells) // (2 * _PLACES)]:
-            value = -_PROGRESS * self.blow * left[cell] / STEP
+            value = -_PROGRESS * self.blow * left(cell) / STEP
             if best and value <= best[0]:
                 break
             stand = self._guarded(stops[cell], cell)
@@ -167,7 +168,7 @@ class Reckoning:
             score, stand = best
             actions = (*stops[stand.at].moves_to(stand.at), *self._turn_to(stops[stand.at], stand))
             planned = mind.plan(actions) if actions else None
-            yield Option(score, Intent(planned, way.goal, idle=left[stand.at] >= way.cost))
+            yield Option(score, Intent(planned, way.goal, idle=left(stand.at) >= way.cost))
 
     def _guarded(self, stride: Stride, cell: Cell) -> Unit:
         """The unit at a cell, facing the nearest enemy if it can still turn."""

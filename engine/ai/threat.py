@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import cached_property
+from itertools import islice
 
 from engine.ai.arms import Arm, Blow, arms_of, blow_from, can_attack, cells_in_reach
 from engine.ai.footwork import Footwork, Stride, farthest
@@ -65,8 +66,9 @@ class Menace:
             return
         footwork, toward = self._footwork, None if self._thorough else victim.at
         for stride in footwork.strides(toward, deed.ap) if deed.after_moving else [footwork.still]:
-            cells = list(cells_in_reach(stride, victim, arm))
-            yield from ((stride, cell) for cell in cells[:: 1 + len(cells) // _STANDS_TRIED])
+            every = 1 + len(stride.stops) // _STANDS_TRIED
+            cells = islice(cells_in_reach(stride, victim, arm), 0, None, every)
+            yield from ((stride, cell) for cell in cells)
 
 
 class Threat:
@@ -78,10 +80,16 @@ class Threat:
         enemies = [enemy for enemy in self.view.enemies(unit) if takes_turns(view, enemy)]
         enemies.sort(key=lambda enemy: view.board.grid.distance(enemy.at, unit.at))
         self.menaces = [Menace(self.view, enemy, thorough=thorough) for enemy in enemies]
+        self._likeliest = list(self.menaces)
 
     def covers(self, cell: Cell) -> bool:
         victim = self.unit.changed(at=cell)
-        return any(menace.reaches(victim) for menace in self.menaces)
+        for menace in self._likeliest:
+            if menace.reaches(victim):
+                # Whoever covers one cell tends to cover the next.
+                self._likeliest.sort(key=lambda other: other is not menace)
+                return True
+        return False
 
 
 def threat_zone(view: Battle, unit: Unit, stop: Callable[[], bool] = lambda: False) -> list[Cell]:

@@ -1,0 +1,75 @@
+"""How well and how quickly NPCs play. Times are the process's CPU time. Use `-s` to see them."""
+
+import random
+import statistics
+import time
+
+import pytest
+
+from bot.traits import playbook
+from engine.ai.deciding import decide
+from engine.ai.playing import play_turn, sides
+from engine.ai.trial import play_out
+from engine.dice.rolling import Dice
+from engine.play import Play
+from engine.turns import order
+from tests.support.armies import MAPS, SQUADS, even_battle, record
+
+PAIRS = 67
+"""On each of three maps, from both sides: 402 battles."""
+ROUNDS_TIMED = 10
+
+each_ruleset = pytest.mark.parametrize("ruleset", SQUADS)
+
+
+@each_ruleset
+@pytest.mark.parametrize(
+    ("trait", "rival", "least"), [("charge", "random", 0.95), ("tactician", "charge", 0.70)]
+)
+def test_strength(ruleset, trait, rival, least):
+    tally = record(ruleset, trait, rival, PAIRS)
+    share = tally["won"] / sum(tally.values())
+    print(f"\n{ruleset}: {trait} beats {rival} in {share:.1%} {tally}")
+    assert share >= least
+
+
+def crowded_battle(ruleset, trait, seed):
+    """30x30 with 10% walls and 5% forest, and ten units a side."""
+    chance = random.Random(1)
+    rows = ["".join(chance.choices("." * 17 + "##T", k=30)) for _ in range(30)]
+    return even_battle(ruleset, rows, trait, "charge", seed, each=10)
+
+
+def decision_times(battle):
+    """Of blue's turns, in milliseconds."""
+    play, times = Play(battle, Dice(1)), []
+    order.start(play)
+    while len(sides(play.battle)) > 1 and play.battle.round <= ROUNDS_TIMED:
+        unit = play.battle.current
+        if unit.team == "blue":
+            began = time.process_time()
+            decide(play.battle, unit, playbook())
+            times.append(1000 * (time.process_time() - began))
+        play_turn(play, unit.id, playbook())
+    return sorted(times)
+
+
+@each_ruleset
+@pytest.mark.parametrize("trait", playbook().traits)
+def test_deciding_a_turn(ruleset, trait):
+    decision_times(crowded_battle(ruleset, "charge", seed=0))  # Fills the map's caches.
+    times = decision_times(crowded_battle(ruleset, trait, seed=1))
+    median, slow = statistics.median(times), times[len(times) * 95 // 100]
+    print(f"\n{ruleset} {trait}: median {median:.1f} ms, p95 {slow:.1f}, most {times[-1]:.1f}")
+    assert slow < (200 if trait == "tactician" else 20)
+
+
+@each_ruleset
+def test_simulating_200_battles(ruleset):
+    battle = even_battle(ruleset, MAPS["ruins"], "charge", "charge", seed=1)
+    began = time.process_time()
+    results = [play_out(battle, playbook(), seed) for seed in range(200)]
+    seconds = time.process_time() - began
+    rounds = statistics.mean(result.rounds for result in results)
+    print(f"\n{ruleset}: 200 battles of {rounds:.1f} rounds in {seconds:.1f} s")
+    assert seconds < 20
