@@ -110,7 +110,9 @@ class Crowd(Wire):
         for _ in range(rate * seconds):
             due += dice.expovariate(rate)
             await asyncio.sleep(due - time.perf_counter())
-            place = dice.choice(self.places)
+            # A table waits for its board before it plays on.
+            some = dice.sample(self.places, 20)
+            place = min(some, key=lambda place: len(self.waiting[place[1]]))
             await self.order(place, command(counts[place]), due)
             counts[place] += 1
         await self.answered()

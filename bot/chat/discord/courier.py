@@ -141,7 +141,8 @@ class Courier:
         self, route: Route, layout: Layout, post: Post, frame: Frame, channel: str, key: str
     ) -> None:
         needs_files = post.files or (post.scene and not post.text_board)
-        if needs_files and not frame.can_attach and self._first("attach", channel):
+        # Counted apart for a private post, or the channel's missing hint would tell of it.
+        if needs_files and not frame.can_attach and self._first(f"attach {post.to}", channel):
             frame = frame._replace(hint=layout.words("discord.no_attach"))
         for number, piece in enumerate(await layout.pieces(post, frame)):
             try:

@@ -75,12 +75,15 @@ class Interactions:
         data: Any = interaction.data
         focused = next(option["name"] for option in data["options"] if option.get("focused"))
         params = COMMANDS[name].params if name in COMMANDS else ()
-        at = next((at for at, param in enumerate(params) if param.name == focused), 0)
-        earlier = slash.typed_arguments(params[:at], given)
+        names = [slash.option_name(param) for param in params]
+        if focused not in names:
+            return
+        at = names.index(focused)
+        earlier, typed = slash.typed_arguments(params[:at], given), str(given[focused])
         message = reading.from_interaction(interaction, _here(interaction), earlier).message
         try:
             async with asyncio.timeout(DEFER_SECONDS):
-                found = await self._tables.complete(message, name, focused, str(given[focused]))
+                found = await self._tables.complete(message, name, params[at].name, typed)
         except TimeoutError:
             found = []
         choices = [Choice(name=one, value=one) for one in found if 0 < len(one) <= _CHOICE_LENGTH]
@@ -121,7 +124,6 @@ async def _defer_in_time(responder: Responder) -> None:
 
 
 def _invocation(interaction: Interaction) -> tuple[str, dict[str, Any]]:
-    """Discord gives the English names, whichever the user saw."""
     data: Any = interaction.data
     return data["name"], {one["name"]: one.get("value", "") for one in data.get("options", ())}
 

@@ -1,6 +1,7 @@
 """`gunbai run`: logs in, stays logged in, and says plainly why when it cannot."""
 
 import asyncio
+import gc
 import logging
 import signal
 import time
@@ -37,6 +38,8 @@ def run(config: Config) -> int:
         with _stop_signals() as stop:
             return await serve(config, host_words(), stop)
 
+    # A full collection stops every table, so it is spared all that the imports made.
+    gc.freeze()
     return asyncio.run(main())
 
 

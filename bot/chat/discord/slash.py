@@ -12,7 +12,7 @@ import bot.commands.dispatch  # noqa: F401 - fills COMMANDS.
 from bot.chat.discord.markup import clip
 from bot.commands.registry import COMMANDS, Command, Param
 from bot.table.tables import Tables
-from bot.wording.words import words_for
+from bot.wording.words import Lang, words_for
 
 log = logging.getLogger(__name__)
 
@@ -42,11 +42,16 @@ async def sync(client: discord.Client, tables: Tables) -> None:
         log.info("Registered %d slash commands", len(payload))
 
 
+def option_name(param: Param, lang: Lang = "en") -> str:
+    """Discord knows an option by its English name, whichever the user saw."""
+    return words_for(lang)(f"param.{param.name}.name")
+
+
 def typed_arguments(params: Iterable[Param], given: Mapping[str, Any]) -> str:
     """What would follow the command's name. A user is written as Discord writes a mention."""
     parts = []
     for param in params:
-        if param.kind != "file" and (value := str(given.get(param.name, "")).strip()):
+        if param.kind != "file" and (value := str(given.get(option_name(param), "")).strip()):
             parts += [param.lead, f"<@{value}>" if param.kind == "user" else value]
     return " ".join(filter(None, parts))
 
@@ -63,8 +68,8 @@ def _definition(command: Command) -> dict[str, Any]:
 
 
 def _option(param: Param) -> dict[str, Any]:
-    japanese = words_for("ja")(f"param.{param.name}.name")
-    option = _naming(param.name, japanese, f"param.{param.name}.help")
+    names = (option_name(param, "en"), option_name(param, "ja"))
+    option = _naming(*names, f"param.{param.name}.help")
     option |= {"type": _OPTION_TYPES[param.kind].value, "required": param.required}
     return option | ({"autocomplete": True} if param.complete and param.kind == "text" else {})
 

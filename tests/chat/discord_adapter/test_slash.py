@@ -57,6 +57,12 @@ async def test_options_are_joined_into_the_typed_form(staged, script):
     assert (gm.text, name) == (f"gm @{carol}", "キャロル")
 
 
+async def test_an_option_goes_by_its_english_wording(guild):
+    await guild.say("!demo")
+    assert "Alice" in await guild.complete("measure", "to")
+    assert "C3" in (await guild.slash("measure", guild.alice, to="C3", **{"from": "A1"})).text
+
+
 @pytest.fixture
 def offered(monkeypatch):
     async def cells(call):
