@@ -35,6 +35,15 @@ class Forget(Record, frozen=True, kw_only=True):
 Write = Put | PutImage | Forget
 
 
+class Encounter(Record, frozen=True, kw_only=True):
+    """What the `encounter` shelf holds, as JSON. Users are kept apart, to be forgotten."""
+
+    saver: UserId
+    scenario: str
+    players: dict[str, UserId] = {}
+    """By their units' names."""
+
+
 class Entry(Record, frozen=True, kw_only=True):
     """One revision's line in the log."""
 

@@ -23,7 +23,7 @@ from engine.guidance import (
 )
 from engine.movement.reach import Allowance, Reach
 from engine.planning import Plan
-from engine.space import cells_of, distance, gap, level_of
+from engine.space import cells_of, distance, fits, footing, gap, level_of
 from engine.unit import Unit, UnitId
 
 _WIDEST_BAND = 20
@@ -95,7 +95,9 @@ def targets_overlay(view: Battle, unit: Unit) -> Overlay:
         bands=_bands(view, unit, [last for last in bands_of(view, weapon) if last <= reach]),
         targets=_chances(found),
         blocked=tuple(e.id for e in near if not sight_between(view, unit, e).clear),
-        rear=_cells(cell for cells in rear for cell in cells if cell in view.board),
+        rear=_cells(
+            cell for cells in rear for cell in cells if fits(view.board, (cell,), footing(unit))
+        ),
     )
 
 

@@ -9,7 +9,7 @@ from bot.scene import Theme
 from bot.wording.words import Lang
 from engine.actions import Action
 from engine.battle import Battle
-from engine.unit import Record, UnitId
+from engine.unit import Record, Unit, UnitId
 
 
 class Choice(Record, frozen=True, kw_only=True):
@@ -84,6 +84,8 @@ class Session(Record, frozen=True, kw_only=True):
     """The working behind the last public ruling or roll."""
     idle_since: float = 0
     reminded: bool = False
+    timeouts: int = 0
+    """In a row, with nobody doing anything between."""
     due: float | None = None
     """When the table's clock next needs attention, in seconds since the epoch."""
 
@@ -92,11 +94,22 @@ class Session(Record, frozen=True, kw_only=True):
 
     def stirred(self, now: float) -> "Session":
         """Something has happened at the table, so its clock starts again."""
-        return self.changed(idle_since=now, reminded=False).scheduled()
+        return self.changed(idle_since=now, reminded=False, timeouts=0).scheduled()
+
+    @property
+    def awaited(self) -> Unit | None:
+        """The unit whose turn or defence the channel is waiting for."""
+        battle = self.battle
+        if battle.defence:
+            return battle.by_id[battle.defence.strike.target]
+        units = (battle.by_id[turn.unit] for turn in battle.turns)
+        return next((unit for unit in units if not unit.hidden), None)
 
     def scheduled(self) -> "Session":
-        """With `due` set to the next reminder or time-out."""
-        waits = (0 if self.reminded else self.settings.remind, self.settings.timer)
-        running = self.battle.started and not self.paused and not self.finished
-        soonest = min(filter(None, waits), default=None) if running else None
+        """With `due` set to the next reminder or time-out. The GM is reminded, but not timed."""
+        unit, settings = self.awaited, self.settings
+        if unit is None or self.paused or self.finished:
+            return self.changed(due=None)
+        waits = (0 if self.reminded else settings.remind, settings.timer if unit.player else 0)
+        soonest = min(filter(None, waits), default=None)
         return self.changed(due=None if soonest is None else self.idle_since + soonest)

@@ -3,14 +3,17 @@
 from engine.acts.moving import capture_base
 from engine.battle import Battle
 from engine.board.cell import Cell
+from engine.board.map import Board
 from engine.combat.harm import find_footing, go_down, put_party, unseat
 from engine.events import Joined, Placed
 from engine.play import Play
+from engine.refusal import Refusal
+from engine.rules import Ruleset
 from engine.setup import check_name, check_place, fit_to_rules
-from engine.space import cells_of, nearest_room, party_of
+from engine.space import cells_of, has_room, nearest_room, party_of
 from engine.turns import initiative, order
 from engine.unit import Unit, UnitId
-from engine.views import without_units
+from engine.views import public_view, without_units
 
 
 def admit(play: Play, grown: Battle, near: Cell | None = None) -> Unit:
@@ -92,11 +95,48 @@ def swap_initiative(play: Play, a: UnitId, b: UnitId) -> None:
     initiative.reorder(play)
 
 
-def refit(play: Play) -> None:
-    """After a change of rules or map, moves whoever now sticks out over the edge."""
-    for unit in play.battle.units:
-        if not all(cell in play.battle.board for cell in cells_of(play.battle, unit)):
-            find_footing(play, unit.id)
+def change_rules(play: Play, rules: Ruleset) -> None:
+    before = play.battle
+    play.change(rules=rules)
+    _refit(play, before)
+    if rules.options.initiative_order != before.options.initiative_order:
+        initiative.reorder(play)
+
+
+def change_board(play: Play, board: Board) -> None:
+    before = play.battle
+    play.change(board=board, bases=tuple(base for base in before.bases if base.at in board))
+    for unit in before.units:
+        edge = Cell(min(unit.at.x, board.width - 1), min(unit.at.y, board.height - 1))
+        play.update(unit.id, at=edge, facing=fit_to_rules(play.battle, unit).facing)
+    _refit(play, before)
+
+
+def _refit(play: Play, before: Battle) -> None:
+    """Moves whoever has lost their footing to the nearest place where they can stand."""
+    for old in sorted(before.units, key=lambda unit: unit.hidden):
+        unit = play[old.id]
+        if unit.riding is not None:
+            continue
+        stays = _on_board(play.battle, unit) and unit.at == old.at
+        if not stays or (has_room(before, old, old.at) and not _stands(play.battle, unit)):
+            seen = play.battle if unit.hidden else public_view(play.battle)
+            at = nearest_room(seen, unit, unit.at)
+            if at is None:
+                raise Refusal("no_room", "board_full", unit=unit)
+            put_party(play, unit, at)
+            play.emit(Placed(unit.id, at))
+        else:
+            put_party(play, unit, unit.at)
+
+
+def _on_board(battle: Battle, unit: Unit) -> bool:
+    return all(cell in battle.board for cell in cells_of(battle, unit))
+
+
+def _stands(battle: Battle, unit: Unit) -> bool:
+    """A visible unit keeps its place against a hidden one, which is moved afterwards."""
+    return has_room(battle if unit.hidden else public_view(battle), unit, unit.at)
 
 
 def resume(play: Play) -> None:

@@ -4,7 +4,7 @@ import unicodedata
 
 from engine import limits
 from engine.battle import Battle
-from engine.board.cell import Cell, parse_cell
+from engine.board.cell import Cell, names_a_cell
 from engine.refusal import Refusal
 from engine.space import cells_of, fits, footing, nearest_room, occupant
 from engine.unit import Unit
@@ -48,7 +48,7 @@ def check_name(battle: Battle, unit: Unit) -> None:
     if len(unit.name) > limits.NAME_LENGTH:
         raise Refusal("too_big", "long_name", limit=limits.NAME_LENGTH)
     name = _folded(unit.name)
-    if not name or parse_cell(name):
+    if not name or names_a_cell(name):
         raise Refusal("not_understood", "reserved_name", name=unit.name)
     if any(other.id != unit.id and _folded(other.name) == name for other in battle.units):
         raise Refusal("not_understood", "name_taken", name=unit.name)

@@ -34,6 +34,11 @@ def runners(session: Session, unit: Unit) -> tuple[UserId, ...]:
     return (unit.player,) if unit.player else session.gms
 
 
+def check_gm(call: Call) -> None:
+    if not call.is_gm:
+        raise Refusal("not_allowed", "gm_only", gms=display_names(call.session, call.session.gms))
+
+
 def own_turn(session: Session, user: UserId) -> Unit | None:
     """The unit of this player's that may act now."""
     battle = session.battle

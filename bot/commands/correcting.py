@@ -10,17 +10,18 @@ from bot.commands.posts import lines_of
 from bot.commands.registry import Param, command
 from bot.commands.stage import Stage
 from bot.formats import fields
+from bot.formats.sheet import team
 from bot.formats.vocabulary import name_of
 from bot.language.effects import read_effect
 from bot.language.names import is_reserved, read_cell
 from bot.language.text import fold
-from bot.wording.units import order_lines
+from bot.wording.units import order_lines, team_name
 from engine import corrections
 from engine.combat import harm
 from engine.combat.strike import Term
 from engine.dice.sums import parse_sum
 from engine.refusal import Refusal
-from engine.turns import effects, initiative
+from engine.turns import effects
 from engine.unit import Stat, Unit
 
 _UNIT = Param("unit", complete=completion.units)
@@ -30,6 +31,7 @@ _OPTION_VALUES = completion.offering(
     lambda call: fields.option_values(fields.option_key(call.args))
 )
 _ARMOUR: tuple[Stat, ...] = ("armour", "blessing")
+_ALLIED = 20
 _VEILED = ("hp", "max_hp", "extra_hp", "current_hp")
 
 
@@ -179,12 +181,28 @@ async def swap(call: Call) -> Outcome:
 async def rule(call: Call) -> Outcome:
     word, value = _word_and_value(call, call.args, "rule_how")
     key, stage = fields.option_key(word), Stage.of(call)
-    stage.play.change(rules=fields.set_option(call.battle.rules, key, value))
-    old, new = (asdict(battle.options)[key] for battle in (call.battle, stage.play.battle))
+    rules = fields.set_option(call.battle.rules, key, value)
+    old, new = (asdict(each.options)[key] for each in (call.battle.rules, rules))
     facts = {"option": name_of(key, call.words.lang), "old": old, "new": new}
     stage.tell(call.words("correct.rule", **facts))
-    corrections.refit(stage.play)
+    corrections.change_rules(stage.play, rules)
     if key == "initiative_order":
-        initiative.reorder(stage.play)
         _tell_order(stage)
+    return await stage.close()
+
+
+@command("ally", "gm", Param("teams"))
+async def ally(call: Call) -> Outcome:
+    """Makes teams allies, or with `remove` takes them out of their alliances."""
+    parting, text = take_keywords(call.args.replace("、", " ").replace(",", " "), "remove")
+    teams = tuple(dict.fromkeys(filter(None, map(team, text.split()[:_ALLIED]))))
+    if len(teams) < (1 if parting else 2):
+        raise Refusal("not_understood", "ally_how", prefix=call.prefix)
+    old = call.battle.alliances
+    left = (tuple(each for each in group if each not in teams) for group in old)
+    joined = (*(group for group in old if not set(group) <= set(teams)), teams)[-_ALLIED:]
+    stage = Stage.of(call)
+    stage.play.change(alliances=tuple(g for g in left if len(g) > 1) if parting else joined)
+    names = [team_name(each, call.words) for each in teams]
+    stage.tell(call.words("correct.parted" if parting else "correct.allied", teams=names))
     return await stage.close()

@@ -8,8 +8,9 @@ from msgspec.structs import replace
 
 import bot.commands
 from bot.commands import stamps
-from bot.commands.audience import betrays, display_names, view_of
-from bot.commands.call import Call, Outcome
+from bot.commands.audience import betrays, check_gm, view_of
+from bot.commands.call import CLOCK, Call, Outcome
+from bot.commands.clockwork import tick
 from bot.commands.declaring import declare
 from bot.commands.listening import is_dice, is_listened_to, overhear
 from bot.commands.lookup import after_prefix, find_command, near_commands
@@ -52,6 +53,8 @@ async def dispatch(call: Call) -> Outcome:
 
 async def _route(call: Call) -> Outcome:
     message = call.message
+    if message.user == CLOCK:
+        return await tick(call)
     line = after_prefix(message.text, call.prefix)
     if line is None and not message.addressed:
         return await overhear(call)
@@ -68,9 +71,8 @@ async def _route(call: Call) -> Outcome:
 async def _run(call: Call, command: Command) -> Outcome:
     if call.message.stamp:
         stamps.check_battle(call)
-    if command.authority == "gm" and not call.is_gm:
-        gms = display_names(call.session, call.session.gms)
-        raise Refusal("not_allowed", "gm_only", gms=gms)
+    if command.authority == "gm":
+        check_gm(call)
     return await command.handler(call)
 
 

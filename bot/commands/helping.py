@@ -12,6 +12,7 @@ from bot.commands.keywords import keyword
 from bot.commands.lookup import find_command
 from bot.commands.posts import lines_of, said, shown
 from bot.commands.registry import COMMANDS, Command, Param, command
+from bot.commands.sheets import rules_here
 from bot.formats import catalog
 from bot.formats.fields import option_values
 from bot.formats.vocabulary import find, name_of
@@ -96,12 +97,8 @@ def _command_help(call: Call, found: Command) -> str:
     return words("help.command", names=list(dict.fromkeys(names)), **facts)
 
 
-def _ruleset(call: Call) -> Ruleset:
-    return call.battle.rules if call.open_session else catalog.ruleset(catalog.DEFAULT_RULESET)
-
-
 def _topic_names(call: Call) -> list[str]:
-    return [_names(topic, call.words)[0] for topic in topics_of(_ruleset(call), call.words)]
+    return [_names(topic, call.words)[0] for topic in topics_of(rules_here(call), call.words)]
 
 
 def _names(topic: str, words: Words) -> list[str]:
@@ -110,7 +107,7 @@ def _names(topic: str, words: Words) -> list[str]:
 
 @command("rules", "anyone", Param("topic", False, complete=completion.offering(_topic_names)))
 async def rules(call: Call) -> Outcome:
-    ruleset, words = _ruleset(call), call.words
+    ruleset, words = rules_here(call), call.words
     if not call.args:
         topics = words("rules.topics", prefix=call.prefix, topics=_topic_names(call))
         return said(lines_of(*options_in_force(ruleset, words), topics))

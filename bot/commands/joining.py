@@ -7,35 +7,36 @@ from itertools import count
 from bot.commands import completion
 from bot.commands.audience import display_names, leading_unit, named_user
 from bot.commands.call import Call, Outcome
-from bot.commands.keywords import keyword
 from bot.commands.registry import Param, command
+from bot.commands.sheets import (
+    ENEMIES_TEAM,
+    PLAYERS_TEAM,
+    read_sheet_line,
+    template_names,
+    template_of,
+    with_saved,
+)
+from bot.commands.shelves import offering_shelf
 from bot.commands.stage import Stage
 from bot.formats import catalog
-from bot.formats.fields import parse_fields
 from bot.formats.units import add_sheets
 from bot.formats.values import Fields
 from bot.language.names import is_reserved, read_cell
 from bot.language.text import fold
 from engine import limits
 from engine.battle import Battle
-from engine.board.cell import column_name
+from engine.board.cell import Cell, column_name
 from engine.corrections import admit
 from engine.refusal import Refusal
 from engine.unit import Unit
 from engine.views import public_view
 
-PLAYERS_TEAM = "blue"
-ENEMIES_TEAM = "red"
 _COPIES = re.compile(r"(?:^|\s|(?<=[^\x00-\x7f]))[xｘXＸ×*＊]\s?(\d{1,4})(?=\s|$)|\s?(\d{1,4})体")
 _LETTERS = 26
 _GM_FIELDS = ("hidden", "player", "initiative", "forced", "riding", "owner")
 
 
-def _template_names(call: Call) -> list[str]:
-    return catalog.templates(catalog.base_of(call.battle.rules).name, call.words.lang)
-
-
-_TEMPLATES = completion.offering(_template_names)
+_TEMPLATES = completion.offering(template_names)
 _UNCLAIMED = completion.offering(
     lambda call: (unit for unit in public_view(call.battle).units if not unit.player)
 )
@@ -45,7 +46,7 @@ _FIELDS = Param("fields", required=False)
 @command(
     "join",
     "anyone",
-    Param("name", required=False),
+    Param("name", required=False, complete=offering_shelf("character")),
     Param("template", required=False, complete=_TEMPLATES),
     _FIELDS,
 )
@@ -53,8 +54,10 @@ async def join(call: Call) -> Outcome:
     battle, sheet = call.battle, read_sheet_line(call, call.args)
     if not call.is_gm and (fields := [key for key in _GM_FIELDS if key in sheet]):
         raise Refusal("not_allowed", "gm_fields", fields=fields)
-    defaults = {"team": players_team(battle), "template": _template_names(call)[0]}
-    sheet = defaults | {"player": call.user} | sheet
+    given_team = {"team": sheet.get("team", players_team(battle))}
+    sheet, saved = await with_saved(call, sheet)
+    defaults = {} if saved else {"template": template_names(call)[0]}
+    sheet = defaults | {"player": call.user} | sheet | given_team
     if "name" not in sheet:
         own = (call.message.user_name or call.user)[: limits.NAME_LENGTH - 2].strip()
         base = _template_name(call, sheet) if not own or is_reserved(own) else own
@@ -68,7 +71,7 @@ async def join(call: Call) -> Outcome:
 @command(
     "spawn",
     "gm",
-    Param("template", complete=_TEMPLATES),
+    Param("template", complete=offering_shelf("character", _TEMPLATES)),
     Param("count", required=False, lead="x"),
     Param("cell", required=False),
     _FIELDS,
@@ -81,16 +84,17 @@ async def spawn(call: Call) -> Outcome:
     sheet = read_sheet_line(call, _COPIES.sub(" ", call.args, count=1))
     if "name" not in sheet and "template" not in sheet:
         raise Refusal(
-            "not_understood", "spawn_what", prefix=call.prefix, names=_template_names(call)
+            "not_understood", "spawn_what", prefix=call.prefix, names=template_names(call)
         )
-    sheet = {"team": _npc_team(call, sheet)} | sheet
+    sheet, saved = await with_saved(call, sheet)
+    sheet = {"team": npc_team(call.battle, sheet)} | sheet
     base = sheet.get("name") or _template_name(call, sheet)
     names = _free_names(call.battle, base, plain=copies == 1, hidden=bool(sheet.get("hidden")))
     if copies == 1 and "name" in sheet and sheet.get("hidden"):
         names = iter([base])
     stage = Stage.of(call)
     units = bring_in(stage, [sheet | {"name": next(names)} for _ in range(copies)])
-    if "template" not in sheet:
+    if "template" not in sheet and not saved:
         stage.tell(call.words("join.no_template", name=base), units[0])
     return await stage.close()
 
@@ -99,11 +103,13 @@ def bring_in(stage: Stage, sheets: list[Fields]) -> list[Unit]:
     """Of several that ask for one cell, the first gets it and the rest gather round."""
     play = stage.play
     added: list[Unit] = []
+    asked: set[Cell | None] = set()
     for sheet in sheets:
         if is_reserved(sheet["name"]):
             raise Refusal("not_understood", "reserved_name", name=sheet["name"])
         near = read_cell(sheet["at"]) if "at" in sheet else None
-        crowded = near and (added or _hidden_at(play.battle, sheet))
+        crowded = near and (near in asked or _hidden_at(play.battle, sheet))
+        asked.add(near)
         free = {key: value for key, value in sheet.items() if key != "at" or not crowded}
         grown = add_sheets(play.battle, [free], stage.words.lang)
         added.append(admit(play, grown, near if crowded else None))
@@ -115,48 +121,8 @@ def _hidden_at(battle: Battle, sheet: Fields) -> bool:
     return any(unit.hidden and unit.at == read_cell(sheet["at"]) for unit in battle.units)
 
 
-def read_sheet_line(call: Call, text: str) -> Fields:
-    """A name, a template, a cell and `hidden` in any order, and then fields such as `hp=30`."""
-    words = text.split()
-    first_field = next((i for i, word in enumerate(words) if _is_field(word)), len(words))
-    sheet: Fields = {}
-    name: list[str] = []
-    for word in _phrases(call, words[:first_field]):
-        if "template" not in sheet and catalog.template(word, call.battle.rules, call.words.lang):
-            sheet["template"] = word
-        elif (name or sheet) and (cell := read_cell(word)):
-            sheet["at"] = str(cell)
-        elif keyword(word, "hidden"):
-            sheet["hidden"] = True
-        elif team := keyword(word, PLAYERS_TEAM, ENEMIES_TEAM) if name or sheet else None:
-            sheet["team"] = team
-        else:
-            name.append(word)
-    fields = parse_fields(" ".join(words[first_field:])) if words[first_field:] else {}
-    return sheet | ({"name": " ".join(name)} if name else {}) | fields
-
-
-def _phrases(call: Call, words: list[str]) -> Iterator[str]:
-    """The words, with a template of two or three kept whole."""
-    rules, lang = call.battle.rules, call.words.lang
-    while words:
-        size = next((n for n in (3, 2) if catalog.template(" ".join(words[:n]), rules, lang)), 1)
-        yield " ".join(words[:size])
-        words = words[size:]
-
-
-def _is_field(word: str) -> bool:
-    """`hp=30` is one even if misspelt, and `HP30` or `命中70` only if it reads as one."""
-    if not {"=", ":"}.isdisjoint(fold(word)):
-        return True
-    try:
-        return any(map(str.isdigit, word)) and bool(parse_fields(word).keys() - {"name", "at"})
-    except Refusal:
-        return False
-
-
 def _template_name(call: Call, sheet: Fields) -> str:
-    template = catalog.template(sheet["template"], call.battle.rules, call.words.lang)
+    template = template_of(call, sheet["template"])
     return str(template["name"] if template else sheet["template"])
 
 
@@ -180,13 +146,13 @@ def players_team(battle: Battle) -> str:
     return next(played, PLAYERS_TEAM)
 
 
-def _npc_team(call: Call, sheet: Fields) -> str:
+def npc_team(battle: Battle, sheet: Fields) -> str:
     """A mount is for the players. Anything else opposes them."""
-    battle, friends = call.battle, players_team(call.battle)
-    template = catalog.template(sheet.get("template", ""), battle.rules, call.words.lang) or {}
-    if "mount" in template.get("tags", ()):
+    friends, seen = players_team(battle), public_view(battle).units
+    template = catalog.template(sheet.get("template", ""), battle.rules, "en") or {}
+    if sheet.get("player") or "mount" in (template | sheet).get("tags", ()):
         return friends
-    foes = (u.team for u in battle.units if u.team and not battle.allied(u.team, friends))
+    foes = (u.team for u in seen if u.team and not battle.allied(u.team, friends))
     return next(foes, ENEMIES_TEAM if friends != ENEMIES_TEAM else PLAYERS_TEAM)
 
 

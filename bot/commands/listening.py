@@ -51,7 +51,7 @@ async def overhear(call: Call) -> Outcome:
         return Outcome(IGNORED)
     reading = read(text, actor_view(session.battle, actor), actor, commanded=False)
     if isinstance(reading, Chatter):
-        spoke = not _SPEECH_MARKS.isdisjoint(text)
+        spoke = not actor.hidden and not _SPEECH_MARKS.isdisjoint(text)
         return Outcome(IGNORED, session, said=text) if spoke else Outcome(IGNORED)
     check_turn(call)
     return await act_on(call, actor, reading)

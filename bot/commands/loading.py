@@ -1,19 +1,98 @@
-"""Opening a battle from a file or by name."""
+"""Loading a file, a pasted map, a saved encounter, a demo or an arena."""
 
+import asyncio
+from dataclasses import replace as changed
+
+from bot.commands import completion, shelves
+from bot.commands.audience import check_gm
 from bot.commands.call import Call, Outcome
+from bot.commands.encounters import saved_battle
+from bot.commands.joining import bring_in, npc_team
 from bot.commands.opening import open_battle
+from bot.commands.posts import lines_of, said
 from bot.commands.registry import Param, command
+from bot.commands.sheets import rules_here
+from bot.commands.stage import Stage
+from bot.commands.uploads import image_writes, is_pasted, note_lines, read_upload
 from bot.formats import catalog
-from bot.formats.scenario import load_scenario
+from bot.formats.importing import Imported
+from engine import corrections
+from engine.battle import Battle
 from engine.refusal import Refusal
+from engine.rules import Ruleset
+
+_SHIPPED = completion.offering(lambda call: (*catalog.scenario_names(), *catalog.arena_names()))
 
 
-@command("load", "anyone", Param("name", required=False), Param("file", False, "file"))
+@command(
+    "load",
+    "anyone",
+    Param("source", required=False, complete=shelves.offering_shelf("encounter", _SHIPPED)),
+    Param("file", required=False, kind="file"),
+)
 async def load(call: Call) -> Outcome:
-    files, lang = call.message.files, call.words.lang
-    if not files and not call.args:
+    if call.open_session:
+        check_gm(call)
+    if not call.message.files and not call.args:
         raise Refusal("not_understood", "load_what", prefix=call.prefix)
-    battle = (
-        load_scenario(files[0].data, lang) if files else catalog.shipped_scenario(call.args, lang)
-    )
-    return await open_battle(call, battle).close()
+    if not call.message.files and not is_pasted(call.args):
+        return await open_battle(call, await _named_battle(call, call.args)).close()
+    imported = await read_upload(call, call.args)
+    if imported.ruleset is not None:
+        return await _keep_ruleset(call, imported.ruleset)
+    stage = await _stage_for(call, imported)
+    stage.writes += image_writes(imported.images)
+    # The notes name every unit in the file, and their stats.
+    stage.tell(lines_of(*note_lines(call, imported)), secret=_has_secrets(stage))
+    return await stage.close()
+
+
+def _has_secrets(stage: Stage) -> bool:
+    battle = stage.play.battle
+    arrived = [unit for unit in battle.units if unit not in stage.before.battle.units]
+    return battle.options.enemy_hp == "bands" or any(u.hidden for u in arrived or battle.units)
+
+
+async def _named_battle(call: Call, name: str) -> Battle:
+    if saved := await saved_battle(call, name):
+        return saved
+    try:
+        return catalog.shipped_scenario(name, call.words.lang)
+    except Refusal:
+        try:
+            return catalog.arena(name, call.words.lang, rules_here(call))
+        except Refusal:
+            names = [*await shelves.names_on(call, "encounter"), *await _SHIPPED(call)]
+            raise Refusal("bad_file", "nothing_to_load", name=name[:32], names=names[:30]) from None
+
+
+async def _stage_for(call: Call, imported: Imported) -> Stage:
+    """A scenario or a room is a new battle. A map or a roster goes into the one that is open."""
+    battle, words = imported.battle, call.words
+    if battle is not None and (imported.kind != "map" or call.open_session is None):
+        return open_battle(call, battle)
+    if battle is not None:
+        stage = Stage.of(call)
+        stage.tell(words("load.map", width=battle.board.width, height=battle.board.height))
+        corrections.change_board(stage.play, battle.board)
+        return stage
+    if call.open_session is None:
+        stage = open_battle(call, catalog.arena(catalog.DEFAULT_ARENA, words.lang))
+    else:
+        stage = Stage.of(call)
+    sheets = [{"team": npc_team(stage.play.battle, sheet)} | sheet for sheet in imported.sheets]
+    await asyncio.to_thread(bring_in, stage, sheets)
+    return stage
+
+
+async def _keep_ruleset(call: Call, rules: Ruleset) -> Outcome:
+    """It is kept for the server, and takes over an open battle that plays by its base."""
+    writes = await shelves.put(call, "ruleset", {rules.name: (rules, set())})
+    text = call.words("load.ruleset", name=rules.name, prefix=call.prefix)
+    if call.open_session is None or call.battle.rules.resolver != rules.resolver:
+        return changed(said(text), writes=writes)
+    stage = Stage.of(call)
+    stage.writes += writes
+    stage.tell(lines_of(text, call.words("load.ruleset_applied")))
+    corrections.change_rules(stage.play, rules)
+    return await stage.close()

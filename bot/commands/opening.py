@@ -4,20 +4,24 @@ import secrets
 
 from bot.commands import completion
 from bot.commands.announcing import standing_teams
-from bot.commands.audience import channel_view, display_names, named_user
+from bot.commands.audience import channel_view, check_gm, display_names, named_user
 from bot.commands.call import Call, Outcome
 from bot.commands.controls import decided
 from bot.commands.keywords import take_keywords
 from bot.commands.npcs import take_the_players_side
 from bot.commands.posts import lines_of
 from bot.commands.registry import Param, command
+from bot.commands.shelves import offering_shelf, server_rulesets
 from bot.commands.stage import Stage
+from bot.commands.uploads import grid_in, size_in
 from bot.formats import catalog
+from bot.formats.maps import open_board
 from bot.formats.vocabulary import find
 from bot.messages import Post, Reply
 from bot.session import Session, Settings
 from bot.wording.units import hp_of, order_lines
 from engine.battle import Battle
+from engine.board.grid import GRIDS
 from engine.dice.sums import parse_sum
 from engine.refusal import Refusal
 from engine.turns import order
@@ -68,15 +72,25 @@ def _with_sender(call: Call, session: Session) -> dict[str, str]:
 @command(
     "new",
     "anyone",
-    Param("ruleset", required=False, complete=_RULESETS),
+    Param("ruleset", required=False, complete=offering_shelf("ruleset", _RULESETS)),
     Param("arena", required=False, complete=_ARENAS),
+    Param("grid", required=False, complete=completion.offering(lambda call: GRIDS)),
 )
 async def new(call: Call) -> Outcome:
-    first, _, rest = " ".join(call.args.split()).partition(" ")
-    named = find(first, catalog.ruleset_names())
-    rules = catalog.ruleset(named or catalog.DEFAULT_RULESET)
-    arena = (rest if named else call.args) or catalog.DEFAULT_ARENA
-    return await open_battle(call, catalog.arena(arena, call.words.lang, rules)).close()
+    """`new`, then any of a ruleset, an arena or a size, and a grid."""
+    uploaded, words = await server_rulesets(call), call.args.split()
+    named = {find(word, (*catalog.ruleset_names(), *uploaded)): word for word in words}
+    name = next(filter(None, named), catalog.DEFAULT_RULESET)
+    rules, grid = uploaded.get(name) or catalog.ruleset(name), grid_in(call.args)
+    place = " ".join(word for word in words if word != named.get(name) and not grid_in(word))
+    size = size_in(place)
+    battle = catalog.arena(
+        place if place and not size else catalog.DEFAULT_ARENA, call.words.lang, rules
+    )
+    board = open_board(*size, battle.board.grid.kind) if size else battle.board
+    return await open_battle(
+        call, battle.changed(board=board.changed(grid=grid or board.grid.kind))
+    ).close()
 
 
 @command("demo", "anyone", Param("name", required=False, complete=_DEMOS))
@@ -93,8 +107,7 @@ async def solo(call: Call) -> Outcome:
     if call.open_session is None:
         battle = catalog.shipped_scenario("demo", call.words.lang)
         return await _play_alone(open_battle(call, battle, lobby=False))
-    if not call.is_gm:
-        raise Refusal("not_allowed", "gm_only", gms=display_names(call.session, call.session.gms))
+    check_gm(call)
     return await _play_alone(Stage.of(call))
 
 

@@ -21,12 +21,23 @@ from bot.wording.events import Narrator
 from bot.wording.units import turn_heading
 from bot.wording.words import Words, words_for
 from engine.applying import apply
-from engine.events import Damaged, Event, InitiativeRolled, Revealed, Sought
+from engine.events import (
+    Damaged,
+    Defended,
+    Event,
+    Healed,
+    InitiativeRolled,
+    Revealed,
+    Sought,
+    Struck,
+)
 from engine.guidance import on_its_turn
 from engine.planning import Plan
 from engine.play import Play
 from engine.unit import Unit
 from engine.views import actor_view
+
+_RULINGS = (Struck, Defended, Damaged, Healed, InitiativeRolled)
 
 FOLLOW_UPS: list[Callable[["Stage"], Awaitable[None]]] = []
 """Run before any stage closes, to carry the battle on by themselves."""
@@ -74,7 +85,8 @@ class Stage:
         """Adds a line. One about a hidden unit goes only to those who know of it."""
         self._narrate()
         private = secret or (about is not None and about.hidden)
-        self._lines.append(Line(text, insiders(self.session, about) if private else ()))
+        if text:
+            self._lines.append(Line(text, insiders(self.session, about) if private else ()))
 
     def carry_out(self, planned: Plan) -> None:
         """Echoes a plan, then applies it."""
@@ -177,12 +189,13 @@ class Stage:
 
     def _advance(self, new_turn: bool) -> None:
         session, shown = self.session, self.session.shown + 1
-        rolled = lines_of(*(line.text for line in self._lines if not line.to), self.why)
+        working = lines_of(*(line.text for line in self._lines if not line.to), self.why)
+        ruled = self.why or any(isinstance(event, _RULINGS) for event in self._public_events)
         self.session = session.changed(
             shown=shown,
             turn_began=shown if new_turn else session.turn_began,
             question=None,
-            why=rolled if self.why or self.call.dice.rolled else session.why,
+            why=working if ruled else session.why,
         ).stirred(self.call.now)
 
     def _secret_posts(self) -> list[Post]:

@@ -19,7 +19,7 @@ from bot.formats.values import (
 from bot.formats.vocabulary import find
 from bot.traits import playbook
 from engine import limits
-from engine.board.cell import Direction, parse_cell
+from engine.board.cell import Direction, names_a_cell
 from engine.unit import Unit
 
 TROOPS = 8
@@ -31,7 +31,7 @@ _OF_PLAY = ("id", "tiebreak", "veiled", "ap_left", "max_hp")
 
 def unit_name(value: object) -> str:
     name = label(value)
-    if parse_cell(narrow(name)) or find(name, Direction):
+    if names_a_cell(narrow(name)) or find(name, Direction):
         raise flaw("name_like_place", name=name)
     return name
 

@@ -8,7 +8,7 @@ from bot.language.text import Folded, fold, is_latin, skip
 from bot.language.vocabulary import after, lookup
 from engine import limits
 from engine.battle import Battle
-from engine.board.cell import Cell, parse_cell
+from engine.board.cell import Cell, names_a_cell
 from engine.refusal import Refusal
 from engine.space import cells_of
 from engine.unit import Unit
@@ -29,7 +29,7 @@ __all__ = [
 
 def is_reserved(name: str) -> bool:
     """Whether a name would be taken for a cell or a direction."""
-    return parse_cell(fold(name).strip()) is not None or read_direction(name) is not None
+    return names_a_cell(fold(name).strip()) or read_direction(name) is not None
 
 
 def units_at(view: Battle, cell: Cell) -> list[Unit]:

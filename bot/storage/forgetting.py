@@ -4,9 +4,10 @@ import re
 from collections import defaultdict
 from sqlite3 import Connection
 
+import msgspec
 from msgspec.structs import replace
 
-from bot.archive import Entry
+from bot.archive import Encounter, Entry
 from bot.messages import UserId
 from bot.session import Question, Session
 from bot.storage import battles, blobs, parts
@@ -32,6 +33,20 @@ def forget(db: Connection, user: UserId) -> None:
     )
     db.execute("DELETE FROM members WHERE user = ?", (user,))
     db.execute("DELETE FROM items WHERE owner = ? AND shelf = 'character'", (user,))
+    _forget_in_encounters(db, user)
+
+
+def _forget_in_encounters(db: Connection, user: UserId) -> None:
+    """They belong to the server, so they stay, for its moderators."""
+    sql = "SELECT id, data FROM items WHERE shelf = 'encounter' AND instr(data, ?)"
+    for row, data in db.execute(sql, (msgspec.json.encode(user),)).fetchall():
+        old = msgspec.json.decode(data, type=Encounter)
+        new = Encounter(
+            saver=NOBODY if old.saver == user else old.saver,
+            scenario=old.scenario,
+            players={unit: player for unit, player in old.players.items() if player != user},
+        )
+        db.execute("UPDATE items SET data = ? WHERE id = ?", (msgspec.json.encode(new), row))
 
 
 def _forget_in(db: Connection, battle: int, eraser: "_Eraser") -> None:

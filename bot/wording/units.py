@@ -100,8 +100,10 @@ def team_name(team: str | None, words: Words) -> str:
 def sheet_lines(unit: Unit, view: Battle, words: Words) -> list[str]:
     lines = [words("unit.sheet", unit=unit, team=team_name(unit.team, words))]
     lines.append(unit_line(unit, view, words, budget=True))
-    if unit.veiled:
-        return lines
+    return lines if unit.veiled else [*lines, *stat_lines(unit, view, words)]
+
+
+def stat_lines(unit: Unit, view: Battle, words: Words) -> list[str]:
     cells = speed(view, unit)
     stats = [f"{words('stat.move')} {'∞' if cells is None else cells}"]
     troops = view.rules.resolver == "troops"
@@ -109,7 +111,7 @@ def sheet_lines(unit: Unit, view: Battle, words: Words) -> list[str]:
     stats += [f"{words(f'stat.{stat}')} {unit.stat(stat)}" for stat in shown]  # type: ignore[arg-type]
     if troops:
         stats.append(words("unit.range", least=unit.min_range, most=unit.max_range))
-    lines.append(words("list.gap").join(stats))
+    lines = [words("list.gap").join(stats)]
     lines += [_weapon_line(weapon, view, words) for weapon in unit.weapons]
     for skill in unit.skills:
         lines.append(words(f"unit.skill.{skill.kind}", name=skill.name, percent=skill.percent))

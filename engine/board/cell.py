@@ -4,6 +4,8 @@ import re
 from enum import StrEnum
 from typing import NamedTuple
 
+from engine import limits
+
 
 class Cell(NamedTuple):
     x: int
@@ -44,3 +46,9 @@ def parse_cell(text: str) -> Cell | None:
     for letter in match[1]:
         column = column * 26 + ord(letter) - ord("A") + 1
     return Cell(column - 1, int(match[2]) - 1)
+
+
+def names_a_cell(text: str) -> bool:
+    """Whether it is a cell of the largest map. PC1 is not, which leaves it free to be a name."""
+    cell = parse_cell(text)
+    return cell is not None and cell.x < limits.MAP_SIDE

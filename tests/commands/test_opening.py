@@ -40,6 +40,15 @@ async def test_join_takes_a_name_a_template_and_fields(chat_ja):
     assert (await chat_ja.say("!参加 影 隠密", "other")).code == "not_allowed"
 
 
+async def test_pc1_is_a_name_since_no_map_has_such_a_cell(chat_ja):
+    await chat_ja.say("!新規")
+    await chat_ja.say("!参加 PC1 E5", "a")
+    await chat_ja.say("!召喚 ゴブリン E4")
+    await chat_ja.say("!開始", rolls=[1, 99])
+    assert (await chat_ja.say("!PC1を攻撃", rolls=[100])).data["actions"] == ["attack PC1"]
+    assert (await chat_ja.say("!参加 AB1", "b")).status == "refused"
+
+
 async def test_spawn_names_on_from_those_already_there(chat_ja):
     await chat_ja.say("!デモ")
     heard = await chat_ja.say("!召喚 ゴブリン×2 B8")

@@ -1,0 +1,107 @@
+"""Encounters that a server keeps by name, and scenario files to take away."""
+
+import asyncio
+import re
+from dataclasses import replace as changed
+
+import msgspec
+
+from bot.archive import Encounter
+from bot.commands import shelves
+from bot.commands.audience import check_gm
+from bot.commands.call import Call, Outcome
+from bot.commands.keywords import take_keywords
+from bot.commands.posts import said, shown
+from bot.commands.registry import Param, command
+from bot.formats.exporting import export_scenario, pictures_of
+from bot.formats.scenario import load_scenario
+from bot.messages import File, Post
+from engine.battle import Battle
+from engine.refusal import Refusal
+
+_SAVED = Param("name", required=False, complete=shelves.offering_shelf("encounter"))
+
+
+async def _encounter(call: Call, name: str) -> Encounter | None:
+    data = await shelves.take(call, "encounter", name)
+    return None if data is None else msgspec.json.decode(data, type=Encounter)
+
+
+def _check_keeper(call: Call, encounter: Encounter) -> None:
+    if call.user != encounter.saver and not call.message.moderator:
+        raise Refusal("not_allowed", "not_your_encounter")
+
+
+async def saved_battle(call: Call, name: str) -> Battle | None:
+    """Only its saver or a moderator gets it: a player must not read the GM's preparation."""
+    encounter = await _encounter(call, name)
+    if encounter is None:
+        return None
+    _check_keeper(call, encounter)
+    battle = await asyncio.to_thread(load_scenario, encounter.scenario.encode(), call.words.lang)
+    return battle.with_units(
+        *(u.changed(player=encounter.players.get(u.name)) for u in battle.units)
+    )
+
+
+@command("save", "gm", _SAVED)
+async def save(call: Call) -> Outcome:
+    """With no name, it gives the file."""
+    battle, name = call.battle, " ".join(call.args.split())
+    if not name:
+        return await export(call)
+    if old := await _encounter(call, name):
+        _check_keeper(call, old)
+    unplayed = battle.with_units(*(unit.changed(player=None) for unit in battle.units))
+    encounter = Encounter(
+        saver=call.user,
+        scenario=await asyncio.to_thread(export_scenario, unplayed),
+        players={unit.name: unit.player for unit in battle.units if unit.player},
+    )
+    writes = await shelves.put(call, "encounter", {name: (encounter, pictures_of(battle))})
+    return changed(
+        said(call.words("encounter.saved", name=name, prefix=call.prefix)), writes=writes
+    )
+
+
+@command("export", "anyone", _SAVED)
+async def export(call: Call) -> Outcome:
+    """Always in private, since the file holds hidden units and every stat."""
+    if not call.args:
+        check_gm(call)
+    battle = await saved_battle(call, call.args) if call.args else call.battle
+    if battle is None:
+        raise await _no_such_encounter(call, call.args)
+    images = await call.archive.images(call.message.server, pictures_of(battle))
+    text = await asyncio.to_thread(export_scenario, battle, images)
+    stem = re.sub(r"\W+", "-", call.args or battle.title).strip("-") or "scenario"
+    file = File(name=f"{stem[:40]}.toml", data=text.encode())
+    note = call.words("encounter.exported", prefix=call.prefix)
+    return shown(Post(text=note, to=call.user, files=(file,)))
+
+
+@command(
+    "encounters",
+    "anyone",
+    Param("delete", required=False, lead="remove", complete=_SAVED.complete),
+)
+async def encounters(call: Call) -> Outcome:
+    removing, name = take_keywords(call.args, "remove")
+    if not removing:
+        names = await shelves.names_on(call, "encounter")
+        key = "encounter.list" if names else "encounter.none"
+        return said(call.words(key, names=names, prefix=call.prefix))
+    stored, encounter = (
+        await shelves.stored_name(call, "encounter", name),
+        await _encounter(call, name),
+    )
+    if stored is None or encounter is None:
+        raise await _no_such_encounter(call, name)
+    _check_keeper(call, encounter)
+    outcome = said(call.words("encounter.deleted", name=stored))
+    return changed(outcome, writes=(shelves.removal(call, "encounter", stored),))
+
+
+async def _no_such_encounter(call: Call, name: str) -> Refusal:
+    names = await shelves.names_on(call, "encounter")
+    return Refusal("not_understood", "nothing_to_load", name=name[:32], names=names[:30] or ["-"])

@@ -1,0 +1,23 @@
+"""Deleting what is stored about a user."""
+
+from dataclasses import replace as changed
+
+from msgspec.structs import replace
+
+from bot.archive import Forget
+from bot.commands import completion
+from bot.commands.call import Call, Outcome
+from bot.commands.keywords import keyword
+from bot.commands.posts import said
+from bot.commands.registry import Param, command
+
+_CONFIRM = Param("confirm", required=False, complete=completion.worded("keyword.shown.confirm"))
+
+
+@command("forget", "anyone", _CONFIRM)
+async def forget(call: Call) -> Outcome:
+    """It is confirmed by typing, not by a button, which anyone in the channel might press."""
+    if not keyword(call.args, "confirm"):
+        asked = said(call.words("forget.sure", prefix=call.prefix))
+        return changed(asked, reply=replace(asked.reply, status="asked"))
+    return changed(said(call.words("forget.done")), writes=(Forget(user=call.user),))

@@ -1,0 +1,39 @@
+"""Changes to a map's size and heights."""
+
+from collections.abc import Iterable, Sequence
+from typing import Literal, TypeVar
+
+from engine.board.cell import Cell
+from engine.board.map import Board
+
+Level = TypeVar("Level", int, float)
+
+
+def resized(board: Board, width: int, height: int) -> Board:
+    """Cut or padded with floor to the east and south. A background would no longer fit."""
+    layout = board.layout
+    rows = (*layout.rows, *[""] * height)[:height]
+    cells = [Cell(x, y) for y in range(height) for x in range(width)]
+
+    def levels(old: Sequence[Level], zero: Level) -> tuple[Level, ...]:
+        return tuple(old[board.index(c)] if c in board else zero for c in cells) if old else ()
+
+    return board.changed(
+        rows=tuple(row[:width].ljust(width, ".") for row in rows),
+        elevation=levels(layout.elevation, 0.0),
+        depth=levels(layout.depth, 0),
+        edges=tuple(
+            e for e in layout.edges if all(c.x < width and c.y < height for c in (e.a, e.b))
+        ),
+        background=None,
+    )
+
+
+def levelled(
+    board: Board, kind: Literal["elevation", "depth"], cells: Iterable[Cell], level: float
+) -> Board:
+    number = float if kind == "elevation" else int
+    levels = list(getattr(board.layout, kind) or [number(0)] * (board.width * board.height))
+    for cell in cells:
+        levels[board.index(cell)] = number(level)
+    return board.changed(**{kind: tuple(levels) if any(levels) else ()})
