@@ -70,6 +70,8 @@ class Areas:
         return self._narrow if squeezed else self._width
 
     def _width_of(self, unit: Unit) -> int:
+        if not self._battle.options.squeeze:
+            return unit.width
         if unit.id not in self._widths:
             self._widths[unit.id] = width_of(self._battle, unit)
         return self._widths[unit.id]

@@ -6,7 +6,7 @@ where parity is 1 after an odd number of diagonals under an alternating rule.
 
 import threading
 from array import array
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from operator import getitem
 from typing import NamedTuple, TypeVar
@@ -28,14 +28,6 @@ _OVERHEAD_STATES = 200
 
 Exits = tuple[tuple[int, int], ...]
 """Pairs of the next state, or of what a step adds to the state, and the cost."""
-
-
-class Stance(NamedTuple):
-    """How the mover stands at a cell."""
-
-    squeezed: bool
-    passable: bool
-    """False over a void that it cannot stand on."""
 
 
 class Step(NamedTuple):
@@ -71,6 +63,7 @@ class Ground:
         self.factors = _FACTORS.get(style.diagonal, (1, 1))
         self.alternates = self.factors[0] != self.factors[1]
         self.relief = Relief(board, style)
+        self.parity_worth = self._parity_worth()
         self.cells = _Memo(board.cell)
         self.exits = _Memo(self._exits)
         """For a `relative` search. Cells that look alike share one value."""
@@ -112,12 +105,10 @@ class Ground:
 
     def forget(self) -> None:
         """Frees the bulk of it without waiting for the cycle collector. It can still be used."""
-        for memo in (self.cells, self.exits, *self._patterns):
-            memo.clear()
-
-    def __getitem__(self, state: int) -> Exits:
-        """The next states themselves."""
-        return tuple([(state + offset, cost) for offset, cost in self.exits[state]])
+        self.cells.clear()
+        self.exits.clear()
+        for patterns in self._patterns:
+            patterns.clear()
 
     def steps(self, index: int) -> list[Step]:
         """The safe ones."""
@@ -142,13 +133,12 @@ class Ground:
         self.relief.survey(index)
         return bool(self.relief.stances.squeezed[index])
 
-    def stance(self, at: Cell) -> Stance | None:
-        """None where a wall, a closed cell or the map's edge is in the way."""
+    def has_room(self, at: Cell) -> bool:
+        """No wall, closed cell or edge of the map is in the way. It may be over a void."""
         if at not in self.board:
-            return None
-        squeezed = self.squeezed(index := self.board.index(at))
-        footing = self.relief.stances.footing.item(index)
-        return None if footing == SHUT else Stance(squeezed, footing == FIRM)
+            return False
+        self.relief.survey(index := self.board.index(at))
+        return bool(self.relief.stances.footing[index] != SHUT)
 
     def around(self, at: Cell, width: int, radius: int, four_way: bool = False) -> set[int]:
         """Where the mover would be within `radius` steps of a footprint, through walls."""
@@ -163,11 +153,11 @@ class Ground:
         """The cells within `radius` steps, through walls."""
         return self.board.around(cell, 1, radius)
 
-    def covering(self, indices: Iterable[int]) -> set[int]:
-        """Where the mover would have part of its footprint on one of these cells."""
-        if self.style.width == 1:
-            return set(indices)
-        return set().union(*(self.around(self.board.cell(i), 1, 0) for i in set(indices)))
+    def _parity_worth(self) -> tuple[int, int] | None:
+        """Where all steps cost alike, having the cheap diagonal next saves one step at most."""
+        if not self.alternates or (step := self.relief.even_cost()) is None:
+            return None
+        return (step, 0) if self.factors[0] < self.factors[1] else (0, step)
 
     def _exits(self, state: int) -> Exits:
         index = state >> 1

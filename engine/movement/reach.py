@@ -86,7 +86,7 @@ class Reach:
     def route(self, to: Cell, via: Sequence[Cell] = ()) -> Route | None:
         """The cheapest way there, and of equals the one that provokes least."""
         board, hindrance = self.battle.board, self._nearby
-        if not all(self.ground.stance(cell) for cell in (*via, to)):
+        if not all(map(self.ground.has_room, (*via, to))):
             return None
         _, *marks = (board.index(cell) for cell, _ in groupby((self.body.at, *via, to)))
         if not marks or any(m in hindrance.no_stop or m in hindrance.blocked for m in marks):

@@ -70,6 +70,16 @@ class Relief:
             for symbol, t in board.legend.items()
         }
 
+    def even_cost(self) -> int | None:
+        """What every step costs before the diagonal factor, on a map where all cost the same."""
+        board = self._board
+        used = [s for s in board.legend if self._footings[s] != SHUT and s in board.symbols]
+        kinds = {(self._footings[symbol], self._grounds[symbol]) for symbol in used}
+        if len(kinds) != 1 or board.layout.elevation or len(set(self.widths)) > 1:
+            return None
+        footing, ground = kinds.pop()
+        return self._style.effort + ground if footing == FIRM else None
+
     def survey(self, index: int) -> None:
         """Fills the arrays at this cell, and round it."""
         if not self._known.item(index):

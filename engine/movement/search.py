@@ -2,7 +2,6 @@
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Container, Iterable, Mapping
-from typing import NamedTuple
 
 from engine import limits
 
@@ -14,22 +13,14 @@ _spare_tables: deque[list[int]] = deque(maxlen=4)
 """A list is far quicker to read than a dict, and a reused one costs nothing for its size."""
 
 
-class Trail(NamedTuple):
-    """One cheapest way to a state."""
-
-    search: "Search"
-    state: int
-
-    def states(self) -> list[int]:
-        return self.search.path_to(self.state)
-
-
 class Search:
     """The cheapest cost of every state within a budget. A state is `cell * 2 + parity`.
 
     The mover never enters a `blocked` cell, and goes no further once it enters one that `halts`.
     With a `goal` cell, the search ends as soon as that cell's cost is known, in either parity or
     in `both`. `relative` exits say what they add to the state, so that many states can share them.
+    Given the most that each parity is `worth` over the other, it goes on from only one of a cell's
+    states where that is enough. Cells' costs stay exact, but some equally cheap ways are missed.
     """
 
     def __init__(
@@ -43,9 +34,10 @@ class Search:
         goal: int | None = None,
         both: bool = False,
         relative: bool = False,
+        worth: tuple[int, int] | None = None,
     ) -> None:
         self._exits_of, self._relative = exits_of, relative
-        self._halts = halts
+        self._halts, self._worth = halts, worth
         self._goals = () if goal is None else (goal * 2, goal * 2 + 1)
         self._goals_needed = 1 + both
         self._parents: dict[int, int] = {}
@@ -75,7 +67,7 @@ class Search:
         for state, cost in self.starts.items():
             buckets[cost].append(state)
         costs, parents, relative = self.costs, self._parents, self._relative
-        exits_of, halts, starts = self._exits_of, self._halts, self.starts
+        exits_of, halts, starts, worth = self._exits_of, self._halts, self.starts, self._worth
         while buckets and not (self._goals and self._arrived()):
             here = min(buckets)
             left = budget - here
@@ -83,7 +75,8 @@ class Search:
                 if best[state] != here:
                     continue
                 costs[state] = here
-                if left <= 0 or (state >> 1 in halts and state not in starts):
+                outdone = worth and best[state ^ 1] + worth[state & 1] <= here
+                if left <= 0 or ((outdone or state >> 1 in halts) and state not in starts):
                     continue
                 origin = state if relative else 0
                 for offset, step in exits_of(state):
@@ -105,10 +98,6 @@ class Search:
     def states_at(self, cell: int) -> dict[int, int]:
         """A cell's states that were reached, with their costs."""
         return {s: self.costs[s] for s in (cell * 2, cell * 2 + 1) if s in self.costs}
-
-    def trail_to(self, cell: int) -> Trail | None:
-        arrivals = self.states_at(cell)
-        return Trail(self, min(arrivals, key=arrivals.__getitem__)) if arrivals else None
 
     def path_to(self, state: int) -> list[int]:
         """The states of one cheapest way, from a start."""

@@ -47,6 +47,7 @@ class Stepper:
             goal=goal,
             both=both,
             relative=True,
+            worth=self.ground.parity_worth if plain and not hindrance.watchers else None,
         )
 
     def falls_into(self, cell: int, search: Search, budget: int | None) -> Iterator[Fall]:

@@ -1,5 +1,6 @@
 """Seeded random boards, units and movement options. The first unit is the mover."""
 
+import re
 from typing import get_args
 
 from engine.battle import Battle
@@ -96,3 +97,17 @@ def random_table(dice):
         if fits(battle.board, cells_of(battle, unit), footing(unit)):
             battle = battle.changed(units=(*battle.units, unit))
     return battle if battle.units else random_table(dice)
+
+
+def even_table(dice):
+    """Alternating diagonals where every step costs alike, for which the search has a short cut."""
+    battle = random_table(dice)
+    while battle.board.grid.kind != "square":
+        battle = random_table(dice)
+    rows = tuple(re.sub("[^#X+]", ".", row) for row in battle.board.layout.rows)
+    return battle.changed(board=battle.board.changed(rows=rows, elevation=())).with_options(
+        diagonal=dice.choice(["one_two", "two_one"]),
+        zoc=dice.choice(["none", "stop", "block"]),
+        engagement=False,
+        opportunity_attacks=False,
+    )

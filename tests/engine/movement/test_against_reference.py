@@ -7,13 +7,13 @@ import pytest
 from engine.movement.areas import Areas
 from engine.movement.ground import STEP
 from engine.movement.reach import Allowance, Reach
-from tests.support.random_tables import random_table
+from tests.support.random_tables import even_table, random_table
 from tests.support.reference_search import Reference
 
 
-def check(seed):
+def check(seed, table=random_table):
     dice = random.Random(seed)
-    battle = random_table(dice)
+    battle = table(dice)
     mover, budget, parity = battle.units[0], dice.choice([1, 3, 5, 8, 14]), dice.randrange(2)
     allowance = Allowance(budget * STEP, parity=parity)
     reach = Reach(battle, mover, allowance)
@@ -47,11 +47,11 @@ def check(seed):
         check_routes(via, reference.best(budget, via, parity))
 
 
-@pytest.mark.parametrize("first", range(0, 150, 50))
-def test_ranges_and_routes_are_those_of_the_reference(first):
-    for seed in range(first, first + 50):
+@pytest.mark.parametrize(("table", "count"), [(random_table, 150), (even_table, 50)])
+def test_ranges_and_routes_are_those_of_the_reference(table, count):
+    for seed in range(count):
         try:
-            check(seed)
+            check(seed, table)
         except AssertionError as error:
             error.add_note(f"seed {seed}")
             raise
