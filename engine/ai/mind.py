@@ -65,7 +65,8 @@ class Mind:
             return []
         if which == "home":
             return [base.at for base in self.view.bases if base.team == team]
-        return [b.at for b in self.view.bases if b.team is None or not allied(b.team, team)]
+        foreign = (b.at for b in self.view.bases if b.team is None or not allied(b.team, team))
+        return [at for at in foreign if at != self.unit.at]
 
     @cached_property
     def squad(self) -> list[Unit]:

@@ -8,6 +8,8 @@ what they can do to its allies anyway. So it strikes first, covers its back and 
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from engine.actions import Action, Face, Gait, Move
 from engine.ai.arms import Blow, arms_of, blow_from, can_attack, cells_in_reach
 from engine.ai.attacking import actions_of, strike_with
@@ -23,6 +25,7 @@ from engine.combat.arcs import facing_toward
 from engine.combat.modifiers import Aim
 from engine.combat.resolvers import resolver_of
 from engine.combat.sight import Sight
+from engine.combat.strike import Strike
 from engine.movement.ground import STEP
 from engine.planning import Plan
 from engine.space import gap
@@ -41,6 +44,10 @@ _PROGRESS = 0.04
 """What a cell nearer the enemy is worth, in usual blows."""
 _FINISHING = 0.5
 """What putting an enemy down is worth on top, in its own blows."""
+
+
+Weakened = tuple[UnitId, float]
+"""The target of a blow, and the share of its power that it is likely to keep."""
 
 
 class Option(NamedTuple):
@@ -65,6 +72,7 @@ class Reckoning:
         self.mind, self.view, self.unit = mind, mind.view, mind.unit
         self.menaces = mind.threat.menaces[:_NEAREST]
         self.allies = sorted(self.view.allies(self.unit), key=mind.nearness)[:_NEAREST]
+        self._troops = self.view.rules.resolver == "troops"
         self._power: dict[UnitId, float] = {}
         self._elsewhere: dict[UnitId, float] = {}
         self._dangers: dict[tuple[UnitId, Cell, Direction], float] = {}
@@ -89,11 +97,11 @@ class Reckoning:
         exchanges = [(self._exchange(blow), blow) for blow in self._blows()]
         exchanges.sort(key=lambda pair: -pair[0][0])
         best = float("-inf")
-        for (value, felled), blow in exchanges[:_BLOWS]:
+        for (value, weakened), blow in exchanges[:_BLOWS]:
             if value <= best:
                 return
             if planned := strike_with(self.mind, blow):
-                for ending in self._endings(planned, felled):
+                for ending in self._endings(planned, weakened):
                     score = value + ending.score
                     best = max(best, score)
                     yield Option(score, ending.intent._replace(goal=blow.target))
@@ -119,32 +127,40 @@ class Reckoning:
         cells.sort(key=lambda c: (stride.provokes(c), -min(distance(c, p) for p in places), c))
         return cells[:_BLOWS]
 
-    def _exchange(self, blow: Blow) -> tuple[float, Unit | None]:
-        """What the blow is worth, less what comes straight back, and whom it should put down."""
-        attacker, target = blow.aim.attacker, blow.target
-        damage = resolver_of(self.view).expected_damage(blow.strike)
-        value = self.worth(target, damage)
+    def _exchange(self, blow: Blow) -> tuple[float, Weakened]:
+        """What the blow is worth, less what comes straight back."""
+        attacker, target, strike = blow.aim.attacker, blow.target, blow.strike
+        chance, damage = self._odds(strike)
+        value = chance * self.worth(target, damage)
         if not unanswered(self.view, attacker, target):
             value -= self.worth(attacker, troops.clash(blow.scene, target, attacker).losses)
-        return value, target if damage >= target.hp + target.extra_hp else None
+        lost = min(1, damage / (target.hp + target.extra_hp))
+        # Troops hit more weakly for each one lost. Others hit as hard until they are down.
+        return value, (target.id, 1 - (lost if self._troops else chance * (lost == 1)))
 
-    def _endings(self, planned: Plan, felled: Unit | None) -> Iterator[Option]:
+    def _odds(self, strike: Strike) -> tuple[float, float]:
+        """The chance that it does harm, and how much it then does."""
+        expected = resolver_of(self.view).expected_damage
+        damage = expected(replace(strike, chance=None, defence=None))
+        return (expected(strike) / damage, damage) if damage else (0, 0)
+
+    def _endings(self, planned: Plan, weakened: Weakened) -> Iterator[Option]:
         """The turn as it is, and with each of the best moves that may follow the attack."""
         after = planned.after
         there = after.by_id[self.unit.id]
-        stay = -self._toll(planned) - self.danger(there, felled)
+        stay = -self._toll(planned) - self.danger(there, weakened)
         yield Option(stay, Intent(planned))
         gaits: tuple[Gait, ...] = ("step", "walk")
-        for gait in gaits if self.danger(there, felled) else ():
+        for gait in gaits if self.danger(there, weakened) else ():
             stride = Stride(after, there, gait)
             cells = self._sample(stride, [c for c in stride.stops if not stride.provokes(c)])
             stands = [self._guarded(stride, cell) for cell in cells]
-            safest = min(stands, key=lambda stand: self.danger(stand, felled), default=None)
-            if safest is None or self.danger(safest, felled) >= self.danger(there, felled):
+            safest = min(stands, key=lambda stand: self.danger(stand, weakened), default=None)
+            if safest is None or self.danger(safest, weakened) >= self.danger(there, weakened):
                 continue
             moves = (Move(gait, safest.at), *self._turn_to(stride, safest))
             if moved := self.mind.plan((*actions_of(planned), *moves)):
-                yield Option(-self._toll(moved) - self.danger(safest, felled), Intent(moved))
+                yield Option(-self._toll(moved) - self.danger(safest, weakened), Intent(moved))
 
     def positions(self) -> Iterator[Option]:
         """The best turn without an attack: as near as is worth the danger."""
@@ -186,17 +202,18 @@ class Reckoning:
         expected = resolver_of(self.view).expected_damage
         return sum(self.worth(self.unit, expected(strike)) for strike in planned.provoked)
 
-    def danger(self, stand: Unit, felled: Unit | None = None) -> float:
+    def danger(self, stand: Unit, weakened: Weakened = (0, 1)) -> float:
         total = 0.0
         for menace in self.menaces:
             key = (menace.enemy.id, stand.at, stand.facing)
-            if felled is not None and menace.enemy.id == felled.id:
+            share = weakened[1] if menace.enemy.id == weakened[0] else 1
+            if not share:
                 continue
             if key not in self._dangers:
                 harm = self._harm(menace, stand.changed(riding=None))
                 extra = max(0, harm - self._harm_elsewhere(menace)) if harm else 0
                 self._dangers[key] = _SHARED * harm + (1 - _SHARED) * extra
-            total += self._dangers[key]
+            total += share * self._dangers[key]
         return _CAUTION * total
 
     def _harm_elsewhere(self, menace: Menace) -> float:
@@ -214,7 +231,8 @@ class Reckoning:
             attacker = blow.aim.attacker
             scene: Battle = self.view.with_units(attacker, victim)
             strike = resolver.assess(blow.aim._replace(battle=scene))
-            harms.append(self.worth(victim, resolver.expected_damage(strike)))
+            chance, damage = self._odds(strike)
+            harms.append(chance * self.worth(victim, damage))
             if not unanswered(scene, attacker, victim):
                 harms[-1] -= self.worth(attacker, troops.clash(scene, victim, attacker).losses)
         return max(harms)

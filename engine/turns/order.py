@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from engine.acts.moving import capture_base
 from engine.battle import Battle, Turn
 from engine.combat.harm import heal
 from engine.combat.modifiers import turns_without_air
@@ -145,6 +146,8 @@ def _upkeep(play: Play, unit: Unit) -> None:
     battle = play.battle
     if lack := turns_without_air(battle, unit):
         play.emit(Breathless(unit.id, lack))
+    if battle.bases and not unit.hidden:  # It may have been put on one, not have walked there.
+        capture_base(play, unit.id)
     at_home = any(base.at == unit.at and base.team == unit.team for base in battle.bases)
     if at_home and unit.team and unit.hp < unit.stat("max_hp"):
         heal(play, unit.id, battle.options.base_recovery)
