@@ -79,7 +79,8 @@ def fall(play: Play, target: UnitId, metres: int) -> None:
     if figure and not unit.down:
         armour = 0 if void else max(0, unit.stat("armour"))
         hurt(play, target, figure, (Term(name="armour", value=-armour),) if armour else ())
-    if not (void and play[target].down):
+    # The downed stay in the void, unless they would lie across someone.
+    if not (void and play[target].down) or occupant(play.battle, play[target], play[target].at):
         find_footing(play, target)
 
 

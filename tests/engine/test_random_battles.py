@@ -92,18 +92,16 @@ def check_state(battle):
         assert not (unit.down and unit.altitude)
     afoot = [unit for unit in battle.units if unit.riding is None]
     for a, b in combinations(afoot, 2):
-        assert set(cells_of(battle, a)).isdisjoint(cells_of(battle, b)) or may_overlap(battle, a, b)
+        assert set(cells_of(battle, a)).isdisjoint(cells_of(battle, b)) or may_overlap(a, b)
     assert sorted(battle.order) == sorted(battle.by_id)
     assert len(set(battle.queue)) == len(battle.queue)
     if any(order.takes_turns(battle, unit) and not unit.hidden for unit in battle.units):
         assert any(not battle.by_id[turn.unit].hidden for turn in battle.turns)
 
 
-def may_overlap(battle, a, b):
-    """At different heights, about to mount, or both lost in the void."""
-    in_void = any(battle.board.terrain(cell).passage == "void" for cell in cells_of(battle, a))
-    mounting = (a.seats or b.seats) and a.team == b.team
-    return a.altitude != b.altitude or mounting or (a.down and b.down and in_void)
+def may_overlap(a, b):
+    """At different heights, or a unit in the cell of a mount of its own side."""
+    return a.altitude != b.altitude or (bool(a.seats) != bool(b.seats) and a.team == b.team)
 
 
 @pytest.mark.parametrize("arena", ARENAS)

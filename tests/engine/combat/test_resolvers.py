@@ -1,5 +1,6 @@
 import pytest
 
+from engine.combat.harm import hurt
 from engine.events import Defended, Downed, Fell, Struck
 from tests.support.boards import Fight, armed, walk
 
@@ -62,6 +63,12 @@ def test_a_downed_flier_falls_to_free_ground():
     fight.do(fight.attack("h"), rolls=[1, 99, 1])
     assert (fight["h"].altitude, fight.happened(Fell)) == (0, [Fell(fight["h"].id, 4)])
     assert fight.at("h") not in (fight.at("g"), fight.at("A"))
+
+
+def test_a_big_flier_downed_half_over_the_void_comes_to_lie_clear_of_others():
+    fight = Fight("_g..\n.A..", h={"at": "A1", "altitude": 1, "hp": 1, "size": "large"})
+    fight.play(hurt, fight["h"].id, 1)
+    assert fight.at("h") == "C1"
 
 
 def test_manual_resolution_gives_the_modifiers_takes_the_ap_and_rolls_nothing():
