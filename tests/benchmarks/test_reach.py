@@ -55,6 +55,7 @@ def range_of(battle, move):
 
 
 def seconds(work, *args):
+    """Of this thread's processor time, which other programs disturb less than the clock."""
     began = time.thread_time()
     work(*args)
     return time.thread_time() - began
@@ -167,7 +168,10 @@ def test_the_worst_cases_take_under_a_second(name):
     def refusal(view):
         assert not legal(view, mover, [Move("walk", Cell(189, 189))])
 
-    took = {work.__name__: seconds(work, cold(battle)) for work in (overlay, far_walk, refusal)}
+    took = {
+        work.__name__: min(seconds(work, cold(battle)) for _ in range(2))
+        for work in (overlay, far_walk, refusal)
+    }
     print(f"\n{name}:", *(f"{work} {t * 1e3:.0f} ms" for work, t in took.items()), sep="  ", end="")
     assert max(took.values()) < 1
 

@@ -34,6 +34,11 @@ def test_diagonals_are_counted_across_waypoints():
     assert fight.plan(walk("C3", "B2")).steps[0].route.cost == 2 * 3
 
 
+def test_a_waypoint_is_reached_the_dearer_way_if_that_saves_more_later():
+    fight = free("A.# ..# ##9", diagonal="one_two", A={"move": 12})
+    assert path(fight, walk("C3", "B2")) == "A1 B1 B2 C3"
+
+
 def test_a_waypoint_must_be_a_place_to_stop():
     assert free("AB..", pass_ally="pass").refusal(walk("D1", "B1")).reason == "occupied"
     zoned = free("A.... ..... ###b#", zoc="stop")
