@@ -142,7 +142,8 @@ async def _play(stage: Stage, unit: Unit) -> None:
         if decision.plan or not (turn and turn.deeds):
             stage.tell(_echo(decision, stage.words), decision.unit)
 
-    await asyncio.to_thread(play_turn, stage.play, unit.id, playbook(), announce)
+    resumed = stage.session.settings.auto
+    await asyncio.to_thread(play_turn, stage.play, unit.id, playbook(), announce, resumed=resumed)
 
 
 def _check_waiting_for_nobody(battle: Battle) -> None:

@@ -1,15 +1,15 @@
 """Carrying out NPCs' turns."""
 
 from collections.abc import Callable
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from engine.actions import End
 from engine.ai.deciding import Decision, decide
 from engine.ai.playbook import Playbook
 from engine.applying import apply
-from engine.battle import Battle, Turn
-from engine.events import CutShort, TurnEnded
-from engine.planning import plan_step
+from engine.battle import Battle
+from engine.events import CutShort
 from engine.play import Play
 from engine.turns.economy import economy_of
 from engine.turns.order import end_turn
@@ -34,17 +34,27 @@ def next_to_act(battle: Battle, *, hidden: bool = False) -> Unit | None:
 
 
 def play_turn(
-    play: Play, unit: UnitId, playbook: Playbook, announce: Callable[[Decision], None] | None = None
+    play: Play,
+    unit: UnitId,
+    playbook: Playbook,
+    announce: Callable[[Decision], None] | None = None,
+    *,
+    resumed: bool = True,
 ) -> None:
-    """Plays an open turn and ends it, at once or when the defence that it awaits is answered."""
+    """Plays an open turn and ends it, unless it comes to wait for a defence.
+
+    It is then `resumed` by playing it again. If it will not be, the answer is left to end it.
+    """
     for _ in range(_RETHINKS):
         decision, mark = decide(play.battle, play[unit], playbook), len(play.events)
         if announce:
             announce(decision)
         _carry_out(play, decision)
-        events = play.events[mark:]
-        if play.battle.defence or any(isinstance(e, TurnEnded) and e.unit == unit for e in events):
+        if waiting := play.battle.defence:
+            ending = () if resumed else (End(),)
+            play.change(defence=replace(waiting, actions=(*waiting.actions, *ending)))
             return
+        events = play.events[mark:]
         if play[unit].down or not any(isinstance(event, CutShort) for event in events):
             break
     _end(play, unit)
@@ -59,21 +69,15 @@ def _carry_out(play: Play, decision: Decision) -> None:
     if unit.seats and any(step.route for step in planned.steps):
         for rider in play.battle.riders(unit):
             play.update(rider.id, idle_turns=0)
-    if planned.strikes and not _secret_turns(play, unit.id):
-        planned = replace(planned, steps=(*planned.steps, plan_step(planned.after, unit.id, End())))
     apply(play, planned)
-
-
-def _secret_turns(play: Play, besides: UnitId) -> list[Turn]:
-    turns = (turn for turn in play.battle.turns if turn.unit != besides)
-    return [turn for turn in turns if play[turn.unit].hidden and play[turn.unit].player]
 
 
 def _end(play: Play, unit: UnitId) -> None:
     """A hidden player's turn would lapse with this one, which gave them no time. It stays open."""
     if play.battle.turn_of(unit) is None:
         return
-    kept = _secret_turns(play, unit)
+    others = (turn for turn in play.battle.turns if turn.unit != unit)
+    kept = [turn for turn in others if play[turn.unit].hidden and play[turn.unit].player]
     play.change(turns=tuple(turn for turn in play.battle.turns if turn not in kept))
     end_turn(play, unit)
     still_owed = [turn for turn in kept if play.battle.turn_of(turn.unit) is None]

@@ -36,7 +36,7 @@ class Menace:
         return Footwork(view, view.by_id[self.enemy.id])
 
     def blows(self, victim: Unit) -> Iterator[Blow]:
-        """For each weapon, the blow from behind where it has one, or else its easiest."""
+        """For each weapon, a blow from behind or from out of reach where it has one."""
         return filter(None, (self._best(victim, arm) for arm in self._arms))
 
     def reaches(self, victim: Unit) -> bool:
@@ -47,15 +47,21 @@ class Menace:
         )
 
     def _best(self, victim: Unit, arm: Arm) -> Blow | None:
-        view, best = self._view, None
+        best = None
         for stride, cell in self._stands(victim, arm):
-            behind = arc_of(view, victim, self.enemy.changed(at=cell)) == "rear"
-            if behind or best is None:
+            favoured = self._favours(victim, arm, cell)
+            if favoured or best is None:
                 blow = blow_from(stride, cell, victim, arm)
-                if blow and (behind or not view.options.facing):
+                if blow and favoured:
                     return blow
                 best = best or blow
         return best
+
+    def _favours(self, victim: Unit, arm: Arm, cell: Cell) -> bool:
+        view = self._view
+        if view.options.facing:
+            return arc_of(view, victim, self.enemy.changed(at=cell)) == "rear"
+        return not arm.ranged or view.board.grid.distance(cell, victim.at) > 1
 
     def _stands(self, victim: Unit, arm: Arm) -> Iterator[tuple[Stride, Cell]]:
         view, enemy, deed = self._view, self.enemy, deed_rule(self._view, arm.verb)
