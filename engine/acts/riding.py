@@ -33,7 +33,9 @@ def mount(draft: Draft, action: Mount) -> None:
             play.reveal(unit.id, interrupts=True)
             play.reveal(carrier.id)
         put_party(play, play[unit.id], carrier.at)
-        play.update(unit.id, riding=carrier.id, altitude=carrier.altitude)
+        play.update(unit.id, riding=carrier.id)
+        for member in party_of(play.battle, play[unit.id]):
+            play.update(member.id, altitude=carrier.altitude)
         if not action.cling:
             play.update(carrier.id, facing=unit.facing)
         play.emit(Mounted(unit.id, carrier.id))

@@ -52,6 +52,12 @@ def test_a_flying_mount_takes_its_rider_up_and_must_land_to_let_it_off():
     assert fight.refusal(Dismount()).reason == "land_first"
 
 
+def test_whoever_is_forced_onto_a_flier_brings_its_passenger_up():
+    fight = Fight("AH", A={"seats": 1}, B={"at": "A1", "riding": "A"}, H={"altitude": 1})
+    fight.do(Mount(fight["H"].id), forced=True)
+    assert (fight.at("B"), fight["B"].altitude) == ("B1", 1)
+
+
 def test_a_rider_gets_off_beside_the_mount():
     fight = Fight(TRACK, H=HORSE, A=RIDER)
     assert fight.refusal(Dismount(cell("C1"))).code == "unreachable"
