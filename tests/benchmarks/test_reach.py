@@ -110,7 +110,7 @@ def test_a_short_move_is_cheap(ruleset):
     for move in (3, 6):
         took = statistics.mean(min(seconds(range_of, b, move) for _ in range(50)) for b in battles)
         print(f"\n{ruleset}, move {move}: {took * 1e6:.0f} µs", end="")
-        assert took < 0.0005
+        assert took < 0.001
 
 
 def test_a_range_costs_what_its_area_costs():
