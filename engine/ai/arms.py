@@ -16,6 +16,7 @@ from engine.combat.resolvers import resolver_of
 from engine.combat.strike import Strike
 from engine.combat.weapons import reach_of, rule_of
 from engine.dice.sums import parse_sum
+from engine.movement.speed import swimming
 from engine.space import aboard, gap
 from engine.turns.deeds import deed_rule
 from engine.turns.economy import economy_of
@@ -71,6 +72,13 @@ def aim_from(view: Battle, unit: Unit, target: Unit, arm: Arm, *, turning: bool)
         if resolver.obstacle(aim) is None and cramped([aim]) is None:
             return aim
     return None
+
+
+def futile(aim: Aim) -> bool:
+    """Water would take all its force, which two archers could otherwise trade for ever."""
+    view = aim.battle
+    wet = aim.sight.drowned or swimming(view, aim.attacker) or swimming(view, aim.target)
+    return wet and not resolver_of(view).expected_damage(resolver_of(view).assess(aim))
 
 
 def _facings(view: Battle, unit: Unit, target: Unit, turning: bool) -> Sequence[Direction]:

@@ -6,7 +6,7 @@ from itertools import islice
 from msgspec.structs import replace
 
 from engine.actions import Action, Attack, Gait, Move
-from engine.ai.arms import Arm, Blow, aim_from, blow_from, cells_in_reach
+from engine.ai.arms import Arm, Blow, aim_from, blow_from, cells_in_reach, futile
 from engine.ai.footwork import Stride
 from engine.ai.mind import Intent, Mind
 from engine.ai.motion import longest_range
@@ -50,7 +50,7 @@ def _suiting(mind: Mind, rule: Rule, target: Unit, arms: list[Arm]) -> Iterator[
         if rule.only == "finishing" and _too_weak(mind, arm, target):
             continue
         blows = blows_at(mind, target, arm, still=rule.only == "standing_still")
-        for count, blow in enumerate(blows):
+        for count, blow in enumerate(blow for blow in blows if not futile(blow.aim)):
             if weighs and count == _WEIGHED:
                 break
             if rule.only == "unanswered" and not unanswered(mind.view, blow.aim.attacker, target):

@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 from itertools import islice, pairwise, product
 from typing import Literal, NamedTuple
 
-from engine.ai.arms import aim_from, arms_of, can_attack
+from engine.ai.arms import aim_from, arms_of, can_attack, futile
 from engine.ai.walls import walled_off
 from engine.battle import Battle
 from engine.board.cell import Cell
@@ -221,7 +221,8 @@ class Ways:
         if walled_off(scene, self.unit, cell, target):
             return False
         there = self.unit.changed(at=cell, riding=None)
-        return any(aim_from(scene, there, target, arm, turning=True) for arm in self._arms)
+        aims = (aim_from(scene, there, target, arm, turning=True) for arm in self._arms)
+        return any(aim and not futile(aim) for aim in aims)
 
 
 class _Entries(dict[int, Exits]):

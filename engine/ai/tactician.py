@@ -11,7 +11,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from engine.actions import Action, Face, Gait, Move
-from engine.ai.arms import Blow, arms_of, blow_from, can_attack, cells_in_reach
+from engine.ai.arms import Blow, arms_of, blow_from, can_attack, cells_in_reach, futile
 from engine.ai.attacking import actions_of, strike_with
 from engine.ai.distances import FAR
 from engine.ai.footwork import Stride
@@ -94,7 +94,7 @@ class Reckoning:
         return self.power(victim) * (min(1, damage / life) + _FINISHING * (damage >= life))
 
     def attacks(self) -> Iterator[Option]:
-        exchanges = [(self._exchange(blow), blow) for blow in self._blows()]
+        exchanges = [(self._exchange(blow), blow) for blow in self._blows() if not futile(blow.aim)]
         exchanges.sort(key=lambda pair: -pair[0][0])
         best = float("-inf")
         for (value, weakened), blow in exchanges[:_BLOWS]:

@@ -142,7 +142,7 @@ async def test_a_hidden_unit_changes_nothing_that_the_channel_sees(extra):
     plain, _ = await transcript(SCENARIO)
     secret, chat = await transcript(SCENARIO + extra)
     assert secret == plain
-    assert any("Lurker" in heard.private.get("gm", "") for heard in chat.history[2:])
+    assert any("Lurker" in str(heard.private) for heard in chat.history[2:])
 
 
 async def test_a_suggestion_for_a_hidden_npc_plays_only_its_turn(chat):

@@ -52,6 +52,11 @@ def test_a_tactics_archer_turns_shoots_and_steps_back():
     assert turn(fight)[1] == "face E, shoot p, step B1"
 
 
+def test_an_archer_leaves_the_water_that_would_stop_its_arrows():
+    fight = Fight("~...p", A={"weapons": armed("bow"), "at": "A1", "facing": "E"})
+    assert turn(fight) == ("approach", "walk B1")
+
+
 def test_it_runs_to_strike_and_pays_to_turn_when_it_must():
     fight = Fight("A.....p .......", A={"weapons": STABS, "facing": "E"})
     assert turn(fight)[1] == "run F1, attack p"
