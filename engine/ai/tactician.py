@@ -36,7 +36,7 @@ _NEAREST = 6
 """How many enemies, and allies, are reckoned with."""
 _BLOWS = 6
 _PLACES = 24
-_CAUTION = 0.7
+_CAUTION = 0.5
 """The weight of harm that may come, against harm done now."""
 _SHARED = 0.25
 """The share still counted of harm that an enemy could as well do to an ally."""
