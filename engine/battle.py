@@ -92,6 +92,13 @@ class Battle(Record, frozen=True, kw_only=True, dict=True):
         return self.round > 0
 
     @property
+    def pictures(self) -> set[str]:
+        """The hashes of its portraits and its background."""
+        digests = {unit.portrait for unit in self.units if unit.portrait}
+        background = self.board.layout.background
+        return digests | {background.image} if background else digests
+
+    @property
     def current(self) -> Unit | None:
         return self.by_id[self.turns[0].unit] if self.turns else None
 

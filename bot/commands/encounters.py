@@ -13,7 +13,7 @@ from bot.commands.call import Call, Outcome
 from bot.commands.keywords import take_keywords
 from bot.commands.posts import said, shown
 from bot.commands.registry import Param, command
-from bot.formats.exporting import export_scenario, pictures_of
+from bot.formats.exporting import export_scenario
 from bot.formats.scenario import load_scenario
 from bot.messages import File, Post
 from engine.battle import Battle
@@ -58,7 +58,7 @@ async def save(call: Call) -> Outcome:
         scenario=await asyncio.to_thread(export_scenario, unplayed),
         players={unit.name: unit.player for unit in battle.units if unit.player},
     )
-    writes = await shelves.put(call, "encounter", {name: (encounter, pictures_of(battle))})
+    writes = await shelves.put(call, "encounter", {name: (encounter, battle.pictures)})
     return changed(
         said(call.words("encounter.saved", name=name, prefix=call.prefix)), writes=writes
     )
@@ -72,7 +72,7 @@ async def export(call: Call) -> Outcome:
     battle = await saved_battle(call, call.args) if call.args else call.battle
     if battle is None:
         raise await _no_such_encounter(call, call.args)
-    images = await call.archive.images(call.message.server, pictures_of(battle))
+    images = await call.archive.images(call.message.server, battle.pictures)
     text = await asyncio.to_thread(export_scenario, battle, images)
     stem = re.sub(r"\W+", "-", call.args or battle.title).strip("-") or "scenario"
     file = File(name=f"{stem[:40]}.toml", data=text.encode())

@@ -12,7 +12,6 @@ from bot.commands.helping import options_in_force
 from bot.commands.keywords import take_keywords, whole_number
 from bot.commands.posts import lines_of, said, scene_of, shown
 from bot.commands.registry import Param, command
-from bot.formats.exporting import pictures_of
 from bot.messages import File, Post, Reply
 from bot.scene import Overlay, Scene
 from bot.session import Session
@@ -86,7 +85,7 @@ async def replay(call: Call) -> Outcome:
         from bot.render.replay import animate  # The renderer is loaded on first use.
 
         scenes = await _scenes(call, session)
-        digests = set().union(*(pictures_of(scene.battle) for scene in scenes))
+        digests = set().union(*(scene.battle.pictures for scene in scenes))
         images = await call.archive.images(call.message.server, digests)
         picture = await asyncio.to_thread(animate, scenes, images, _UPLOAD_BYTES)
         file = File(name=picture.name, data=picture.data)

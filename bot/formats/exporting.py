@@ -58,17 +58,10 @@ def _inline(value: object) -> str:
 
 
 def _images(battle: Battle, images: Mapping[str, bytes]) -> list[str]:
-    digests = sorted(pictures_of(battle) & images.keys())
+    digests = sorted(battle.pictures & images.keys())
     # Literal strings, which TOML reads far faster than those that may hold escapes.
     lines = [f"{digest} = '{base64.b64encode(images[digest]).decode()}'\n" for digest in digests]
     return ["[images]\n" + "".join(lines)] if lines else []
-
-
-def pictures_of(battle: Battle) -> set[str]:
-    """The hashes of its portraits and its background."""
-    background = battle.board.layout.background
-    digests = {unit.portrait for unit in battle.units} | {background and background.image}
-    return {digest for digest in digests if digest}
 
 
 def sheet_of(battle: Battle, unit: Unit) -> Fields:

@@ -25,13 +25,6 @@ class Picture(NamedTuple):
     """What it shows, for those who cannot see it."""
 
 
-def needed_images(scene: Scene) -> set[str]:
-    """The hashes of the stored pictures that `draw` would use."""
-    hashes = {unit.portrait for unit in scene.battle.units if unit.portrait}
-    background = scene.battle.board.layout.background
-    return hashes | {background.image} if background else hashes
-
-
 def draw(scene: Scene, images: Images = NO_IMAGES) -> Picture:
     window = window_of(scene)
     painting = paint(scene, sheet_of(scene.battle.board.grid.kind, window, scene.theme), images)

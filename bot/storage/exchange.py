@@ -104,7 +104,7 @@ def _write_revision(
     named = {(message.user, message.user_name), *message.mentions.items(), *session.names.items()}
     battles.enrol(db, session.id, named | unnamed)
 
-    pictures = parts.pictures_in(session.battle)
+    pictures = session.battle.pictures
     bringers = {message.user, *players}
     parts.keep_images(db, "battle", session.id, pictures, uploads, message.server, bringers)
     return session

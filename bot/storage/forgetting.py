@@ -81,7 +81,7 @@ def _rewrite(db: Connection, row: int, eraser: "_Eraser") -> set[str]:
         "UPDATE revisions SET public = ?, entry = ?, session = ? WHERE rowid = ?",
         (bool(entry.text), blobs.pack(entry), battles.pack_session(session, {}), row),
     )
-    return parts.pictures_in(session.battle)
+    return session.battle.pictures
 
 
 class _Eraser:

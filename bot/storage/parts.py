@@ -74,13 +74,6 @@ def _exists(db: Connection, key: str) -> bool:
     return db.execute("SELECT 1 FROM parts WHERE key = ?", (key,)).fetchone() is not None
 
 
-def pictures_in(battle: Battle) -> set[str]:
-    digests = {unit.portrait for unit in battle.units if unit.portrait}
-    if background := battle.board.layout.background:
-        digests.add(background.image)
-    return digests
-
-
 def held_images(db: Connection, holder: Holder, row: int) -> set[str]:
     rows = db.execute(f"SELECT part FROM uses WHERE {holder} = ? AND part GLOB 'image:*'", (row,))
     return {key.removeprefix(IMAGE) for (key,) in rows}

@@ -177,7 +177,7 @@ class Tables:
         return found.newest
 
     async def draw(self, server: str, scene: Scene) -> picture.Picture:
-        needed = picture.needed_images(scene)
+        needed = scene.battle.pictures
         images = await self._database.read(parts.images, needed, server, ()) if needed else {}
         return await asyncio.to_thread(picture.draw, scene, images)
 

@@ -9,7 +9,7 @@ from PIL import Image
 
 from bot.render.cache import SHELVES
 from bot.render.palette import BLUE, RED
-from bot.render.picture import draw, needed_images
+from bot.render.picture import draw
 from bot.render.samples import crowd, every_terrain, every_token, on_photo, sample_images
 from bot.render.text import text_board
 from bot.scene import Overlay, Scene
@@ -74,7 +74,7 @@ def test_a_portrait_fills_its_token_inside_the_teams_ring():
 def test_a_missing_or_broken_image_is_left_out(stored):
     battle = field(ALICE | {"portrait": "a"}, background=Background("b"))
     images = {} if stored is None else {"a": stored, "b": stored}
-    assert needed_images(Scene(battle=battle)) == {"a", "b"}
+    assert battle.pictures == {"a", "b"}
     assert draw(Scene(battle=battle), images) == draw(Scene(battle=field(ALICE)))
 
 
