@@ -6,6 +6,7 @@ from itertools import islice, pairwise, product
 from typing import Literal, NamedTuple
 
 from engine.ai.arms import aim_from, arms_of, can_attack, futile
+from engine.ai.footwork import farthest
 from engine.ai.walls import walled_off
 from engine.battle import Battle
 from engine.board.cell import Cell
@@ -28,6 +29,9 @@ Remaining = Callable[[Cell], float]
 FAR = float("inf")
 _ENDS = 8
 """Of the cells at which a way may end, how many of the nearest count when closing in."""
+_DETOURS = 4
+"""Each goal's detour is a search of its own, so only the nearest few are measured."""
+_LOOK_AHEAD = 4
 _REMEMBERED_STATES = 10_000
 
 
@@ -95,10 +99,13 @@ class Way(NamedTuple):
     end: int
     search: Search
 
+    def states(self) -> list[int]:
+        last = self.search.states_at(self.end)
+        return self.search.path_to(min(last, key=last.__getitem__))
+
     def cells(self) -> list[int]:
         """By index, from the unit's own."""
-        states = self.search.states_at(self.end)
-        return [state >> 1 for state in self.search.path_to(min(states, key=states.__getitem__))]
+        return [state >> 1 for state in self.states()]
 
 
 class Ways:
@@ -111,6 +118,7 @@ class Ways:
         self._areas = Areas(view, bodies.body, bodies.ground)
         self._start = view.board.index(unit.at)
         self._searches: dict[tuple[frozenset[int], int | None], Search] = {}
+        self._costs: dict[Search, dict[int, int]] = {}
         self._arms = [arm for arm in arms_of(view, unit) if not arm.thrown]
 
     def distance(self, kind: Walking, goal: Goal) -> int | None:
@@ -126,14 +134,15 @@ class Ways:
             return None
         # Most ways are fairly straight, and a search costs what its area costs.
         likely = STEP * (3 * self._beyond(goals[0]) // 2 + 4)
-        for budget in (likely, 2 * likely, 8 * likely, None):
+        across = STEP * (view.board.width + view.board.height)
+        for budget in (*(b for b in (likely, 2 * likely, 8 * likely) if b < across), None):
             if way := self._nearest(kind, goals, budget):
                 return way
         return None
 
     def _nearest(self, kind: Walking, goals: list[Goal], budget: int | None) -> Way | None:
         best: Way | None = None
-        for goal in goals:
+        for goal in goals[: _DETOURS if kind == "detour" else None]:
             least = self._beyond(goal) * (1 if self.view.board.paved else STEP)
             if (best and least >= best.cost) or (budget is not None and least > budget):
                 continue
@@ -156,9 +165,7 @@ class Ways:
 
     def remaining(self, way: Way, slack: int = 0) -> Remaining:
         """The same distance from other cells, out to `slack` beyond the unit's own."""
-        index, ground = self._start, self._ground
-        ends = islice(self._ends(way.kind, way.goal, way.search, None), _ENDS)
-        starts = {end * 2 + odd: 0 for _, end in ends for odd in range(1 + ground.alternates)}
+        index, ground, starts = self._start, self._ground, self._finish(way)
         entries = _entries(ground.board, ground.style)
         if len(entries) > _REMEMBERED_STATES:
             entries.clear()
@@ -166,6 +173,16 @@ class Ways:
         back = Search(entries.__getitem__, starts, way.cost + slack, blocked=blocked)
         cost_of, width = back.costs.get, self.view.board.width
         return lambda cell: cost_of((cell[1] * width + cell[0]) * 2, FAR)
+
+    def _finish(self, way: Way) -> dict[int, int]:
+        """Where to search back from. A long way is followed only as far as this turn can matter."""
+        parities, costs = range(1 + self._ground.alternates), way.search.costs
+        horizon = STEP * (farthest(self.view, self.unit) + _LOOK_AHEAD)
+        if way.cost > 2 * horizon:
+            mark = next(state for state in way.states() if costs[state] >= horizon)
+            return {mark & ~1 | odd: way.cost - costs[mark] for odd in parities}
+        ends = islice(self._ends(way.kind, way.goal, way.search, None), _ENDS)
+        return {end * 2 + odd: 0 for _, end in ends for odd in parities}
 
     def _search(self, blocked: frozenset[int], budget: int | None) -> Search:
         if (blocked, budget) not in self._searches:
@@ -212,9 +229,10 @@ class Ways:
                 yield cost, index
 
     def _within(self, goal: Goal, search: Search) -> Iterable[tuple[int, int]]:
-        near = self._near(goal, self._reach(goal))
-        found = ((state >> 1, cost) for state, cost in reversed(search.costs.items()))
-        return sorted((cost, cell) for cell, cost in {i: c for i, c in found if i in near}.items())
+        if search not in self._costs:
+            self._costs[search] = search.cell_costs()
+        costs, near = self._costs[search], self._near(goal, self._reach(goal))
+        return sorted((costs[cell], cell) for cell in near if cell in costs)
 
     def _strikes(self, scene: Battle, index: int, target: Unit) -> bool:
         cell = scene.board.cell(index)

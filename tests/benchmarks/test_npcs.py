@@ -36,7 +36,7 @@ def test_strength(ruleset, trait, rival, least):
 def crowded_battle(ruleset, trait, seed):
     """30x30 with 10% walls and 5% forest, and ten units a side."""
     chance = random.Random(1)
-    rows = ["".join(chance.choices("." * 17 + "##T", k=30)) for _ in range(30)]
+    rows = " ".join("".join(chance.choices("." * 17 + "##T", k=30)) for _ in range(30))
     return even_battle(ruleset, rows, trait, "charge", seed, each=10)
 
 

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support.discord_env import Guild
 from tests.support.table import Chat
 
 SCENARIO = """
@@ -174,3 +175,12 @@ async def test_solo_takes_over_a_battle_that_is_open(chat):
     heard = await chat.press("Play alone")
     assert "You play Alice, Bob" in heard.text
     assert heard.state["turn"] in ("Alice", "Bob")
+
+
+async def test_on_discord_one_button_starts_a_game_against_the_npcs():
+    async with Guild() as guild:
+        await guild.say("!demo wargame")
+        await guild.press("Play alone")
+        seen = await guild.say("!endphase")
+        assert "Red Infantry: walk" in seen.text
+        assert len(seen.pictures) == 1

@@ -19,7 +19,7 @@ from engine.turns import order
 from engine.unit import Unit, Weapon
 
 MAPS = {
-    "plain": ["............"] * 12,
+    "plain": "............ " * 12,
     "ruins": """
         ............
         ............
@@ -32,7 +32,7 @@ MAPS = {
         ..##.....#..
         ...o....##..
         ............
-        ............""".split(),
+        ............""",
     "river": """
         ............
         ............
@@ -45,7 +45,7 @@ MAPS = {
         .......o....
         ..T......T..
         ............
-        ............""".split(),
+        ............""",
 }
 
 
@@ -82,7 +82,7 @@ def enlist(battle, near, **sheet):
 def even_battle(ruleset, rows, blue, red, seed, each=3):
     """The same squads, drawn up alike at random along the south and the north edge."""
     rules, chance = shipped.ruleset(ruleset), random.Random(seed)
-    battle = Battle(board=Board(Layout(rows=tuple(rows), grid=rules.grid)), rules=rules)
+    battle = Battle(board=Board(Layout(rows=tuple(rows.split()), grid=rules.grid)), rules=rules)
     width, height = battle.board.width, battle.board.height
     places = [Cell(chance.randrange(1, width - 1), chance.randrange(2)) for _ in range(each)]
     for team, trait, facing in (("blue", blue, Direction.N), ("red", red, Direction.S)):
