@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
-from engine.actions import Action
+from engine.actions import Action, Move
 from engine.battle import Battle
 from engine.board.cell import Cell, Direction
+from engine.guidance import legal
 from engine.refusal import Refusal
 from engine.unit import Unit, UnitId
 
@@ -29,6 +30,14 @@ class Draft(NamedTuple):
 
     def about(self, unit: UnitId) -> "Draft":
         return self._replace(topic=unit)
+
+    @property
+    def ahead(self) -> float:
+        """The way it faces, in degrees. After a move, that depends on the path the rules take."""
+        moved = any(isinstance(action, Move) for action in self.actions)
+        planned = legal(self.view, self.actor, self.actions) if moved else None
+        actor = planned.after.by_id[self.actor.id] if planned else self.actor
+        return self.view.board.grid.heading(actor.facing)
 
     @property
     def scene(self) -> Battle:

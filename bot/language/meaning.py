@@ -89,6 +89,12 @@ def _charge(draft: Draft, clause: Clause) -> list[Draft]:
     return [end for near in motion.approach(draft, clause) for end in _strike(near, blow)]
 
 
+def _unread(draft: Draft, clause: Clause) -> list[Draft]:
+    """Something is done to a unit, in words that we lack: a blow, or only a gesture."""
+    blow = Clause(clause.text, units=clause.units, weapons=clause.weapons)
+    return choice("meaning", [*_strike(draft, blow), draft])
+
+
 def _support(draft: Draft, clause: Clause) -> list[Draft]:
     effect = clause.effect or Effect(name="")
     aims = _aimed(draft, clause, "enemy" if clause.verb == "hinder" else "ally")
@@ -135,12 +141,14 @@ _MINOR = ("drop", "take_out", "crouch", "lie", "stand", "equip", "sheathe", "han
 _MEANINGS: dict[str, Meaning] = {
     **dict.fromkeys(("walk", "run", "step", "jump", "climb", "swim", "crawl"), motion.move),
     **dict.fromkeys(("approach", "flank"), motion.approach),
-    **dict.fromkeys(("face", "turn", "about_face"), motion.face),
+    **dict.fromkeys(("face", "turn", "about_face", "face_away"), motion.face),
     **dict.fromkeys(("open", "close"), motion.door),
     **dict.fromkeys(("attack", "shoot", "cast", "magic", "heal"), _strike),
     **dict.fromkeys(("support", "hinder"), _support),
     **dict.fromkeys(_MINOR, _with_unit(_minor, "ally")),
+    "heading": motion.face_or_walk,
     "charge": _charge,
+    "unread": _unread,
     "skill": _skill,
     "fly": _fly,
     "land": _plain(lambda _: act.Fly(0)),

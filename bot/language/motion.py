@@ -10,7 +10,7 @@ from engine.board.cell import Cell, Direction
 from engine.board.grid import angle_between, bearing
 from engine.movement.speed import in_cells, speed
 from engine.refusal import Refusal
-from engine.space import adjacent, cells_of, centre_of
+from engine.space import adjacent, cells_of, centre_of, gap
 from engine.unit import Mode, Unit
 
 _GAITS: dict[str, Gait] = {"run": "run", "step": "step"}
@@ -27,16 +27,16 @@ _FAR = 6
 
 
 def directions(draft: Draft, heading: Heading) -> list[Direction]:
-    grid, facing = draft.view.board.grid, draft.actor.facing
-    ahead = grid.heading(facing)
+    grid = draft.view.board.grid
     if heading.frame == "body":
-        angles = [ahead + int(heading.value)]
+        angles = [draft.ahead + int(heading.value)]
     elif heading.frame == "vague":
+        ahead = draft.ahead
         angles = [ahead + angle for angle in _VAGUE[heading.value]]
     else:
         angles = [grid.heading(Direction(heading.value))]
         if heading.frame == "screen" and draft.turned and heading.value in _SIDEWAYS:
-            angles.append(ahead + _SIDEWAYS[heading.value])
+            angles.append(draft.ahead + _SIDEWAYS[heading.value])
     # Within 31 degrees is one direction of a square grid, or the two hexes either side of a gap.
     return [
         direction
@@ -113,6 +113,8 @@ def _close_in(draft: Draft, clause: Clause, target: Unit, behind: bool) -> Draft
         count = _counts(draft, clause.legs[0], clause)[0]
         return _arrive(draft, clause, scene.board.grid.step(draft.actor.at, way, count), way)
     cell = (guidance.behind if behind else guidance.approach)(scene, draft.actor, target)
+    if cell is not None and clause.verb == "run":
+        return _run_at(draft, target, cell)
     if cell is not None:
         return _arrive(draft, clause, cell)
     if behind or not adjacent(scene, draft.actor, target):
@@ -120,9 +122,24 @@ def _close_in(draft: Draft, clause: Clause, target: Unit, behind: bool) -> Draft
     return draft
 
 
-def _toward(draft: Draft, target: Unit) -> Direction:
+def _run_at(draft: Draft, target: Unit, walked: Cell) -> Draft:
+    """A run keeps to a line, so where a walk gets nearer, "run" was only a manner of speaking."""
+    scene, actor = draft.scene, draft.actor
+    reach = guidance.reach_for(scene, actor, "run")
+    ran = guidance.closest_stop(reach, cells_of(scene, target)) if reach else None
+
+    def left(cell: Cell) -> int:
+        return gap(scene, actor.changed(at=cell), target)
+
+    if ran is None or left(ran) > left(walked):
+        return _arrive(draft, Clause("walk"), walked)
+    return _arrive(draft, Clause("run"), ran)
+
+
+def _toward(draft: Draft, target: Unit, away: bool = False) -> Direction:
     view = draft.view
-    angle = bearing(centre_of(view, draft.actor), centre_of(view, target))
+    ends = centre_of(view, draft.actor), centre_of(view, target)
+    angle = bearing(*reversed(ends)) if away else bearing(*ends)
     return view.board.grid.nearest_direction(angle)
 
 
@@ -132,9 +149,11 @@ def face(draft: Draft, clause: Clause) -> list[Draft]:
         return choice("direction", [_turn(draft, grid.toward(at, cell)) for cell in clause.cells])
     if clause.units:
         targets = candidates(draft, clause.units[0], "enemy")
-        return choice("target", [_turn(draft.about(u.id), _toward(draft, u)) for u in targets])
+        away = clause.verb == "face_away"
+        turns = [_turn(draft.about(unit.id), _toward(draft, unit, away)) for unit in targets]
+        return choice("target", turns)
     heading = clause.legs[0].heading if clause.legs else None
-    if heading is None and clause.verb != "about_face":
+    if heading is None and clause.verb not in ("about_face", "face_away"):
         raise missing("direction")
     heading = heading or Heading("body", "180")
     if clause.verb == "turn" and heading.frame == "screen" and heading.value in _SIDEWAYS:
@@ -144,6 +163,11 @@ def face(draft: Draft, clause: Clause) -> list[Draft]:
 
 def _turn(draft: Draft, way: Direction) -> Draft:
     return draft.then(Face(way)).posed(draft.actor.at, way)._replace(turned=True)
+
+
+def face_or_walk(draft: Draft, clause: Clause) -> list[Draft]:
+    """A direction with no verb."""
+    return choice("meaning", [*face(draft, clause), *move(draft, clause)])
 
 
 def door(draft: Draft, clause: Clause) -> list[Draft]:

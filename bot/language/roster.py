@@ -81,7 +81,7 @@ class Roster:
             found += self._with_label(text, stem)
         if len(found) < 2:
             return found
-        ranked = sorted(found, key=lambda mention: (bool(mention.ids), -mention.rank))
+        ranked = sorted(found, key=lambda m: (bool(m.ids), -m.rank, -len(m.ids)))
         return sorted({mention.end: mention for mention in ranked}.values())
 
     def _spelt(self, folded: Folded, start: int, mention: Mention) -> Mention:
@@ -101,7 +101,7 @@ class Roster:
 
     def _foreign_words(self, folded: Folded, start: int) -> list[str]:
         if match := _LATIN_WORD.match(folded.text, start):
-            return [match[0]]
+            return [match[0], match[0][:-1]]  # The last letter may be a label: gobA.
         if not self._has_latin or not (match := _KANA_WORD.match(folded.text, start)):
             return []
         if (True, sound_of(match[0]).consonants[:2]) not in self._openings:
@@ -118,7 +118,7 @@ class Roster:
         else:
             return
         ids = tuple(id_ for id_ in self.labelled(label) if id_ in stem.ids)
-        if ids or (match and text[stem.end] != " "):
+        if ids or (match and text[stem.end] != " " and is_boundary(text, stem.end)):
             yield Mention(after("names", "number", text, end) or end, ids, stem.rank)
 
 
@@ -163,6 +163,8 @@ def _forms(stem: str) -> list[tuple[str, int]]:
     words |= {romanise(word) for word in words if word and all(map(is_kana, word))}
     shorts = {short for word in (*parts, fold(stem)) for short in _shortened(word)}
     shorts |= {other for short in shorts for other in _synonyms().get(short, ())}
+    if is_kanji(stem[:1]):
+        shorts |= {stem[0] + polite for polite in split(load("names")["words"]["honorific"])}
     shorts |= {_unaccented(word) for word in words if word and is_latin(word[0])}
     return [(form, WHOLE) for form in wholes] + [(form, PART) for form in words | shorts]
 

@@ -39,6 +39,14 @@ def _respell(word: str, script: str) -> str:
     return word
 
 
+def spellings(name: str) -> set[str]:
+    """A folded name as written, and in kana if its kanji are common: 炎の矢 and ほのおのや."""
+    readings = load("sounds")["readings"]
+    kana = "".join(readings.get(character, character) for character in name)
+    # Two kana turn up by chance.
+    return {name, kana} if len(kana) > 2 else {name}
+
+
 def romanise(kana: str) -> str:
     return _respell(kana.translate(_syllables()), "kana")
 

@@ -55,7 +55,7 @@ def _described(draft: Draft, units: list[Unit], role: str) -> list[Unit]:
         return [unit for unit in units if measures[frame](unit) == best]
     if not value:
         return units
-    angle = int(value) + (view.board.grid.heading(actor.facing) if frame == "body" else 0)
+    angle = int(value) + (draft.ahead if frame == "body" else 0)
     origin = centre_of(view, actor)
 
     def off(unit: Unit) -> float:

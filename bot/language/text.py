@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import lru_cache
+from itertools import accumulate
 
 _PLAIN = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)} | str.maketrans(
     "’‘´“”〝〟‐‑‒–—―−〜\t\r", '\'\'\'""""-------~ \n'
@@ -28,13 +29,10 @@ class Folded:
 
     def __init__(self, source: str) -> None:
         self.source = source
-        self._origins: list[int] = []
-        parts, origin = [], 0
-        for cluster in _CLUSTER.findall(source):
-            parts.append(_fold_cluster(cluster))
-            self._origins += [origin] * len(parts[-1])
-            origin += len(cluster)
-        self._origins.append(origin)
+        clusters = _CLUSTER.findall(source)
+        parts = list(map(_fold_cluster, clusters))
+        starts = accumulate(map(len, clusters), initial=0)
+        self._origins = [at for part, at in zip([*parts, " "], starts, strict=True) for _ in part]
         self.text = "".join(parts)
 
     def original(self, start: int, end: int | None = None) -> str:

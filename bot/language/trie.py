@@ -38,7 +38,9 @@ class Trie(Generic[T]):
 
     def words(self, text: str, start: int) -> list[tuple[int, tuple[T, ...]]]:
         """The matches that do not stop inside a Latin word or a number."""
-        found = self.prefixes(text, start) if text[start : start + 1] in self._nodes else []
+        if text[start : start + 1] not in self._nodes:
+            return []
+        found = self.prefixes(text, start)
         return found and [match for match in found if is_boundary(text, match[0])]
 
     def longest(self, text: str, start: int) -> tuple[int, T] | None:

@@ -31,6 +31,24 @@ def blow(part: Part, setting: Setting) -> list[Clause]:
     return [*walks, clause]
 
 
+def unread_blow(part: Part, earlier: list[Clause], ends: bool, setting: Setting) -> Clause | None:
+    """A part with no verb of ours that may be a blow, so that the rest must not go ahead alone.
+
+    `ends` says that the turn ends next, when even a word to a friend is worth a question.
+    """
+    armed = any(noun.mark == "by" for noun in part.of("weapon"))
+    if not ((part.unread or armed) and (earlier or ends)):
+        return None
+    units = [noun.value for noun in part.of("unit") if noun.mark in ("", "to", "object")]
+    weapons = tuple(name for noun in part.of("weapon")[:1] for name in noun.value[1])
+    if not (units or (weapons and earlier and earlier[-1].units)):
+        return None
+    helps = any(map(setting.is_friend, units[:1]))
+    if helps and not (ends and part.of("unit")[0].mark):
+        return None
+    return Clause("unread", units=units[:1], weapons=weapons, text="heal" if helps else "attack")
+
+
 def _targets(part: Part, setting: Setting) -> list[Referent]:
     """Where both sides are named, as in ボブを庇いゴブリンを斬る, the side that fits the verb."""
     named = [n.value for n in part.of("unit") if n.mark != "from" or n.value.role]

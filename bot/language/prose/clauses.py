@@ -6,6 +6,7 @@ from bot.language.prose import blow_clauses, move_clauses, other_clauses
 from bot.language.prose.parts import BLOWS, Part, Talk, family, legs_of
 from bot.language.prose.setting import Setting
 from bot.language.prose.tokens import Token
+from bot.language.text import fold, is_kanji
 
 _CLOSING = frozenset({"end", "wait", "delay"})
 _AIMED = BLOWS | {"support", "hinder", "skill"}
@@ -13,6 +14,8 @@ _AIMED = BLOWS | {"support", "hinder", "skill"}
 
 def clauses_of(parts: list[Part], setting: Setting, tidy: bool) -> list[Clause]:
     """`tidy` says that the message holds no chatter."""
+    if tidy and len(parts) == 1 and _is_a_compass_point(parts[0], setting):
+        return [Clause("heading", legs=legs_of(parts[0]))]
     builder = _Builder(setting, tidy, any(p.verb and _is_definite(p) for p in parts))
     try:
         _check_whose(parts, setting)
@@ -34,6 +37,15 @@ def _check_whose(parts: list[Part], setting: Setting) -> None:
             raise Talk
     if any(part.either and len(part.of("cell", "unit", "heading", "leg")) < 2 for part in parts):
         raise Talk
+
+
+def _is_a_compass_point(part: Part, setting: Setting) -> bool:
+    """With nothing else said. A letter, or きた in kana, is more often something else."""
+    if part.verb or len(part.nouns) != 1 or not part.of("heading") or part.nouns[0].mark:
+        return False
+    word = fold(setting.words(part.nouns[0]))
+    spelt = len(word) > 1 if word.isascii() else is_kanji(word[0])
+    return spelt and part.nouns[0].value.frame == "compass"
 
 
 def _is_a_name(part: Part) -> bool:
@@ -59,8 +71,13 @@ class _Builder:
         self.clauses: list[Clause] = []
         self.lost: Token | None = None
         """An unread word that may have been the target of a blow."""
+        self.unread: tuple[int, Clause] | None = None
+        """A blow whose verb may be an unread word, and its place among the clauses."""
 
     def finished(self) -> list[Clause]:
+        verbs = {clause.verb for clause in self.clauses}
+        if self.unread and verbs and not verbs & _AIMED:
+            self.clauses.insert(*self.unread)
         if self.lost and self.clauses and self.clauses[-1].verb == "end":
             # Ending the turn without the blow would do more harm than doing nothing.
             raise unknown_unit(self.setting.words(self.lost), self.setting.view)
@@ -68,7 +85,12 @@ class _Builder:
 
     def add(self, part: Part, following: Part) -> None:
         part.retell(self.verb_for(part))
+        if self.is_a_boast(part):
+            return
         if not part.verb:
+            ends = following.action == "end"
+            if blow := blow_clauses.unread_blow(part, self.clauses, ends, self.setting):
+                self.unread = len(self.clauses), blow
             return
         for noun in part.of("unit"):
             if noun.value.role == "unknown":
@@ -82,6 +104,11 @@ class _Builder:
         if self.clauses and self.clauses[-1].verb == "wait" and part.action != "end":
             self.clauses.pop()  # "I stay put and shoot" is not the action of waiting.
         self.clauses += self.told(part, following)
+
+    def is_a_boast(self, part: Part) -> bool:
+        """ゴブリンを倒すぞ tells of an aim, unless it says who, how or after what."""
+        means = part.intended or part.of("weapon") or self.clauses or self.setting.commanded
+        return part.verb is not None and part.verb.mark == "loose" and not means
 
     def told(self, part: Part, following: Part) -> list[Clause]:
         verb, setting = part.action, self.setting
@@ -112,11 +139,16 @@ class _Builder:
     def unsaid_verb(self, part: Part) -> str:
         marked = bool(part.nouns) and part.nouns[-1].mark == "to"
         if part.of("weapon") and part.of("unit"):
-            return (
-                "attack" if not part.unread or (marked and (self.clauses or part.intended)) else ""
-            )
+            vouched = marked and (self.clauses or part.intended)
+            return "attack" if not part.unread or vouched or self.is_wielded(part) else ""
         is_walk = part.slots == {"place"} and self.is_a_place(part) and (self.trusted or marked)
         return "walk" if is_walk else ""
+
+    def is_wielded(self, part: Part) -> bool:
+        """Whatever is done to a unit with a weapon, or with a spell, is a blow: 弓でAを牽制する."""
+        spell = self.setting.use_of(part) in ("cast", "heal")
+        means = part.of("weapon")[0].mark in (("by", "object") if spell else ("by",))
+        return means and part.firm and part.of("unit")[0].mark in ("to", "object")
 
     def is_a_place(self, part: Part) -> bool:
         if any(token.kind != "unknown" for token in part.unread):
@@ -142,7 +174,10 @@ class _Builder:
             return False  # In E3に移動して様子見, nothing more is done.
         if part.unread or (caution == "shy" and not (part.intended or self.clauses)):
             return False
-        return self.trusted or (part.action in _CLOSING and caution not in ("weak", "shy"))
+        if (part.action, caution) == ("heal", "please"):
+            return False  # 回復お願いします
+        everyday = caution in ("weak", "shy") or (part.action, caution) == ("wait", "please")
+        return self.trusted or (part.action in _CLOSING and not everyday)
 
     def has_target(self, part: Part) -> bool:
         """With words unread, a blow needs a unit named earlier, or it may be at anything."""

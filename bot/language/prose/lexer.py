@@ -13,6 +13,7 @@ from bot.language.prose.lexicon import lexicon
 from bot.language.prose.spans import Spans
 from bot.language.prose.tokens import Token, token_at
 from bot.language.roster import NICKNAME, roster_of
+from bot.language.sounds import spellings
 from bot.language.text import Folded, fold, is_boundary, is_kana, is_kanji, is_latin, skip
 from bot.language.trie import Trie
 from bot.language.vocabulary import after, lookup
@@ -32,12 +33,12 @@ _WORD_PARTS = frozenset(
 )
 """Kinds whose kanji turn up in other words."""
 _DRAWL = "ーっぁぃぅぇぉ"
-_INCOMPLETE = ("bound", "able")
+_INCOMPLETE = ("bound", "able", "supposed")
 
 _LATIN = re.compile(r"[a-zà-ž]+(?:'[a-z]+)?")
 _NOTE = re.compile(
-    r"(?:残り?|のこり|消費|計|合計)?(?:ap ?[:=]?-?[0-9]{1,2}(?:/[0-9])?|[0-9]{1,2} ?ap(?![a-z]))"
-    r"(?:消費|使用|残り|使って| left)?|残り[0-9]|w{2,}(?![a-z])|(?<![ -~])w(?![a-z0-9])"
+    r"(?:残り?|のこり|消費|計|合計)?(?:ap ?[:=]?-?[0-9]{1,2}(?: ?(?:/|→|->|⇒) ?[0-9](?![0-9ま歩.]))?|[0-9]{1,2} ?ap(?![a-z]))"
+    r"(?:消費|使用|残り|使って| left)?|残り?[0-9](?![0-9ま歩])|w{2,}(?![a-z])|(?<![ -~])w(?![a-z0-9])"
 )
 _FIGURE = re.compile(r"[0-9]{1,4}d[0-9]{1,5}|[hm]p ?[0-9]{1,6}|[0-9]{8,}|[0-9]{1,7}[.:][0-9]+")
 
@@ -67,7 +68,7 @@ def _starts_a_figure(character: str) -> bool:
 @lru_cache(maxsize=256)
 def _gear(weapons: tuple[Weapon, ...], skills: tuple[Skill, ...]) -> Trie[tuple[str, str]]:
     names = [("weapon", w.name) for w in weapons] + [("skill", s.name) for s in skills]
-    return Trie((fold(name), (kind, name)) for kind, name in names)
+    return Trie((form, (kind, name)) for kind, name in names for form in spellings(fold(name)))
 
 
 class _Lexer:
@@ -98,8 +99,7 @@ class _Lexer:
         character = self.text[at]
         if character in " \n":
             return [(0, Token("noise" if character == " " else "stop", "\n", at, at + 1))]
-        named = character in self.gear or character in self.labels
-        names = list(self.names(at)) if named or self.roster.may_start(character) else []
+        names = list(self.names(at))
         if span := self.spans.at(at):
             quoted = self.quoted_name(span)
             return [(0, quoted or span), *(edge for edge in names if edge[1].end >= span.end)]
@@ -123,8 +123,18 @@ class _Lexer:
             yield _WORD + by_chance, Token(word.kind, word.value, at, end, word.form, word.mark)
 
     def names(self, at: int) -> Iterator[Edge]:
-        for end, ((kind, name), *_) in self.gear.words(self.text, at):
-            yield _NAME, Token(kind, name, at, end)
+        character = self.text[at]
+        if character in self.gear:
+            for end, ((kind, name), *_) in self.gear.words(self.text, at):
+                yield _NAME, Token(kind, name, at, end)
+        if self.roster.may_start(character):
+            yield from self.mentions(at)
+        label = character in self.labels and self.labels.longest(self.text, at)
+        ids = self.roster.labelled(label[1]) if label and label[1].isalpha() else ()
+        if label and ids and self.is_label(at, label[0]):
+            yield from self.unit(_NAME, ids, at, label[0])
+
+    def mentions(self, at: int) -> Iterator[Edge]:
         for end, ids, rank in self.roster.mentions(self.folded, at):
             typed = self.folded.original(at, end)
             if rank <= NICKNAME:
@@ -132,10 +142,6 @@ class _Lexer:
             else:
                 cost = _CHANCE if all(map(is_kana, typed)) else _SHORT
             yield from self.unit(cost, ids, at, end)
-        label = self.labels.longest(self.text, at)
-        if label and label[1].isalpha() and self.is_label(at, label[0]):
-            ids = self.roster.labelled(label[1])
-            yield from self.unit(_NAME, ids, at, label[0]) if ids else ()
 
     def unit(self, cost: int, ids: tuple[int, ...], at: int, end: int) -> Iterator[Edge]:
         yield cost, Token("unit", ids, at, end)
@@ -181,10 +187,16 @@ class _Lexer:
             return
         start = letter[0] + (text[letter[0] : letter[0] + 1] in ("の", " "))
         row = number_at(text, start) or lookup("words", "numbers").longest(text, start)
-        # "E 3" is three cells east, unless a particle follows.
-        if row and (text[start - 1] != " " or is_kana(text[row[0] : row[0] + 1])):
+        if row and (text[start - 1] != " " or self.is_a_destination(at, row[0])):
             cell = parse_cell(f"{letter[1]}{row[1]}")
             yield from [(_SHORT, Token("cell", cell, at, row[0]))] if cell else []
+
+    def is_a_destination(self, start: int, end: int) -> bool:
+        """ "E 3" is three cells east, unless a particle or "to" says otherwise."""
+        end = skip(self.text, end)
+        counted = lookup("words", "counters").longest(self.text, end)
+        marked = is_kana(self.text[end : end + 1]) or self.text.endswith("to ", 0, start)
+        return marked and not counted
 
     def counts(self, at: int) -> Iterator[Edge]:
         text = self.text

@@ -62,7 +62,7 @@ def _godan(word: str) -> list[tuple[str, str]]:
     rows = load("verbs")["godan"]
     last = word[-2:] if word[-2:] in rows else word[-1]
     root = word.removesuffix(last)
-    stem, te, negative, potential = (root + ending for ending in rows[last])
+    stem, te, negative, potential, will = (root + ending for ending in rows[last])
     past = te[:-1] + ("た" if te[-1] == "て" else "だ")
     return [
         (word, "plain"),
@@ -70,9 +70,10 @@ def _godan(word: str) -> list[tuple[str, str]]:
         (te, "te"),
         (te[:-1], "bound"),
         (negative, "bound"),
-        (past + "ら", "able"),
+        (past + "ら", "supposed"),
         (potential, "able"),
         (potential + "る", "able"),
+        (will, "willed"),
     ]
 
 

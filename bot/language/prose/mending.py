@@ -1,6 +1,9 @@
 """Making whole actions of parts: corrections, nouns that stand apart, verbs that repeat."""
 
-from bot.language.prose.parts import BLOWS, Part, family, leader, slot_of
+from dataclasses import replace
+
+from bot.language.clause import Leg
+from bot.language.prose.parts import BLOWS, Part, family, leader, legs_of, slot_of
 from bot.language.prose.tokens import Token
 
 _AIMED = BLOWS | {"support", "hinder", "aim"}
@@ -25,6 +28,7 @@ def _correct(whole: list[Part], new: Part) -> None:
     recent = range(len(whole) - 1, max(-1, len(whole) - 5), -1)
     index = next((i for i in recent if _rivals(whole[i], new)), len(whole) - 1)
     old = whole[index]
+    _keep_half_a_leg(old, new)
     if new.verb is None or old.verb is None or leader(old.verb, new.verb) or _aimed(new):
         same_means = new.verb is None or old.verb is None
         replaced = new.slots if same_means else new.slots | {"thing"}
@@ -33,6 +37,14 @@ def _correct(whole: list[Part], new: Part) -> None:
         new.nouns = [noun for noun in old.nouns if slot_of(noun) not in replaced] + new.nouns
     new.verb = new.verb or old.verb
     whole[index] = new
+
+
+def _keep_half_a_leg(old: Part, new: Part) -> None:
+    """北に2マス、いや1マス still goes north."""
+    before, after = legs_of(old), legs_of(new)
+    if len(before) == len(after) == len(new.nouns) == 1 and new.action not in family("face"):
+        leg = Leg(after[0].heading or before[0].heading, after[0].length or before[0].length)
+        new.nouns = [replace(new.nouns[0], kind="leg", value=leg)]
 
 
 def _rivals(old: Part, new: Part) -> bool:

@@ -42,7 +42,7 @@ class Prose:
                 raise Refusal("too_big", "language.long_chain", limit=limits.CHAIN)
             return []
         parts = [part for s in self.sentences if not s.asks for part in self._parts(s.tokens)]
-        tidy = all(
+        tidy = not any(token.form == "offstage" for token in self.tokens) and all(
             tokens and not any(token.kind in _DOUBTS or token.form == "talk" for token in tokens)
             for tokens, _ in self.sentences
         )

@@ -2,12 +2,20 @@
 
 Only endings known to declare are accepted, so that the past, a wish, a request or a form that
 nobody listed all come out as talk. Afterwards a verb's form is one of `declared`, `joined`
-(to what follows), `negated`, `able`, `talk`, or `en` for English, whose mood comes before it.
+(to what follows), `willed` (行こう), `negated`, `able`, `talk`, or `en` for English, whose mood
+comes before it.
 """
 
-from bot.language.prose.tokens import BREAKS, Token, token_at
+import re
+from itertools import pairwise
+
+from bot.language.prose.tokens import BREAKS, NOTHING, Token, token_at
 from bot.language.text import is_kana
 
+_FIRM = re.compile(
+    "(?:する|(?<![てでざ]い)(?<!あり)(?<=[いきぎしちびみり])ます|(?<![思しょおこそとろよ])[うくぐつぶむ])"
+    "[ねよわぞぜ]?$"
+)
 _NOUNS = frozenset(
     {"unit", "cell", "heading", "length", "number", "weapon", "arm", "enemy", "self"}
 )
@@ -19,6 +27,7 @@ _SPOILERS = frozenset(
     {
         "quote",
         "thanks",
+        "apology",
         "amend",
         "final",
         "subject",
@@ -40,13 +49,19 @@ def with_moods(tokens: list[Token], text: str) -> list[Token]:
     while at < len(tokens):
         token = tokens[at]
         at += 1
-        if token.kind == "verb" and token.form != "en":
+        if token.form == "supposed":
+            token.form = "talk"
+            result += [token, Token("condition", None, token.end, token.end)]
+        elif token.kind == "verb" and token.form != "en":
             at = _read_tail(token, tokens, at, text)
             result.append(token)
             if token.form in ("joined", "negated"):
                 result.append(Token("link", "te", token.end, token.end))
         else:
             result.append(_in_context(token, token_at(tokens, at - 2), token_at(tokens, at), text))
+    for token, following in pairwise([*result, NOTHING]):
+        if token.kind in ("verb", "ending", "unknown") and not _inside(following):
+            token.firm = _FIRM.search(text, max(0, token.end - 8), token.end) is not None
     return result
 
 
@@ -74,8 +89,10 @@ def _extended(form: str, token: Token, following: Token, verb: Token) -> str | N
         return form if kind in ("ending", "by", "te") else None
     if kind == "final":
         return form if form == "noun" else None
-    if kind == "able":
-        return "able"
+    if kind in ("able", "willed"):
+        return kind
+    if form == "willed":
+        return "plain" if kind == "resolve" else form if kind == "ending" else None
     if kind in ("te", "later") or (kind, form) in _STILL_JOINED:
         return "te"
     if kind == "please":
@@ -92,14 +109,15 @@ def _mood(form: str, verb: Token, following: Token, second: Token, text: str) ->
     if following.kind == "unknown" and touching:
         runs_on = form in ("te", "stem") and not is_kana(text[following.start])
         return "joined" if runs_on else "talk"
-    if form == "plain" and touching and following.kind in _MODIFIED and text[verb.end - 1] == "る":
+    describes = form == "plain" and text[verb.end - 1] in "うくぐつぶむる"
+    if describes and touching and following.kind in _MODIFIED:
         return "talk"
     if following.kind in _SPOILERS and touching:
         as_noun = form in ("noun", "stem") and following.kind in ("topic", "with", "to")
         return "declared" if as_noun and second.kind in _NOUNS | {"verb"} else "talk"
-    return (
-        "joined" if form == "te" or (form == "stem" and following.kind == "pause") else "declared"
-    )
+    if form == "te" or (form == "stem" and following.kind == "pause"):
+        return "joined"
+    return "willed" if form == "willed" else "declared"
 
 
 def _inside(following: Token) -> bool:
@@ -115,6 +133,10 @@ def _in_context(token: Token, before: Token, following: Token, text: str) -> Tok
         token.kind = "therefore" if is_kana(text[token.start - 1]) else "from"
     elif token.kind == "instead" and text[token.start : token.end] == "no":
         token.kind = "not" if following.kind == "verb" else "instead"
+    elif token.kind in ("willed", "resolve", "offstage"):
+        token.kind, token.form = "unknown", token.kind
+    elif token.kind == "final" and before.kind == "cell":
+        token.kind = "hedge"  # E3なあ
     elif token.kind == "quote":
         joins = before.kind in ("unknown", "filler") or before.value == "speech"
         token.kind = "link" if joins else "condition"

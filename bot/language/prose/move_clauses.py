@@ -15,7 +15,7 @@ def move(part: Part, earlier: list[Clause], following: Part, setting: Setting) -
         via, ends = via + ends[:-1], ends[-1:]
     if ends == [setting.actor.at] and following.of("cell") and not earlier:
         return []  # The start of E5→E3.
-    clause = Clause(part.action, ends, via, units=_toward(part))
+    clause = Clause(part.action, ends, via, units=_toward(part, setting))
     clause.legs = _legs(part, approaching=bool(clause.units))
     measured = clause.cells or clause.units or any(leg.length for leg in clause.legs)
     if not (measured or part.unread or part.action == "retreat") and following.action == "attack":
@@ -32,11 +32,13 @@ def move(part: Part, earlier: list[Clause], following: Part, setting: Setting) -
     return [_with_gait(clause, earlier, terse, setting)]
 
 
-def _toward(part: Part) -> list[Referent]:
+def _toward(part: Part, setting: Setting) -> list[Referent]:
     units = part.of("unit")
     if any(not noun.mark and noun.start < part.nouns[-1].start for noun in units):
         raise Talk  # In ゴブリン E3 移動, it is the goblin that moves.
     if part.action not in ("approach", "flank"):
+        if any(not noun.mark and setting.is_friend(noun.value) for noun in units):
+            raise Talk  # "Run Bob run."
         units = [noun for noun in units if noun.mark not in ("from", "with", "object")]
     return [noun.value for noun in units[:1]]
 
@@ -57,18 +59,16 @@ def _legs(part: Part, approaching: bool) -> list[Leg]:
 
 
 def _with_gait(clause: Clause, earlier: list[Clause], terse: bool, setting: Setting) -> Clause:
+    may_step = "step" in setting.view.rules.deeds
+    fought = setting.has_fought() or any(other.verb in BLOWS for other in earlier)
     if clause.verb == "pace":
-        fought = setting.has_fought() or any(other.verb in BLOWS for other in earlier)
-        clause.verb = "step" if "step" in setting.view.rules.deeds and (fought or terse) else "walk"
+        clause.verb = "step" if may_step and (fought or terse) else "walk"
         clause.legs = [Leg(leg.heading, leg.length or "1sq") for leg in clause.legs]
-    elif clause.verb in ("go", *_IMPLIED_WAY) or (clause.verb == "run" and not _placed(clause)):
-        # The cell beside a unit is found for a walk, and is seldom on a line that a run may take.
-        clause.verb = "walk"
+    elif clause.verb in ("go", *_IMPLIED_WAY):
+        # After a walk and a blow, the only move left is the free step.
+        spent = fought and any(other.verb in ("walk", "approach") for other in earlier)
+        clause.verb = "step" if may_step and spent else "walk"
     return clause
-
-
-def _placed(clause: Clause) -> bool:
-    return bool(clause.cells or clause.legs) or not clause.units
 
 
 def turn(part: Part, setting: Setting) -> list[Clause]:
@@ -76,6 +76,8 @@ def turn(part: Part, setting: Setting) -> list[Clause]:
     clause.units = [noun.value for noun in part.of("unit")]
     if degrees := part.of("degrees") or [n for n in part.of("number") if n.value == 180]:
         clause.legs = [Leg(Heading("body", str(degrees[0].value)))]
+    if any(noun.mark == "from" for noun in part.of("unit")):
+        clause.verb = "face_away"
     aimed = clause.cells or clause.units or any(leg.heading for leg in clause.legs)
     # English turns and looks in many senses: "look up the rule".
     plain = not part.unread or (part.verb is not None and part.verb.form != "en")

@@ -55,7 +55,8 @@ def _resolved(token: Token, view: Battle, actor: Unit, text: str) -> Token:
         value = (weapon.kind, (value,))
     elif kind == "arm":
         kind, value = "weapon", _weapons(text[token.start : token.end], value.split(), actor)
-    return Token(kind, value, token.start, token.end, token.form or token.kind, token.mark)
+    form = token.form or token.kind
+    return Token(kind, value, token.start, token.end, form, token.mark, token.firm)
 
 
 def _weapons(word: str, kinds: list[str], actor: Unit) -> tuple[str, tuple[str, ...]]:
@@ -80,6 +81,8 @@ def _marked(tokens: list[Token]) -> list[Token]:
                 result.append(Token("unknown", None, token.start, token.end, mark="subject"))
         elif token.kind in _PREPOSITIONS:
             pending = _PREPOSITIONS[token.kind]
+        elif token.kind == "ending" and last.kind == "unknown":
+            last.firm = token.firm
         elif token.kind not in _TRANSPARENT:
             if token.kind in _MARKABLE:
                 token.mark = pending
@@ -91,6 +94,10 @@ def _marked(tokens: list[Token]) -> list[Token]:
 def _joined(left: Token, right: Token, view: Battle) -> Token | None:
     if "unit" in (left.kind, right.kind):
         return _described(left, right, view) or _placed(left, right, view)
+    if (left.kind, left.mark) == ("cell", "of") and right.kind in ("near", "behind", "heading"):
+        return _by_a_cell(left, right, view) or Token("unknown")
+    if (left.kind, right.kind) == ("near", "cell"):
+        return _by_a_cell(right, left, view) or Token("unknown")
     if left.kind == "heading" and right.kind == "cell" and right.value not in view.board:
         times = str(right.value).removeprefix("X")  # east x2
         return Token("leg", Leg(left.value, f"{times}sq")) if times.isdigit() else None
@@ -127,10 +134,22 @@ def _described(left: Token, right: Token, view: Battle) -> Token | None:
         return Token("unit", referent._replace(role=other.kind), mark=mark.replace("of", ""))
     if before and other.kind == "heading" and other.mark == "of":
         return Token("unit", referent._replace(role=bearing_role(other.value)), mark=right.mark)
-    if other.kind == "unit" and left.mark == "of" and set(other.value.ids) & set(referent.ids):
+    if other.kind == "unit" and _qualifies(left, right):
         narrower = min(referent, other.value, key=lambda r: len(r.ids))
         return Token("unit", narrower, mark=right.mark)
     return None
+
+
+def _qualifies(left: Token, right: Token) -> bool:
+    """Two words for one unit: ゴブリンのA, or オークチーフ for Orc Chief."""
+    together = left.mark == "of" or (left.end == right.start and not left.mark)
+    return together and not set(left.value.ids).isdisjoint(right.value.ids)
+
+
+def _by_a_cell(cell: Token, place: Token, view: Battle) -> Token | None:
+    """E2の手前 is by whoever stands there. It is never E2 itself."""
+    there = tuple(unit.id for unit in units_at(view, cell.value))
+    return _placed(Token("unit", Referent(there), mark="of"), place, view) if there else None
 
 
 def _placed(left: Token, right: Token, view: Battle) -> Token | None:

@@ -38,6 +38,8 @@ class Part:
     unread: list[Token] = field(default_factory=list)
     """The words of its phrase that mean nothing to us."""
     intended: bool = False
+    firm: bool = False
+    """Its phrase ends as a speaker's own deed does, whether or not we know the verb."""
     corrects: bool = False
     amends: bool = False
     """It means something only as a correction: F5でした."""

@@ -45,8 +45,18 @@ def _calls_an_ally(tokens: list[Token], view: Battle, actor: Unit) -> bool:
     others = [view.by_id[id_] for id_ in tokens[0].value.ids if id_ != actor.id]
     if tokens[0].mark:
         return bool(others) and tokens[1].kind == "pause"
+    if _is_done_for_them(tokens):
+        return False
     asking = tokens[1].kind in ("pause", "unit") or any(token.mark == "please" for token in tokens)
     return asking and any(view.relation(actor, other) == "ally" for other in others)
+
+
+def _is_done_for_them(tokens: list[Token]) -> bool:
+    """ボブさん、回復しますね tells him what he will get."""
+    verbs = [token for token in tokens if token.kind == "verb"]
+    alone = not any(token.kind == "unit" for token in tokens[1:])
+    favours = all(v.value in ("heal", "delay") and v.firm and v.mark != "please" for v in verbs)
+    return alone and favours and bool(verbs)
 
 
 def _listed(tokens: list[Token]) -> list[Token]:
@@ -80,16 +90,22 @@ class _Phrase:
             return []
         if verbs and self.is_talk(tokens, verbs):
             return [] if self.is_colour(tokens, verbs) else None
+        if not verbs and self.says_where_another_is(tokens):
+            return None
         for token in tokens:
             self.take(token)
         unread = [token for token in tokens if token.kind in UNREAD]
         for part in self.found:
-            part.unread = unread
+            part.unread, part.firm = unread, bool(unread) and unread[-1].firm
             part.intended = any(t.kind == "intent" or self.is_actor(t) for t in tokens)
         return [part for part in self.found if part.verb or part.nouns]
 
     def is_actor(self, token: Token) -> bool:
         return token.kind == "unit" and token.value.ids == (self.actor.id,)
+
+    def says_where_another_is(self, tokens: list[Token]) -> bool:
+        another = any(_is_subject(t) and t.kind == "unit" and not self.is_actor(t) for t in tokens)
+        return another and any(SLOTS.get(token.kind) == "place" for token in tokens)
 
     def is_colour(self, tokens: list[Token], verbs: list[Token]) -> bool:
         """Talk that leaves the rest of its sentence alone: ゴブリンの攻撃をかわし、斬りつける."""
@@ -108,10 +124,14 @@ class _Phrase:
             return not all(token.mark == "by" for token in others if token.kind != "intent")
         if last.form == "en" and any(map(_runs_on, tokens[first:], tokens[first + 1 :])):
             return True
+        closes = last.form == "en" and all(verb.value in _NO_NOUNS for verb in verbs)
+        if closes and any(token.kind == "unit" for token in tokens[first:]):
+            return True  # "Wait for Bob."
         if any(token.kind == "past" for token in tokens):
             return True
         if others and others[-1].kind == "unit" and others[-1].mark == "of":
-            return bool(verbs[0].value != "delay")
+            # ボブの回復 is his healing, and ボブの回復をします is healing him.
+            return not (verbs[0].value == "delay" or (verbs[0].value == "heal" and verbs[0].firm))
         # A Japanese verb before its nouns is a heading, as in 回復はボブに任せる.
         trailing = next(token for token in reversed(tokens) if token.kind not in BREAKS)
         if last.form != "en" and not others and trailing.kind == "unknown":
@@ -120,7 +140,7 @@ class _Phrase:
 
     def take(self, token: Token) -> None:
         if token.kind == "verb":
-            if token.form != "talk":
+            if token.form not in ("talk", "able"):
                 self.verb(token)
         elif token.kind == "or":
             self.found[-1].either = True
@@ -160,6 +180,8 @@ class _Phrase:
 
 def _runs_on(noun: Token, following: Token) -> bool:
     """A word straight after the object makes the phrase a subject: "moving to E6 provokes"."""
+    if (noun.kind, following.kind, following.mark) == ("unit", "number", "to"):
+        return True  # "I hit it for 7."
     bare = following.kind in UNREAD and not following.mark
     return bare and noun.kind in ("unit", "cell") and noun.mark != "of"
 

@@ -1,6 +1,7 @@
 """Which parts of a message the speaker stands behind, and which only ask."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 from bot.language.prose.tokens import BREAKS, Token, divided, token_at
@@ -22,6 +23,7 @@ def sentences(tokens: list[Token], text: str) -> list[Sentence]:
     for run in divided(_with_soft_stops(tokens), _STOPS):
         asks = run[-1].kind == "question" or run[0].kind == "able"
         run = _in_order(_main_part(run))
+        _settle_wills(run)
         if (cut := _last(run, "retract")) is not None:
             kept, run = [], run[cut + 1 :]
         kept.append(Sentence(run if asks else _asserted(run, text), asks))
@@ -60,6 +62,17 @@ def _in_order(tokens: list[Token]) -> list[Token]:
     if cut and token_at(tokens, cut + 1).kind == "verb":
         return [*tokens[cut + 1 :], Token("link"), *tokens[:cut]]
     return tokens
+
+
+def _settle_wills(tokens: list[Token]) -> None:
+    """倒そう proposes, unless the speaker or a place that only one can go to is named."""
+    own = any(
+        token.kind in ("self", "intent", "length") or (token.kind, after.kind) == ("cell", "to")
+        for token, after in pairwise(tokens)
+    )
+    for token in tokens:
+        if token.form == "willed":
+            token.form = "declared" if own else "talk"
 
 
 def _asserted(tokens: list[Token], text: str) -> list[Token]:

@@ -20,6 +20,8 @@ class Token:
     """Of a verb: its inflection, and then its mood."""
     mark: str = ""
     """Of a noun: the particle or preposition that goes with it. Of a verb: its caution."""
+    firm: bool = False
+    """It ends a Japanese verb in the form in which speakers tell of their own deeds."""
 
 
 NOTHING = Token("")
