@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from bot.messages import UserId
 from bot.scene import Theme
-from bot.wording.words import Lang
+from bot.wording.words import Lang, Words, words_for
 from engine.actions import Action
 from engine.battle import Battle
 from engine.unit import Record, Unit, UnitId
@@ -95,6 +95,10 @@ class Session(Record, frozen=True, kw_only=True):
     def stirred(self, now: float) -> "Session":
         """Something has happened at the table, so its clock starts again."""
         return self.changed(idle_since=now, reminded=False, timeouts=0).scheduled()
+
+    @property
+    def words(self) -> Words:
+        return words_for(self.settings.lang, self.battle.rules.economy)
 
     @property
     def awaited(self) -> Unit | None:

@@ -1,27 +1,45 @@
 """What a GM can change by decree. None of it refills AP, ticks an effect or skips a turn."""
 
+from collections.abc import Iterable
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine import limits
 from engine.acts.moving import capture_base
 from engine.battle import Battle
 from engine.board.cell import Cell
 from engine.board.map import Board
+from engine.board.terrain import Passage
 from engine.combat.harm import find_footing, go_down, put_party, unseat
 from engine.events import Joined, Placed
 from engine.play import Play
 from engine.refusal import Refusal
 from engine.rules import Ruleset
 from engine.setup import check_name, check_place, fit_to_rules
-from engine.space import cells_of, has_room, nearest_room, party_of
+from engine.space import cells_of, fits, footing, has_room, nearest_room, party_of
 from engine.turns import initiative, order
 from engine.unit import Unit, UnitId
 from engine.views import public_view, without_units
 
+_NEAR = 5
+
 
 def admit(play: Play, grown: Battle, near: Cell | None = None) -> Unit:
-    """Takes in the battle with one more unit, which rolls initiative if the fight is on."""
-    play.battle, added = grown, grown.units[-1]
+    """Takes in the last unit of a view that has grown by one. In a fight it rolls initiative.
+
+    A hidden unit gives way to it, since a refusal or a detour would give that one away.
+    """
+    before, added = play.battle, grown.units[-1]
+    if len(before.units) >= limits.UNITS:
+        raise Refusal("too_big", "too_many_units", limit=limits.UNITS)
+    check_name(before, added)
     if near is not None:
-        play.update(added.id, at=nearest_room(grown, added, near) or added.at)
-    play.emit(Joined(added.id, play[added.id].at))
+        added = added.changed(at=nearest_room(grown, added, near) or added.at)
+    play.change(units=(*before.units, added), next_id=grown.next_id)
+    play.emit(Joined(added.id, added.at))
+    _refit(play, before, [unit for unit in before.units if unit.hidden])
     if grown.started:
         initiative.enter(play, added.id)
         order.proceed(play)
@@ -98,7 +116,7 @@ def swap_initiative(play: Play, a: UnitId, b: UnitId) -> None:
 def change_rules(play: Play, rules: Ruleset) -> None:
     before = play.battle
     play.change(rules=rules)
-    _refit(play, before)
+    _refit(play, before, before.units)
     if rules.options.initiative_order != before.options.initiative_order:
         initiative.reorder(play)
 
@@ -109,25 +127,41 @@ def change_board(play: Play, board: Board) -> None:
     for unit in before.units:
         edge = Cell(min(unit.at.x, board.width - 1), min(unit.at.y, board.height - 1))
         play.update(unit.id, at=edge, facing=fit_to_rules(play.battle, unit).facing)
-    _refit(play, before)
+    _refit(play, before, before.units)
 
 
-def _refit(play: Play, before: Battle) -> None:
+def _refit(play: Play, before: Battle, units: Iterable[Unit]) -> None:
     """Moves whoever has lost their footing to the nearest place where they can stand."""
-    for old in sorted(before.units, key=lambda unit: unit.hidden):
+    for old in sorted(units, key=lambda unit: unit.hidden):
         unit = play[old.id]
         if unit.riding is not None:
             continue
         stays = _on_board(play.battle, unit) and unit.at == old.at
         if not stays or (has_room(before, old, old.at) and not _stands(play.battle, unit)):
             seen = play.battle if unit.hidden else public_view(play.battle)
-            at = nearest_room(seen, unit, unit.at)
+            at = nearest_room(seen, unit, _way_out(seen.board, unit))
             if at is None:
                 raise Refusal("no_room", "board_full", unit=unit)
             put_party(play, unit, at)
             play.emit(Placed(unit.id, at))
         else:
             put_party(play, unit, unit.at)
+
+
+def _way_out(board: Board, unit: Unit) -> Cell:
+    """Where to look for room. From deep in a painted rock, ring by ring would take too long."""
+    ground = _ground(board, footing(unit))
+    if not len(ground):
+        return unit.at
+    apart = np.hypot(*(ground - unit.at).T)
+    nearest = int(apart.argmin())
+    return unit.at if apart[nearest] <= _NEAR else Cell(*ground[nearest].tolist())
+
+
+@lru_cache(maxsize=2)
+def _ground(board: Board, passages: frozenset[Passage]) -> NDArray[np.int64]:
+    cells = map(board.cell, range(board.width * board.height))
+    return np.array([cell for cell in cells if fits(board, (cell,), passages)], dtype=np.int64)
 
 
 def _on_board(battle: Battle, unit: Unit) -> bool:

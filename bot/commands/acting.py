@@ -108,12 +108,9 @@ async def end_phase(call: Call) -> Outcome:
     actor, stage = acting_unit(call), Stage.of(call)
     stage.tell(call.words("turn.phase_ended"), actor)
     for turn in call.battle.turns:
-        mine = call.is_gm or stage.play[turn.unit].player == call.user
-        if (
-            mine
-            and turn in stage.play.battle.turns
-            and stage.play.battle.round == call.battle.round
-        ):
+        now = stage.play.battle
+        still_open = turn in now.turns and now.round == call.battle.round
+        if still_open and (call.is_gm or stage.play[turn.unit].player == call.user):
             order.end_turn(stage.play, turn.unit)
     return await stage.close()
 

@@ -3,14 +3,19 @@
 from collections.abc import Iterable
 
 from bot.commands.call import Call
-from bot.language.names import find_unit, split_unit
-from bot.messages import UserId
+from bot.commands.keywords import keyword
+from bot.language.names import find_unit, match_units, split_unit
+from bot.language.text import fold
+from bot.messages import Message, UserId
 from bot.session import Session
 from engine.battle import Battle
 from engine.refusal import Refusal
 from engine.turns.economy import economy_of
 from engine.unit import Unit
 from engine.views import player_view, public_view, veiled
+
+_WORDS_CHECKED = 20
+_USER_LENGTH = 200
 
 
 def channel_view(battle: Battle) -> Battle:
@@ -36,7 +41,17 @@ def runners(session: Session, unit: Unit) -> tuple[UserId, ...]:
 
 def check_gm(call: Call) -> None:
     if not call.is_gm:
-        raise Refusal("not_allowed", "gm_only", gms=display_names(call.session, call.session.gms))
+        raise gm_only(call.session)
+
+
+def gm_only(session: Session) -> Refusal:
+    return Refusal("not_allowed", "gm_only", gms=display_names(session, session.gms))
+
+
+def check_no_defence(battle: Battle) -> None:
+    if battle.defence:
+        target = battle.by_id[battle.defence.strike.target]
+        raise Refusal("not_now", "defence_awaited", target=target)
 
 
 def own_turn(session: Session, user: UserId) -> Unit | None:
@@ -50,10 +65,10 @@ def own_turn(session: Session, user: UserId) -> Unit | None:
 
 
 def secret_turn(session: Session, user: UserId) -> Unit | None:
-    """The hidden unit that this user is to act for before anything else."""
+    """The hidden unit that this user's actions apply to, before anything else."""
     for turn in session.battle.turns:
         unit = session.battle.by_id[turn.unit]
-        if unit.hidden and user in runners(session, unit):
+        if unit.hidden and user in insiders(session, unit):
             return unit
         if not unit.hidden and not economy_of(session.battle).by_team:
             break
@@ -110,6 +125,25 @@ def leading_unit(call: Call, text: str | None = None) -> tuple[Unit, str]:
     return split_unit(call.args if text is None else text, view, own)
 
 
+def touches_secrets(call: Call) -> bool:
+    """Whether a message is about a hidden unit that its sender knows of."""
+    session = call.open_session
+    if session is None:
+        return False
+    asked = session.secret_question is not None and session.secret_question.user == call.user
+    if asked or is_secret_stamp(call.message.stamp):
+        return True
+    view, words = view_of(session, call.user), call.args.split()[:_WORDS_CHECKED]
+    if call.is_gm and any(keyword(word.partition("=")[0], "hidden") for word in words):
+        return True
+    hidden = [fold(unit.name) for unit in view.units if unit.hidden]
+    if not hidden:
+        return False
+    meant = (unit for word in words for unit in match_units(word, view))
+    text = fold(call.args)
+    return any(name in text for name in hidden) or any(unit.hidden for unit in meant)
+
+
 def betrays(refusal: Refusal) -> bool:
     """Whether its wording would name a hidden unit."""
     for fact in refusal.facts.values():
@@ -119,18 +153,26 @@ def betrays(refusal: Refusal) -> bool:
     return False
 
 
+def with_names(session: Session, message: Message) -> Session:
+    """Knowing the display names that a message brings."""
+    own = {message.user: message.user_name} if message.user_name else {}
+    return session.changed(names=session.names | own | message.mentions)
+
+
 def display_names(session: Session, users: Iterable[UserId]) -> list[str]:
     return [session.names.get(user, user) for user in users]
 
 
 def named_user(call: Call, text: str) -> UserId:
-    """A mention, someone at the table by name or, where users go by name, any name."""
-    word = text.strip().removeprefix("@")
-    known = {name: user for user, name in call.session.names.items()}
-    if word in call.message.mentions or word in call.session.names:
+    """A mention, someone at the table, a unit's player or, where users go by name, any name."""
+    word, session = text.strip().removeprefix("@"), call.session
+    players = {u.name: u.player for u in public_view(session.battle).units if u.player}
+    present = {user: user for user in (*players.values(), *session.gms, *session.names)}
+    if word in call.message.mentions or word in present:
         return word
-    if word in known:
-        return known[word]
-    if not word or (call.user.isdecimal() and not word.isdecimal()):
+    known = players | present | {name: user for user, name in session.names.items()}
+    if user := {fold(name): user for name, user in known.items()}.get(fold(word)):
+        return user
+    if len(word) > _USER_LENGTH or not word or (call.user.isdecimal() and not word.isdecimal()):
         raise Refusal("not_understood", "mention_a_user")
     return word

@@ -1,7 +1,11 @@
 """What a command is given, and what it gives back."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
+
+from msgspec import structs
 
 from bot.archive import Archive, Write
 from bot.messages import Message, Reply
@@ -13,6 +17,10 @@ from engine.events import Event
 from engine.refusal import Refusal
 
 Progress = Callable[[str], Awaitable[None]]
+Result = TypeVar("Result")
+
+_QUICK_CELLS = 50 * 50
+"""On a map no larger, any search takes less time than is worth a thread."""
 
 CLOCK = "(clock)"
 """The user who sends the addressed message `tick` when a session falls due."""
@@ -62,8 +70,15 @@ class Call:
     @property
     def words(self) -> Words:
         if self.open_session is not None:
-            return words_for(self.open_session.settings.lang)
+            return self.open_session.words
         return words_for(self.server.lang or self.message.lang or self.default_lang)
+
+    async def aside(self, work: Callable[..., Result], *args: Any) -> Result:
+        """Does work that grows with the map. On a big one it leaves the event loop to others."""
+        board = self.open_session.battle.board if self.open_session else None
+        if board is None or board.width * board.height <= _QUICK_CELLS:
+            return work(*args)
+        return await asyncio.to_thread(work, *args)
 
 
 @dataclass(frozen=True)
@@ -80,3 +95,11 @@ class Outcome:
     writes: tuple[Write, ...] = ()
     later: Callable[[Progress], Awaitable[Reply]] | None = None
     """Slow work that changes nothing. It runs outside the queue, and its reply is the one sent."""
+
+    def replying(self, **fields: Any) -> "Outcome":
+        """With these fields of its reply changed."""
+        return replace(self, reply=structs.replace(self.reply, **fields))
+
+    def reporting(self, **data: Any) -> "Outcome":
+        """With more of the reply's data for programs."""
+        return self.replying(data=self.reply.data | data)

@@ -22,7 +22,7 @@ from bot.formats.units import build_unit
 from bot.formats.values import Fields
 from bot.language.text import fold
 from bot.messages import Control, Field, Form, Post
-from bot.wording.units import stat_lines
+from bot.wording.units import hp_of, stat_lines
 from engine.refusal import Refusal
 
 _ACTIONS = ("new", "edit", "remove", "import", "portrait", "list")
@@ -173,6 +173,9 @@ def _sheet(call: Call, sheet: Fields, heading: str = "") -> Outcome:
     unit = build_unit(sheet, rules, words.lang)
     alone = catalog.arena(catalog.DEFAULT_ARENA, words.lang, rules).changed(units=(unit,))
     notes = [*unit.nicknames, *([words("char.has_portrait")] if unit.portrait else [])]
-    title = words("char.sheet", unit=unit, hp=unit.max_hp, ap=unit.ap, notes=notes).strip()
+    pools = [hp_of(unit, alone, words)]
+    if rules.economy == "action_points":
+        pools.append(f"{words('stat.ap')} {unit.ap}")
+    title = words("list.gap").join(filter(None, [unit.name, *pools, words.show(notes)]))
     join = words("char.to_join", name=unit.name, prefix=call.prefix)
     return said(lines_of(heading, title, *stat_lines(unit, alone, words), join))

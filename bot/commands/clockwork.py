@@ -43,7 +43,7 @@ async def _set_paused(call: Call, *, paused: bool, text: str) -> Outcome:
     posts = tuple(
         post if post.to else replace(post, pings=(unit.player,)) for post in outcome.reply.posts
     )
-    return changed(outcome, reply=replace(outcome.reply, posts=posts))
+    return outcome.replying(posts=posts)
 
 
 async def tick(call: Call) -> Outcome:
@@ -60,7 +60,7 @@ async def tick(call: Call) -> Outcome:
     if timer and unit.player:
         left = max(60, round((session.idle_since + timer - call.now) / 60) * 60)
         text += call.words("clock.time_left", time=worded_duration(left, call.words))
-    post = replace(table_post(session, text), pings=runners(session, unit))
+    post = replace(await call.aside(table_post, session, text), pings=runners(session, unit))
     return Outcome(Reply(posts=(post,)), session)
 
 

@@ -1,132 +1,83 @@
 """The GM's corrections. Each is announced and logged, as far as it is public."""
 
-from msgspec.structs import asdict
-
 from bot.commands import completion
-from bot.commands.audience import channel_view, leading_unit, named_unit, named_user
+from bot.commands.audience import channel_view, display_names, leading_unit, named_unit, named_user
 from bot.commands.call import Call, Outcome
-from bot.commands.keywords import keyword, take_keywords
-from bot.commands.posts import lines_of
+from bot.commands.keywords import keyword, take_keywords, without_particles, word_and_value
 from bot.commands.registry import Param, command
+from bot.commands.rulebook import worded_value
 from bot.commands.stage import Stage
 from bot.formats import fields
 from bot.formats.sheet import team
 from bot.formats.vocabulary import name_of
-from bot.language.effects import read_effect
 from bot.language.names import is_reserved, read_cell
-from bot.language.text import fold
-from bot.wording.units import order_lines, team_name
+from bot.wording.units import team_name
 from engine import corrections
-from engine.combat import harm
-from engine.combat.strike import Term
-from engine.dice.sums import parse_sum
 from engine.refusal import Refusal
-from engine.turns import effects
-from engine.unit import Stat, Unit
+from engine.unit import Unit
 
 _UNIT = Param("unit", complete=completion.units)
 _FIELD_NAMES = completion.offering(lambda call: fields.field_names(call.words.lang))
-_OPTION_NAMES = completion.offering(lambda call: fields.option_names(call.words.lang))
-_OPTION_VALUES = completion.offering(
-    lambda call: fields.option_values(fields.option_key(call.args))
-)
-_ARMOUR: tuple[Stat, ...] = ("armour", "blessing")
 _ALLIED = 20
-_VEILED = ("hp", "max_hp", "extra_hp", "current_hp")
+_BANDED = ("hp", "max_hp", "extra_hp", "current_hp", "troops")
+_LINKS = ("riding", "owner")
 
 
 @command("set", "gm", _UNIT, Param("field", complete=_FIELD_NAMES), Param("value"))
 async def set_field(call: Call) -> Outcome:
     unit, rest = leading_unit(call)
-    word, value = _word_and_value(call, rest, "set_how")
+    word, value = word_and_value(rest, Refusal("not_understood", "set_how", prefix=call.prefix))
     key, stage = fields.field_key(word), Stage.of(call)
     if key == "player":
         after = unit.changed(player=None if keyword(value, "none") else named_user(call, value))
-        value = call.message.mentions.get(after.player or "", value)
     else:
         after = fields.set_field(unit, key, value, call.battle)
     if after.name != unit.name and is_reserved(after.name):
         raise Refusal("not_understood", "reserved_name", name=after.name)
-    veiled = key in _VEILED and not unit.hidden and channel_view(call.battle).by_id[unit.id].veiled
-    field = name_of(key, call.words.lang)
-    stage.tell(call.words("correct.set", unit=unit, field=field, value=value), unit, secret=veiled)
-    if veiled:
-        stage.tell(call.words("correct.set_unseen", unit=unit, field=field))
+    facts = {"unit": unit, "field": name_of(key, call.words.lang)}
+    told = call.words("correct.set", value=_new_value(stage, after, key) or value, **facts)
+    if unit.hidden or not _is_secret(call, after, key):
+        stage.tell(told, unit)
+    else:
+        stage.tell(told, secret=True)
+        stage.tell(call.words("correct.set_unseen", **facts))
     corrections.amend(stage.play, after)
     if key == "initiative" and not unit.hidden:
-        _tell_order(stage)
+        stage.tell_order()
     return await stage.close()
 
 
-def _word_and_value(call: Call, text: str, usage: str) -> tuple[str, str]:
-    """`hp 5`, `hp=5` and `HP5` are all a word and a value."""
-    for mark in "=＝":
-        word, found, value = text.partition(mark)
-        if found and len(word.split()) == 1:
-            return word.strip(), value.strip()
-    if len(parts := text.split(maxsplit=1)) == 2:
-        return parts[0], parts[1]
-    split = next((i for i, char in enumerate(text) if fold(char) in tuple("+-0123456789")), 0)
-    if not split:
-        raise Refusal("not_understood", usage, prefix=call.prefix)
-    return text[:split], text[split:]
+def _new_value(stage: Stage, after: Unit, key: str) -> str:
+    """In the table's words. Empty where what was typed says it best."""
+    new, words = fields.field_value(after, key), stage.words
+    if key == "player" and new:
+        return display_names(stage.session, [new])[0]
+    if key == "team":
+        return team_name(new, words)
+    if key in ("statuses", "tags"):
+        return words.show([worded_value(each, words) for each in new])
+    figure = isinstance(new, int | float) and key not in _LINKS
+    named = new and key in ("facing", "size", "mode", "trait")
+    return worded_value(new, words) if figure or named else ""
 
 
-def _tell_order(stage: Stage) -> None:
-    view = channel_view(stage.play.battle)
-    if view.started:
-        stage.tell(lines_of(*order_lines(view, stage.session.names, stage.words)))
+def _is_secret(call: Call, after: Unit, key: str) -> bool:
+    """Whether a visible unit's new value is a banded figure, or names a hidden unit."""
+    if key in _LINKS:
+        other = call.battle.by_id.get(fields.field_value(after, key))
+        return other is not None and other.hidden
+    return key in _BANDED and channel_view(call.battle).by_id[after.id].veiled
 
 
 @command("place", "gm", _UNIT, Param("cell"))
 async def place(call: Call) -> Outcome:
     unit, rest = leading_unit(call)
-    cell = read_cell(rest)
+    cell = read_cell(without_particles(rest))
     if cell is None:
         raise Refusal("not_understood", "place_how", prefix=call.prefix)
     stage = Stage.of(call)
     corrections.place(stage.play, unit.id, cell)
     return await stage.close()
-
-
-@command("damage", "gm", _UNIT, Param("amount"))
-async def damage(call: Call) -> Outcome:
-    """The figure is final, unless `armour` is added. A negative one heals."""
-    unit, rest = leading_unit(call)
-    flags, amount = take_keywords(rest, "armour")
-    if not amount:
-        raise Refusal("not_understood", "damage_how", prefix=call.prefix)
-    rolled, stage = parse_sum(amount).roll(call.dice, secret=unit.hidden), Stage.of(call)
-    if rolled.value < 0:
-        harm.heal(stage.play, unit.id, -rolled.value)
-    else:
-        terms = tuple(
-            Term(name=s, value=-unit.stat(s)) for s in _ARMOUR if flags and unit.stat(s) > 0
-        )
-        harm.hurt(stage.play, unit.id, rolled.value, terms, shown=rolled.shown)
-    corrections.resume(stage.play)
-    return await stage.close()
-
-
-@command("effect", "gm", _UNIT, Param("effect"))
-async def effect(call: Call) -> Outcome:
-    """`effect UNIT remove NAME` lifts one."""
-    unit, rest = leading_unit(call)
-    lifting, text = take_keywords(rest, "remove")
-    stage = Stage.of(call)
-    if lifting:
-        _lift(stage, unit, text)
-    else:
-        effects.give(stage.play, unit.id, read_effect(text))
-    return await stage.close()
-
-
-def _lift(stage: Stage, unit: Unit, name: str) -> None:
-    named = [effect for effect in unit.effects if not name or fold(effect.name) == fold(name)]
-    if not named:
-        names = [effect.name for effect in unit.effects] or ["-"]
-        raise Refusal("not_understood", "no_such_effect", unit=unit, name=name[:32], names=names)
-    effects.lift(stage.play, unit.id, named)
 
 
 @command("remove", "gm", _UNIT)
@@ -171,23 +122,7 @@ async def swap(call: Call) -> Outcome:
     stage.tell(text, first, secret=second.hidden)
     corrections.swap_initiative(stage.play, first.id, second.id)
     if not (first.hidden and second.hidden):
-        _tell_order(stage)
-    return await stage.close()
-
-
-@command(
-    "rule", "gm", Param("option", complete=_OPTION_NAMES), Param("value", complete=_OPTION_VALUES)
-)
-async def rule(call: Call) -> Outcome:
-    word, value = _word_and_value(call, call.args, "rule_how")
-    key, stage = fields.option_key(word), Stage.of(call)
-    rules = fields.set_option(call.battle.rules, key, value)
-    old, new = (asdict(each.options)[key] for each in (call.battle.rules, rules))
-    facts = {"option": name_of(key, call.words.lang), "old": old, "new": new}
-    stage.tell(call.words("correct.rule", **facts))
-    corrections.change_rules(stage.play, rules)
-    if key == "initiative_order":
-        _tell_order(stage)
+        stage.tell_order()
     return await stage.close()
 
 

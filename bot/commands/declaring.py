@@ -1,17 +1,16 @@
 """A declaration, from its text to the reply: read it, plan it, ask if need be, carry it out."""
 
 from collections.abc import Sequence
-from dataclasses import replace as changed
 
 from msgspec.structs import replace
 
 from bot.commands import controls, stamps
-from bot.commands.audience import acting_unit
+from bot.commands.audience import acting_unit, check_no_defence
 from bot.commands.call import Call, Outcome
 from bot.commands.explaining import explain_plan, explain_refusal, preview
 from bot.commands.posts import lines_of, post_for, refused, scene_of, view_about
 from bot.commands.stage import Stage
-from bot.language.reader import read
+from bot.language.reader import read_aside
 from bot.language.reading import Ambiguity, Chatter, Declaration, Inquiry, Reading, Unreadable
 from bot.messages import IGNORED, Control, Reply
 from bot.overlays import plan_overlay
@@ -33,8 +32,12 @@ _CHOICE_BUTTONS = 5
 async def declare(call: Call, text: str, *, forced: bool = False) -> Outcome:
     """Text that is certainly meant as the acting unit's declaration."""
     stamps.check_turn(call)
-    actor = acting_unit(call)
-    reading = read(text, actor_view(call.battle, actor), actor, commanded=True)
+    try:
+        actor = acting_unit(call)
+    except Refusal:
+        check_no_defence(call.battle)  # Then it is nobody's turn to act.
+        raise
+    reading = await read_aside(text, actor_view(call.battle, actor), actor, commanded=True)
     return await act_on(call, actor, reading, forced=forced)
 
 
@@ -43,7 +46,7 @@ async def act_on(call: Call, actor: Unit, reading: Reading, *, forced: bool = Fa
         case Declaration():
             return await attempt(call, actor, reading.actions, forced=forced)
         case Inquiry():
-            return preview(call, actor, reading.actions)
+            return await call.aside(preview, call, actor, reading.actions)
         case Ambiguity():
             return _ask_which(call, actor, reading, forced)
         case Unreadable():
@@ -61,19 +64,19 @@ async def attempt(
     confirmed: bool = False,
 ) -> Outcome:
     view = actor_view(call.battle, actor)
+    meant = [meaning(action, view) for action in actions]
     actions = [_named(action, call) for action in actions]
-    data = {"actions": [meaning(action, view) for action in actions]}
     if actions != [kinds.End()]:
         stamps.check_moment(call)
     try:
         check_running(call)
-        planned = plan(view, actor.id, actions, forced=forced)
+        planned = await call.aside(lambda: plan(view, actor.id, actions, forced=forced))
     except Refusal as refusal:
-        outcome = _refuse(call, actor, actions, refusal)
+        outcome = await call.aside(_refuse, call, actor, actions, refusal)
     else:
         risky = (planned.provoked or planned.falls) and not confirmed
         outcome = _ask_if_sure(call, actor, planned) if risky else await _carry_out(call, planned)
-    return changed(outcome, reply=replace(outcome.reply, data=outcome.reply.data | data))
+    return outcome.reporting(actions=meant)
 
 
 def check_running(call: Call) -> None:
@@ -94,7 +97,7 @@ async def _carry_out(call: Call, planned: Plan) -> Outcome:
     stage.undoable = True
     if not stage.play[planned.unit].hidden:
         stage.why = explain_plan(call, planned)
-    stage.carry_out(planned)
+    await call.aside(stage.carry_out, planned)
     return await stage.close()
 
 

@@ -4,11 +4,9 @@ import importlib
 import pkgutil
 from dataclasses import replace as changed
 
-from msgspec.structs import replace
-
 import bot.commands
 from bot.commands import stamps
-from bot.commands.audience import betrays, check_gm, view_of
+from bot.commands.audience import betrays, check_gm, touches_secrets, view_of
 from bot.commands.call import CLOCK, Call, Outcome
 from bot.commands.clockwork import tick
 from bot.commands.declaring import declare
@@ -18,7 +16,7 @@ from bot.commands.posts import refused
 from bot.commands.registry import COMMANDS, Command
 from bot.commands.reports import state_report
 from bot.commands.rolling import roll_text
-from bot.language.reader import read
+from bot.language.reader import read_aside
 from bot.language.reading import Chatter, Unreadable
 from bot.messages import IGNORED, Message
 from bot.session import Session
@@ -40,30 +38,34 @@ def concerns(message: Message, session: Session | None, prefix: str) -> bool:
 
 
 async def dispatch(call: Call) -> Outcome:
+    call, command = _parsed(call)
     try:
-        outcome = await _route(call)
+        outcome = await _route(call, command)
     except Refusal as refusal:
-        outcome = refused(call, refusal, privately=betrays(refusal))
+        outcome = refused(call, refusal, privately=betrays(refusal) or touches_secrets(call))
     session = outcome.session or call.open_session
     state = state_report(view_of(session, call.user)) if session and not session.finished else None
-    return changed(
-        outcome, reply=replace(outcome.reply, data=outcome.reply.data | {"state": state})
-    )
+    return outcome.reporting(state=state)
 
 
-async def _route(call: Call) -> Outcome:
+def _parsed(call: Call) -> tuple[Call, Command | None]:
+    """With its `line` and `args`, which stay empty for text that is not addressed to the bot."""
     message = call.message
-    if message.user == CLOCK:
-        return await tick(call)
     line = after_prefix(message.text, call.prefix)
-    if line is None and not message.addressed:
-        return await overhear(call)
-    line = message.text.strip() if line is None else line
-    if not line and message.addressed:
-        line = "help"
+    if message.addressed:
+        line = (message.text.strip() if line is None else line) or "help"
+    if not line:
+        return call, None
     command, args = find_command(line)
-    call = changed(call, line=line, args=args)
-    if command is None or (args and not command.params and command.authority != "unit"):
+    return changed(call, line=line, args=args), command
+
+
+async def _route(call: Call, command: Command | None) -> Outcome:
+    if call.user == CLOCK:
+        return await tick(call)
+    if not call.line:
+        return await overhear(call)
+    if command is None or (call.args and not command.params and command.authority != "unit"):
         return await _unlisted(call, command)
     return await _run(call, command)
 
@@ -81,7 +83,7 @@ async def _unlisted(call: Call, command: Command | None) -> Outcome:
     session, line = call.open_session, call.line
     if command is None and is_dice(line, session):
         return roll_text(call, line)
-    if session and _reads_as_declaration(call):
+    if session and await _reads_as_declaration(call):
         return await declare(call, line)
     if command and (session or call.line[: -len(call.args)][-1:].isspace()):
         return await _run(call, command)
@@ -93,13 +95,13 @@ async def _unlisted(call: Call, command: Command | None) -> Outcome:
     raise Refusal("not_understood", reason, word=word, near=near, prefix=call.prefix)
 
 
-def _reads_as_declaration(call: Call) -> bool:
+async def _reads_as_declaration(call: Call) -> bool:
     """Judged on the public view, so that the answer is the same whoever is hidden."""
     view = public_view(call.battle)
     actor = view.current or next(iter(view.units), None)
     if actor is None:
         return False
-    reading = read(call.line, view, actor, commanded=True)
+    reading = await read_aside(call.line, view, actor, commanded=True)
     if isinstance(reading, Unreadable):
         return reading.refusal.reason not in ("language.no_action", "language.unknown_word")
     return not isinstance(reading, Chatter)

@@ -2,13 +2,11 @@
 
 from collections.abc import Sequence
 
-from msgspec.structs import asdict
-
 from bot.commands import controls
-from bot.commands.audience import own_turn
+from bot.commands.audience import acting_unit
 from bot.commands.call import Call, Outcome
 from bot.commands.posts import lines_of, post_for, scene_of, shown, view_about
-from bot.formats.catalog import base_of
+from bot.commands.rulebook import topic_text, topics_of
 from bot.overlays import plan_overlay
 from bot.wording.actions import meaning, typed, worded_all, worded_plan
 from bot.wording.arithmetic import strike_heading, strike_prospect
@@ -22,7 +20,6 @@ from engine.movement.reach import Route
 from engine.planning import Plan, plan
 from engine.refusal import Refusal
 from engine.remedies import remedies
-from engine.rules import Ruleset
 from engine.unit import Unit
 from engine.views import actor_view
 
@@ -46,18 +43,6 @@ _TOPICS = {
 }
 """The rule behind a refusal, by its reason or else its code."""
 _PATH_SHOWN = 30
-
-
-def topic_text(topic: str, rules: Ruleset, prefix: str, words: Words) -> str:
-    return words(f"topic.{topic}.text", prefix=prefix, **asdict(rules.options))
-
-
-def topics_of(rules: Ruleset, words: Words) -> list[str]:
-    """The topics that hold under a ruleset, or under the shipped one that it is built on."""
-    ids = [key.split(".")[1] for key in words.entries if key.startswith("topic.")]
-    base = base_of(rules).name
-    holds = (t for t in ids if base in words.entries.get(f"topic.{t}.rulesets", base).split())
-    return list(dict.fromkeys(holds))
 
 
 def _rule(call: Call, topic: str | None) -> str:
@@ -117,8 +102,21 @@ def preview(call: Call, actor: Unit, actions: Sequence[Action]) -> Outcome:
         plain = not any(hasattr(action, "effect") for action in actions)
         button = controls.button(words("control.do_it"), typed(actions, view), primary=True)
         offers = controls.fitting([button] if plain else [])
-    may_act = call.battle.turn_of(actor.id) and (call.is_gm or own_turn(session, call.user))
     post = post_for(
-        session, text, to=to, scene=scene, offers=offers if may_act else (), secret=actor.hidden
+        session,
+        text,
+        to=to,
+        scene=scene,
+        offers=offers if _may_act(call, actor) else (),
+        secret=actor.hidden,
     )
     return shown(post, actions=[meaning(action, view) for action in actions])
+
+
+def _may_act(call: Call, actor: Unit) -> bool:
+    """Whether a button pressed by this user would move this unit now."""
+    try:
+        acting = acting_unit(call)
+    except Refusal:
+        return False
+    return acting.id == actor.id and not call.session.paused and not call.battle.defence

@@ -2,8 +2,6 @@
 
 from dataclasses import replace as changed
 
-from msgspec.structs import replace
-
 from bot.archive import Forget
 from bot.commands import completion
 from bot.commands.call import Call, Outcome
@@ -18,6 +16,5 @@ _CONFIRM = Param("confirm", required=False, complete=completion.worded("keyword.
 async def forget(call: Call) -> Outcome:
     """It is confirmed by typing, not by a button, which anyone in the channel might press."""
     if not keyword(call.args, "confirm"):
-        asked = said(call.words("forget.sure", prefix=call.prefix))
-        return changed(asked, reply=replace(asked.reply, status="asked"))
+        return said(call.words("forget.sure", prefix=call.prefix)).replying(status="asked")
     return changed(said(call.words("forget.done")), writes=(Forget(user=call.user),))

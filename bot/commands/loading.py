@@ -4,10 +4,10 @@ import asyncio
 from dataclasses import replace as changed
 
 from bot.commands import completion, shelves
+from bot.commands.arrivals import bring_in, npc_team
 from bot.commands.audience import check_gm
 from bot.commands.call import Call, Outcome
 from bot.commands.encounters import saved_battle
-from bot.commands.joining import bring_in, npc_team
 from bot.commands.opening import open_battle
 from bot.commands.posts import lines_of, said
 from bot.commands.registry import Param, command
@@ -74,7 +74,7 @@ async def _stage_for(call: Call, imported: Imported) -> Stage:
     if battle is not None:
         stage = Stage.of(call)
         stage.tell(words("load.map", width=battle.board.width, height=battle.board.height))
-        corrections.change_board(stage.play, battle.board)
+        await asyncio.to_thread(corrections.change_board, stage.play, battle.board)
         return stage
     if call.open_session is None:
         stage = open_battle(call, catalog.arena(catalog.DEFAULT_ARENA, words.lang))

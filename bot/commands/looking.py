@@ -19,7 +19,7 @@ from bot.commands.posts import (
     table_post,
     view_about,
 )
-from bot.commands.registry import Param, command
+from bot.commands.registry import Param, command, searching
 from bot.language.names import read_cell
 from bot.language.reader import read
 from bot.language.reading import Ambiguity, Declaration, Inquiry, Unreadable
@@ -40,7 +40,8 @@ _PLACES_LISTED = 8
 
 
 @command("board", "anyone", Param("view", required=False, complete=_BOARD_VIEWS))
-async def board(call: Call) -> Outcome:
+@searching
+def board(call: Call) -> Outcome:
     flags, rest = take_keywords(call.args, "all", "gm", "text")
     session, view = call.session, channel_view(call.battle)
     around, private = read_cell(rest) if rest else None, "gm" in flags
@@ -61,7 +62,8 @@ async def board(call: Call) -> Outcome:
 
 
 @command("range", "anyone", _ANY_UNIT)
-async def move_range(call: Call) -> Outcome:
+@searching
+def move_range(call: Call) -> Outcome:
     unit, words = named_unit(call, call.args), call.words
     view, to = view_about(call, unit)
     prospects = Prospects(view, view.by_id[unit.id])
@@ -77,7 +79,8 @@ async def move_range(call: Call) -> Outcome:
 
 
 @command("zones", "anyone", _ANY_UNIT)
-async def zones(call: Call) -> Outcome:
+@searching
+def zones(call: Call) -> Outcome:
     unit = named_unit(call, call.args)
     view, to = view_about(call, unit)
     overlay = zone_overlay(view, view.by_id[unit.id])
@@ -86,7 +89,8 @@ async def zones(call: Call) -> Outcome:
 
 
 @command("targets", "anyone", _ANY_UNIT)
-async def targets(call: Call) -> Outcome:
+@searching
+def targets(call: Call) -> Outcome:
     unit, words = named_unit(call, call.args), call.words
     seen, to = view_about(call, unit)
     view = actor_view(call.battle, unit)
@@ -96,8 +100,9 @@ async def targets(call: Call) -> Outcome:
     heading = words("look.targets" if lines else "look.no_targets", unit=unit)
     scene = scene_of(call.session, seen, targets_overlay(view, view.by_id[unit.id]))
     openings = [opening for each in found for opening in each]
+    paused = call.session.paused
     current = view.current is not None and view.current.id == unit.id and not view.defence
-    offers = controls.attack_menu(openings, view, words) if current else []
+    offers = controls.attack_menu(openings, view, words) if current and not paused else []
     text = lines_of(heading, *lines)
     return shown(
         post_for(call.session, text, to=to, scene=scene, offers=offers, secret=unit.hidden)
@@ -134,7 +139,7 @@ async def try_out(call: Call) -> Outcome:
     view = actor_view(call.battle, actor)
     reading = read(call.args, view, actor, commanded=True)
     if isinstance(reading, Declaration | Inquiry):
-        return preview(call, actor, reading.actions)
+        return await call.aside(preview, call, actor, reading.actions)
     if isinstance(reading, Ambiguity):
         options = (worded_all(option, view, call.words) for option in reading.options)
         text = lines_of(call.words(f"ambiguity.{reading.about}"), *options)
@@ -158,7 +163,7 @@ async def turn_order(call: Call) -> Outcome:
     if len(own.units) == len(view.units):
         return outcome
     secret = said(lines_of(heading, *order_lines(own, session.names, words)), to=call.user)
-    return Outcome(replace(outcome.reply, posts=outcome.reply.posts + secret.reply.posts))
+    return outcome.replying(posts=outcome.reply.posts + secret.reply.posts)
 
 
 @command("status", "anyone", _ANY_UNIT)
@@ -166,7 +171,7 @@ async def status(call: Call) -> Outcome:
     words, view = call.words, channel_view(call.battle)
     if not call.args and (call.is_gm or all(unit.player != call.user for unit in view.units)):
         lines = [words("turn.goes_on", unit=u, state=unit_line(u, view, words)) for u in view.units]
-        return said(lines_of(*lines) or words("order.unstarted"))
+        return said(lines_of(*lines) or words("look.nobody"))
     unit = named_unit(call, call.args)
     if unit.hidden or (view.by_id[unit.id].veiled and not unit.veiled):
         own = view_of(call.session, call.user)

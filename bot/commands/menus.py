@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import get_args
 
 from bot.commands import controls, stamps
+from bot.commands.audience import check_no_defence
 from bot.commands.call import Call, Outcome
 from bot.commands.completion import prospects_of
 from bot.commands.controls import GAITS, MENU_OPTIONS, button, menu
-from bot.commands.declaring import declare
+from bot.commands.declaring import check_running, declare
 from bot.commands.posts import post_for, shown
 from bot.commands.registry import Param, command
 from bot.messages import Control, Field, Form
@@ -21,10 +23,9 @@ from engine.battle import Battle
 from engine.board.cell import Cell
 from engine.guidance import legal, may
 from engine.movement.ground import STEP
-from engine.refusal import Refusal
 from engine.space import gap
 from engine.turns.order import upcoming
-from engine.unit import Effect, Unit
+from engine.unit import Effect, Mode, Unit
 
 _FORM = re.compile(r"form\s+(to|text)=")
 _MENUS_A_PAGE = 4
@@ -34,12 +35,16 @@ _PAGE = _MENUS_A_PAGE * MENU_OPTIONS
 @command("menu", "unit", Param("kind", required=False))
 async def open_menu(call: Call) -> Outcome:
     stamps.check_turn(call)
-    prospects, words = prospects_of(call), call.words
-    if waiting := call.battle.defence:
-        raise Refusal("not_now", "defence_awaited", target=call.battle.by_id[waiting.strike.target])
+    check_running(call)
+    check_no_defence(call.battle)
     if filled := _FORM.match(call.args):
         typed = call.args[filled.end() :]
         return await declare(call, f"walk {typed}" if filled[1] == "to" else typed)
+    return await call.aside(_menus, call)
+
+
+def _menus(call: Call) -> Outcome:
+    prospects, words = prospects_of(call), call.words
     kind, _, page = call.args.partition(" ")
     if kind in GAITS:
         offers = _cell_menus(prospects, kind, int(page[:4]) if page.isdecimal() else 0, words)
@@ -120,6 +125,8 @@ def _errands(view: Battle, unit: Unit) -> Iterator[Action]:
     if unit.can_fly or unit.flying or unit.riding:
         yield from (kinds.Fly(level) for level in range(len(view.rules.altitudes)))
     yield from (kinds.Dive(), kinds.Dive(0))
+    if view.rules.flight == "mode":
+        yield from (kinds.SetMode(mode) for mode in get_args(Mode) if mode != unit.mode)
     low = {"prone", "fallen", "crouching"}.intersection(unit.statuses)
     yield from [kinds.Minor("stand")] if low else [kinds.Minor("lie"), kinds.Minor("crouch")]
     for opening in (True, False):

@@ -1,10 +1,10 @@
-"""Opening, starting and finishing a battle, and the GM's seat."""
+"""Opening, starting and finishing a battle."""
 
 import secrets
 
 from bot.commands import completion
 from bot.commands.announcing import standing_teams
-from bot.commands.audience import channel_view, check_gm, display_names, named_user
+from bot.commands.audience import channel_view, check_gm, display_names
 from bot.commands.call import Call, Outcome
 from bot.commands.controls import decided
 from bot.commands.keywords import take_keywords
@@ -54,19 +54,15 @@ def open_battle(call: Call, battle: Battle, *, lobby: bool = True) -> Stage:
         raise Refusal("not_now", "battle_running", prefix=call.prefix)
     stage, view, words = Stage.of(call, session), channel_view(battle), call.words
     stage.play.battle = battle
-    gms = display_names(session.changed(names=_with_sender(call, session)), session.gms)
+    gms = display_names(stage.session, session.gms)
     title = battle.title or words("open.untitled")
     stage.tell(words("open.opened", title=title, ruleset=battle.rules.name, gms=gms))
     if lobby:
-        stage.tell(lines_of(*order_lines(view, session.names, words)))
+        stage.tell(lines_of(*order_lines(view, stage.session.names, words)))
         stage.tell(words("open.ready" if view.units else "open.empty", prefix=call.prefix))
     if hidden := [unit for unit in battle.units if unit.hidden]:
         stage.tell(words("open.hidden", units=hidden), secret=True)
     return stage
-
-
-def _with_sender(call: Call, session: Session) -> dict[str, str]:
-    return session.names | {call.user: call.message.user_name or call.user}
 
 
 @command(
@@ -88,9 +84,8 @@ async def new(call: Call) -> Outcome:
         place if place and not size else catalog.DEFAULT_ARENA, call.words.lang, rules
     )
     board = open_board(*size, battle.board.grid.kind) if size else battle.board
-    return await open_battle(
-        call, battle.changed(board=board.changed(grid=grid or board.grid.kind))
-    ).close()
+    board = board.changed(grid=grid or board.grid.kind)
+    return await open_battle(call, battle.changed(board=board)).close()
 
 
 @command("demo", "anyone", Param("name", required=False, complete=_DEMOS))
@@ -125,10 +120,9 @@ async def _start(stage: Stage) -> Outcome:
     words = stage.words
     order.start(stage.play)
     stage.tell_no_initiative()
-    view = channel_view(stage.play.battle)
-    rolled = any(unit.initiative is not None for unit in view.units)
+    rolled = any(unit.initiative is not None for unit in channel_view(stage.play.battle).units)
     stage.tell(words("open.started" if rolled else "open.started_by_team"))
-    stage.tell(lines_of(*order_lines(view, _with_sender(stage.call, stage.session), words)))
+    stage.tell_order()
     return await stage.close()
 
 
@@ -136,11 +130,8 @@ async def _start(stage: Stage) -> Outcome:
 async def finish(call: Call) -> Outcome:
     session, words, view = call.session, call.words, channel_view(call.battle)
     lines = [words("finish.heading", title=view.title or words("open.untitled"), rounds=view.round)]
-    lines += (
-        [words("finish.winners", teams=standing_teams(view, words) or ["-"])]
-        if decided(view)
-        else []
-    )
+    if decided(view) and (winners := standing_teams(view, words)):
+        lines.append(words("finish.winners", teams=winners))
     for unit in view.units:
         facts = {"hp": hp_of(unit, view, words), "dealt": session.dealt.get(unit.id, 0)}
         lines.append(words("finish.down" if unit.down else "finish.standing", unit=unit, **facts))
@@ -152,35 +143,3 @@ async def finish(call: Call) -> Outcome:
     post = Post(text=lines_of(text, words("finish.after", prefix=call.prefix)))
     closed = session.changed(finished=True, question=None, secret_question=None).scheduled()
     return Outcome(Reply(posts=(post,)), closed, log=text)
-
-
-_SEAT_CHANGES = completion.worded("keyword.shown.only", "keyword.shown.remove")
-
-
-@command(
-    "gm",
-    "anyone",
-    Param("user", required=False, kind="user"),
-    Param("how", required=False, complete=_SEAT_CHANGES),
-)
-async def gm(call: Call) -> Outcome:
-    """Shares the seat, hands it over or gives it up. Alone, it seats a moderator."""
-    session, words = call.session, call.words
-    how, who = take_keywords(call.args, "only", "remove")
-    may_change = call.is_gm or call.message.moderator
-    if call.args and not may_change:
-        raise Refusal("not_allowed", "gm_only", gms=display_names(session, session.gms))
-    user = named_user(call, who) if who else call.user
-    gms = tuple(dict.fromkeys((*session.gms, user))) if may_change else session.gms
-    if "only" in how:
-        gms = (user,)
-    elif "remove" in how:
-        gms = tuple(other for other in session.gms if other != user)
-    if not gms:
-        raise Refusal("not_now", "last_gm")
-    names = _with_sender(call, session) | call.message.mentions
-    text = words("open.gms", gms=display_names(session.changed(names=names), gms))
-    if gms == session.gms:
-        return Outcome(Reply(posts=(Post(text=text),)))
-    seated = session.changed(gms=gms, names=names, secret_question=None)
-    return Outcome(Reply(posts=(Post(text=text),)), seated, log=text)

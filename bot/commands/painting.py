@@ -1,11 +1,13 @@
 """The GM's changes to the map: terrain, heights, edge walls, bases and its size."""
 
+import asyncio
 import re
-from typing import Literal
+from itertools import islice
+from typing import Literal, NamedTuple
 
 from bot.commands import completion
 from bot.commands.call import Call, Outcome
-from bot.commands.keywords import keyword
+from bot.commands.keywords import keyword, spelling, take_keywords
 from bot.commands.registry import Param, command
 from bot.commands.stage import Stage
 from bot.commands.uploads import size_in
@@ -14,7 +16,7 @@ from bot.formats.sheet import team
 from bot.formats.text import narrow
 from bot.formats.values import number
 from bot.language.names import read_cell, read_direction
-from engine import corrections
+from engine import corrections, limits
 from engine.battle import Base, Battle
 from engine.board.cell import Cell, Direction
 from engine.board.editing import levelled, resized
@@ -35,34 +37,63 @@ _EDGES: dict[str, EdgeKind | None] = {
 _LEVELS: tuple[Literal["elevation", "depth"], ...] = ("elevation", "depth")
 _BRUSHES = (*_SYMBOLS, *_LEVELS, "base")
 _AREA = re.compile(r"([A-Za-z]{1,2}[0-9]{1,4})(?: ?([-:~|]) ?([A-Za-z]{1,2}[0-9]{1,4}))?(?![0-9])")
+_FROM_TO = re.compile(r"(?<=[0-9])(?: to | ?から ?)(?=[A-Za-z]{1,2}[0-9])")
+_CORNERS = re.compile(rf"{_FROM_TO.pattern}|(?<=[0-9]) (?=[A-Za-z]{{1,2}}[0-9])")
 _WORD = re.compile(r"-?[0-9]+(?:\.[0-9]+)?|[^\s,0-9-]+")
 _HIGHEST = 10_000
-_AREAS = 50
+_STROKES = 2 * limits.MAP_SIDE**2
 _BASES = 200
 
 
+class Area(NamedTuple):
+    first: Cell
+    mark: str
+    last: Cell
+
+
 def _brush_names(call: Call) -> list[str]:
-    return [call.words(f"keyword.brush_{brush}").split()[0] for brush in _BRUSHES]
+    return [spelling(f"brush_{brush}", call.words) for brush in _BRUSHES]
 
 
 @command("paint", "gm", Param("brush", complete=completion.offering(_brush_names)), Param("area"))
 async def paint(call: Call) -> Outcome:
     """`B2:D4` is a rectangle, `B2-D6` a line, and `B2|C2`, or an area with a side, an edge."""
-    board, text = call.battle.board, narrow(call.args).replace("、", " ").replace("〜", "~")
-    areas = _AREA.findall(text)[:_AREAS]
-    word, *rest = _WORD.findall(_AREA.sub(" ", text)) or [""]
+    stage = Stage.of(call)
+    await call.aside(_paint, stage)
+    return await stage.close()
+
+
+def _paint(stage: Stage) -> None:
+    call, board = stage.call, stage.play.battle.board
+    areas, (word, *rest) = _areas_and_words(call.args)
     if len(rest) == 1 and _brush(board, rest[0]) and read_direction(word):
         word, rest = rest[0], [word]
-    brush, stage = _brush(board, word), Stage.of(call)
+    brush = _brush(board, word)
     if brush is None or not areas:
-        raise Refusal("not_understood", "paint_how", prefix=call.prefix, names=_brush_names(call))
-    cells = list(dict.fromkeys(cell for area in areas for cell in _cells(call.battle, *area)))
+        raise _usage(call)
+    strokes = list(islice((c for area in areas for c in _cells(call.battle, area)), _STROKES + 1))
+    if len(strokes) > _STROKES:
+        raise Refusal("too_big", "too_much_paint", limit=_STROKES)
+    cells = list(dict.fromkeys(strokes))
     stage.tell(call.words("paint.done", brush=" ".join([word, *rest])[:64], count=len(cells)))
     if brush == "base":
         stage.play.change(bases=_bases(call.battle, cells, " ".join(rest)))
     else:
         corrections.change_board(stage.play, _painted(call, brush, rest, cells, areas))
-    return await stage.close()
+
+
+def _areas_and_words(args: str) -> tuple[list[Area], list[str]]:
+    """`line B2 B6` and `B2 to B6` are `B2-B6`, and `rect B2 D4` is `B2:D4`."""
+    shapes, text = take_keywords(narrow(args).replace("、", " "), "line", "rectangle")
+    mark = ":" if "rectangle" in shapes else "-"
+    text = (_CORNERS if shapes else _FROM_TO).sub(mark, text.replace("〜", "~"))
+    found = ((read_cell(a), m, read_cell(b or a)) for a, m, b in _AREA.findall(text))
+    areas = [Area(a, m, b) for a, m, b in found if a and b]
+    return areas, _WORD.findall(_AREA.sub(" ", text)) or [""]
+
+
+def _usage(call: Call) -> Refusal:
+    return Refusal("not_understood", "paint_how", prefix=call.prefix, names=_brush_names(call))
 
 
 def _brush(board: Board, word: str) -> str | None:
@@ -72,10 +103,8 @@ def _brush(board: Board, word: str) -> str | None:
     return found and found.removeprefix("brush_")
 
 
-def _cells(battle: Battle, first: str, mark: str, last: str) -> list[Cell]:
-    board = battle.board
-    a, b = read_cell(first), read_cell(last or first)
-    assert a is not None and b is not None
+def _cells(battle: Battle, area: Area) -> list[Cell]:
+    board, (a, mark, b) = battle.board, area
     for cell in (a, b):
         if cell not in board:
             raise off_board(battle, cell)
@@ -86,7 +115,7 @@ def _cells(battle: Battle, first: str, mark: str, last: str) -> list[Cell]:
 
 
 def _painted(
-    call: Call, brush: str, rest: list[str], cells: list[Cell], areas: list[tuple[str, str, str]]
+    call: Call, brush: str, rest: list[str], cells: list[Cell], areas: list[Area]
 ) -> Board:
     board = call.battle.board
     for kind in _LEVELS:
@@ -101,7 +130,7 @@ def _painted(
     if brush == "rough" and len(rest) == 1 and rest[0] in board.legend:
         symbol, rest = rest[0], []
     if rest or brush in _LEVELS:
-        raise Refusal("not_understood", "paint_how", prefix=call.prefix, names=_brush_names(call))
+        raise _usage(call)
     return board.painted(dict.fromkeys(cells, symbol))
 
 
@@ -124,23 +153,16 @@ def _sides(board: Board, cells: list[Cell], side: Direction) -> list[tuple[Cell,
     return [(cell, beyond) for cell, beyond in pairs if beyond in board]
 
 
-def _between(board: Board, areas: list[tuple[str, str, str]]) -> list[tuple[Cell, Cell]]:
-    pairs = []
-    for first, mark, last in areas:
-        a, b = read_cell(first), read_cell(last)
-        if (
-            mark != "|"
-            or not a
-            or not b
-            or b not in (board.grid.step(a, s) for s in _flat_sides(board))
-        ):
-            raise Refusal("not_understood", "not_an_edge", text=first + mark + last)
-        pairs.append((a, b))
-    return pairs
+def _between(board: Board, areas: list[Area]) -> list[tuple[Cell, Cell]]:
+    for a, mark, b in areas:
+        if mark != "|" or b not in (board.grid.step(a, side) for side in _flat_sides(board)):
+            raise Refusal("not_understood", "not_an_edge", text=f"{a}{mark}{b}" if mark else a)
+    return [(a, b) for a, _, b in areas]
 
 
 def _bases(battle: Battle, cells: list[Cell], owner: str) -> tuple[Base, ...]:
-    kept = [base for base in battle.bases if base.at not in cells]
+    painted = set(cells)
+    kept = [base for base in battle.bases if base.at not in painted]
     if not keyword(owner, "remove"):
         kept += [Base(at=cell, team=team(owner) if owner else None) for cell in cells]
     if len(kept) > _BASES:
@@ -158,5 +180,6 @@ async def resize(call: Call) -> Outcome:
     stage.tell(call.words("load.map", width=size[0], height=size[1]))
     if call.battle.board.layout.background:
         stage.tell(call.words("paint.background_dropped"))
-    corrections.change_board(stage.play, resized(call.battle.board, *size))
+    board = await asyncio.to_thread(resized, call.battle.board, *size)
+    await asyncio.to_thread(corrections.change_board, stage.play, board)
     return await stage.close()

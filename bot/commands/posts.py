@@ -13,7 +13,6 @@ from bot.messages import Control, Post, Reply, UserId
 from bot.overlays import Prospects
 from bot.scene import Overlay, Scene
 from bot.session import Session
-from bot.wording.words import words_for
 from engine.battle import Battle
 from engine.refusal import Refusal
 from engine.unit import Unit
@@ -72,9 +71,12 @@ def view_about(call: Call, unit: Unit) -> tuple[Battle, UserId | None]:
 
 def table_post(session: Session, text: str, **crop: Any) -> Post:
     """The channel's board, with what can be done next highlighted and offered."""
-    view, words = channel_view(session.battle), words_for(session.settings.lang)
-    overlay, offers = Overlay(), []
-    if not view.started:
+    view, words = channel_view(session.battle), session.words
+    overlay = Overlay()
+    offers: list[Control] = []
+    if session.paused:
+        offers = [controls.button(words("control.resume"), "resume", primary=True)]
+    elif not view.started:
         offers = controls.lobby_controls(view, words)
     elif view.defence:
         strike = view.defence.strike
@@ -91,9 +93,9 @@ def table_post(session: Session, text: str, **crop: Any) -> Post:
 
 def secret_post(session: Session, user: UserId, text: str, **crop: Any) -> Post:
     """One user's own board, with the turn of the hidden unit that they are to act for."""
-    view, words = view_of(session, user), words_for(session.settings.lang)
+    view, words = view_of(session, user), session.words
     post = post_for(session, text, to=user, scene=scene_of(session, view, **crop), secret=True)
-    if (unit := secret_turn(session, user)) is None or view.defence:
+    if (unit := secret_turn(session, user)) is None or view.defence or session.paused:
         return post
     prospects = Prospects(actor_view(session.battle, unit), unit)
     scene = scene_of(session, view, prospects.overlay(), **crop)

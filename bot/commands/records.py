@@ -6,16 +6,16 @@ from itertools import pairwise
 
 from bot.archive import Entry
 from bot.commands import completion
-from bot.commands.audience import channel_view, display_names
+from bot.commands.audience import channel_view, display_names, gm_only
 from bot.commands.call import CLOCK, Call, Outcome, Progress
-from bot.commands.helping import options_in_force
 from bot.commands.keywords import take_keywords, whole_number
 from bot.commands.posts import lines_of, said, scene_of, shown
 from bot.commands.registry import Param, command
+from bot.commands.rulebook import options_in_force
 from bot.messages import File, Post, Reply
 from bot.scene import Overlay, Scene
 from bot.session import Session
-from bot.wording.words import Words, words_for
+from bot.wording.words import Words
 from engine.battle import Battle
 from engine.board.cell import Cell
 from engine.events import Moved
@@ -43,7 +43,7 @@ async def log(call: Call) -> Outcome:
     session = await _newest(call)
     flags, count = take_keywords(call.args, "export", "all", "gm")
     if "gm" in flags and call.user not in session.gms:
-        raise Refusal("not_allowed", "gm_only", gms=display_names(session, session.gms))
+        raise gm_only(session)
     if not flags:
         last = whole_number(count, 1, _MOST_RECENT) if count else _RECENT
         return said("\n\n".join(entry.text for entry in await call.archive.log(session.id, last)))
@@ -57,7 +57,7 @@ async def log(call: Call) -> Outcome:
 
 
 def _transcript(session: Session, entries: list[Entry], secrets: bool) -> str:
-    words, battle = words_for(session.settings.lang), session.battle
+    words, battle = session.words, session.battle
     heading = lines_of(
         battle.title or words("open.untitled"), *options_in_force(battle.rules, words)
     )

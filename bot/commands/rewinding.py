@@ -3,6 +3,7 @@
 from bot.commands import stamps
 from bot.commands.audience import channel_view
 from bot.commands.call import Call, Outcome
+from bot.commands.declaring import check_running
 from bot.commands.keywords import whole_number
 from bot.commands.registry import Param, command
 from bot.commands.stage import Stage
@@ -19,16 +20,18 @@ async def undo(call: Call) -> Outcome:
     if call.open_session is None:
         return await _reopen(call)
     stamps.check_moment(call)
-    session, done = call.session, 0
+    if not call.is_gm:
+        check_running(call)
+    session, steps = call.session, _steps(call)
     redo = session.redo_stack
-    for done in range(1, _steps(call) + 1):
+    for done in range(steps):
         if not call.is_gm and session.undoable_by != call.user:
             raise Refusal("not_allowed", "undo_needs_gm")
         if session.undo is None:
-            raise Refusal("not_now", "nothing_to_undo", steps=done - 1)
+            raise Refusal("not_now", "nothing_to_undo", steps=done)
         redo = (*redo, session.revision)[-_MOST_STEPS:]
         session = await call.archive.revision(session.id, session.undo)
-    return await _restore(call, session, redo, call.words("undo.undone", steps=done))
+    return await _restore(call, session, redo, call.words("undo.undone", steps=steps))
 
 
 @command("redo", "gm", _STEPS)

@@ -24,6 +24,8 @@ def roll_text(call: Call, text: str) -> Outcome:
     line = words("roll.result", user=who, result=brief, comment=parsed.comment[:200]).strip()
     whole = () if brief == result else (File(name="roll.txt", data=result.encode()),)
     post = Post(text=line, files=whole)
+    if session and (call.is_gm or session.undoable_by == call.user):
+        session = session.changed(undoable_by=None)  # The roll may be for that very move.
     if not parsed.secret:
         reply = Reply(posts=(post,), data={"dice": result})
         return Outcome(reply, session and session.changed(why=line), log=line if session else "")
@@ -31,4 +33,4 @@ def roll_text(call: Call, text: str) -> Outcome:
     readers = dict.fromkeys((call.user, *(session.gms if session else ())))
     posts = (Post(text=notice), *(replace(post, to=reader) for reader in readers))
     reply = Reply(posts=posts, data={"dice": result})
-    return Outcome(reply, log=notice, secret_log=line) if session else Outcome(reply)
+    return Outcome(reply, session, log=notice, secret_log=line) if session else Outcome(reply)

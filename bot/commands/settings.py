@@ -11,7 +11,7 @@ from bot.archive import Put
 from bot.commands import completion
 from bot.commands.audience import check_gm
 from bot.commands.call import Call, Outcome
-from bot.commands.keywords import keyword
+from bot.commands.keywords import keyword, spelling
 from bot.commands.posts import lines_of, said
 from bot.commands.registry import Param, command
 from bot.commands.stage import Stage
@@ -92,7 +92,7 @@ def _key(word: str) -> str | None:
 
 
 def _name(key: str, words: Words) -> str:
-    return words(f"keyword.setting_{key}").split()[0]
+    return spelling(f"setting_{key}", words)
 
 
 _KEYS = completion.offering(lambda call: (_name(key, call.words) for key in (*_TABLE, *_SERVER)))
@@ -148,15 +148,14 @@ def _table_line(key: str, settings: Settings, words: Words) -> str:
     value = getattr(settings, key)
     if isinstance(value, bool) or value == 0:
         value = "on" if value else "off"
-    elif isinstance(value, int):
-        value = worded_duration(value, words)
-    return f"{_name(key, words)}={value}"
+    shown = worded_duration(value, words) if isinstance(value, int) else spelling(value, words)
+    return f"{_name(key, words)}={shown}"
 
 
 def _server_line(key: str, call: Call) -> str:
     values = {
         "prefix": call.prefix,
-        "server_lang": call.server.lang or call.default_lang,
+        "server_lang": spelling(call.server.lang or call.default_lang, call.words),
         "move_fields": ",".join(call.server.move_fields or MOVE_FIELDS),
     }
     return f"{_name(key, call.words)}={values[key]}"

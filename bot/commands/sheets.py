@@ -15,6 +15,7 @@ from engine.rules import Ruleset
 
 PLAYERS_TEAM = "blue"
 ENEMIES_TEAM = "red"
+_WORDS = 200
 
 
 def rules_here(call: Call) -> Ruleset:
@@ -31,21 +32,27 @@ def template_names(call: Call) -> list[str]:
 
 def read_sheet_line(call: Call, text: str) -> Fields:
     words = text.split()
+    if len(words) > _WORDS:
+        raise Refusal("too_big", "long_sheet", limit=_WORDS)
     first_field = next((i for i, word in enumerate(words) if _is_field(word)), len(words))
+    lead, rest = words[:first_field], words[first_field:]
+    if len(rest) > 1 and _is_stray_cell(*rest[-2:]):
+        lead.append(rest.pop())
     sheet: Fields = {}
     name: list[str] = []
-    for word in _phrases(call, words[:first_field]):
+    for word in _phrases(call, lead):
         if "template" not in sheet and template_of(call, word):
             sheet["template"] = word
         elif (name or sheet) and (cell := read_cell(word)):
             sheet["at"] = str(cell)
+            name = name[:-1] if name and keyword(name[-1], "particle") else name
         elif keyword(word, "hidden"):
             sheet["hidden"] = True
         elif (name or sheet) and (team := keyword(word, PLAYERS_TEAM, ENEMIES_TEAM)):
             sheet["team"] = team
         else:
             name.append(word)
-    fields = parse_fields(" ".join(words[first_field:])) if words[first_field:] else {}
+    fields = parse_fields(" ".join(rest)) if rest else {}
     return sheet | ({"name": " ".join(name)} if name else {}) | fields
 
 
@@ -64,6 +71,11 @@ def _phrases(call: Call, words: list[str]) -> Iterator[str]:
         size = next((n for n in (3, 2) if template_of(call, " ".join(words[:n]))), 1)
         yield " ".join(words[:size])
         words = words[size:]
+
+
+def _is_stray_cell(before: str, word: str) -> bool:
+    """In `hp=30 C4` the cell is no field, though `hp=30 AP4` is one."""
+    return before[-1].isdigit() and read_cell(word) is not None and not _is_field(word)
 
 
 def _is_field(word: str) -> bool:

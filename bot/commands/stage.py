@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from bot.archive import Write
 from bot.commands.announcing import announcement, turn_mark
-from bot.commands.audience import channel_view, insiders, secret_turn
+from bot.commands.audience import channel_view, insiders, secret_turn, with_names
 from bot.commands.call import CLOCK, Call, Outcome
 from bot.commands.controls import button
 from bot.commands.posts import lines_of, secret_post, table_post
@@ -18,8 +18,8 @@ from bot.overlays import with_aftermath
 from bot.session import Session
 from bot.wording.actions import worded_plan
 from bot.wording.events import Narrator
-from bot.wording.units import turn_heading
-from bot.wording.words import Words, words_for
+from bot.wording.units import order_lines, turn_heading
+from bot.wording.words import Words
 from engine.applying import apply
 from engine.events import (
     Damaged,
@@ -69,6 +69,7 @@ class Stage:
 
     def __post_init__(self) -> None:
         self.before = self.session
+        self.session = with_names(self.session, self.call.message)
         self._lines: list[Line] = []
         self._told = 0
 
@@ -79,7 +80,7 @@ class Stage:
 
     @property
     def words(self) -> Words:
-        return words_for(self.session.settings.lang)
+        return self.session.words
 
     def tell(self, text: str, about: Unit | None = None, *, secret: bool = False) -> None:
         """Adds a line. One about a hidden unit goes only to those who know of it."""
@@ -97,6 +98,11 @@ class Stage:
             self.tell(words(key, reason=warning), actor)
         apply(self.play, planned)
 
+    def tell_order(self) -> None:
+        view = channel_view(self.play.battle)
+        if view.started:
+            self.tell(lines_of(*order_lines(view, self.session.names, self.words)))
+
     def tell_no_initiative(self) -> None:
         """For a caller that shows the rolls in the order itself."""
         self._narrate(skip=InitiativeRolled)
@@ -107,6 +113,9 @@ class Stage:
             mark = len(self.play.events)
             await follow_up(self)
             undoable &= all(event.secret for event in self.play.events[mark:])
+        return await self.call.aside(self._outcome, undoable)
+
+    def _outcome(self, undoable: bool) -> Outcome:
         self._narrate()
         self.session = self._recorded(undoable)
         public = self._public_post(undoable)
@@ -146,11 +155,8 @@ class Stage:
 
     def _recorded(self, undoable: bool) -> Session:
         """The session with this change in its history."""
-        call, session, battle = self.call, self.session, self.play.battle
-        names = {call.user: call.message.user_name} if call.message.user_name else {}
-        session = session.changed(
-            battle=battle, names=session.names | names | call.message.mentions
-        )
+        call, battle = self.call, self.play.battle
+        session = self.session.changed(battle=battle)
         if battle == self.before.battle or self.rewinds:
             return session
         dealt = dict(session.dealt)

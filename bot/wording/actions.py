@@ -6,7 +6,6 @@ from bot.wording.words import Words
 from engine import actions as kinds
 from engine.actions import Action
 from engine.battle import Battle
-from engine.board.cell import Direction
 from engine.planning import Plan
 from engine.unit import Effect
 
@@ -81,8 +80,10 @@ def _typed(action: Action, view: Battle) -> str:
 def worded(action: Action, view: Battle, words: Words) -> str:
     parts = [words(f"deed.{deed_of(action)}")]
     for part in filter(None, _objects(action, view)):
-        is_mode = isinstance(action, kinds.SetMode) and not isinstance(part, Direction)
-        parts.append(words(f"mode.{part}") if is_mode else words.show(part))
+        if isinstance(action, kinds.SetMode):
+            parts.append(words(f"mode.{part}"))
+        elif part != parts[0]:  # An effect with no name of its own goes by the deed's.
+            parts.append(words.show(part))
     if isinstance(action, kinds.Move) and action.via:
         parts.append(words("action.via", cells=action.via))
     if weapon := getattr(action, "weapon", None):

@@ -56,18 +56,18 @@ class Narrator:
             case kinds.Damaged():
                 worked = event.terms or event.dice != str(event.amount)
                 working = event.dice + worded_terms(event.terms, words)
-                how = "troops" if self.battle.rules.resolver == "troops" else "plain"
-                return f"{name}.{'worked' if worked else how}", self._hp(event) | {
-                    "working": working
-                }
+                plain = "troops" if self.battle.rules.resolver == "troops" else "plain"
+                facts = self._hp(event) | {"working": working}
+                return f"{name}.{'worked' if worked else plain}", facts
             case kinds.Healed():
                 return f"{name}.{'rolled' if event.dice else 'plain'}", self._hp(event)
             case kinds.EffectBegan():
                 return name, {"effect": worded_effect(event.effect, words)}
             case kinds.EffectEnded():
                 return name, {"effect": event.effect.name}
-            case kinds.Fell() | kinds.Sought() | kinds.Waited():
-                figure = next(filter(None, (getattr(event, f, 0) for f in _FIGURES)), None)
+            case (
+                kinds.Fell(metres=figure) | kinds.Sought(found=figure) | kinds.Waited(bonus=figure)
+            ):
                 return f"{name}.{'some' if figure else 'none'}", {}
             case kinds.Did():
                 return ("Sensed" if event.verb == "sense" else ""), {}
@@ -94,6 +94,3 @@ class Narrator:
         facts = {"roll": event.roll, "total": event.roll + strike.rating, "verdict": verdict}
         rolled = words(f"strike.roll.{battle.rules.resolver}", **facts)
         return f"{heading}\n{figures}{words('list.gap')}{rolled}"
-
-
-_FIGURES = ("metres", "found", "bonus")

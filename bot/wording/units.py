@@ -11,7 +11,15 @@ from engine.movement.speed import speed
 from engine.turns.economy import economy_of
 from engine.turns.initiative import rolls_of
 from engine.turns.order import next_up
-from engine.unit import Unit, Weapon
+from engine.unit import Stat, Unit, Weapon
+
+_STATS_SHOWN: dict[str, tuple[Stat, ...]] = {
+    "percentile": ("hit", "defence", "armour", "level"),
+    "d20": ("hit", "defence", "armour", "level"),
+    "troops": ("attack", "air_attack", "defence"),
+    "manual": (),
+}
+_WAITING_LISTED = 12
 
 
 def hp_of(unit: Unit, view: Battle, words: Words) -> str:
@@ -45,9 +53,9 @@ def conditions_of(unit: Unit, view: Battle, words: Words) -> list[str]:
         "altitude": unit.altitude,
         "depth": unit.depth,
         "riding": view.by_id.get(unit.riding or 0),
+        "mode": unit.mode != "walk" and words(f"mode.{unit.mode}"),
     }
-    notes += [words(f"unit.{mark}", value=value) for mark, value in marks.items() if value]
-    return notes if unit.mode == "walk" else [*notes, words(f"mode.{unit.mode}")]
+    return notes + [words(f"unit.{mark}", value=value) for mark, value in marks.items() if value]
 
 
 def unit_line(unit: Unit, view: Battle, words: Words, *, budget: bool = False) -> str:
@@ -58,7 +66,9 @@ def unit_line(unit: Unit, view: Battle, words: Words, *, budget: bool = False) -
 
 def turn_heading(view: Battle, unit: Unit, words: Words) -> str:
     if economy_of(view).by_team:
-        waiting = [view.by_id[turn.unit] for turn in view.turns if turn.unit != unit.id]
+        waiting = [view.by_id[turn.unit].name for turn in view.turns if turn.unit != unit.id]
+        if len(waiting) > _WAITING_LISTED:
+            waiting[_WAITING_LISTED:] = ["…"]
         following = words("turn.also", units=waiting) if waiting else ""
     else:
         later = next_up(view)
@@ -106,10 +116,9 @@ def sheet_lines(unit: Unit, view: Battle, words: Words) -> list[str]:
 def stat_lines(unit: Unit, view: Battle, words: Words) -> list[str]:
     cells = speed(view, unit)
     stats = [f"{words('stat.move')} {'∞' if cells is None else cells}"]
-    troops = view.rules.resolver == "troops"
-    shown = ("attack", "air_attack", "defence") if troops else ("hit", "defence", "armour", "level")
-    stats += [f"{words(f'stat.{stat}')} {unit.stat(stat)}" for stat in shown]  # type: ignore[arg-type]
-    if troops:
+    shown = _STATS_SHOWN[view.rules.resolver]
+    stats += [f"{words(f'stat.{stat}')} {unit.stat(stat)}" for stat in shown]
+    if view.rules.resolver == "troops":
         stats.append(words("unit.range", least=unit.min_range, most=unit.max_range))
     lines = [words("list.gap").join(stats)]
     lines += [_weapon_line(weapon, view, words) for weapon in unit.weapons]

@@ -18,13 +18,15 @@ class Words:
     """`words("event.downed", unit=unit)` fills a locale entry's placeholders.
 
     Values are inserted once, as plain text, so braces in a user's name stay braces.
+    An entry `under.<economy>.<key>` takes the place of `<key>` in battles of that turn economy.
     """
 
-    def __init__(self, lang: Lang) -> None:
+    def __init__(self, lang: Lang, economy: str = "") -> None:
         self.lang: Lang = lang
-        self.entries: dict[str, str] = {}
-        for file in sorted((assets.ROOT / "locales" / lang).glob("*.toml")):
-            self.entries.update(_flatten(tomllib.loads(file.read_text(encoding="utf-8"))))
+        entries, own = _entries(lang), f"under.{economy}."
+        self.entries = entries | {
+            key.removeprefix(own): text for key, text in entries.items() if key.startswith(own)
+        }
 
     def __call__(self, key: str, /, **facts: object) -> str:
         shown = {name: self.show(fact) for name, fact in facts.items()}
@@ -72,5 +74,12 @@ def _flatten(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str
 
 
 @cache
-def words_for(lang: Lang) -> Words:
-    return Words(lang)
+def _entries(lang: Lang) -> dict[str, str]:
+    files = sorted((assets.ROOT / "locales" / lang).glob("*.toml"))
+    tables = (tomllib.loads(file.read_text(encoding="utf-8")) for file in files)
+    return {key: text for table in tables for key, text in _flatten(table)}
+
+
+@cache
+def words_for(lang: Lang, economy: str = "") -> Words:
+    return Words(lang, economy)

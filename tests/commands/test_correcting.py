@@ -1,3 +1,7 @@
+import pytest
+
+from bot.formats.fields import option_values
+from engine.rules import Options
 from tests.support.scenarios import alice, begin, bob, goblin
 
 
@@ -89,3 +93,100 @@ async def test_enemy_hp_as_bands_shows_no_figure(chat):
     assert "hurt" in heard.text and "72" not in heard.text
     assert heard.unit("Goblin")["hp"] is None
     assert "72/77" in (await chat.say("!status Goblin")).private["gm"]
+
+
+async def test_set_says_what_the_value_became_in_the_table_s_words(chat_ja):
+    await begin(chat_ja, alice(), goblin())
+    said = {"hp -3": "27", "size large": "大型", "team red": "赤", "statuses prone": "俯せ"}
+    for change, shown in said.items():
+        assert f"（{shown}）" in (await chat_ja.say(f"!set Alice {change}")).text
+
+
+@pytest.mark.parametrize(
+    ("line", "field", "value"),
+    [
+        ("set Alice hp to 5", "hp", 5),
+        ("設定 AliceのHPを5に", "hp", 5),
+        ("ダメージ Aliceに5点", "hp", 25),
+        ("place Alice at D7", "at", "D7"),
+        ("配置 AliceをD7に", "at", "D7"),
+        ("effect Alice off balance", "statuses", ["off_balance"]),
+    ],
+)
+async def test_a_correction_may_be_a_sentence(chat, line, field, value):
+    await begin(chat, alice(), goblin())
+    assert (await chat.say(f"!{line}")).unit("Alice")[field] == value
+
+
+async def test_an_effect_s_name_may_hold_a_keyword(chat):
+    await begin(chat, alice(), goblin())
+    assert "gains clear mind" in (await chat.say("!effect Alice clear mind hit+5")).text
+    assert "clear mind ends" in (await chat.say("!effect Alice remove clear mind")).text
+    assert (await chat.say("!effect Alice remove prone")).status == "refused"
+
+
+async def test_a_unit_s_own_status_is_lifted_like_an_effect(chat):
+    await begin(chat, alice(statuses=["prone", "invisible"]), goblin())
+    heard = await chat.say("!effect Alice remove prone")
+    assert heard.unit("Alice")["statuses"] == ["invisible"]
+
+
+@pytest.mark.parametrize("lang", ["chat", "chat_ja"])
+async def test_an_option_s_values_are_worded_and_can_be_typed_back(lang, chat, chat_ja):
+    table = chat if lang == "chat" else chat_ja
+    await table.say("!new")
+    assert ("block" in (await table.say("!rules")).text) == (lang == "chat")
+    for key in Options.__struct_fields__:
+        offered = await table.complete("rule", "value", earlier=key)
+        for value, shown in zip(option_values(key), offered, strict=True):
+            assert f"→ {shown}" in (await table.say(f"!rule {key} {shown}")).text
+            assert str(getattr((await table.session()).battle.options, key)).lower() == value
+
+
+async def test_the_gm_acts_for_a_player_s_hidden_unit_on_its_turn(chat):
+    heard = await begin(chat, alice(hidden=True), bob(), goblin())
+    assert heard.state["turn"] == "Alice"
+    heard = await chat.say("!walk E4")
+    assert (heard.text, heard.unit("Alice")["at"]) == ("", "E4")
+    assert (await chat.say("!next")).state["turn"] == "Bob"
+
+
+@pytest.mark.parametrize(
+    "line", ["set Lurker hp lots", "place lurk Z99", "spawn goblin hidden Z99", "damage Lurker"]
+)
+async def test_a_mistake_about_a_hidden_unit_is_refused_in_private(chat, line):
+    await begin(chat, alice(), goblin(name="Lurker", hidden=True))
+    heard = await chat.say(line, addressed=True)
+    assert (heard.status, heard.text, list(heard.private)) == ("refused", "", ["gm"])
+
+
+async def test_a_stale_secret_button_is_refused_in_private(chat):
+    begun = await begin(chat, goblin(hidden=True), alice())
+    (post,) = (post for post in begun.reply.posts if post.to)
+    await chat.say("!walk E1")
+    heard = await chat.say("end", addressed=True, stamp=post.stamp)
+    assert (heard.code, heard.text) == ("not_now", "")
+
+
+async def test_setting_banded_troops_shows_no_figure(chat):
+    units = alice(hp=8), goblin(hp=8)
+    await begin(chat, *units, ruleset="wargame", enemy_hp="bands")
+    heard = await chat.say("!set Goblin troops 7")
+    assert "7" not in heard.text and "(7)" in heard.private["gm"]
+
+
+@pytest.mark.parametrize(
+    ("area", "count"),
+    [("line H1 J3", 3), ("rect H1 J3", 9), ("H1 to H4", 4), ("H1からH4", 4), ("H1 J3", 2)],
+)
+async def test_an_area_to_paint_may_be_named_in_words(chat, area, count):
+    await begin(chat, alice(), goblin())
+    await chat.say(f"!paint wall {area}")
+    assert (await chat.session()).battle.board.symbols.count("#") == count
+
+
+async def test_units_buried_deep_by_paint_come_out_at_the_nearest_ground(chat):
+    await begin(chat, alice(), goblin(), rows="\n".join(["." * 60] * 60))
+    heard = await chat.say("!paint wall A1:BH50")
+    assert (heard.unit("Alice")["at"], heard.unit("Goblin")["at"][1:]) == ("E51", "51")
+    assert (await chat.say("!paint water" + " A1:BH60" * 30)).code == "too_big"

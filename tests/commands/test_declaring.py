@@ -141,3 +141,26 @@ async def test_finish_is_offered_when_a_side_falls_and_nothing_else_ends_it(chat
     summary = await chat.press("finish")
     assert "Winner: blue" in summary.text and "dealt 10" in summary.text
     assert (await chat.say("!board")).code == "no_battle"
+
+
+async def test_nobody_acts_while_a_defence_is_awaited(chat):
+    await begin(chat, goblin(at="E4"), alice())
+    await chat.say("!attack Alice", rolls=[1])
+    heard = await chat.say("!walk E6", "alice")
+    assert heard.code == "not_now" and "defend" in heard.text
+
+
+async def test_an_unnamed_effect_is_echoed_once(chat):
+    await begin(chat, alice(), goblin())
+    heard = await chat.say("!ward", "alice")
+    assert heard.data["actions"] == ["ward"] and "Alice: ward (1 AP)" in heard.text
+
+
+async def test_rulesets_without_ap_use_their_own_terms(chat_ja):
+    for ruleset in ("d20", "wargame"):
+        await begin(chat_ja, alice(hp=8), goblin(at="E4", hp=8), ruleset=ruleset)
+        lines = ("try attack Goblin", "attack Goblin", "do 祈る 1")
+        text = "".join([(await chat_ja.say(f"!{line}")).text for line in lines])
+        assert "攻撃 Goblin" in text and "行動回数" in text
+        assert "AP" not in text and "近接" not in text
+        await chat_ja.say("!finish")

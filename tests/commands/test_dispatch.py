@@ -28,7 +28,7 @@ async def test_with_a_battle_a_misspelt_command_gets_a_suggestion(chat):
 
 async def test_the_longest_name_wins(chat_ja):
     await begin(chat_ja, alice(), goblin())
-    assert (await chat_ja.say("!防御魔法", "alice")).data["actions"] == ["ward 防御魔法"]
+    assert (await chat_ja.say("!防御魔法", "alice")).data["actions"] == ["ward"]
     assert (await chat_ja.say("!終了", "alice")).state["turn"] == "Goblin"
     assert (await chat_ja.say("!戦闘終了")).state is None
 

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.commands.explaining import topics_of
+from bot.commands.rulebook import topics_of
 from bot.formats import catalog
 from bot.wording.words import words_for
 from tests.support.scenarios import alice, begin, bob, goblin

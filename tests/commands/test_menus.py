@@ -49,3 +49,17 @@ async def test_whatever_is_offered_is_accepted(chat, name):
         command = dice.choice(offered)
         heard = await chat.press(command, on=heard)
         assert heard.status in ("ok", "asked"), (command, heard)
+
+
+async def test_a_paused_battle_offers_only_to_resume(chat):
+    await begin(chat, alice(), goblin())
+    assert list((await chat.say("!pause")).buttons.values()) == ["resume"]
+    for line in ("menu walk", "targets", "try walk E4"):
+        assert not (await chat.say(f"!{line}", "alice")).buttons, line
+    assert "end" in (await chat.press("resume")).buttons.values()
+
+
+async def test_the_menus_offer_other_ways_of_moving_where_the_ruleset_has_them(chat):
+    await begin(chat, alice(), goblin(), ruleset="d20")
+    await chat.press("menu more", "alice")
+    assert "mode: climb" in (await chat.press("mode climb", "alice")).text

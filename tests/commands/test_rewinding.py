@@ -46,3 +46,18 @@ async def test_a_finish_by_mistake_is_undone(chat):
     await chat.say("!finish")
     assert (await chat.say("!undo", "alice")).code == "no_battle"
     assert (await chat.say("!undo")).state == before
+
+
+async def test_a_player_s_own_roll_ends_their_undo_and_a_bystander_s_does_not(chat):
+    await begin(chat, alice(), goblin(at="E4"), resolution="manual")
+    for roller, status in (("bob", "ok"), ("alice", "refused")):
+        await chat.say("!attack Goblin", "alice")
+        await chat.say("1D100", roller)
+        assert (await chat.say("!undo", "alice")).status == status
+
+
+async def test_a_player_cannot_undo_in_a_pause(chat):
+    await begin(chat, alice(), goblin())
+    await chat.say("!walk E4", "alice")
+    await chat.say("!pause")
+    assert (await chat.say("!undo", "alice")).code == "not_now"

@@ -35,9 +35,19 @@ def test_no_key_is_in_two_files(lang):
     assert [key for key, count in counts.items() if count > 1] == []
 
 
+@pytest.mark.parametrize("lang", LANGS)
+def test_an_economy_s_own_term_replaces_a_real_one_and_needs_no_new_fact(lang):
+    entries = words_for(lang).entries
+    own = {key: key.split(".", 2)[2] for key in entries if key.startswith("under.")}
+    assert own
+    for key, replaced in own.items():
+        assert placeholders(entries[key]) <= placeholders(entries[replaced]), key
+
+
 def refusals_in_source():
     for file in SOURCES:
-        for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
+        source = file.read_text(encoding="utf-8")
+        for node in ast.walk(ast.parse(source)) if "Refusal(" in source else ():
             if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "Refusal":
                 reason = node.args[1]
                 options = (

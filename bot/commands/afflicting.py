@@ -1,0 +1,91 @@
+"""Damage and effects that the GM deals by decree."""
+
+from bot.commands import completion
+from bot.commands.audience import leading_unit
+from bot.commands.call import Call, Outcome
+from bot.commands.keywords import keyword, take_keywords, without_particles
+from bot.commands.registry import Param, command
+from bot.commands.stage import Stage
+from bot.formats.vocabulary import find
+from bot.language.effects import read_effect
+from bot.language.text import fold
+from engine import corrections
+from engine.combat import harm
+from engine.combat.strike import Term
+from engine.dice.sums import parse_sum
+from engine.refusal import Refusal
+from engine.turns import effects
+from engine.unit import Effect, Stat, Status, Unit
+
+_UNIT = Param("unit", complete=completion.units)
+_ARMOUR: tuple[Stat, ...] = ("armour", "blessing")
+
+
+@command("damage", "gm", _UNIT, Param("amount"))
+async def damage(call: Call) -> Outcome:
+    """The figure is final, unless `armour` is added. A negative one heals."""
+    unit, rest = leading_unit(call)
+    flags, amount = take_keywords(rest, "armour")
+    amount = without_particles(amount)
+    if not amount:
+        raise Refusal("not_understood", "damage_how", prefix=call.prefix)
+    rolled, stage = parse_sum(amount).roll(call.dice, secret=unit.hidden), Stage.of(call)
+    if rolled.value < 0:
+        harm.heal(stage.play, unit.id, -rolled.value)
+    else:
+        terms = tuple(
+            Term(name=s, value=-unit.stat(s)) for s in _ARMOUR if flags and unit.stat(s) > 0
+        )
+        harm.hurt(stage.play, unit.id, rolled.value, terms, shown=rolled.shown)
+    corrections.resume(stage.play)
+    return await stage.close()
+
+
+@command("effect", "gm", _UNIT, Param("effect"))
+async def effect(call: Call) -> Outcome:
+    """`effect UNIT remove NAME` lifts one."""
+    unit, rest = leading_unit(call)
+    name, stage = _to_lift(rest), Stage.of(call)
+    # The word may instead be part of a new effect, as in `off balance` or `clear mind hit+5`.
+    if name is not None and (_lifts(unit, name) or not _has_substance(rest)):
+        _lift(stage, unit, name)
+    else:
+        effects.give(stage.play, unit.id, read_effect(rest))
+    return await stage.close()
+
+
+def _to_lift(text: str) -> str | None:
+    """The name in `remove NAME` or `NAME remove`."""
+    words = text.split() or [""]
+    if keyword(words[0], "remove"):
+        return " ".join(words[1:])
+    return " ".join(words[:-1]) if keyword(words[-1], "remove") else None
+
+
+def _has_substance(text: str) -> bool:
+    """Whether it reads as an effect that does something, and begins with more than a keyword."""
+    try:
+        read = read_effect(text)
+    except Refusal:
+        return False
+    return read != Effect(name=read.name) and not keyword(read.name, "remove")
+
+
+def _lifts(unit: Unit, name: str) -> tuple[list[Effect], Status | None] | None:
+    """The effects, and the unit's own status, that go by a name. No name is every effect."""
+    status = next((each for each in unit.conditions if find(name, [each])), None)
+    named = [e for e in unit.effects if fold(name) in ("", fold(e.name)) or status in e.statuses]
+    return (named, status) if named or status else None
+
+
+def _lift(stage: Stage, unit: Unit, name: str) -> None:
+    if (found := _lifts(unit, name)) is None:
+        names = [effect.name for effect in unit.effects] or ["-"]
+        raise Refusal("not_understood", "no_such_effect", unit=unit, name=name[:32], names=names)
+    named, status = found
+    effects.lift(stage.play, unit.id, named)
+    if status in unit.statuses:
+        ended = stage.words(f"status.{status}")
+        stage.tell(stage.words("event.EffectEnded", unit=unit, effect=ended), unit)
+        others = tuple(each for each in unit.statuses if each != status)
+        corrections.amend(stage.play, stage.play[unit.id].changed(statuses=others))

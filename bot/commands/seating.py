@@ -1,0 +1,35 @@
+"""The GM's seat."""
+
+from bot.commands import completion
+from bot.commands.audience import display_names, gm_only, named_user, with_names
+from bot.commands.call import Call, Outcome
+from bot.commands.keywords import take_keywords
+from bot.commands.posts import said
+from bot.commands.registry import Param, command
+from engine.refusal import Refusal
+
+_CHANGES = completion.worded("keyword.shown.only", "keyword.shown.remove")
+
+
+@command(
+    "gm",
+    "anyone",
+    Param("user", required=False, kind="user"),
+    Param("how", required=False, complete=_CHANGES),
+)
+async def gm(call: Call) -> Outcome:
+    """Shares the seat, hands it over or gives it up. Alone, it seats a moderator."""
+    session = with_names(call.session, call.message)
+    if not call.is_gm and not call.message.moderator:
+        raise gm_only(session)
+    how, who = take_keywords(call.args, "only", "remove")
+    user = named_user(call, who) if who else call.user
+    gms = (user,) if "only" in how else tuple(dict.fromkeys((*session.gms, user)))
+    if "remove" in how:
+        gms = tuple(other for other in gms if other != user)
+    if not gms:
+        raise Refusal("not_now", "last_gm")
+    text = call.words("open.gms", gms=display_names(session, gms))
+    if gms == session.gms:
+        return said(text)
+    return Outcome(said(text).reply, session.changed(gms=gms, secret_question=None), log=text)
