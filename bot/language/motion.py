@@ -63,7 +63,8 @@ def move(draft: Draft, clause: Clause) -> list[Draft]:
 def _follow(walker: Draft, leg: Leg, start: Draft, clause: Clause) -> list[Draft]:
     """Every leg of one move is told from the facing that the move began with."""
     grid = walker.view.board.grid
-    ways = directions(start, leg.heading) if leg.heading else list(grid.directions)
+    heading = leg.heading or (Heading("body", "0") if start.turned else None)
+    ways = directions(start, heading) if heading else list(grid.directions)
     ends = [
         walker.posed(grid.step(walker.actor.at, way, count), way)
         for count in _counts(start, leg, clause)

@@ -10,6 +10,7 @@ from functools import lru_cache
 
 from bot.language.places import cell_at, number_at
 from bot.language.prose.lexicon import lexicon
+from bot.language.prose.parts import BLOWS
 from bot.language.prose.spans import Spans
 from bot.language.prose.tokens import Token, token_at
 from bot.language.roster import NICKNAME, roster_of
@@ -37,8 +38,14 @@ _INCOMPLETE = ("bound", "able", "supposed")
 
 _LATIN = re.compile(r"[a-zà-ž]+(?:'[a-z]+)?")
 _NOTE = re.compile(
-    r"(?:残り?|のこり|消費|計|合計)?(?:ap ?[:=]?-?[0-9]{1,2}(?: ?(?:/|→|->|⇒) ?[0-9](?![0-9ま歩.]))?|[0-9]{1,2} ?ap(?![a-z]))"
-    r"(?:消費|使用|残り|使って| left)?|残り?[0-9](?![0-9ま歩])|w{2,}(?![a-z])|(?<![ -~])w(?![a-z0-9])"
+    r"""(?:残り?|のこり|消費|計|合計)?
+        (?: ap\ ?[:=]?-?[0-9]{1,2} (?:\ ?(?:/|→|->|⇒)\ ?[0-9](?![0-9ま歩.]))?  # AP4→2
+          | [0-9]{1,2}\ ?ap(?![a-z]) )
+        (?:消費|使用|残り|使って|\ left)?
+      | 残り?[0-9](?![0-9ま歩])
+      | w{2,}(?![a-z]) | (?<![ -~])w(?![a-z0-9])  # Laughter.
+    """,
+    re.VERBOSE,
 )
 _FIGURE = re.compile(r"[0-9]{1,4}d[0-9]{1,5}|[hm]p ?[0-9]{1,6}|[0-9]{8,}|[0-9]{1,7}[.:][0-9]+")
 
@@ -47,15 +54,18 @@ def lex(folded: Folded, view: Battle, actor: Unit) -> list[Token]:
     lexer = _Lexer(folded, view, actor)
     tokens = _glued(lexer.cheapest(), folded)
     for index, token in enumerate(tokens):
-        if token.kind == "number" and _continues_a_list(tokens, index):
+        if token.kind == "number" and _is_a_label(tokens, index):
             ids = lexer.roster.labelled(str(token.value))
             tokens[index] = Token("unit", ids, token.start, token.end) if ids else token
     return tokens
 
 
-def _continues_a_list(tokens: list[Token], index: int) -> bool:
-    """The 2 of "goblin 1 and 2"."""
+def _is_a_label(tokens: list[Token], index: int) -> bool:
+    """The 2 of "goblin 1 and 2", or of 2を攻撃."""
     unit, joint, _, following = (token_at(tokens, index + n).kind for n in range(-2, 2))
+    if following in ("to", "object") and joint not in ("heading", "to", "unit"):
+        verb = token_at(tokens, index + 2)
+        return verb.kind == "verb" and verb.value in BLOWS
     return unit == "unit" and joint in ("and", "or", "with", "ka") and following != "heading"
 
 
@@ -123,7 +133,7 @@ class _Lexer:
             yield _WORD + by_chance, Token(word.kind, word.value, at, end, word.form, word.mark)
 
     def names(self, at: int) -> Iterator[Edge]:
-        character = self.text[at]
+        character = self.text[at : at + 1]
         if character in self.gear:
             for end, ((kind, name), *_) in self.gear.words(self.text, at):
                 yield _NAME, Token(kind, name, at, end)
@@ -174,7 +184,9 @@ class _Lexer:
                 yield 0, Token(kind, None, at, match.end())
                 return
         if cell := cell_at(text, at):
-            yield _WORD, Token("cell", cell[1], at, cell[0])
+            # E3マス is the cell, not three cells east.
+            end = cell[0] + 2 * text.startswith("ます", cell[0])
+            yield _WORD, Token("cell", cell[1], at, end)
         if not (is_latin(text[at]) and is_latin(text[at + 1 : at + 2])):
             yield from self.spelt_cell(at)
         yield from self.counts(at)
@@ -185,7 +197,7 @@ class _Lexer:
         letter = self.labels.longest(text, at) or lookup("words", "slips").longest(text, at)
         if not letter or not letter[1].isalpha():
             return
-        start = letter[0] + (text[letter[0] : letter[0] + 1] in ("の", " "))
+        start = skip(text, letter[0], "列の ")
         row = number_at(text, start) or lookup("words", "numbers").longest(text, start)
         if row and (text[start - 1] != " " or self.is_a_destination(at, row[0])):
             cell = parse_cell(f"{letter[1]}{row[1]}")

@@ -10,6 +10,8 @@ from bot.language.trie import Trie
 from bot.language.vocabulary import entries, load, split
 
 _DOUBLED = re.compile(r"[^aeiou]*[aeiou][bdgmnpt]")
+_LONG_VOWEL = re.compile("(?<=[こそとのほもよろごぞどぼょゅ])う")
+"""こうげき is also typed こーげき."""
 
 
 class Word(NamedTuple):
@@ -41,14 +43,15 @@ def _verbs() -> Iterator[tuple[str, Word]]:
     inflections = {"noun": _noun, "godan": _godan, "ichidan": _ichidan, "en": _english}
     for verb, classes in load("verbs")["verbs"].items():
         for class_, words in classes.items():
-            for word in _respelt(split(words)):
+            for word in _respelt(split(words), class_):
                 for spelling, form in inflections[class_](word):
                     yield spelling, Word("verb", verb, form, caution.get(word, ""))
 
 
-def _respelt(words: list[str]) -> Iterator[str]:
+def _respelt(words: list[str], class_: str) -> Iterator[str]:
     for word in words:
         yield word
+        yield _LONG_VOWEL.sub("ー", word) if class_ == "noun" else word
         for kanji, kana in load("verbs")["spellings"].items():
             if word.endswith(kanji) and word != kanji:
                 yield word.removesuffix(kanji) + kana

@@ -33,7 +33,7 @@ class Prose:
     def __init__(self, folded: Folded, view: Battle, actor: Unit, commanded: bool) -> None:
         self.folded, self.view, self.actor = folded, view, actor
         self.setting = Setting(folded, view, actor, commanded)
-        self.tokens = with_moods(lex(folded, view, actor), folded.text)
+        self.tokens = with_moods(lex(folded, view, actor), folded)
         self.sentences = sentences(self.tokens, folded.text)
 
     def declared(self) -> list[Clause]:

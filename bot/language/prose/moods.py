@@ -10,7 +10,7 @@ import re
 from itertools import pairwise
 
 from bot.language.prose.tokens import BREAKS, NOTHING, Token, token_at
-from bot.language.text import is_kana
+from bot.language.text import Folded, is_kana
 
 _FIRM = re.compile(
     "(?:する|(?<![てでざ]い)(?<!あり)(?<=[いきぎしちびみり])ます|(?<![思しょおこそとろよ])[うくぐつぶむ])"
@@ -19,7 +19,22 @@ _FIRM = re.compile(
 _NOUNS = frozenset(
     {"unit", "cell", "heading", "length", "number", "weapon", "arm", "enemy", "self"}
 )
-_STILL_JOINED = frozenset({("from", "te"), ("from", "noun"), ("quote", "te")})
+# The form that a verb has after one more word, by the kind of that word.
+_AFTER_ANY = {
+    **dict.fromkeys(("ending", "by", "please", "instead_after", "resolve"), "plain"),
+    **{"te": "te", "later": "te", "able": "able", "willed": "willed"},
+}
+_AFTER_FORM = {
+    ("from", "te"): "te",
+    ("from", "noun"): "te",
+    ("quote", "te"): "te",
+    ("final", "noun"): "noun",
+}
+_CLOSED = {
+    "negated": dict.fromkeys(("ending", "by", "te"), "negated"),
+    "able": dict.fromkeys(("ending", "by", "te"), "able"),
+    "willed": {"ending": "willed", "resolve": "plain"},
+}
 _CHOICES = _NOUNS | {"verb", "ending"}
 _MODIFIED = frozenset({"heading", "filler", "intent", "enemy", "anaphor", "later"})
 """Nouns that a verb before them describes, as in 移動する前に."""
@@ -43,7 +58,8 @@ _SPOILERS = frozenset(
 )
 
 
-def with_moods(tokens: list[Token], text: str) -> list[Token]:
+def with_moods(tokens: list[Token], folded: Folded) -> list[Token]:
+    text = folded.text
     result: list[Token] = []
     at = 0
     while at < len(tokens):
@@ -53,7 +69,7 @@ def with_moods(tokens: list[Token], text: str) -> list[Token]:
             token.form = "talk"
             result += [token, Token("condition", None, token.end, token.end)]
         elif token.kind == "verb" and token.form != "en":
-            at = _read_tail(token, tokens, at, text)
+            at = _read_tail(token, tokens, at, folded)
             result.append(token)
             if token.form in ("joined", "negated"):
                 result.append(Token("link", "te", token.end, token.end))
@@ -65,13 +81,13 @@ def with_moods(tokens: list[Token], text: str) -> list[Token]:
     return result
 
 
-def _read_tail(verb: Token, tokens: list[Token], at: int, text: str) -> int:
+def _read_tail(verb: Token, tokens: list[Token], at: int, folded: Folded) -> int:
     """Takes the verb's endings into it, sets its mood, and gives the index after them."""
     form = verb.form
     while longer := _extended(form, token_at(tokens, at), token_at(tokens, at + 1), verb):
         form, verb.end = longer, tokens[at].end
         at += 1
-    verb.form = _mood(form, verb, token_at(tokens, at), token_at(tokens, at + 1), text)
+    verb.form = _mood(form, verb, token_at(tokens, at), token_at(tokens, at + 1), folded)
     return at
 
 
@@ -81,33 +97,39 @@ def _extended(form: str, token: Token, following: Token, verb: Token) -> str | N
     if kind == "negation":
         return "negated"
     if kind in ("object", "topic", "pause", "with"):
-        carries_on = following.kind == "negation" or (
-            kind == "object" and (following.kind in ("ending", "te") or following.mark == "ending")
-        )
-        return form if carries_on else None
-    if form in ("negated", "able"):
-        return form if kind in ("ending", "by", "te") else None
-    if kind == "final":
-        return form if form == "noun" else None
-    if kind in ("able", "willed"):
-        return kind
-    if form == "willed":
-        return "plain" if kind == "resolve" else form if kind == "ending" else None
-    if kind in ("te", "later") or (kind, form) in _STILL_JOINED:
-        return "te"
+        return form if _carries_on(form, kind, following) else None
+    if form == "noun" and _uses(token):
+        return token.form  # 自由移動を使って is one verb.
+    if form in _CLOSED:
+        return _CLOSED[form].get(kind)
+    if kind == "request":
+        # Only the referee can change the order, so asking for that is declaring it.
+        return "plain" if verb.value == "delay" else None
     if kind == "please":
         verb.mark = "please"
-    return "plain" if kind in ("ending", "by", "please", "instead_after") else None
+    return _AFTER_FORM.get((kind, form)) or _AFTER_ANY.get(kind)
 
 
-def _mood(form: str, verb: Token, following: Token, second: Token, text: str) -> str:
+def _carries_on(form: str, particle: str, following: Token) -> bool:
+    """Whether a particle is inside a verb, as in 攻撃をする and 攻撃はしない."""
+    done = following.kind in ("ending", "te") or following.mark == "ending"
+    used = form == "noun" and _uses(following)
+    return following.kind == "negation" or (particle == "object" and (done or used))
+
+
+def _uses(token: Token) -> bool:
+    return token.kind == "verb" and token.value == "use" and token.form not in ("supposed", "en")
+
+
+def _mood(form: str, verb: Token, following: Token, second: Token, folded: Folded) -> str:
+    text = folded.text
     if form in ("negated", "able"):
         return form
     touching = following.start == verb.end
     if form == "bound" or (form == "stem" and is_kana(text[verb.start]) and _inside(following)):
         return "talk"
     if following.kind == "unknown" and touching:
-        runs_on = form in ("te", "stem") and not is_kana(text[following.start])
+        runs_on = form in ("te", "stem") and not is_kana(folded.original(verb.end, verb.end + 1))
         return "joined" if runs_on else "talk"
     describes = form == "plain" and text[verb.end - 1] in "うくぐつぶむる"
     if describes and touching and following.kind in _MODIFIED:
@@ -135,8 +157,8 @@ def _in_context(token: Token, before: Token, following: Token, text: str) -> Tok
         token.kind = "not" if following.kind == "verb" else "instead"
     elif token.kind in ("willed", "resolve", "offstage"):
         token.kind, token.form = "unknown", token.kind
-    elif token.kind == "final" and before.kind == "cell":
-        token.kind = "hedge"  # E3なあ
+    elif token.kind == "request" or (token.kind, before.kind) == ("final", "cell"):
+        token.kind = "hedge"
     elif token.kind == "quote":
         joins = before.kind in ("unknown", "filler") or before.value == "speech"
         token.kind = "link" if joins else "condition"

@@ -17,6 +17,7 @@ _PREPOSITIONS = {
     "through": "via",
     "belonging": "whose",
 }
+_AHEAD = Heading("body", "0")
 _QUALITIES = frozenset({"near", "far", "weak", "all", "behind"})
 _TRANSPARENT = frozenset({"filler", "ending", "please", "thanks", "final", "later"})
 _MARKABLE = _QUALITIES | {
@@ -115,7 +116,9 @@ def _leg(left: Token, right: Token) -> Token | None:
             return Token("leg", Leg(heading, length), mark=right.mark)
     if left.kind == right.kind == "heading" and not left.mark and right.value.frame != "body":
         # In "straight north" and まっすぐ北へ, the first word adds nothing.
-        return right if left.value in (Heading("body", "0"), Heading("vague", "diagonal")) else None
+        return right if left.value in (_AHEAD, Heading("vague", "diagonal")) else None
+    if left.kind == right.kind == "heading" and right.value == _AHEAD != left.value:
+        return left  # 北にまっすぐ
     return None
 
 

@@ -125,7 +125,7 @@ class _Phrase:
         if last.form == "en" and any(map(_runs_on, tokens[first:], tokens[first + 1 :])):
             return True
         closes = last.form == "en" and all(verb.value in _NO_NOUNS for verb in verbs)
-        if closes and any(token.kind == "unit" for token in tokens[first:]):
+        if closes and any(t.kind == "unit" and t.mark != "from" for t in tokens[first:]):
             return True  # "Wait for Bob."
         if any(token.kind == "past" for token in tokens):
             return True

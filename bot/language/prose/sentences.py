@@ -65,14 +65,17 @@ def _in_order(tokens: list[Token]) -> list[Token]:
 
 
 def _settle_wills(tokens: list[Token]) -> None:
-    """倒そう proposes, unless the speaker or a place that only one can go to is named."""
+    """倒そう and "let's" propose, unless the speaker, or a place for one, is named."""
     own = any(
-        token.kind in ("self", "intent", "length") or (token.kind, after.kind) == ("cell", "to")
+        token.kind in ("self", "intent", "length")
+        or (token.kind, after.kind) in (("cell", "to"), ("toward", "cell"))
         for token, after in pairwise(tokens)
     )
     for token in tokens:
         if token.form == "willed":
             token.form = "declared" if own else "talk"
+        elif token.kind == "lets":
+            token.kind = "intent" if own else "hedge"
 
 
 def _asserted(tokens: list[Token], text: str) -> list[Token]:
