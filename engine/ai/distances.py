@@ -178,7 +178,7 @@ class Ways:
         """Where to search back from. A long way is followed only as far as this turn can matter."""
         parities, costs = range(1 + self._ground.alternates), way.search.costs
         horizon = STEP * (farthest(self.view, self.unit) + _LOOK_AHEAD)
-        if way.cost > 2 * horizon:
+        if way.cost > horizon + STEP * _LOOK_AHEAD:
             mark = next(state for state in way.states() if costs[state] >= horizon)
             return {mark & ~1 | odd: way.cost - costs[mark] for odd in parities}
         ends = islice(self._ends(way.kind, way.goal, way.search, None), _ENDS)

@@ -165,7 +165,9 @@ class Footwork:
 
 def farthest(view: Battle, unit: Unit) -> int:
     """Cells that no turn's moves exceed, for ruling things out without a search."""
-    cells = speed(view, unit, view.options.wait_bonus)
+    turn = view.turn_of(unit.id)
+    waited = unit.waited or bool(turn and turn.bonus)
+    cells = speed(view, unit, view.options.wait_bonus * waited)
     moves = 1 + ("run" in view.rules.deeds) + economy_of(view).sprints
     cells = UNLIMITED if cells is None else cells
     return cells * moves * (1 + view.board.paved) + body_of(view, unit).width - 1

@@ -77,9 +77,9 @@ def _close_in(mind: Mind, goal: Goal, remaining: Remaining) -> Intent:
 
     stops = nearer([footwork.walk])
     if not stops or remaining(stops[0][1]) > 0:
-        firsts = (stop for opener in footwork.openers()[:2] for stop in nearer([opener])[:1])
-        seconds = [footwork.second(*first) for first in firsts]
-        stops = nearer([*footwork.single, *filter(None, seconds)])
+        # A walk turns it for nothing, so walking and then running is the pair worth trying.
+        dash = footwork.second(*stops[0]) if stops and footwork.walk in footwork.openers() else None
+        stops = nearer([*footwork.single[:2], dash] if dash else footwork.single)
     return Intent(first_legal(mind, stops), goal)
 
 
