@@ -49,7 +49,10 @@ class Prospects:
         """Attacks from where it stands, and on each near enemy out of melee the shortest walk."""
         view, unit, walk = self.view, self.unit, self.reach("walk")
         found = openings_here(view, unit)
-        in_melee = {o.target.id for o in found if o.plan.steps[0].deed == "attack"}
+        swung = {_blow(o) for o in found if o.plan.steps[0].deed == "attack"}
+        # Throwing a weapon at someone who is within its reach only costs more.
+        found = [o for o in found if o.plan.steps[0].deed == "attack" or _blow(o) not in swung]
+        in_melee = {target for target, _ in swung}
         rest = [enemy for enemy in view.enemies(unit) if enemy.id not in in_melee]
         for target in sorted(rest, key=lambda enemy: gap(view, unit, enemy))[:_TARGETS_SOUGHT]:
             found += openings_after_walk(view, unit, target, walk, 1) if walk else []
@@ -145,6 +148,10 @@ def _bands(view: Battle, unit: Unit, lasts: list[int]) -> tuple[Cells, ...]:
         if unit.min_range <= cells <= lasts[-1] and (sight.clear or not sighted):
             bands[next(i for i, last in enumerate(lasts) if cells <= last)].append(cell)
     return tuple(map(tuple, bands))
+
+
+def _blow(opening: Opening) -> tuple[UnitId, str]:
+    return opening.target.id, opening.plan.strikes[0].weapon.name
 
 
 def _chances(found: list[Opening]) -> tuple[tuple[UnitId, int | None], ...]:

@@ -9,6 +9,7 @@ from bot.commands.stage import Stage
 from bot.formats.vocabulary import find
 from bot.language.effects import read_effect
 from bot.language.text import fold
+from bot.wording.units import conditions_of
 from engine import corrections
 from engine.combat import harm
 from engine.combat.strike import Term
@@ -43,15 +44,53 @@ async def damage(call: Call) -> Outcome:
 
 @command("effect", "gm", _UNIT, Param("effect"))
 async def effect(call: Call) -> Outcome:
-    """`effect UNIT remove NAME` lifts one."""
+    """`effect UNIT remove NAME` lifts an effect or a status, and with no name all of them."""
     unit, rest = leading_unit(call)
     name, stage = _to_lift(rest), Stage.of(call)
-    # The word may instead be part of a new effect, as in `off balance` or `clear mind hit+5`.
-    if name is not None and (_lifts(unit, name) or not _has_substance(rest)):
+    # The keyword may instead be part of a new effect, as in `off balance` or `clear mind hit+5`.
+    if name is not None and (any(_named(unit, name)) or not _has_substance(rest)):
         _lift(stage, unit, name)
     else:
-        effects.give(stage.play, unit.id, read_effect(rest))
+        _give(stage, unit, read_effect(rest))
     return await stage.close()
+
+
+def _give(stage: Stage, unit: Unit, given: Effect) -> None:
+    """A bare status becomes the unit's own, so that standing up ends `prone`."""
+    status = _status(given.name, given.statuses)
+    if status is None or given != Effect(name=given.name, statuses=(status,)):
+        effects.give(stage.play, unit.id, given)
+        return
+    _tell(stage, "event.EffectBegan", unit, status)
+    statuses = tuple(dict.fromkeys((*unit.statuses, status)))
+    corrections.amend(stage.play, unit.changed(statuses=statuses))
+
+
+def _lift(stage: Stage, unit: Unit, name: str) -> None:
+    named, statuses = _named(unit, name)
+    if not named and not statuses:
+        names = conditions_of(unit, stage.play.battle, stage.words) or ["-"]
+        raise Refusal("not_understood", "no_such_effect", unit=unit, name=name[:32], names=names)
+    effects.lift(stage.play, unit.id, named)
+    for status in statuses:
+        _tell(stage, "event.EffectEnded", unit, status)
+    others = tuple(status for status in unit.statuses if status not in statuses)
+    corrections.amend(stage.play, stage.play[unit.id].changed(statuses=others))
+
+
+def _tell(stage: Stage, key: str, unit: Unit, status: Status) -> None:
+    stage.tell(stage.words(key, unit=unit, effect=stage.words(f"status.{status}")), unit)
+
+
+def _named(unit: Unit, name: str) -> tuple[list[Effect], list[Status]]:
+    """The effects, and the unit's own statuses, that go by a name."""
+    status = _status(name, unit.conditions)
+    named = [e for e in unit.effects if fold(name) in ("", fold(e.name)) or status in e.statuses]
+    return named, [own for own in unit.statuses if own == status or not name]
+
+
+def _status(name: str, among: tuple[Status, ...]) -> Status | None:
+    return next((status for status in among if find(name, [status])), None)
 
 
 def _to_lift(text: str) -> str | None:
@@ -63,29 +102,9 @@ def _to_lift(text: str) -> str | None:
 
 
 def _has_substance(text: str) -> bool:
-    """Whether it reads as an effect that does something, and begins with more than a keyword."""
+    """Whether it reads as an effect that does something, and is not named by a keyword alone."""
     try:
         read = read_effect(text)
     except Refusal:
         return False
     return read != Effect(name=read.name) and not keyword(read.name, "remove")
-
-
-def _lifts(unit: Unit, name: str) -> tuple[list[Effect], Status | None] | None:
-    """The effects, and the unit's own status, that go by a name. No name is every effect."""
-    status = next((each for each in unit.conditions if find(name, [each])), None)
-    named = [e for e in unit.effects if fold(name) in ("", fold(e.name)) or status in e.statuses]
-    return (named, status) if named or status else None
-
-
-def _lift(stage: Stage, unit: Unit, name: str) -> None:
-    if (found := _lifts(unit, name)) is None:
-        names = [effect.name for effect in unit.effects] or ["-"]
-        raise Refusal("not_understood", "no_such_effect", unit=unit, name=name[:32], names=names)
-    named, status = found
-    effects.lift(stage.play, unit.id, named)
-    if status in unit.statuses:
-        ended = stage.words(f"status.{status}")
-        stage.tell(stage.words("event.EffectEnded", unit=unit, effect=ended), unit)
-        others = tuple(each for each in unit.statuses if each != status)
-        corrections.amend(stage.play, stage.play[unit.id].changed(statuses=others))

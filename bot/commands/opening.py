@@ -23,6 +23,7 @@ from bot.wording.units import hp_of, order_lines
 from engine.battle import Battle
 from engine.board.grid import GRIDS
 from engine.dice.sums import parse_sum
+from engine.events import InitiativeRolled
 from engine.refusal import Refusal
 from engine.turns import order
 
@@ -80,9 +81,12 @@ async def new(call: Call) -> Outcome:
     rules, grid = uploaded.get(name) or catalog.ruleset(name), grid_in(call.args)
     place = " ".join(word for word in words if word != named.get(name) and not grid_in(word))
     size = size_in(place)
-    battle = catalog.arena(
-        place if place and not size else catalog.DEFAULT_ARENA, call.words.lang, rules
-    )
+    try:
+        arena = place if place and not size else catalog.DEFAULT_ARENA
+        battle = catalog.arena(arena, call.words.lang, rules)
+    except Refusal:
+        known = {"rulesets": [*catalog.ruleset_names(), *uploaded], "arenas": catalog.arena_names()}
+        raise Refusal("not_understood", "new_what", text=place[:32], **known) from None
     board = open_board(*size, battle.board.grid.kind) if size else battle.board
     board = board.changed(grid=grid or board.grid.kind)
     return await open_battle(call, battle.changed(board=board)).close()
@@ -119,7 +123,7 @@ async def start(call: Call) -> Outcome:
 async def _start(stage: Stage) -> Outcome:
     words = stage.words
     order.start(stage.play)
-    stage.tell_no_initiative()
+    stage.pass_over(InitiativeRolled)
     rolled = any(unit.initiative is not None for unit in channel_view(stage.play.battle).units)
     stage.tell(words("open.started" if rolled else "open.started_by_team"))
     stage.tell_order()

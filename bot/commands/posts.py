@@ -18,6 +18,8 @@ from engine.refusal import Refusal
 from engine.unit import Unit
 from engine.views import actor_view, veiled
 
+_WHOLE_SIDE = 32
+
 
 def lines_of(*lines: str) -> str:
     return "\n".join(filter(None, lines))
@@ -78,6 +80,9 @@ def table_post(session: Session, text: str, **crop: Any) -> Post:
         offers = [controls.button(words("control.resume"), "resume", primary=True)]
     elif not view.started:
         offers = controls.lobby_controls(view, words)
+        # With no action to crop to, whoever is setting up wants to see all of the map.
+        if not crop.get("around") and max(view.board.width, view.board.height) <= _WHOLE_SIDE:
+            crop["whole"] = True
     elif view.defence:
         strike = view.defence.strike
         overlay = Overlay(focus=strike.attacker, targets=((strike.target, None),))

@@ -28,7 +28,7 @@ async def undo(call: Call) -> Outcome:
         if not call.is_gm and session.undoable_by != call.user:
             raise Refusal("not_allowed", "undo_needs_gm")
         if session.undo is None:
-            raise Refusal("not_now", "nothing_to_undo", steps=done)
+            raise Refusal("not_now", "undo_too_far" if done else "nothing_to_undo", steps=done)
         redo = (*redo, session.revision)[-_MOST_STEPS:]
         session = await call.archive.revision(session.id, session.undo)
     return await _restore(call, session, redo, call.words("undo.undone", steps=steps))
@@ -38,7 +38,7 @@ async def undo(call: Call) -> Outcome:
 async def redo(call: Call) -> Outcome:
     stack, steps = call.session.redo_stack, _steps(call)
     if steps > len(stack):
-        raise Refusal("not_now", "nothing_to_redo", steps=len(stack))
+        raise Refusal("not_now", "redo_too_far" if stack else "nothing_to_redo", steps=len(stack))
     later = await call.archive.revision(call.session.id, stack[-steps])
     return await _restore(call, later, stack[:-steps], call.words("undo.redone", steps=steps))
 

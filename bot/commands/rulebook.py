@@ -65,10 +65,7 @@ async def rules(call: Call) -> Outcome:
     if topic := _topic(call.args, ruleset, words):
         lines += [f"📖 {_names(topic, words)[0]}", topic_text(topic, ruleset, call.prefix, words)]
     if key := find(call.args, Options.__struct_fields__):
-        value, values = (
-            worded_value(getattr(ruleset.options, key), words),
-            _option_values(key, words),
-        )
+        value, values = _in_force(ruleset, key, words), _option_values(key, words)
         option = name_of(key, words.lang)
         lines.append(words("rules.option", option=option, value=value, values=values or ["…"]))
     if not lines:
@@ -107,9 +104,8 @@ _OPTION_VALUES = completion.offering(lambda call: _option_values(call.args, call
     "rule", "gm", Param("option", complete=_OPTION_NAMES), Param("value", complete=_OPTION_VALUES)
 )
 async def rule(call: Call) -> Outcome:
-    word, value = word_and_value(
-        call.args, Refusal("not_understood", "rule_how", prefix=call.prefix)
-    )
+    usage = Refusal("not_understood", "rule_how", prefix=call.prefix)
+    word, value = word_and_value(call.args, usage)
     key, stage = fields.option_key(word), Stage.of(call)
     rules = fields.set_option(call.battle.rules, key, value)
     old, new = (_in_force(each, key, call.words) for each in (call.battle.rules, rules))

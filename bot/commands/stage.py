@@ -83,11 +83,11 @@ class Stage:
         return self.session.words
 
     def tell(self, text: str, about: Unit | None = None, *, secret: bool = False) -> None:
-        """Adds a line. One about a hidden unit goes only to those who know of it."""
+        """Adds a line. A `secret` one is for the GMs, and one about a hidden unit its insiders."""
         self._narrate()
-        private = secret or (about is not None and about.hidden)
+        to = insiders(self.session, about) if about and about.hidden else ()
         if text:
-            self._lines.append(Line(text, insiders(self.session, about) if private else ()))
+            self._lines.append(Line(text, self.session.gms if secret else to))
 
     def carry_out(self, planned: Plan) -> None:
         """Echoes a plan, then applies it."""
@@ -103,9 +103,9 @@ class Stage:
         if view.started:
             self.tell(lines_of(*order_lines(view, self.session.names, self.words)))
 
-    def tell_no_initiative(self) -> None:
-        """For a caller that shows the rolls in the order itself."""
-        self._narrate(skip=InitiativeRolled)
+    def pass_over(self, kind: type[Event]) -> None:
+        """Words the events so far, apart from a kind that the caller shows in its own way."""
+        self._narrate(skip=kind)
 
     async def close(self) -> Outcome:
         undoable = self.undoable
@@ -143,10 +143,8 @@ class Stage:
         narrator = Narrator(battle, units, self.words)
         for event in self.play.events[self._told :]:
             if not isinstance(event, skip) and (text := narrator(event)):
-                about = units.get(getattr(event, "unit", 0))
-                self._lines.append(
-                    Line(text, insiders(self.session, about) if event.secret else ())
-                )
+                to = insiders(self.session, units.get(getattr(event, "unit", 0)))
+                self._lines.append(Line(text, to if event.secret else ()))
         self._told = len(self.play.events)
 
     @property

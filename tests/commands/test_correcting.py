@@ -172,7 +172,7 @@ async def test_setting_banded_troops_shows_no_figure(chat):
     units = alice(hp=8), goblin(hp=8)
     await begin(chat, *units, ruleset="wargame", enemy_hp="bands")
     heard = await chat.say("!set Goblin troops 7")
-    assert "7" not in heard.text and "(7)" in heard.private["gm"]
+    assert "7" not in heard.text and "now 7" in heard.private["gm"]
 
 
 @pytest.mark.parametrize(
@@ -190,3 +190,16 @@ async def test_units_buried_deep_by_paint_come_out_at_the_nearest_ground(chat):
     heard = await chat.say("!paint wall A1:BH50")
     assert (heard.unit("Alice")["at"], heard.unit("Goblin")["at"][1:]) == ("E51", "51")
     assert (await chat.say("!paint water" + " A1:BH60" * 30)).code == "too_big"
+
+
+async def test_a_unit_that_the_gm_knocks_prone_can_stand_up(chat):
+    await begin(chat, alice(), goblin())
+    assert (await chat.say("!effect Alice prone")).unit("Alice")["statuses"] == ["prone"]
+    assert (await chat.say("!stand", "alice")).unit("Alice")["statuses"] == []
+
+
+@pytest.mark.parametrize("pair", ["Alice Lurker", "Lurker Alice"])
+async def test_swapping_with_a_hidden_unit_names_it_only_to_the_gm(chat, pair):
+    await begin(chat, alice(), goblin(name="Lurker", hidden=True))
+    heard = await chat.say(f"swap {pair}", addressed=True)
+    assert "Lurker" not in heard.text and list(heard.private) == ["gm"]

@@ -1,4 +1,5 @@
 import asyncio
+from unittest.mock import AsyncMock
 
 import pytest
 
@@ -68,7 +69,9 @@ async def test_a_long_roll_is_attached_whole(chat):
 
 
 @pytest.mark.parametrize("lang", LANGS)
-async def test_the_example_in_every_command_s_help_is_understood(lang):
+async def test_the_example_in_every_command_s_help_is_understood(lang, monkeypatch):
+    # Starting the simulator's processes would take longer than all the rest.
+    monkeypatch.setattr("bot.commands.simulating.simulate", AsyncMock(return_value="odds"))
     async with Chat(lang=lang) as chat:
         for name in COMMANDS:
             place = {"channel": name}

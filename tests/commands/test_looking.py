@@ -1,8 +1,11 @@
+import threading
+
 import pytest
 
 from bot.commands.rulebook import topics_of
 from bot.formats import catalog
 from bot.wording.words import words_for
+from engine.movement.reach import Reach
 from tests.support.scenarios import alice, begin, bob, goblin
 
 
@@ -78,3 +81,29 @@ async def test_autocomplete_offers_legal_cells_and_visible_targets(chat):
     assert await chat.complete("walk", "cell", user="alice") == ["D5", "E4", "E6", "F5"]
     assert await chat.complete("attack", "target", "gob", user="alice") == ["Goblin"]
     assert await chat.complete("walk", "cell", user="bob") == []
+
+
+async def test_targets_lists_a_weapon_once(chat):
+    await begin(chat, alice(), goblin(at="E4"))
+    assert (await chat.say("!targets", "alice")).text.count("from here") == 1
+
+
+async def test_the_whole_map_is_shown_until_the_battle_starts(chat):
+    await chat.say("!new 24x20")
+    assert (await chat.say("!spawn goblin")).scene.whole
+    assert not (await chat.say("!board C4")).scene.whole
+    assert not (await chat.say("!start")).scene.whole
+
+
+async def test_on_a_big_map_a_search_leaves_the_event_loop(chat, monkeypatch):
+    await begin(chat, alice(), goblin(), rows="\n".join(["." * 60] * 60))
+    threads, search = set(), Reach.__init__
+
+    def noting(*args, **options):
+        threads.add(threading.current_thread())
+        search(*args, **options)
+
+    monkeypatch.setattr(Reach, "__init__", noting)
+    for line in ("range", "targets", "menu walk", "try walk A1", "walk BH60", "walk E4", "end"):
+        await chat.say(f"!{line}", "alice")
+    assert threads and threading.current_thread() not in threads

@@ -85,3 +85,8 @@ async def test_an_arena_battle_of_more_than_four_ends_with_experience(chat, unit
     await chat.say(f"!spawn goblin x{units}")
     await chat.say("!start")
     assert ("3D6[1,2,3] = 6" in (await chat.say("!finish", rolls=[1, 2, 3])).text) == rolled
+
+
+async def test_an_unknown_word_after_new_gets_the_choices(chat):
+    heard = await chat.say("!new d2o")
+    assert heard.code == "not_understood" and "d20" in heard.text and "tenkankyu" in heard.text
