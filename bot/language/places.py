@@ -38,7 +38,5 @@ def read_cell(text: str) -> Cell | None:
 def read_direction(text: str) -> Direction | None:
     """A compass or screen direction. Those that depend on a facing are not read."""
     folded = fold(text).strip()
-    found = lookup("directions", "compass").get(folded) or lookup("directions", "screen").get(
-        folded
-    )
+    found = [d for frame in ("compass", "screen") for d in lookup("directions", frame).get(folded)]
     return Direction(found[0]) if found else None

@@ -78,6 +78,8 @@ class Roster:
         for stem in self._stems_at(folded, start):
             if is_boundary(text, stem.end):
                 found.append(stem)
+            elif len(stem.ids) > 1 and text[stem.end] == "s" and is_boundary(text, stem.end + 1):
+                found.append(stem._replace(end=stem.end + 1))
             found += self._with_label(text, stem)
         if len(found) < 2:
             return found

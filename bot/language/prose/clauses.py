@@ -1,7 +1,7 @@
 """From parts to clauses: which parts are plain enough to act on, and by what verb."""
 
 from bot.language.clause import Clause
-from bot.language.names import near_misses, unknown_unit
+from bot.language.names import near_misses, units_at, unknown_unit
 from bot.language.prose import blow_clauses, move_clauses, other_clauses
 from bot.language.prose.parts import BLOWS, Part, Talk, family, legs_of
 from bot.language.prose.setting import Setting
@@ -141,8 +141,14 @@ class _Builder:
         if part.of("weapon") and part.of("unit"):
             vouched = marked and (self.clauses or part.intended)
             return "attack" if not part.unread or vouched or self.is_wielded(part) else ""
+        if part.of("weapon") and self.is_at_a_unit(part):
+            return "attack"
         is_walk = part.slots == {"place"} and self.is_a_place(part) and (self.trusted or marked)
         return "walk" if is_walk else ""
+
+    def is_at_a_unit(self, part: Part) -> bool:
+        cells = [noun.value for noun in part.of("cell") if noun.mark in ("to", "object")]
+        return not part.unread and any(units_at(self.setting.view, cell) for cell in cells)
 
     def is_wielded(self, part: Part) -> bool:
         """Whatever is done to a unit with a weapon, or with a spell, is a blow: 弓でAを牽制する."""

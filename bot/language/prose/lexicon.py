@@ -10,6 +10,7 @@ from bot.language.trie import Trie
 from bot.language.vocabulary import entries, load, split
 
 _DOUBLED = re.compile(r"[^aeiou]*[aeiou][bdgmnpt]")
+_DRAWN_OUT = ("まーす", "まっす", "まーっす", "まぁす", "まあす")
 _LONG_VOWEL = re.compile("(?<=[こそとのほもよろごぞどぼょゅ])う")
 """こうげき is also typed こーげき."""
 
@@ -33,7 +34,9 @@ def _small_words() -> Iterator[tuple[str, Word]]:
             yield word, Word("heading", Heading(frame, value))
     for word, value in entries("directions", "arrows"):
         yield word, Word("arrow", Heading("compass", value))
-    yield from ((word, Word(kind)) for word, kind in entries("words", "words"))
+    for word, kind in entries("words", "words"):
+        drawn = _DRAWN_OUT if kind in ("ending", "please") and word.endswith("ます") else ()
+        yield from ((form, Word(kind)) for form in (word, *(word[:-2] + end for end in drawn)))
     yield from ((word, Word("arm", kinds)) for word, kinds in entries("words", "arms"))
     yield from ((word, Word("self")) for word in split(load("names")["words"]["self"]))
 

@@ -107,6 +107,12 @@ def _completes(bare: Part, main: Part) -> bool:
     if not main.verb and [bare.slots, main.slots] in ([{"thing"}, {"unit"}], [{"unit"}, {"thing"}]):
         return not (bare.unread or main.unread)
     if main.action in family("move") or not main.verb:
+        if (
+            main.verb
+            and not main.nouns
+            and [(n.kind, n.mark) for n in bare.nouns] == [("cell", "to")]
+        ):
+            return all(token.mark != "subject" for token in bare.unread)  # E3に警戒しながら進む
         if bare.unread or bare.slots - {"place", "unit"}:
             return False
         if not main.nouns or (bare.of("cell") and main.verb and _only_a_way(main)):

@@ -35,6 +35,7 @@ _CLOSED = {
     "able": dict.fromkeys(("ending", "by", "te"), "able"),
     "willed": {"ending": "willed", "resolve": "plain"},
 }
+_HEADED = _NOUNS - {"length", "number"} | {"verb"}
 _CHOICES = _NOUNS | {"verb", "ending"}
 _MODIFIED = frozenset({"heading", "filler", "intent", "enemy", "anaphor", "later"})
 """Nouns that a verb before them describes, as in 移動する前に."""
@@ -136,7 +137,8 @@ def _mood(form: str, verb: Token, following: Token, second: Token, folded: Folde
         return "talk"
     if following.kind in _SPOILERS and touching:
         as_noun = form in ("noun", "stem") and following.kind in ("topic", "with", "to")
-        return "declared" if as_noun and second.kind in _NOUNS | {"verb"} else "talk"
+        # 移動はE3 heads a declaration, and 移動は3マス states a rule.
+        return "declared" if as_noun and second.kind in _HEADED else "talk"
     if form == "te" or (form == "stem" and following.kind == "pause"):
         return "joined"
     return "willed" if form == "willed" else "declared"
@@ -159,16 +161,21 @@ def _in_context(token: Token, before: Token, following: Token, text: str) -> Tok
         token.kind, token.form = "unknown", token.kind
     elif token.kind == "request" or (token.kind, before.kind) == ("final", "cell"):
         token.kind = "hedge"
+    elif token.kind == "negation" and token.end - token.start == 1 and following.kind == "unknown":
+        token.kind = "unknown"  # The ず of ずばっと.
     elif token.kind == "quote":
         joins = before.kind in ("unknown", "filler") or before.value == "speech"
         token.kind = "link" if joins else "condition"
     elif token.kind in ("te", "later") and before.kind != "unit":
         token.kind = "link"
     elif token.kind == "arrow" and text[token.start] in "→➡":
-        counted = following.kind in ("length", "number", "to") or before.kind in (
-            "length",
-            "number",
-        )
-        beside = "arrow" in (before.kind, following.kind) or not (before.kind or following.kind)
-        token.kind = "arrow" if beside or (counted and following.kind != "unit") else "link"
+        token.kind = "arrow" if _points(before, following) else "link"
     return token
+
+
+def _points(before: Token, following: Token) -> bool:
+    """Whether → means east, and not "then"."""
+    counts = ("length", "number")
+    counted = following.kind in (*counts, "to", "object") or before.kind in counts
+    beside = "arrow" in (before.kind, following.kind) or not (before.kind or following.kind)
+    return beside or (counted and following.kind != "unit")

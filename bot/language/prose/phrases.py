@@ -14,13 +14,17 @@ def parts_of(tokens: list[Token], view: Battle, actor: Unit) -> list[Part]:
     if _calls_an_ally(tokens, view, actor):
         return []
     parts: list[Part] = []
-    corrects = sorry = False
+    corrects = sorry = meant = False
     last_verb = max((token.end for token in tokens if token.kind == "verb"), default=0)
     for phrase in divided(_listed(tokens), _PHRASE_ENDS):
         found = _Phrase(phrase, actor, phrase[-1].end >= last_verb).parts()
         if found is None:
             return []
         kinds = {token.kind for token in phrase}
+        for part in found:
+            part.intended = part.intended or meant
+        # The "I" of "I stay here and wait" covers both halves.
+        meant = phrase[-1].kind == "and" and "intent" in kinds
         sorry = sorry or "apology" in kinds
         if found:
             first = found[0]
