@@ -46,8 +46,8 @@ def arena(name: str, lang: Lang, rules: Ruleset | None = None) -> Battle:
     """An arena with no units, and with its own options on top of the ruleset's."""
     rules = rules or ruleset(DEFAULT_RULESET)
     document = titled("arenas", name, lang) | {"ruleset": rules.name}
-    return scenario_from(document, lang, {rules.name: rules})[0]
+    return scenario_from(document, lang, {rules.name: rules}).battle
 
 
 def shipped_scenario(name: str, lang: Lang) -> Battle:
-    return scenario_from(titled("scenarios", name, lang), lang, {})[0]
+    return scenario_from(titled("scenarios", name, lang), lang, {}).battle

@@ -54,6 +54,7 @@ class Reading:
         self.move_fields = [fold(label) for label in move_fields or MOVE_FIELDS]
         self.notes: list[Note] = []
         self._names: set[str] = set()
+        self._alike: dict[tuple[str, ...], list[str]] = {}
 
     def note(self, key: str, **facts: object) -> None:
         self.notes.append(Note(key, facts))
@@ -105,16 +106,21 @@ class Reading:
     def report(self, sheet: Fields) -> None:
         """Notes which fields the sheet gives, and which the ruleset's defaults fill."""
         shown = [key for key in sheet if key not in ("name", "portrait")]
-        if shown:
-            self.note("read", name=sheet["name"], fields=[name_of(k, self.lang) for k in shown])
+        self._note_alike("read", sheet["name"], [name_of(key, self.lang) for key in shown])
         full, words = filled(sheet, self.rules, self.lang), words_for(self.lang)
         defaults = [
             words("import_note.pair", key=name_of(key, self.lang), value=full.get(key, "∞"))
             for key in dict.fromkeys((*self.rules.unit, "move"))
             if key not in sheet and isinstance(full.get(key, ""), int | float | str)
         ]
-        if defaults:
-            self.note("defaults", name=sheet["name"], fields=defaults)
+        self._note_alike("defaults", sheet["name"], defaults)
+
+    def _note_alike(self, key: str, name: str, fields: list[str]) -> None:
+        """Characters of which the same is to be said share one note."""
+        names = self._alike.setdefault((key, *fields), [])
+        if fields and not names:
+            self.note(key, name=names, fields=fields)
+        names.append(name)
 
 
 def _is_allowed(name: str) -> bool:
@@ -132,6 +138,7 @@ def _figure(key: str, entry: Entry) -> Fields:
         return {key: SHEET[key](text + entry.unit if text[-1].isdecimal() else text)}
     if key != "hp":
         return {key: SHEET[key](value or current)}
-    most = SHEET[key](value or current)
+    # HP of 0 out of 0 is a sheet that has not been filled in.
+    most = whole(value or current, low=1)
     left = max(0, whole(current)) if current else most
     return {key: left} if left >= most else {key: most, "current_hp": left}

@@ -18,7 +18,7 @@ _SKILL_KINDS = ("strengthen", "weaken", "dispel")
 _BAND = re.compile(r"[0-9]+[-~][0-9]+")
 _DICE = re.compile(r"[0-9(]|[dD][0-9]")
 
-_weapon_table = table(shape_of(Weapon, damage=measures.dice, bands=measures.bands), "name")
+_weapon_table = table(shape_of(Weapon, damage=measures.dice, bands=measures.bands))
 _effect_table = table(shape_of(Effect), "name")
 _skill_table = table(shape_of(Skill), "name", "kind")
 
@@ -53,6 +53,10 @@ def _weapon_part(fields: Fields, part: str) -> None:
 
 def _weapon(value: object) -> Fields:
     weapon: Fields = _weapon_table(_spelt_out(value, _weapon_part))
+    if "name" not in weapon:
+        if "kind" not in weapon:
+            raise flaw("missing_key", key="name")
+        weapon["name"] = weapon["kind"]
     if isinstance(value, str) and (kind := find(weapon["name"], _KINDS)):
         weapon.setdefault("kind", kind)  # `弓/2D6` is a bow.
     if weapon.get("kind") == "wired" and not weapon.get("bands"):

@@ -130,5 +130,5 @@ def _toml(text: str, lang: Lang, rulesets: Rulesets) -> Imported:
     document = parse_toml(text)
     if any(find(key, _RULESET_KEYS) for key in document) and "units" not in document:
         return Imported(kind="ruleset", ruleset=ruleset_from(document))
-    battle, images = scenario_from(document, lang, rulesets)
-    return Imported(kind="scenario", battle=battle, images=images)
+    battle, images, notes = scenario_from(document, lang, rulesets)
+    return Imported(kind="scenario", battle=battle, images=images, notes=notes)

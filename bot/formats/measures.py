@@ -1,11 +1,10 @@
 """Cells, areas, lengths, dice and range bands, as people write them."""
 
 import re
-from itertools import pairwise
 
 from bot.formats.problems import flaw, quoted
 from bot.formats.text import narrow
-from bot.formats.values import listing, number, whole
+from bot.formats.values import listing, number, table, whole
 from bot.formats.vocabulary import find
 from engine import limits
 from engine.board.cell import Cell, parse_cell
@@ -15,7 +14,7 @@ from engine.refusal import Refusal
 
 _LENGTH = re.compile(r"([0-9]{1,7}(?:\.[0-9]{1,6})?)(?![0-9]) ?([^0-9/(),.]*)")
 _EXPONENT = re.compile(r"[0-9]+(?:\.[0-9]+)?[eE][+-]?[0-9]+")
-_BANDS = 4
+_BANDS = ("basic", "middle", "far", "extreme")
 _LONGEST = 100
 
 
@@ -71,16 +70,21 @@ def dice(value: object) -> str:
 
 
 def bands(value: object) -> list[int]:
-    """The last cell of each band, from `[2, 5]`, `["1-2", "3-5"]` or `[[1, 2], [3, 5]]`."""
-    spans: list[list[int]] = listing(_span, _BANDS)(value)
-    for before, span in pairwise([[0], *spans]):
-        if span[-1] <= before[-1] or span[0] > span[-1]:
-            raise flaw("band_order")
-        if len(span) == 2 and before != [0] and span[0] != before[-1] + 1:
-            raise flaw("band_order")
-    if spans and len(spans[0]) == 2 and spans[0][0] > 1:
-        raise flaw("band_order")
-    return [span[-1] for span in spans]
+    """The last cell of each band, from `[2, 5]`, `["1-2", "3-5"]` or `{ basic = 2, middle = 5 }`.
+
+    A band that ends where the one before it does, or at 0, is one that the weapon lacks.
+    """
+    if isinstance(value, dict):
+        named = table(dict.fromkeys(_BANDS, _span))(value)
+        value = [named.get(band, 0) for band in _BANDS]
+    lasts = [0]
+    for *first, last in listing(_span, len(_BANDS))(value):
+        if last or first:
+            start = max(1, first[0]) if first else lasts[-1] + 1
+            if start != lasts[-1] + 1 or last < lasts[-1] + len(first):
+                raise flaw("band_order")
+        lasts.append(last or lasts[-1])
+    return lasts[1 : lasts.index(lasts[-1]) + 1]
 
 
 def _span(value: object) -> list[int]:

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Mapping
 from types import MappingProxyType
+from typing import NamedTuple
 
 from bot.formats import measures
 from bot.formats.documents import Document, localised, read_toml
 from bot.formats.exporting import export_scenario
-from bot.formats.imported import Imported
+from bot.formats.imported import Note
 from bot.formats.maps import build_board, check_on, read_map
 from bot.formats.pictures import BACKGROUND_SIDE, PORTRAIT_SIDE, Album, from_base64
 from bot.formats.problems import Problems, each_of, excess, flaw, gathering, within
@@ -15,7 +16,7 @@ from bot.formats.rulesets import read_options, ruleset_from, with_options
 from bot.formats.sheet import SHEET, identifier, read_named_sheet, team
 from bot.formats.shipped import DEFAULT_ARENA, DEFAULT_RULESET, ruleset, ruleset_names, titled
 from bot.formats.text import fold
-from bot.formats.units import filled, populate
+from bot.formats.units import filled, misplaced, populate
 from bot.formats.values import Fields, distinct, label, listing, mapping, optional, table
 from bot.formats.vocabulary import find, unknown
 from bot.wording.words import Lang
@@ -25,7 +26,7 @@ from engine.board.map import Board
 from engine.refusal import Refusal
 from engine.rules import Ruleset
 
-__all__ = ["export_scenario", "load_scenario", "read_scenario", "scenario_problems"]
+__all__ = ["export_scenario", "load_scenario", "scenario_problems"]
 
 Rulesets = Mapping[str, Ruleset]
 NO_RULESETS: Rulesets = MappingProxyType({})
@@ -33,6 +34,12 @@ NO_RULESETS: Rulesets = MappingProxyType({})
 _TITLE_LENGTH = 100
 _DIGEST = re.compile("[0-9a-f]{64}")
 _SQUAD = ("team", "trait", "sight", "retreat_at")
+
+
+class Scenario(NamedTuple):
+    battle: Battle
+    images: dict[str, bytes]
+    notes: tuple[Note, ...]
 
 
 def _sheets(value: object) -> list[Fields]:
@@ -57,27 +64,22 @@ SECTIONS = {
 
 def load_scenario(data: bytes, lang: Lang = "ja", rulesets: Rulesets = NO_RULESETS) -> Battle:
     """A battle that has not started. `rulesets` are those that a server has uploaded."""
-    return scenario_from(read_toml(data), lang, rulesets)[0]
-
-
-def read_scenario(data: bytes, lang: Lang = "ja", rulesets: Rulesets = NO_RULESETS) -> Imported:
-    """The battle, with the pictures that the file carries."""
-    battle, images = scenario_from(read_toml(data), lang, rulesets)
-    return Imported(kind="scenario", battle=battle, images=images)
+    return scenario_from(read_toml(data), lang, rulesets).battle
 
 
 def scenario_problems(data: bytes, lang: Lang = "ja") -> list[Refusal]:
     """Each error, with its place. Where units stand is judged once everything else is right."""
     try:
-        load_scenario(data, lang)
+        scenario_from(read_toml(data), lang, NO_RULESETS, strict=True)
     except Refusal as refusal:
         return each_of(refusal)
     return []
 
 
 def scenario_from(
-    document: Document, lang: Lang, rulesets: Rulesets
-) -> tuple[Battle, dict[str, bytes]]:
+    document: Document, lang: Lang, rulesets: Rulesets, *, strict: bool = False
+) -> Scenario:
+    """A unit stands where the file puts it, on a wall or on another unit too, unless `strict`."""
     if not document:
         raise flaw("empty")
     problems, album = Problems(), Album()
@@ -100,9 +102,10 @@ def scenario_from(
     with problems.at("bases"):
         battle = battle.changed(bases=_bases(board, sections.get("bases", [])))
     with problems.at("units"):
-        battle = populate(battle, sheets)
+        battle = populate(battle, sheets, forced=not strict)
     problems.settle()
-    return battle, album.images
+    notes = (Note("misplaced", facts) for facts in misplaced(battle, sheets))
+    return Scenario(battle, album.images, tuple(notes))
 
 
 def _ruleset(given: str | Ruleset, uploaded: Rulesets) -> Ruleset:

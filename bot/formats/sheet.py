@@ -47,6 +47,11 @@ def identifier(value: object) -> str:
     return label(value, _ID_LENGTH)
 
 
+def _unless_zero(high: int) -> Reader:
+    """An override, which 0 leaves as the unit's size has it."""
+    return optional(lambda value: whole(value, 0, high) or None)
+
+
 _count = partial(whole, low=0)
 _SPECIAL: dict[str, Reader] = {
     "name": unit_name,
@@ -55,7 +60,9 @@ _SPECIAL: dict[str, Reader] = {
     "team": optional(team),
     "player": optional(identifier),
     "portrait": optional(identifier),
-    "hp": partial(whole, low=1),
+    "hp": _count,
+    "footprint": _unless_zero(limits.FOOTPRINT),
+    "held_by": _unless_zero(limits.UNITS),
     "move": optional(measures.length),
     "weapons": gear.weapons,
     "effects": gear.effects,
@@ -63,9 +70,9 @@ _SPECIAL: dict[str, Reader] = {
     "trait": optional(one_of(playbook().traits)),
     "owner": optional(label),
     "riding": optional(label),
-    "template": label,
+    "template": optional(label),
     "current_hp": _count,
-    "troops": partial(whole, low=1, high=TROOPS),
+    "troops": partial(_count, high=TROOPS),
     "assist": partial(whole, low=0, high=limits.MAP_SIDE),
     "forced": flag,
 }

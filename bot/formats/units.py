@@ -1,6 +1,6 @@
 """From sheets to units on a board."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import msgspec
 
@@ -29,7 +29,7 @@ _LINKS = ("owner", "riding")
 def filled(sheet: Fields, rules: Ruleset, lang: Lang, squad: Fields | None = None) -> Fields:
     """A sheet over its squad's fields, its template and the ruleset's defaults, in that order."""
     layers = [read_sheet(rules.unit), squad or {}, sheet]
-    if "template" in sheet:
+    if sheet.get("template"):
         with within("template"):
             layers.insert(1, required_template(sheet["template"], rules, lang))
     fields: Fields = {}
@@ -49,7 +49,7 @@ def unit_from(fields: Fields, rules: Ruleset) -> Unit:
     if fields.get("current_hp", 0) > full:
         raise flaw("above_maximum", hp=fields["current_hp"], limit=full)
     own = {key: value for key, value in fields.items() if key not in _LINKS}
-    own |= {"id": 0, "at": measures.cell(fields.get("at", "A1")), "max_hp": most}
+    own |= {"id": 0, "at": measures.cell(fields.get("at", "A1")), "max_hp": max(1, most)}
     unit = msgspec.convert(own | {"hp": min(most, fields.get("current_hp", most))}, Unit)
     if unit.min_range > unit.max_range and "max_range" not in fields:
         unit = unit.changed(max_range=unit.min_range)
@@ -87,7 +87,7 @@ def add_sheets(battle: Battle, sheets: Sequence[Fields], lang: Lang) -> Battle:
         raise first.facts["cause"] if first.facts.get("place", "")[:1] == "[" else first from None
 
 
-def populate(battle: Battle, sheets: Sequence[Fields]) -> Battle:
+def populate(battle: Battle, sheets: Sequence[Fields], *, forced: bool = False) -> Battle:
     """Adds the units of filled sheets. A refusal's place is the sheet's position among several."""
     if (count := len(battle.units) + len(sheets)) > limits.UNITS:
         raise excess("too_many_units", count=count, limit=limits.UNITS)
@@ -96,7 +96,7 @@ def populate(battle: Battle, sheets: Sequence[Fields]) -> Battle:
     with gathering() as problems:
         for number in sorted(numbered, key=lambda n: _precedence(numbered[n])):
             with problems.at(f"[{number - first + 1}]"):
-                battle = _added(battle.changed(next_id=number), numbered[number])
+                battle = _added(battle.changed(next_id=number), numbered[number], forced)
     units = sorted(battle.units, key=lambda unit: unit.id)
     battle = battle.changed(units=tuple(units), next_id=first + len(sheets))
     with gathering() as problems:
@@ -114,9 +114,9 @@ def _precedence(sheet: Fields) -> tuple[bool, bool, bool]:
     return bool(sheet.get("riding")), "at" not in sheet, loose or not sheet.get("seats")
 
 
-def _added(battle: Battle, sheet: Fields) -> Battle:
+def _added(battle: Battle, sheet: Fields, forced: bool) -> Battle:
     unit = unit_from(sheet, battle.rules)
-    if not (sheet.get("riding") or (sheet.get("forced") and "at" in sheet)):
+    if not (sheet.get("riding") or (sheet.get("forced", forced) and "at" in sheet)):
         return add_unit(battle, unit, auto_place="at" not in sheet)
     unit = fit_to_rules(battle, unit.changed(id=battle.next_id, ap_left=unit.ap))
     check_name(battle, unit)
@@ -124,6 +124,18 @@ def _added(battle: Battle, sheet: Fields) -> Battle:
         # A rider's place is checked only against the edge of the map.
         check_place(battle, unit.changed(riding=unit.id), unit.at)
     return battle.changed(units=(*battle.units, unit))
+
+
+def misplaced(battle: Battle, sheets: Sequence[Fields]) -> Iterator[Fields]:
+    """Each unit that could not have moved to where it stands, and why. Hidden ones stay unsaid."""
+    seen = [pair for pair in zip(battle.units, sheets, strict=True) if not pair[0].hidden]
+    seen.sort(key=lambda pair: _precedence(pair[1]))
+    for count, (unit, sheet) in enumerate(seen):
+        try:
+            check_place(battle.changed(units=tuple(u for u, _ in seen[:count])), unit, unit.at)
+        except Refusal as refusal:
+            if not sheet.get("forced"):
+                yield {"name": unit.name, "cause": refusal}
 
 
 def named(battle: Battle, name: str) -> Unit:

@@ -13,6 +13,8 @@ from engine.refusal import Refusal
 _TERMS = ("status", "mode", "element", "direction")
 """Groups of the locale files whose words name values too."""
 _LIKENESS = 50
+_CLOSE_LIKENESS = 70
+"""Where all the choices can be listed, that helps more than a far-fetched suggestion."""
 _CHOICES_SHOWN = 12
 _LONGEST = 100
 
@@ -62,10 +64,12 @@ def choose(value: object, keys: Iterable[str], reason: str = "unknown_value") ->
 def unknown(reason: str, text: str, written: Mapping[str, str], keys: Iterable[str]) -> Refusal:
     """`written` gives the names to suggest by their folded form, and `keys` those to list."""
     cause = flaw(reason, text=quoted(text))
-    near = process.extractOne(fold(text), list(written), scorer=fuzz.ratio, score_cutoff=_LIKENESS)
+    choices = list(keys)
+    listable = reason == "unknown_value" and 0 < len(choices) <= _CHOICES_SHOWN
+    least = _CLOSE_LIKENESS if listable else _LIKENESS
+    near = process.extractOne(fold(text), list(written), scorer=fuzz.ratio, score_cutoff=least)
     if near:
         return flaw("did_you_mean", cause=cause, near=written[near[0]])
-    choices = list(keys)
     if not choices:
         return cause
     shown = choices[:_CHOICES_SHOWN] + ["…"] * (len(choices) > _CHOICES_SHOWN)

@@ -7,13 +7,13 @@ from bot.formats.catalog import arena, ruleset, ruleset_names, templates
 from bot.formats.fields import add_sheets, set_option
 from bot.formats.pictures import background, portrait
 from bot.formats.rulesets import load_ruleset
-from bot.formats.scenario import export_scenario, load_scenario, read_scenario
+from bot.formats.scenario import export_scenario, load_scenario
 from engine.battle import Base
 from engine.board.cell import Cell
 from engine.board.map import Background
 from engine.board.terrain import EdgeKind
 from engine.unit import STATS, STATUSES
-from tests.support.files import RULESET, picture
+from tests.support.files import RULESET, imported, picture
 
 labels = st.text("aZ9 '\"\\#=,/@あゴ🙂{}[]", min_size=1, max_size=8).filter(str.strip)
 effects = st.fixed_dictionaries(
@@ -88,6 +88,6 @@ def test_pictures_keep_their_hashes():
     face, floor = portrait(picture()), background(picture(colour="blue"))
     battle = add_sheets(arena("open", "en"), [{"name": "Al", "portrait": face[0]}], "en")
     battle = battle.changed(board=battle.board.changed(background=Background(floor[0])))
-    result = read_scenario(export_scenario(battle, dict([face, floor])).encode())
+    result = imported(export_scenario(battle, dict([face, floor])).encode())
     assert (result.battle, result.images) == (battle, dict([face, floor]))
     assert again(battle) == battle

@@ -179,3 +179,9 @@ def test_a_picture_is_cropped_to_its_grid():
     assert result.battle.board.layout.rows == ("....",) * 3
     assert Image.open(io.BytesIO(picture)).size == (400, 300)
     assert "does not fit" in refused(imported, files.picture(), grid=GridSpec(4, 3, (99, 0)))
+
+
+def test_characters_read_alike_share_their_notes_and_only_real_cells_are_renamed():
+    said = notes(imported("name,hp\nPC1,3\nPC2,4\nB2,5\n")).splitlines()
+    assert said[0] == "PC1, PC2, B2#1: read hp"
+    assert len(said) == 3

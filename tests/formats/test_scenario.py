@@ -2,9 +2,9 @@ import base64
 
 import pytest
 
-from bot.formats.scenario import load_scenario, read_scenario, scenario_problems
+from bot.formats.scenario import load_scenario, scenario_problems
 from engine.board.cell import parse_cell as cell
-from tests.support.files import SCENARIO, picture, refused
+from tests.support.files import SCENARIO, imported, notes, picture, refused
 
 
 def load(text):
@@ -62,7 +62,17 @@ def test_wargame_units_have_at_most_eight_troops():
     assert [(unit.hp, unit.max_hp) for unit in battle.units] == [(8, 8), (5, 5)]
 
 
-@pytest.mark.parametrize("bands", ["[2, 5]", '["1-2", "3-5"]', "[[1, 2], [3, 5]]", '"1〜2、3〜5"'])
+@pytest.mark.parametrize(
+    "bands",
+    [
+        "[2, 5]",
+        '["1-2", "3-5"]',
+        "[[1, 2], [3, 5]]",
+        '"1〜2、3〜5"',
+        "[2, 5, 0, 0]",
+        "{ middle = 5, basic = 2 }",
+    ],
+)
 def test_bands_are_last_cells_or_ranges(bands):
     (unit,) = with_units(f'name = "Al", weapons = [{{ name = "w", bands = {bands} }}]').units
     assert unit.weapons[0].bands == (2, 5)
@@ -106,9 +116,7 @@ def test_an_arena_brings_its_rules_which_the_file_can_change():
 
 def test_a_picture_in_the_file_becomes_a_portrait():
     face = base64.b64encode(picture()).decode()
-    result = read_scenario(
-        f"units = [{{ name = 'Al', portrait = 'a' }}]\nimages.a = '{face}'".encode()
-    )
+    result = imported(f"units = [{{ name = 'Al', portrait = 'a' }}]\nimages.a = '{face}'".encode())
     assert list(result.images) == [result.battle.units[0].portrait]
 
 
@@ -132,7 +140,8 @@ def test_a_picture_in_the_file_becomes_a_portrait():
         ('"2D6"', '"2D6", bands = ["1-2", "4-5"]', "no gap"),
         ('"アリス"', '"北"', "reads as a cell or a direction"),
         ('"アリス"', '"ゴブリン"', "units[2]: "),
-        ('"A1"', '"C1"', "units[1]: "),
+        ("hp = 25", "resist = { ice = 5 }", "Choose from: "),
+        ('"2D6"', '"2D6", bands = [3, 2]', "no gap"),
         ('"A1"', '"Z9"', "units[1]: "),
         (".~~1.", ".~~1", "map.rows: line 2: This row has 4 cells"),
         (".~~1.", ".~?1.", 'map.rows: line 2: "?" is not a map character'),
@@ -146,11 +155,11 @@ def test_an_error_names_its_place_and_cause(old, new, expected):
 
 
 def test_every_error_is_found_and_the_first_few_are_worded():
-    text = "".join(f'[[units]]\nname = "unit{n}"\nhp = 0\n' for n in range(9))
+    text = "".join(f'[[units]]\nname = "unit{n}"\nhp = -1\n' for n in range(9))
     places = [problem.facts["place"] for problem in scenario_problems(text.encode())]
     assert places == [f"units[{n}].hp" for n in range(1, 10)]
     assert refused(load, text).splitlines()[5:] == [
-        "units[6].hp: 0 is out of range (1 to 1000000)",
+        "units[6].hp: -1 is out of range (0 to 1000000)",
         "and 3 more",
     ]
     assert scenario_problems(SCENARIO.encode()) == []
@@ -168,3 +177,43 @@ def test_every_error_is_found_and_the_first_few_are_worded():
 )
 def test_past_a_limit_the_refusal_states_it(text, limit):
     assert limit in refused(load, text, code="too_big")
+
+
+def test_a_weapon_may_lack_a_band_and_a_name():
+    (unit,) = with_units('name = "Al", weapons = [{ kind = "bow", bands = [2, 2, 4] }]').units
+    assert (unit.weapons[0].name, unit.weapons[0].bands) == ("bow", (2, 2, 4))
+
+
+@pytest.mark.parametrize("rules", ["tactics", "d20", "wargame", "free"])
+def test_zeros_and_blanks_are_values_like_any_other(rules):
+    zeros = [
+        "hp",
+        "ap",
+        "move",
+        "hit",
+        "defence",
+        "armour",
+        "level",
+        "footprint",
+        "held_by",
+        "detection",
+        "initiative",
+    ]
+    fields = ", ".join(f"{key} = 0" for key in zeros)
+    (unit,) = with_units(
+        f'name = "PC1", template = "", {fields}', head=f'ruleset = "{rules}"'
+    ).units
+    assert (unit.down, unit.width, unit.held_by, unit.initiative) == (True, 1, None, 0)
+
+
+@pytest.mark.parametrize(("at", "cause"), [("C1", "cannot stand"), ("A1", "アリス is in the way")])
+def test_a_unit_stands_where_the_file_says_with_a_warning(at, cause):
+    text = SCENARIO.replace('"E1"', f'"{at}"')
+    result = imported(text)
+    assert result.battle.units[1].at == cell(at)
+    assert len(result.notes) == 1
+    assert cause in notes(result)
+    assert [problem.facts["place"] for problem in scenario_problems(text.encode())] == ["units[2]"]
+    meant = text + "forced = true"
+    assert (imported(meant).notes, scenario_problems(meant.encode())) == ((), [])
+    assert imported(text.replace("hidden = false", "hidden = true")).notes == ()
