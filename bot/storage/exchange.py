@@ -1,19 +1,20 @@
 """What a message reads before its command runs, and writes after it: one job each."""
 
 import logging
+from collections.abc import Mapping
 from dataclasses import dataclass
 from sqlite3 import Connection
 
 import msgspec
 from msgspec.structs import replace
 
-from bot.archive import Entry, Forget, Put, PutImage, Write
-from bot.messages import Message, Reply
+from bot.archive import Entry, Put, PutImage, Write
+from bot.messages import Message, Reply, UserId
 from bot.session import Server, Session
 from bot.storage import battles, parts, replies, shelves
 from bot.storage.battles import Head
 from bot.storage.faults import Fault
-from bot.storage.forgetting import forget
+from bot.storage.forgetting import Erased, forget
 
 log = logging.getLogger(__name__)
 
@@ -74,7 +75,9 @@ def read(
     return channel, read_server(db, message.server), replies.find(db, message)
 
 
-def write(db: Connection, change: Change) -> Session | None:
+def write(
+    db: Connection, change: Change, forgotten: Mapping[UserId, Mapping[int, Erased]]
+) -> Session | None:
     """Gives the session as it was saved, with its revision."""
     message, writes = change.message, change.writes
     uploads = {image.digest: image.data for image in writes if isinstance(image, PutImage)}
@@ -84,9 +87,8 @@ def write(db: Connection, change: Change) -> Session | None:
         shelves.put(db, item, uploads, message)
     if message.id is not None:
         replies.save(db, message, change.reply, change.entry.time)
-    for request in writes:
-        if isinstance(request, Forget):
-            forget(db, request.user)
+    for user, done in forgotten.items():
+        forget(db, user, done)
     return saved
 
 

@@ -1,8 +1,11 @@
 """Takes a user out of everything that is stored, and leaves their battles playable."""
 
+import asyncio
 import re
 from collections import defaultdict
+from collections.abc import Mapping
 from sqlite3 import Connection
+from typing import NamedTuple
 
 import msgspec
 from msgspec.structs import replace
@@ -10,27 +13,49 @@ from msgspec.structs import replace
 from bot.archive import Encounter, Entry
 from bot.messages import UserId
 from bot.session import Question, Session
-from bot.storage import battles, blobs, parts
+from bot.storage import battles, blobs, parts, replies
+from bot.storage.database import Database
 from bot.storage.faults import Fault
 from bot.wording.words import words_for
 from engine.events import Did
 from engine.unit import Unit, UnitId
 
 NOBODY = "?"
+_REVISIONS_AT_A_TIME = 25
+_BREATH = 0.01
+"""Seconds for which the write lock is left free, for other processes."""
 
 
-def forget(db: Connection, user: UserId) -> None:
-    names: defaultdict[int, set[str]] = defaultdict(set)
-    for battle, name in db.execute("SELECT battle, name FROM members WHERE user = ?", (user,)):
-        names[battle].add(name)
-    for battle, known_as in names.items():
-        _forget_in(db, battle, _Eraser(user, known_as))
-    # The ids stay, so that a repeated message is still not carried out again.
-    db.execute(
-        "UPDATE replies SET user = '', reply = NULL, sent = 1 WHERE user = :user OR channel IN"
-        " (SELECT channel FROM members JOIN battles ON id = battle WHERE user = :user)",
-        {"user": user},
-    )
+class Erased(NamedTuple):
+    """How far a battle's history is rid of a user."""
+
+    eraser: "_Eraser"
+    revision: int = 0
+    pictures: frozenset[str] = frozenset()
+    """Those that the rewritten revisions still show."""
+
+
+async def erase_history(database: Database, user: UserId) -> dict[int, Erased]:
+    """The long part of `forget`, a little at a time so that play goes on. It can be repeated."""
+    done = {}
+    for battle, names in (await database.read(_names, user)).items():
+        before, erased = None, Erased(_Eraser(user, names))
+        while erased != before:
+            before = erased
+            erased = await database.write(_erase, battle, before, _REVISIONS_AT_A_TIME)
+            await asyncio.sleep(_BREATH)
+        done[battle] = erased
+    return done
+
+
+def forget(db: Connection, user: UserId, done: Mapping[int, Erased]) -> None:
+    """Takes up each battle where `erase_history` left it."""
+    for battle, names in _names(db, user).items():
+        erased = done.get(battle)
+        if erased is None or not names <= {"", *erased.eraser.names}:
+            erased = Erased(_Eraser(user, names))
+        _finish(db, battle, _erase(db, battle, erased).pictures)
+    replies.forget(db, user)
     db.execute("DELETE FROM members WHERE user = ?", (user,))
     db.execute("DELETE FROM items WHERE owner = ? AND shelf = 'character'", (user,))
     _forget_in_encounters(db, user)
@@ -49,11 +74,24 @@ def _forget_in_encounters(db: Connection, user: UserId) -> None:
         db.execute("UPDATE items SET data = ? WHERE id = ?", (msgspec.json.encode(new), row))
 
 
-def _forget_in(db: Connection, battle: int, eraser: "_Eraser") -> None:
-    pictures: set[str] = set()
-    rows = "SELECT rowid FROM revisions WHERE battle = ? ORDER BY revision"
-    for (row,) in db.execute(rows, (battle,)).fetchall():
-        pictures |= _rewrite(db, row, eraser)
+def _names(db: Connection, user: UserId) -> dict[int, set[str]]:
+    names: defaultdict[int, set[str]] = defaultdict(set)
+    for battle, name in db.execute("SELECT battle, name FROM members WHERE user = ?", (user,)):
+        names[battle].add(name)
+    return names
+
+
+def _erase(db: Connection, battle: int, erased: Erased, most: int = -1) -> Erased:
+    sql = (
+        "SELECT rowid, revision FROM revisions WHERE battle = ? AND revision > ?"
+        " ORDER BY revision LIMIT ?"
+    )
+    for row, revision in db.execute(sql, (battle, erased.revision, most)).fetchall():
+        erased = Erased(erased.eraser, revision, erased.pictures | _rewrite(db, row, erased.eraser))
+    return erased
+
+
+def _finish(db: Connection, battle: int, pictures: frozenset[str]) -> None:
     parts.drop_images(db, "battle", battle, parts.held_images(db, "battle", battle) - pictures)
     # A new last revision outdates the copy that any process holds, which still names the user.
     (last,) = db.execute("SELECT revision FROM battles WHERE id = ?", (battle,)).fetchone()
@@ -89,8 +127,8 @@ class _Eraser:
 
     def __init__(self, user: UserId, names: set[str]) -> None:
         self._user = user
-        self._names = {user, *names} - {""}
-        longest_first = sorted(self._names, key=len, reverse=True)
+        self.names = {user, *names} - {""}
+        longest_first = sorted(self.names, key=len, reverse=True)
         self._mention = re.compile("|".join(map(_whole_word, longest_first)))
         self._played: set[UnitId] = set()
 
@@ -122,8 +160,8 @@ class _Eraser:
         return unit.changed(
             player=None if unit.player == self._user else unit.player,
             portrait=None,
-            name=f"{nameless}{unit.id}" if unit.name in self._names else unit.name,
-            nicknames=tuple(name for name in unit.nicknames if name not in self._names),
+            name=f"{nameless}{unit.id}" if unit.name in self.names else unit.name,
+            nicknames=tuple(name for name in unit.nicknames if name not in self.names),
         )
 
     def _question(self, question: Question | None) -> Question | None:

@@ -6,7 +6,7 @@ from sqlite3 import Connection, IntegrityError
 
 from msgspec.structs import replace
 
-from bot.messages import IGNORED, Message, Post, Reply
+from bot.messages import IGNORED, Message, Post, Reply, UserId
 from bot.storage import blobs, parts
 from bot.storage.faults import Conflict, Fault
 
@@ -63,7 +63,24 @@ def unsent(db: Connection, owns: Callable[[str], bool]) -> list[tuple[Message, R
 
 
 def mark_sent(db: Connection, message_id: str) -> None:
-    db.execute("UPDATE replies SET sent = 1 WHERE message = ?", (message_id,))
+    db.execute(
+        "UPDATE replies SET sent = 1, reply = CASE WHEN user != '' THEN reply END"
+        " WHERE message = ?",
+        (message_id,),
+    )
+
+
+def forget(db: Connection, user: UserId) -> None:
+    """Blanks those that may name the user. Another's unsent one is blanked once it is sent.
+
+    The ids stay, so that a repeated message is still not carried out again.
+    """
+    db.execute("UPDATE replies SET user = '', reply = NULL, sent = 1 WHERE user = ?", (user,))
+    db.execute(
+        "UPDATE replies SET user = '', reply = CASE WHEN NOT sent THEN reply END WHERE channel IN"
+        " (SELECT channel FROM members JOIN battles ON id = battle WHERE user = ?)",
+        (user,),
+    )
 
 
 def _unpack(db: Connection, packed: bytes | None) -> Reply:

@@ -14,6 +14,7 @@ from bot.storage.battles import Head
 from bot.storage.database import Database
 from bot.storage.exchange import Change, Channel
 from bot.storage.faults import Conflict, Fault
+from bot.storage.forgetting import erase_history
 from bot.storage.reader import Reader
 from bot.table.memory import Memory, place_of
 from bot.wording.words import Lang
@@ -76,13 +77,15 @@ class Clerk:
         return outcome
 
     async def _save(self, change: Change) -> None:
-        saved = await self.database.write(exchange.write, change)
+        leaving = [write.user for write in change.writes if isinstance(write, Forget)]
+        forgotten = {user: await erase_history(self.database, user) for user in leaving}
+        saved = await self.database.write(exchange.write, change, forgotten)
         if saved:
             head = Head(saved.id, saved.revision)
             self.memory.channels[place_of(change.message)] = Channel(head, saved)
         if change.writes:
             self.memory.servers.pop(change.message.server, None)
-        if any(isinstance(write, Forget) for write in change.writes):
+        if forgotten:
             self.memory.clear()
             await self.database.wipe_journal()
 

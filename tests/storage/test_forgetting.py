@@ -1,9 +1,11 @@
+import asyncio
 import zlib
 
 import pytest
 
 from bot.archive import Forget, Put, PutImage
 from bot.commands.call import Outcome
+from bot.storage import forgetting
 from engine.events import Did
 from tests.support.duel import DUEL
 from tests.support.table import Chat
@@ -44,6 +46,7 @@ async def played(tally):
     for server in ("server", "other"):
         await tally.do(opening, server=server, id=f"open {server}")
         await tally.do(speaking, DAN, server=server, user_name="Dan", id=f"speak {server}")
+        await tally.tables.sent(f"open {server}")
     return tally
 
 
@@ -80,6 +83,26 @@ async def test_another_process_does_not_write_the_user_back(played):
     assert DAN not in everything(played)
 
 
+async def test_anothers_unsent_reply_still_goes_out_and_is_then_blanked(played):
+    await played.say("add", id="waiting")
+    await played.write(Forget(user=DAN), user=DAN)
+    [(message, reply)] = await played.tables.unsent(lambda server: True)
+    assert (message.id, reply.posts[0].text) == ("waiting", "2") and DAN in everything(played)
+    await played.tables.sent("waiting")
+    assert DAN not in everything(played)
+
+
+async def test_play_goes_on_while_a_long_history_is_rewritten(played, monkeypatch):
+    monkeypatch.setattr(forgetting, "_REVISIONS_AT_A_TIME", 1)
+    forgetting_dan = asyncio.create_task(played.write(Forget(user=DAN), user=DAN, channel="dm"))
+    for _ in range(3):
+        await played.say("add")
+        await played.say("add", server="other")
+    assert not forgetting_dan.done()
+    await forgetting_dan
+    assert DAN not in everything(played) and (await played.say("show")).text == "4"
+
+
 async def test_a_damaged_revision_does_not_stop_it(played):
     played.sql("UPDATE revisions SET session = x'0100' WHERE revision = 1")
     await played.write(Forget(user=DAN), user=DAN)
@@ -96,6 +119,7 @@ async def test_the_forget_command_leaves_no_trace_of_a_real_game(tally):
         for text in ("!start", "!roll 1D6 my own words", "!do my own words 1", "!next"):
             heard = await chat.say(text, DAN, user_name="Dan", id=text[:4])
             assert heard.status == "ok", heard
+        await chat.tables.sent("gm")
         await chat.say("!forget confirm", DAN, user_name="Dan", id="forget")
         assert [t for t in (DAN, "Dan", "my own words", "Hero") if t in everything(tally)] == []
         assert (await chat.say("!undo")).status == (await chat.say("!next")).status == "ok"
