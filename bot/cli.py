@@ -60,11 +60,12 @@ def run(config_file: Path | None) -> None:
     from bot.chat.discord.run import run as run_bot
     from bot.config import default_config_file, load_config
 
-    with explaining(host_words(), config_file or default_config_file()):
+    words = host_words()
+    with explaining(words, config_file or default_config_file()):
         config = load_config(config_file)
     set_up_logs(config.log_level, config.log_format, config.token)
-    with explaining(host_words(), config.database):
-        sys.exit(run_bot(config))
+    with explaining(words, config.database):
+        sys.exit(run_bot(config, words))
 
 
 @main.command()

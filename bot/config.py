@@ -39,6 +39,8 @@ class Config(Struct, frozen=True, kw_only=True):
     log_format: Literal["text", "json"] = "text"
     retention_days: Annotated[int, Meta(ge=0, le=100_000)] = 365
     """A battle untouched for this long is deleted. 0 is never."""
+    drawing_processes: Annotated[int, Meta(ge=0, le=64)] = 1
+    """0 draws in the bot's own process."""
     throttle: Throttle = Throttle()
 
     def __repr__(self) -> str:

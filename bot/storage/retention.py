@@ -1,11 +1,16 @@
 """Deleting what is no longer wanted, a little at a time so that play goes on meanwhile."""
 
+from collections.abc import Mapping
 from sqlite3 import Connection
 
+from bot.storage import shelves
 from bot.storage.database import Database
 
 DAY = 86_400
 REPLIES_KEPT = DAY
+ABSENCE = 7 * DAY
+"""A server's data outlasts a shorter one, which may only be a run with another bot's token."""
+_ABSENT = "absent."
 _AT_A_TIME = {"battles": 5, "replies": 500, "items": 50}
 
 
@@ -27,6 +32,31 @@ async def delete_server(database: Database, server: str) -> None:
     for table in ("battles", "replies"):
         await _delete(database, table, "server = ?", server)
     await _delete(database, "items", "owner = ? AND shelf != 'character'", server)
+    await database.write(shelves.drop_note, _ABSENT + server)
+
+
+def servers(db: Connection) -> list[str]:
+    """Those of which something is stored."""
+    rows = db.execute(
+        "SELECT server FROM battles UNION SELECT owner FROM items WHERE shelf != 'character'"
+        " UNION SELECT substr(key, ?) FROM notes WHERE key GLOB ?",
+        (len(_ABSENT) + 1, f"{_ABSENT}*"),
+    )
+    return [server for (server,) in rows]
+
+
+def call_roll(db: Connection, present: Mapping[str, bool], now: float) -> list[str]:
+    """Notes since when each server has been absent, and gives those that are gone for good."""
+    gone = []
+    for server, here in present.items():
+        since = shelves.note(db, key := _ABSENT + server)
+        if here and since:
+            shelves.drop_note(db, key)
+        elif not here and not since:
+            shelves.set_note(db, key, str(now))
+        elif since and now - float(since) >= ABSENCE:
+            gone.append(server)
+    return gone
 
 
 async def _delete(database: Database, table: str, condition: str, value: object) -> int:

@@ -43,3 +43,7 @@ def note(db: Connection, key: str) -> str | None:
 
 def set_note(db: Connection, key: str, value: str) -> None:
     db.execute("INSERT OR REPLACE INTO notes VALUES (?, ?)", (key, value))
+
+
+def drop_note(db: Connection, key: str) -> None:
+    db.execute("DELETE FROM notes WHERE key = ?", (key,))

@@ -16,7 +16,7 @@ from bot.commands.call import CLOCK, Progress
 from bot.commands.completion import complete
 from bot.commands.dispatch import concerns, dispatch
 from bot.messages import IGNORED, Message, Reply
-from bot.render import picture
+from bot.render.picture import Picture
 from bot.scene import Scene
 from bot.session import Session
 from bot.storage import battles, parts, replies, retention, shelves
@@ -25,6 +25,7 @@ from bot.storage.faults import Fault
 from bot.table.clerk import Clerk, Dispatch
 from bot.table.excuses import check_size, excuse
 from bot.table.memory import Memory, place_of
+from bot.table.painters import Painters
 from bot.table.queues import Queues
 from bot.table.throttle import Allowances, Throttle
 from bot.wording.words import Lang, Words, words_for
@@ -46,8 +47,11 @@ _TICK_AGAIN = 60
 
 
 class Tables:
-    def __init__(self, clerk: Clerk, throttle: Throttle | None, concerns: Concerns | None) -> None:
+    def __init__(
+        self, clerk: Clerk, painters: Painters, throttle: Throttle | None, concerns: Concerns | None
+    ) -> None:
         self._clerk = clerk
+        self._painters = painters
         self._database = clerk.database
         self._memory = clerk.memory
         self._concerns = concerns
@@ -65,6 +69,7 @@ class Tables:
         prefix: str = "!",
         seed: int | None = None,
         throttle: Throttle | None = None,
+        drawing_processes: int = 0,
         clock: Callable[[], float] = time.time,
         dispatch: Dispatch = dispatch,
         concerns: Concerns | None = concerns,
@@ -76,7 +81,7 @@ class Tables:
         """
         stored = Database(database)
         clerk = Clerk(stored, Memory(stored), dispatch, Dice(seed), clock, lang, prefix)
-        return cls(clerk, throttle, concerns)
+        return cls(clerk, Painters(drawing_processes), throttle, concerns)
 
     def __await__(self) -> Generator[Any, None, Self]:
         return self.__aenter__().__await__()
@@ -93,6 +98,7 @@ class Tables:
         self._closing = True
         if self._in_flight:
             await asyncio.wait(self._in_flight)
+        await self._painters.close()
         await self._database.close()
 
     async def handle(self, message: Message, progress: Progress | None = None) -> Reply:
@@ -130,6 +136,10 @@ class Tables:
                 return False
         check_size(message)
         return True
+
+    def throttles(self, user: str) -> bool:
+        """Whether the user's next command would be skipped."""
+        return self._allowances.left(user, self._clerk.clock()) < 1
 
     def _turn_away(self, message: Message) -> Reply:
         server = self._memory.servers.get(message.server)
@@ -176,10 +186,10 @@ class Tables:
         )
         return found.newest
 
-    async def draw(self, server: str, scene: Scene) -> picture.Picture:
+    async def draw(self, server: str, scene: Scene) -> Picture:
         needed = scene.battle.pictures
         images = await self._database.read(parts.images, needed, server, ()) if needed else {}
-        return await asyncio.to_thread(picture.draw, scene, images)
+        return await self._painters.draw(scene, images)
 
     async def sent(self, message_id: str) -> None:
         """Takes a reply out of the outbox. If that fails, it is only sent once more."""
@@ -224,6 +234,14 @@ class Tables:
         """Deletes all that the server had. Its users keep their characters."""
         await retention.delete_server(self._database, server)
         self._memory.clear()
+
+    async def call_roll(self, is_in: Callable[[str], bool | None]) -> None:
+        """Deletes the data of servers that were left unnoticed. None is "cannot tell"."""
+        answers = {one: is_in(one) for one in await self._database.read(retention.servers)}
+        known = {server: here for server, here in answers.items() if here is not None}
+        for server in await self._database.write(retention.call_roll, known, self._clerk.clock()):
+            log.info("Deleting the data of server %s, which the bot is no longer in", server)
+            await self.server_left(server)
 
     async def expire(self, retention_days: int) -> int:
         """Deletes old replies, and battles idle for that long (0: none). Gives how many battles."""

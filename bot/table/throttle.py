@@ -21,14 +21,17 @@ class Allowances:
         self._throttle = throttle or Throttle(per_minute=0)
         self._users: LRUCache[str, tuple[float, float, bool]] = LRUCache(_USERS)
 
-    def spend(self, user: str, now: float) -> Literal["allow", "warn", "drop"]:
+    def left(self, user: str, now: float) -> float:
         burst, rate = self._throttle.burst, self._throttle.per_minute / 60
-        if not rate:
+        left, then, _ = self._users.get(user, (burst, now, False))
+        return min(burst, left + max(0, now - then) * rate)
+
+    def spend(self, user: str, now: float) -> Literal["allow", "warn", "drop"]:
+        if not self._throttle.per_minute:
             return "allow"
-        left, then, warned = self._users.get(user, (burst, now, False))
-        left = min(burst, left + max(0, now - then) * rate)
+        left, warned = self.left(user, now), user in self._users and self._users[user][2]
         if left >= 1:
-            self._users[user] = (left - 1, now, warned and left < min(2, burst))
+            self._users[user] = (left - 1, now, warned and left < min(2, self._throttle.burst))
             return "allow"
         self._users[user] = (left, now, True)
         return "drop" if warned else "warn"

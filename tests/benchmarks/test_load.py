@@ -1,7 +1,8 @@
 """`gunbai run` under load, on disk, against a loopback Discord. Run with -s to see the figures.
 
-The bot and the server are each a process. A command's time runs from when its gateway event was
-due until the server has read the reply's upload. GUNBAI_LOAD="battles rate seconds" resizes it.
+The server is a process of its own, and the figures cover all of the bot's. A command's time runs
+from when its gateway event was due until the server has read the reply's upload.
+GUNBAI_LOAD="battles rate seconds" resizes it.
 """
 
 import json
@@ -29,8 +30,12 @@ def process(*command, **options):
             running.kill()
 
 
+def cpu_seconds(processes):
+    return [sum(one.cpu_times()[:2]) for one in processes]
+
+
 def measure(folder):
-    """The server's figures, the bot's resident bytes each second, and its CPU seconds."""
+    """The server's figures, the bot's resident bytes each second, and each process's CPU time."""
     (config := folder / "config.toml").write_text(
         "database = 'load.db'\nlog_level = 'warning'", encoding="utf-8"
     )
@@ -40,13 +45,15 @@ def measure(folder):
         command = [*PROGRAM, server.stdout.readline().strip(), "run", "--config", config]
         with process(*command, env=os.environ | {"DISCORD_TOKEN": TOKEN}) as bot:
             assert server.stdout.readline() == "open\n"
-            watched, memory = psutil.Process(bot.pid), []
-            began = sum(watched.cpu_times()[:2])
+            main = psutil.Process(bot.pid)
+            watched, memory = [main, *main.children(recursive=True)], []
+            began = cpu_seconds(watched)
             with ThreadPoolExecutor() as pool:
                 figures = pool.submit(server.stdout.readline)
                 while wait([figures], timeout=1).not_done:
-                    memory.append(watched.memory_info().rss)
-            return json.loads(figures.result()), memory, sum(watched.cpu_times()[:2]) - began
+                    memory.append(sum(one.memory_info().rss for one in watched))
+            cpu = [end - start for start, end in zip(began, cpu_seconds(watched), strict=True)]
+            return json.loads(figures.result()), memory, cpu
 
 
 def test_many_battles_are_answered_quickly_in_flat_memory(tmp_path):
@@ -56,11 +63,12 @@ def test_many_battles_are_answered_quickly_in_flat_memory(tmp_path):
     # The first half of the run fills the bounded caches.
     late = memory[len(memory) // 2 :]
     trend = 60 * statistics.linear_regression(range(len(late)), late).slope
+    costs = " + ".join(f"{spent / len(seconds) * 1000:.1f}" for spent in cpu)
     print(
         f"\n{BATTLES} battles, {len(seconds)} commands at {RATE}/s,"
         f" {len(pictures)} pictures of {statistics.mean(pictures) / 1000:.0f} KB"
         f"\np50 {percentiles[49] * 1000:.0f} ms, p99 {percentiles[98] * 1000:.0f} ms,"
-        f" worst {max(seconds) * 1000:.0f} ms, CPU {cpu / len(seconds) * 1000:.1f} ms a command"
+        f" worst {max(seconds) * 1000:.0f} ms, CPU {costs} ms a command"
         f"\nRSS {memory[0] / MB:.0f} MB at the start, {max(memory) / MB:.0f} MB at most,"
         f" {trend / MB:+.1f} MB a minute over the second half"
     )

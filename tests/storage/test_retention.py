@@ -1,5 +1,5 @@
 from bot.archive import Put
-from bot.storage.retention import DAY
+from bot.storage.retention import ABSENCE, DAY
 
 TABLES = ("battles", "revisions", "members", "replies", "parts", "uses")
 
@@ -41,3 +41,17 @@ async def test_leaving_a_server_deletes_only_what_was_its_own(tally):
     await tally.tables.server_left("server")
     assert tally.sql("SELECT server FROM battles UNION SELECT server FROM replies") == [("other",)]
     assert tally.sql("SELECT owner FROM items ORDER BY owner") == [("alice",), ("other",)]
+
+
+async def test_only_a_server_that_stays_absent_is_deleted(tally):
+    for server in ("gone", "back", "unknown"):
+        await tally.say("new", server=server)
+    await tally.write(Put(shelf="encounter", owner="idle", name="a", data=b""), server="idle")
+    await tally.tables.call_roll(lambda server: False)
+    tally.clock.now += ABSENCE - 1
+    await tally.tables.call_roll(lambda server: server == "back")
+    assert (tally.count("battles"), tally.count("items")) == (3, 1)
+    tally.clock.now += 1
+    await tally.tables.call_roll(lambda server: None if server == "unknown" else False)
+    assert tally.sql("SELECT server FROM battles ORDER BY 1") == [("back",), ("unknown",)]
+    assert (tally.count("items"), tally.count("notes")) == (0, 2)

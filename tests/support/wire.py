@@ -92,7 +92,10 @@ def _json(body, status=200, headers=None):
 
 
 class Wire:
-    """`requests` holds all that was asked, and `posts` the channel messages that were made."""
+    """`requests` holds all that was asked, and `posts` the channel messages that were made.
+
+    `guilds` gives each server's channels, or None for one that has an outage.
+    """
 
     def __init__(self, guilds=None):
         self.guilds = guilds or {GUILD: [CHANNEL]}
@@ -122,6 +125,7 @@ class Wire:
     async def bot(self, tables, **settings):
         """The real client, connected, until the block ends."""
         async with Gunbai(Config(**settings), tables) as client:
+            client._connection.guild_ready_timeout = 0.05
             running = asyncio.create_task(client.start(TOKEN))
             await until(lambda: running.done() or any(g.channels for g in client.guilds))
             yield client
@@ -210,7 +214,7 @@ class Wire:
             "guilds": [{"id": str(id), "unavailable": True} for id in own],
         }
         await self.emit("READY", ready, shard)
-        for id in own:
+        for id in filter(self.guilds.get, own):
             await self.emit("GUILD_CREATE", guild(id, self.guilds[id]), shard)
 
     async def _api(self, http):
@@ -261,11 +265,14 @@ class Wire:
 async def _read(http):
     body, files = None, {}
     if http.content_type == "multipart/form-data":
-        async for part in await http.multipart():
-            if part.filename:
-                files[part.filename] = bytes(await part.read())
+        # aiohttp's reader would take a good part of the processor from a bot under load.
+        boundary = http.headers["Content-Type"].partition("boundary=")[2].encode()
+        for part in (await http.read()).split(b"--" + boundary)[1:-1]:
+            head, _, content = part[:-2].partition(b"\r\n\r\n")
+            if name := re.search(r'filename="(.*?)"', head.decode()):
+                files[name[1]] = content
             else:
-                body = json.loads(await part.read())
+                body = json.loads(content)
     elif http.can_read_body:
         body = await http.json()
     return Request(http.method, http.match_info["path"], body, files)

@@ -73,6 +73,7 @@ class Gunbai(discord.AutoShardedClient):
 
     async def on_ready(self) -> None:
         log.info("Ready as %s, in %d servers", self.user, len(self.guilds))
+        await _surviving(self._tables.call_roll(self._is_in))
 
     async def on_message(self, message: discord.Message) -> None:
         await self._see_through(self._desk.typed(message))
@@ -109,12 +110,21 @@ class Gunbai(discord.AutoShardedClient):
         shard = shard_of(server, self._config.shard_count or 1)
         return shard is not None and shard in (self._config.shard_ids or (shard,))
 
-    def _hears(self, server: str) -> bool:
-        """No turn times out while its player could not have been heard."""
-        if not self._owns(server):
+    def _connected(self, server: str) -> bool:
+        """Its shard is this process's, and is up."""
+        if not self.is_ready() or not self._owns(server):
             return False
         shard = self.get_shard(shard_of(server, self.shard_count or 1) or 0)
-        if shard is None or shard.is_closed():
+        return shard is not None and not shard.is_closed()
+
+    def _is_in(self, server: str) -> bool | None:
+        """Discord lists a server at login even during its outage. None is "cannot tell"."""
+        guild_id = guild_of(server) if self._connected(server) else None
+        return None if guild_id is None else self.get_guild(guild_id) is not None
+
+    def _hears(self, server: str) -> bool:
+        """No turn times out while its player could not have been heard."""
+        if not self._connected(server):
             return False
         if (guild_id := guild_of(server)) is None:
             return True
@@ -129,7 +139,9 @@ class Gunbai(discord.AutoShardedClient):
         self._deliver(await self._tables.tick(self._hears))
 
     async def _keep_up(self) -> None:
-        """Of several processes, the one with shard 0 does this for all."""
+        if self.is_ready():
+            await _surviving(self._tables.call_roll(self._is_in))
+        # Of several processes, the one with shard 0 does the rest for all.
         if 0 in (self._config.shard_ids or (0,)):
             await _surviving(slash.sync(self, self._tables))
             await _surviving(self._tables.expire(self._config.retention_days))

@@ -76,7 +76,9 @@ class Desk:
             if message.addressed or await self._command(message):
                 raise Refusal("not_now", "shutting_down")
             return None
-        command = await self._command(message) if arrival.attachments else None
+        if not arrival.attachments or self._tables.throttles(message.user):
+            return message
+        command = await self._command(message)
         if command and any(param.kind == "file" for param in command.params):
             return replace(message, files=await reading.download(arrival.attachments))
         return message

@@ -13,7 +13,6 @@ from msgspec.structs import replace
 
 from bot.chat.discord.client import Gunbai
 from bot.chat.discord.routes import NETWORK_ERRORS, SEND_ERRORS, describe
-from bot.cli import host_words
 from bot.config import Config
 from bot.table.tables import Tables
 from bot.wording.words import Words
@@ -28,7 +27,7 @@ _CLOSE_CODES = {4004: "bad_token", 4010: "bad_shards", 4011: "bad_shards"}
 _CONNECTION_ERRORS = (*SEND_ERRORS, discord.GatewayNotFound, discord.ConnectionClosed)
 
 
-def run(config: Config) -> int:
+def run(config: Config, words: Words) -> int:
     """Gives the exit status. Raises `Fault` if the database is unusable."""
     # Gunbai has no voice, so its missing libraries are no news.
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
@@ -36,7 +35,7 @@ def run(config: Config) -> int:
 
     async def main() -> int:
         with _stop_signals() as stop:
-            return await serve(config, host_words(), stop)
+            return await serve(config, words, stop)
 
     # A full collection stops every table, so it is spared all that the imports made.
     gc.freeze()
@@ -48,7 +47,11 @@ async def serve(config: Config, words: Words, stop: asyncio.Event) -> int:
         log.critical(words("discord.bad_token" if config.token else "discord.no_token"))
         return 1
     async with Tables.open(
-        config.database, lang=config.lang, prefix=config.prefix, throttle=config.throttle
+        config.database,
+        lang=config.lang,
+        prefix=config.prefix,
+        throttle=config.throttle,
+        drawing_processes=config.drawing_processes,
     ) as tables:
         return await _stay_connected(config, tables, words, stop)
 

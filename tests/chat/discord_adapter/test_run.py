@@ -26,7 +26,8 @@ def serving(tmp_path, monkeypatch):
 
     @asynccontextmanager
     async def serve(token=TOKEN):
-        config, stop = Config(token=token, database=tmp_path / "gunbai.db"), asyncio.Event()
+        config = Config(token=token, database=tmp_path / "gunbai.db", drawing_processes=0)
+        stop = asyncio.Event()
         task = asyncio.create_task(run.serve(config, words_for("en"), stop))
         try:
             yield task

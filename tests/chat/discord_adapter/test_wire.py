@@ -8,6 +8,7 @@ import pytest
 from bot.chat.discord import routes
 from bot.commands.call import Outcome
 from bot.messages import Message, Post, Reply
+from bot.storage import retention
 from bot.table.tables import Tables
 from bot.table.throttle import Throttle
 from engine.turns.order import upcoming
@@ -225,3 +226,27 @@ async def test_a_process_runs_and_resends_for_its_own_shards_only(wire, tables):
     assert [identify["shard"] for identify in wire.sent(IDENTIFY)] == [[1, 2]]
     assert [post.path for post in wire.posts] == [f"/channels/{CHANNEL}/messages"]
     assert [message.channel for message, _ in await outbox(tables)] == ["200"]
+
+
+async def test_a_server_that_was_left_while_offline_loses_its_data(wire, tables, monkeypatch):
+    monkeypatch.setattr(retention, "ABSENCE", 0)
+    left, in_outage, on_another_shard = (str(number << 22) for number in (3, 5, 2))
+    wire.guilds[int(in_outage)] = None
+    servers = [left, str(GUILD), in_outage, on_another_shard, "dm-1", "local"]
+    for server in servers:
+        await tables.handle(Message(user="1", text="!add", server=server, channel="1"))
+    async with wire.bot(tables, shard_count=2, shard_ids=(1,)) as client:
+        await client.wait_until_ready()
+        for _ in range(2):
+            await client.on_ready()
+    assert [server for server in servers if not await tables.session(server, "1")] == [left]
+
+
+async def test_a_floods_files_are_not_fetched(wire, script):
+    file = {"id": "1", "size": 1, "filename": "a", "proxy_url": "", "url": f"{wire.url}/api/files"}
+    throttle = Throttle(burst=1, per_minute=1)
+    async with Tables.open(None, dispatch=script, throttle=throttle) as tables, wire.bot(tables):
+        for count in (1, 2):
+            await wire.say("!load", attachments=[file])
+            await posted(wire, count)
+    assert len(wire.asked("/files", "GET")) == 1
