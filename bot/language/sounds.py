@@ -2,12 +2,15 @@
 
 import re
 from functools import cache, lru_cache
+from itertools import product
 from typing import NamedTuple
 
 from bot.language.vocabulary import load
 
 _FIRST_VOWEL = re.compile("[aeiou]")
 _SILENT = re.compile(r"[^a-z]|[aeiouyw]")
+_RESPELT = 6
+"""Characters of a name. Each may double the number of its spellings."""
 
 
 class Sound(NamedTuple):
@@ -40,11 +43,11 @@ def _respell(word: str, script: str) -> str:
 
 
 def spellings(name: str) -> set[str]:
-    """A folded name as written, and in kana if its kanji are common: 炎の矢 and ほのおのや."""
+    """A folded name, and the same with its common kanji in kana: 炎の矢, ほのおの矢, ほのおのや."""
     readings = load("sounds")["readings"]
-    kana = "".join(readings.get(character, character) for character in name)
-    # Two kana turn up by chance.
-    return {name, kana} if len(kana) > 2 else {name}
+    ways = ({character, readings.get(character, character)} for character in name[:_RESPELT])
+    forms = ("".join(way) + name[_RESPELT:] for way in product(*ways))
+    return {name, *(form for form in forms if len(form) > 2)}  # Two kana turn up by chance.
 
 
 def romanise(kana: str) -> str:

@@ -1,3 +1,5 @@
+import asyncio
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -5,12 +7,13 @@ from hypothesis import strategies as st
 from bot.language.effects import read_effect
 from bot.language.names import split_unit
 from bot.language.places import read_cell as cell
-from bot.language.reader import read, read_answer
+from bot.language.reader import read, read_answer, read_aside
 from bot.language.reading import MAX_OPTIONS, Ambiguity, Chatter, Inquiry, Unreadable
 from bot.language.vocabulary import entries, load, split
 from bot.wording.words import LANGS, words_for
 from engine import actions as act
 from engine.board.cell import Cell
+from engine.planning import plan
 from engine.refusal import Refusal
 from tests.support.speech import heard, short, stage
 
@@ -35,6 +38,10 @@ def options(text, battle=BATTLE):
         ("北へ移動", ["walk E4", "walk E3", "walk E2"]),
         ("Bobに雷の槍", ["heal Bob", "support Bob", "cast Bob"]),
         ("I punch Bob", ["attack Bob"]),
+        ("go to e3 and defenestrate orc a", ["walk E3, attack オークA", "walk E3"]),
+        ("オークAを挑発してターン終了", ["attack オークA, end", "end"]),
+        ("Bobを励ましてターン終了", ["heal Bob, end", "end"]),
+        ("北", ["face N", "walk E4", "walk E3", "walk E2"]),
     ],
 )
 def test_each_option_is_a_whole_declaration(text, expected):
@@ -55,6 +62,29 @@ def test_counting_off_the_board_is_left_to_the_rules():
 
 def test_no_path_is_sought_from_off_the_board():
     assert heard("Z99に移動してオークAに近づく", BATTLE) == "walk Z99"
+
+
+def test_a_run_at_a_unit_is_a_walk_only_where_that_gets_nearer():
+    assert heard("run at orc a", BATTLE) == "run E3"
+    assert heard("run at orc b", BATTLE) == "walk G5"
+
+
+@pytest.mark.parametrize("to", ["F3", "G4", "D3", "C4", "G6"])
+def test_forward_after_a_walk_is_the_way_that_the_rules_leave_it_facing(to):
+    battle = stage({"アン": "E5"}, {"オーク": "L12"})
+    walk, run = reading(f"walk to {to} then run 1 forward", battle).actions
+    facing = plan(battle, 1, [walk]).after.by_id[1].facing
+    assert run.to == battle.board.grid.step(cell(to), facing)
+
+
+def test_a_long_message_is_read_while_the_event_loop_runs_on():
+    async def race():
+        text = "「" + "やあ" * 100 + "」E3に移動"
+        task = asyncio.create_task(read_aside(text, BATTLE, BATTLE.units[0], commanded=False))
+        await asyncio.sleep(0)
+        return task.done(), await task
+
+    assert asyncio.run(race()) == (False, reading("E3に移動"))
 
 
 def test_going_behind_a_unit():

@@ -129,7 +129,7 @@ class _Lexer:
                 word = verb._replace(mark="ending")
             elif verb and word.form in _INCOMPLETE and verb.form not in _INCOMPLETE:
                 word = verb
-            by_chance = word.form in _INCOMPLETE or word.kind in ("negation", "able")
+            by_chance = word.form in _INCOMPLETE or word.kind in ("negation", "able", "instead")
             yield _WORD + by_chance, Token(word.kind, word.value, at, end, word.form, word.mark)
 
     def names(self, at: int) -> Iterator[Edge]:
@@ -194,28 +194,35 @@ class _Lexer:
     def spelt_cell(self, at: int) -> Iterator[Edge]:
         """Eの3, E三, いーさん, and え3 from a Japanese keyboard."""
         text = self.text
-        letter = self.labels.longest(text, at) or lookup("words", "slips").longest(text, at)
+        named = self.labels.longest(text, at)
+        letter = named or lookup("words", "slips").longest(text, at)
         if not letter or not letter[1].isalpha():
             return
         start = skip(text, letter[0], "列の ")
-        row = number_at(text, start) or lookup("words", "numbers").longest(text, start)
+        row = number_at(text, start)
+        if named and not row:  # After a slip, kana would make a cell of じいさん.
+            row = self.spelt_number(start)
         if row and (text[start - 1] != " " or self.is_a_destination(at, row[0])):
             cell = parse_cell(f"{letter[1]}{row[1]}")
             yield from [(_SHORT, Token("cell", cell, at, row[0]))] if cell else []
 
     def is_a_destination(self, start: int, end: int) -> bool:
-        """ "E 3" is three cells east, unless a particle or "to" says otherwise."""
+        """Whether E 3 is a cell, as a particle or "to" shows, and not three cells east."""
         end = skip(self.text, end)
         counted = lookup("words", "counters").longest(self.text, end)
         marked = is_kana(self.text[end : end + 1]) or self.text.endswith("to ", 0, start)
         return marked and not counted
 
+    def spelt_number(self, at: int) -> tuple[int, int] | None:
+        found = lookup("words", "numbers").longest(self.text, at)
+        return (found[0], int(found[1])) if found else None
+
     def counts(self, at: int) -> Iterator[Edge]:
         text = self.text
-        number = number_at(text, at) or lookup("words", "numbers").longest(text, at)
+        number = number_at(text, at) or self.spelt_number(at)
         if not number:
             return
-        end, value = number[0], int(number[1])
+        end, value = number
         if not is_kana(text[at]) and text[at:end] != "a" and is_boundary(text, end):
             yield _WORD - is_latin(text[at]), Token("number", value, at, end)
         for stop, (counter, *_) in lookup("words", "counters").words(text, skip(text, end)):

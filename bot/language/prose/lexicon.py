@@ -42,7 +42,7 @@ def _small_words() -> Iterator[tuple[str, Word]]:
 
 
 def _verbs() -> Iterator[tuple[str, Word]]:
-    caution = dict(entries("verbs", "caution"))
+    caution = dict(entries("grammar", "caution"))
     inflections = {"noun": _noun, "godan": _godan, "ichidan": _ichidan, "en": _english}
     for verb, classes in load("verbs")["verbs"].items():
         for class_, words in classes.items():
@@ -55,7 +55,7 @@ def _respelt(words: list[str], class_: str) -> Iterator[str]:
     for word in words:
         yield word
         yield _LONG_VOWEL.sub("ー", word) if class_ == "noun" else word
-        for kanji, kana in load("verbs")["spellings"].items():
+        for kanji, kana in load("grammar")["spellings"].items():
             if word.endswith(kanji) and word != kanji:
                 yield word.removesuffix(kanji) + kana
 
@@ -65,7 +65,7 @@ def _noun(word: str) -> list[tuple[str, str]]:
 
 
 def _godan(word: str) -> list[tuple[str, str]]:
-    rows = load("verbs")["godan"]
+    rows = load("grammar")["godan"]
     last = word[-2:] if word[-2:] in rows else word[-1]
     root = word.removesuffix(last)
     stem, te, negative, potential, will = (root + ending for ending in rows[last])

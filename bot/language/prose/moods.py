@@ -101,6 +101,8 @@ def _extended(form: str, token: Token, following: Token, verb: Token) -> str | N
         return form if _carries_on(form, kind, following) else None
     if form == "noun" and _uses(token):
         return token.form  # 自由移動を使って is one verb.
+    if form == "bound" and token.end - token.start == 1 and kind == "ending":
+        return None  # The だ of 進んだ is the past.
     if form in _CLOSED:
         return _CLOSED[form].get(kind)
     if kind == "request":

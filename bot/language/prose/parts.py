@@ -67,14 +67,14 @@ def slot_of(noun: Token) -> str:
 
 @cache
 def family(name: str) -> list[str]:
-    return split(load("verbs")["families"][name])
+    return split(load("grammar")["families"][name])
 
 
 def leader(a: Token, b: Token) -> Token | None:
     """Of two verbs that can tell of one action, the one that says more."""
     if a.value == b.value:
         return b if a.mark else a
-    for name in load("verbs")["families"]:
+    for name in load("grammar")["families"]:
         if a.value in family(name) and b.value in family(name):
             return min(a, b, key=lambda verb: family(name).index(verb.value))
     return None

@@ -1,7 +1,7 @@
 """Gathering a sentence's nouns round its verbs, in either word order."""
 
 from bot.language.prose.parts import SLOTS, Part, family, leader, slot_of
-from bot.language.prose.tokens import BREAKS, UNREAD, Token, divided
+from bot.language.prose.tokens import BREAKS, UNREAD, Token, divided, token_at
 from engine.battle import Battle
 from engine.unit import Unit
 
@@ -49,7 +49,7 @@ def _calls_an_ally(tokens: list[Token], view: Battle, actor: Unit) -> bool:
     others = [view.by_id[id_] for id_ in tokens[0].value.ids if id_ != actor.id]
     if tokens[0].mark:
         return bool(others) and tokens[1].kind == "pause"
-    if _is_done_for_them(tokens):
+    if _is_done_for_them(tokens) or token_at(tokens, 2).kind == "instead":
         return False
     asking = tokens[1].kind in ("pause", "unit") or any(token.mark == "please" for token in tokens)
     return asking and any(view.relation(actor, other) == "ally" for other in others)
