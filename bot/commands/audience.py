@@ -45,6 +45,8 @@ def check_gm(call: Call) -> None:
 
 
 def gm_only(session: Session) -> Refusal:
+    if not session.gms:
+        return Refusal("not_allowed", "no_gm")
     return Refusal("not_allowed", "gm_only", gms=display_names(session, session.gms))
 
 

@@ -123,3 +123,12 @@ async def test_the_forget_command_leaves_no_trace_of_a_real_game(tally):
         await chat.say("!forget confirm", DAN, user_name="Dan", id="forget")
         assert [t for t in (DAN, "Dan", "my own words", "Hero") if t in everything(tally)] == []
         assert (await chat.say("!undo")).status == (await chat.say("!next")).status == "ok"
+
+
+async def test_the_seat_of_a_forgotten_gm_goes_to_whoever_takes_it_first(chat):
+    await chat.load(DUEL)
+    await chat.say("!forget confirm")
+    assert "seat is empty" in (await chat.say("!start", "alice")).text
+    assert (await chat.say("!gm", "alice")).status == "ok"
+    assert (await chat.say("!gm", "bob")).code == "not_allowed"
+    assert (await chat.say("!start", "alice")).status == "ok"
