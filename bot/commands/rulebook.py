@@ -1,5 +1,7 @@
 """The rules in force: showing them, explaining them, and the GM's changes to them."""
 
+from functools import cache
+
 from msgspec.structs import asdict
 from rapidfuzz import process
 
@@ -41,10 +43,14 @@ def topic_text(topic: str, rules: Ruleset, prefix: str, words: Words) -> str:
 
 def topics_of(rules: Ruleset, words: Words) -> list[str]:
     """The topics that hold under a ruleset, or under the shipped one that it is built on."""
+    return list(_topics_under(catalog.base_of(rules).name, words))
+
+
+@cache
+def _topics_under(base: str, words: Words) -> tuple[str, ...]:
     ids = [key.split(".")[1] for key in words.entries if key.startswith("topic.")]
-    base = catalog.base_of(rules).name
     holds = (t for t in ids if base in words.entries.get(f"topic.{t}.rulesets", base).split())
-    return list(dict.fromkeys(holds))
+    return tuple(dict.fromkeys(holds))
 
 
 def _topic_names(call: Call) -> list[str]:
