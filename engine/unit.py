@@ -62,7 +62,6 @@ Stat = Literal[
 ]
 
 STATUSES: tuple[Status, ...] = get_args(Status)
-STATS: tuple[Stat, ...] = get_args(Stat)
 IMMOBILE: frozenset[Status] = frozenset({"paralysis", "sleep", "petrification"})
 _WIDTHS: dict[Size, int] = {"large": 2, "huge": 3, "gargantuan": 4}
 

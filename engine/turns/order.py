@@ -52,12 +52,6 @@ def end_turn(play: Play, unit: UnitId) -> None:
     proceed(play)
 
 
-def end_phase(play: Play) -> None:
-    for turn in play.battle.turns:
-        _close(play, turn.unit)
-    proceed(play)
-
-
 def delay(play: Play, unit: UnitId, after: UnitId) -> None:
     """The turn is put by as it stands, so taking it up again refills and ticks nothing."""
     battle = play.battle

@@ -12,7 +12,7 @@ from engine.battle import Base
 from engine.board.cell import Cell
 from engine.board.map import Background
 from engine.board.terrain import EdgeKind
-from engine.unit import STATS, STATUSES
+from engine.unit import STATUSES, Stat
 from tests.support.files import RULESET, imported, picture
 
 labels = st.text("aZ9 '\"\\#=,/@あゴ🙂{}[]", min_size=1, max_size=8).filter(str.strip)
@@ -20,7 +20,7 @@ effects = st.fixed_dictionaries(
     {"name": labels},
     optional={
         "turns": st.integers(0, 5),
-        "changes": st.dictionaries(st.sampled_from(STATS), st.integers(-9, 9), max_size=2),
+        "changes": st.dictionaries(st.sampled_from(get_args(Stat)), st.integers(-9, 9), max_size=2),
         "resist": st.just({"fire": -50}),
     },
 )
