@@ -14,6 +14,8 @@ from engine import limits
 Document = dict[str, Any]
 
 _DEPTH = 12
+_VALUES = 80_000
+_TICKET = re.compile("\ue000[0-9]+\ue000")
 _PICTURE = re.compile(r"['\",][A-Za-z0-9+/=]{1000,}+")
 _UNIT_HEADING = re.compile(r"^[ \t]*+\[\[ *units *\]\]", re.MULTILINE)
 # tomllib needs time and memory in the square of a dotted key's length.
@@ -39,23 +41,50 @@ def without_pictures(text: str) -> str:
 
 
 def parse_toml(text: str) -> Document:
-    bare = without_pictures(text)
-    check_length(len(bare))
-    if (count := len(_UNIT_HEADING.findall(bare))) > limits.UNITS:
-        raise excess("too_many_units", count=count, limit=limits.UNITS)
-    if _ENDLESS_KEY.search(bare):
-        raise flaw("too_deep")
+    """Pictures are set aside meanwhile, since tomllib reads a string a character at a time."""
+    pictures: dict[str, str] = {}
+
+    def set_aside(match: re.Match[str]) -> str:
+        ticket = f"\ue000{len(pictures)}\ue000"
+        pictures[ticket] = match[0][1:]
+        return match[0][0] + ticket
+
+    bare = _PICTURE.sub(set_aside, text)
+    _check_toml(bare)
     try:
         try:
-            return tomllib.loads(text)
+            document = tomllib.loads(bare)
         except tomllib.TOMLDecodeError:
-            return tomllib.loads(_TOKEN.sub(_mended, text))
+            document = tomllib.loads(_TOKEN.sub(_mended, bare))
+        return dict(_with_pictures(document, pictures)) if pictures else document
     except tomllib.TOMLDecodeError as error:
         position = _POSITION.search(str(error))
         line = int(position[1]) if position else text.rstrip().count("\n") + 1
         raise _syntax("TOML", text, line, str(error).partition(" (at ")[0]) from None
     except (RecursionError, ValueError):
         raise flaw("too_deep") from None
+
+
+def _check_toml(text: str) -> None:
+    """Refuses what would be slow to parse."""
+    check_length(len(text))
+    if (count := len(_UNIT_HEADING.findall(text))) > limits.UNITS:
+        raise excess("too_many_units", count=count, limit=limits.UNITS)
+    if (count := max(text.count(","), text.count("\n"))) > _VALUES:
+        raise excess("too_many", count=count, limit=_VALUES)
+    if _ENDLESS_KEY.search(text):
+        raise flaw("too_deep")
+
+
+def _with_pictures(value: Any, pictures: dict[str, str]) -> Any:
+    """A ticket is good once, so that copies of it cannot fill memory."""
+    if isinstance(value, str):
+        return _TICKET.sub(lambda ticket: pictures.pop(ticket[0], ticket[0]), value)
+    if isinstance(value, list):
+        return [_with_pictures(item, pictures) for item in value]
+    if isinstance(value, dict):
+        return {key: _with_pictures(item, pictures) for key, item in value.items()}
+    return value
 
 
 def _mended(token: re.Match[str]) -> str:

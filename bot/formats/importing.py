@@ -14,7 +14,7 @@ from bot.formats.problems import flaw, within
 from bot.formats.roster import find_header, read_roster
 from bot.formats.rulesets import ruleset_from
 from bot.formats.scenario import NO_RULESETS, Rulesets, scenario_from
-from bot.formats.text import check_length, check_upload, decode, narrow, unfenced
+from bot.formats.text import MARKUP_LENGTH, check_length, check_upload, decode, narrow, unfenced
 from bot.formats.udonarium import Save
 from bot.formats.values import Fields
 from bot.formats.vocabulary import find
@@ -82,7 +82,9 @@ def _zip(archive: Archive, reading: Reading) -> Imported:
     if not names:
         raise flaw("no_udonarium")
     with within(names[0][-40:]):
-        root = parse_xml(decode(archive.read(names[0])))
+        data = archive.read(names[0])
+        check_length(len(data) // 3, MARKUP_LENGTH)  # Japanese takes three bytes a character.
+        root = parse_xml(decode(data))
     return Save(reading, archive).read(root)
 
 

@@ -25,8 +25,9 @@ _GRIDS: dict[str, GridKind] = {"1": "hex_flat", "2": "hex_pointy"}
 _FLOOR_ONLY = "1"
 _PIXELS = 50
 _TERRAINS = 2_000
-_TERRAIN_CELLS = 10 * limits.MAP_SIDE**2
+_TERRAIN_CELLS = 4 * limits.MAP_SIDE**2
 _FAR = 10**9
+_ELEMENTS = 60_000
 
 
 class Save:
@@ -38,6 +39,7 @@ class Save:
         self.album = Album()
 
     def read(self, root: Element) -> Imported:
+        _check_size(root)
         is_room = root.tag in ("room", "game-table")
         characters = [c for c in root.iter("character") if not is_room or _place(c) != "graveyard"]
         if len(characters) > limits.UNITS:
@@ -116,6 +118,14 @@ class Save:
         # A piece that has not been turned shows its front to the south.
         facing = board.grid.nearest_direction(180 + _measure(character.get("rotate"), "rotate"))
         return add_sheets(battle, [sheet | {"at": str(at), "facing": facing.value}], lang)
+
+
+def _check_size(root: Element) -> None:
+    """Each piece is searched to its full depth, so one inside another counts twice."""
+    count = 0
+    for piece in (*root.iter("character"), *root.iter("terrain")):
+        if (count := count + len(list(piece.iter()))) > _ELEMENTS:
+            raise excess("too_many", count=count, limit=_ELEMENTS)
 
 
 def _size(width: float) -> Fields:

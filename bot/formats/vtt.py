@@ -52,9 +52,11 @@ def _edges(document: dict[str, Any], board: Board, origin: Point) -> dict[Pair, 
         with within(key):
             lines += [("wall", _segments(line, origin)) for line in _lines(document.get(key))]
     with within("portals"):
-        for portal in map(_table, _list(document.get("portals"))):
+        portals = [_table(portal) for portal in _list(document.get("portals"))]
+        bounds = _lines([portal.get("bounds") for portal in portals])
+        for portal, line in zip(portals, bounds, strict=True):
             kind: EdgeKind = "door" if flag(portal.get("closed", True)) else "open_door"
-            lines.append((kind, _segments(_list(portal.get("bounds")), origin)))
+            lines.append((kind, _segments(line, origin)))
     length = sum(min(math.dist(*one), board.width + board.height) for _, s in lines for one in s)
     if length > _CROSSINGS:
         raise excess("too_many", count=round(length), limit=_CROSSINGS)

@@ -1,3 +1,4 @@
+import base64
 import io
 import json
 
@@ -185,3 +186,24 @@ def test_characters_read_alike_share_their_notes_and_only_real_cells_are_renamed
     said = notes(imported("name,hp\nPC1,3\nPC2,4\nB2,5\n")).splitlines()
     assert said[0] == "PC1, PC2, B2#1: read hp"
     assert len(said) == 3
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        files.room(characters="<character>" * 200 + "<data/>" * 400 + "</character>" * 200),
+        files.room("<terrain>" * 400 + "</terrain>" * 400),
+        "units = [" + "1," * 100_000,
+        files.vtt(portals=[{"bounds": [0] * 60_000}] * 2),
+    ],
+    ids=["characters", "terrain", "toml", "portals"],
+)
+def test_what_would_be_slow_to_read_is_refused_first(data):
+    assert "the limit is" in refused(imported, data, code="too_big")
+
+
+def test_a_long_picture_comes_through_toml_whole():
+    face = base64.b64encode(files.picture((64, 64), "blue", "BMP")).decode()
+    text = f'units = [{{ name = "Al", portrait = "a" }}]\nimages.a = "data:image/bmp;base64,{face}"'
+    (kept,) = imported(text).images.values()
+    assert Image.open(io.BytesIO(kept)).getpixel((63, 0)) == (0, 0, 255, 255)
