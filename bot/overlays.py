@@ -69,7 +69,8 @@ class Prospects:
             step=_cells(cell for cell, reach in shown.items() if reach is step),
             provoking=_cells(c for reach in ranges for c in reach.provoking if shown[c] is reach),
             falls=_cells(cell for reach in ranges for cell in reach.falls if cell not in shown),
-            targets=_chances(self.openings),
+            # Where the table rules on attacks, everyone is in range, so marking them says nothing.
+            targets=() if self.view.rules.resolver == "manual" else _chances(self.openings),
         )
 
 

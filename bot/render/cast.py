@@ -1,19 +1,20 @@
 """The units of a scene, with everything that is marked on them, and the legend for it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from bot.render import markers
 from bot.render.badges import badge_stamps, shown_badges, troop_stamp
 from bot.render.fixtures import footprint
+from bot.render.gauges import bar, bar_stamp, wedge_stamp
 from bot.render.legend import Entry, Icon, icon_size
 from bot.render.lettering import drawable
 from bot.render.palette import GOLD, WHITE
 from bot.render.photos import Images
-from bot.render.pieces import Piece, occupied, pieces_of
+from bot.render.pieces import Piece, pieces_of
 from bot.render.sheet import Sheet
 from bot.render.sprite import Sprite, Stamp
-from bot.render.tokens import token, token_stamps, wedge_stamp
+from bot.render.tokens import token, token_stamps
 from bot.render.window import subject
 from bot.scene import Scene
 from bot.wording.words import words_for
@@ -26,11 +27,12 @@ class Cast:
     def __init__(self, scene: Scene, sheet: Sheet) -> None:
         self.scene, self.sheet, self.words = scene, sheet, words_for(scene.lang)
         battle, overlay = scene.battle, scene.overlay
-        self.pieces = pieces = pieces_of(battle, sheet)
+        self.pieces = pieces = pieces_of(battle, sheet, cropped=not scene.whole)
         self.current, self.focus = self._piece(battle.current), self._piece(subject(scene))
         self.targets = [(pieces[unit], odds) for unit, odds in overlay.targets if unit in pieces]
         self.blocked = [pieces[unit] for unit in overlay.blocked if unit in pieces]
         self.damage = [(pieces[unit], amount) for unit, amount in overlay.damage if unit in pieces]
+        self.counted = battle.rules.resolver == "troops"
         self.badges = [
             (piece, badges)
             for piece in pieces.values()
@@ -51,20 +53,28 @@ class Cast:
         for _, peers in groupby(pieces, lambda piece: len(piece.cells)):
             layer = list(peers)
             yield from (stamp for piece in layer for stamp in self._spotlight(piece))
-            yield from (stamp for piece in layer for stamp in token_stamps(battle, piece, images))
+            for piece in layer:
+                yield from token_stamps(battle, piece, images, sheet.text)
+                yield from self._bars([piece] if len(piece.cells) > 1 else [])
         yield from (Stamp(markers.reticle(p.size), p.x, p.y) for p, _ in self.targets)
-        trimmings = [*self._badges(), *self._wedges()]
+        # No neighbour's wedge may hide a bar, but a big unit's stays under whoever stands on it.
+        bars = self._bars(piece for piece in pieces if len(piece.cells) == 1)
+        trimmings = [*self._wedges(), *bars, *self._badges()]
         yield from trimmings
         yield from self._signs(trimmings)
 
+    def _bars(self, pieces: Iterable[Piece]) -> Iterator[Stamp]:
+        return (bar_stamp(piece) for piece in pieces if piece.unit.hp and not self.counted)
+
     def _wedges(self) -> Iterator[Stamp]:
-        battle, taken = self.scene.battle, occupied(self.pieces)
-        grid = battle.board.grid
-        for piece in self.pieces.values() if battle.options.facing else ():
+        battle = self.scene.battle
+        grid, standing = battle.board.grid, [p for p in self.pieces.values() if p.unit.hp]
+        taken = {cell: piece for piece in standing for cell in piece.cells}
+        for piece in standing if battle.options.facing else ():
             unit = piece.unit
-            if not unit.down and unit.facing in grid.directions:
-                crowded = grid.step(unit.at, unit.facing) in taken and len(piece.cells) == 1
-                yield wedge_stamp(battle, piece, self.sheet.size, crowded=crowded)
+            if unit.facing in grid.directions:
+                ahead = taken.get(grid.step(unit.at, unit.facing))
+                yield wedge_stamp(grid, piece, self.sheet.size, None if ahead is piece else ahead)
 
     def _spotlight(self, piece: Piece) -> Iterator[Stamp]:
         if piece is self.current or piece is self.focus:
@@ -82,7 +92,7 @@ class Cast:
 
     def _badges(self) -> Iterator[Stamp]:
         size = self.sheet.note
-        if self.scene.battle.rules.resolver == "troops":
+        if self.counted:
             yield from (troop_stamp(p, size) for p in self.pieces.values() if not p.unit.down)
         for piece, badges in self.badges:
             yield from badge_stamps(piece, badges, size)
@@ -93,7 +103,8 @@ class Cast:
         signs += [(p, markers.chance_plate(n, size)) for p, n in self.targets if n is not None]
         signs += [(piece, markers.no_sight(size * 3 // 2)) for piece in self.blocked]
         if signs:
-            posts = markers.Signposts(self.sheet, self.pieces.values(), trimmings)
+            alerts = (*self.scene.overlay.provoking, *self.scene.overlay.falls)
+            posts = markers.Signposts(self.sheet, self.pieces.values(), trimmings, alerts)
             for piece, sprite in signs:
                 yield from posts.beside(piece, sprite)
 
@@ -118,6 +129,8 @@ class Cast:
             "damage": any(n >= 0 for n in amounts) and _icon(markers.damage_sign(False, text)),
             "healing": any(n < 0 for n in amounts) and _icon(markers.damage_sign(True, text)),
         }
+        shielded = any(piece.unit.extra_hp and piece.unit.hp for piece in self.pieces.values())
+        icons["extra_hp"] = shielded and not self.counted and _icon(bar(size * 3 // 2, extra=12))
         for state in ("down", "hidden"):
             piece = next((p for p in self.pieces.values() if getattr(p.unit, state)), None)
             icons[state] = piece is not None and _icon(token("", piece.livery, size, state))

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from bot.render.badges import badges_of
-from bot.render.highlights import areas_of
+from bot.render.highlights import areas_of, legend_key
 from bot.render.window import Window, bounds, subject
 from bot.scene import Scene
+from bot.wording.units import team_name
 from bot.wording.words import Words, words_for
 from engine.battle import Battle
 from engine.board.cell import Cell
@@ -42,7 +43,8 @@ def units_shown(scene: Scene, window: Window) -> list[Unit]:
 
 
 def unit_facts(battle: Battle, unit: Unit, words: Words) -> list[str]:
-    facts = [str(unit.at), *([unit.team] if unit.team else []), _health(battle, unit, words)]
+    team = [team_name(unit.team, words)] if unit.team else []
+    facts = [str(unit.at), *team, _health(battle, unit, words)]
     if battle.options.facing and not unit.down:
         facts.append(words("picture.facing", direction=unit.facing))
     if unit.hidden:
@@ -56,7 +58,8 @@ def _health(battle: Battle, unit: Unit, words: Words) -> str:
     if unit.veiled:
         return words(f"hp_band.{unit.hp}")
     key = "picture.troops" if battle.rules.resolver == "troops" else "picture.hp"
-    return words(key, hp=unit.hp, most=unit.stat("max_hp"))
+    extra = f"+{unit.extra_hp}" if unit.extra_hp else ""
+    return words(key, hp=unit.hp, most=unit.stat("max_hp")) + extra
 
 
 def _corners(window: Window) -> dict[str, Cell]:
@@ -75,7 +78,7 @@ def _opening(scene: Scene, window: Window, words: Words) -> Iterator[str]:
     if (focus := subject(scene)) and focus is not battle.current:
         yield words("picture.alt.focus", unit=focus)
     for style, cells in areas_of(scene.overlay):
-        name = words(f"picture.legend.{style.name}")
+        name = words(legend_key(style.name, battle.options))
         yield words("picture.alt.area", name=name, count=len(cells), **_corners(bounds(cells)))
     for name, items in remarks(scene, words):
         yield words("picture.alt.remark", name=name, items=items)

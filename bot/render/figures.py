@@ -17,20 +17,21 @@ _CELLS_A_FIGURE = 24
 def figures(board: Board, sheet: Sheet) -> dict[Cell, Stamp]:
     if sheet.size < _SMALLEST_CELL:
         return {}
-    cells = [cell for cell in sheet.window.cells() if cell in board]
-    uneven = cells if board.layout.elevation or board.layout.depth else ()
-    levels = {cell: level for cell in uneven if (level := _level(board, cell))}
+    window, rows = sheet.window.clipped(board), board.layout.rows
+    uneven = window.cells() if board.layout.elevation or board.layout.depth else ()
+    levels = {cell: level for cell in uneven if (level := level_of(board, cell))}
     texts = {cell: levels[cell] for area in _areas(levels, sheet) for cell in _spread(area)}
     costs = {s: f"+{t.cost}" for s, t in board.legend.items() if t.look == "rough" and t.cost}
-    rows = board.layout.rows
-    texts |= {cell: costs[symbol] for cell in cells if (symbol := rows[cell.y][cell.x]) in costs}
+    for y in window.rows:
+        texts |= {Cell(x, y): costs[rows[y][x]] for x in window.columns if rows[y][x] in costs}
     return {
         cell: Stamp(_figure(text, sheet.note, sheet.size, sheet.theme), *sheet.centre(cell))
         for cell, text in texts.items()
     }
 
 
-def _level(board: Board, cell: Cell) -> str:
+def level_of(board: Board, cell: Cell) -> str:
+    """Its height or its depth, where it has one worth saying."""
     terrain = board.terrain(cell)
     if terrain.look == "water" and board.layout.depth:
         return f"{board.depth(cell)}ft"

@@ -1,17 +1,19 @@
 """The layer that stays from turn to turn: terrain inside a margin of coordinates."""
 
 from collections.abc import Hashable
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from bot.render.cache import GROUNDS
 from bot.render.coordinates import coordinates
 from bot.render.figures import figures
 from bot.render.palette import Pixels, Soil
 from bot.render.sheet import Sheet
-from bot.render.sprite import Patch, Stamp
-from bot.render.tiles import SOLID, Tile, tile_patch
+from bot.render.sprite import Stamp
+from bot.render.tiles import SOLID, Tile, tile_pixels
 from engine.board.cell import Cell
 from engine.board.map import Board
 from engine.board.terrain import Look
@@ -35,6 +37,9 @@ _KIN: dict[Look, tuple[Look, ...]] = {
 _PROPS: frozenset[Look] = frozenset({"low", "high", "fence", "glass", "sword"})
 """Things that stand on whatever the map is mostly covered with."""
 
+_SMALLEST_EDGED = 20
+"""On cells of fewer pixels, rims and shadows would be only noise."""
+
 
 class Ground(NamedTuple):
     pixels: Pixels
@@ -52,18 +57,25 @@ def ground_of(board: Board, sheet: Sheet) -> Ground:
 
 def _ground(board: Board, sheet: Sheet) -> Ground:
     pixels = np.full((sheet.height, sheet.width), Soil.PAPER, np.uint8)
-    survey = _Survey(board, sheet)
-    patches: dict[Hashable, Patch] = {}
-    for y in range(sheet.window.top, min(sheet.window.bottom, board.height)):
-        for x in range(sheet.window.left, min(sheet.window.right, board.width)):
-            likeness = survey.likeness(x, y)
-            if (patch := patches.get(likeness)) is None:
-                patch = patches[likeness] = tile_patch(sheet.lattice, survey.tile(Cell(x, y)))
-            patch.press(pixels, *sheet.centre((x, y)))
+    survey, window = _Survey(board, sheet), sheet.window.clipped(board)
+    # Cells two apart are evenly spaced on every grid, and their boxes do not overlap.
+    for dx, dy in ((0, 0), (0, 1), (1, 0), (1, 1)):
+        columns, rows = window.columns[dx::2], window.rows[dy::2]
+        if columns and rows:
+            _lay(pixels, sheet, (columns[0], rows[0]), survey.tiles(columns, rows))
     for sprite, x, y in coordinates(sheet):
         sprite.press(pixels, x, y)
     pixels.flags.writeable = False
     return Ground(pixels, figures(board, sheet))
+
+
+def _lay(pixels: Pixels, sheet: Sheet, first: tuple[int, int], tiles: Pixels) -> None:
+    """Puts rows of tiles on every second cell from `first`, all at once."""
+    (x, y), lattice = sheet.centre(first), sheet.lattice
+    (width, height), (across, down) = lattice.box, lattice.pitch
+    boxes = sliding_window_view(pixels, (height, width), writeable=True)
+    boxes = boxes[y - height // 2 :: 2 * down, x - width // 2 :: 2 * across]
+    np.copyto(boxes[: len(tiles), : len(tiles[0])], tiles, where=lattice.mask.view(bool))
 
 
 class _Survey:
@@ -74,35 +86,56 @@ class _Survey:
         self._lawn = _count(board, "grass") > _count(board, "floor")
         self._looks = {symbol: terrain.look for symbol, terrain in board.legend.items()}
         self._rows, self._hilly = board.layout.rows, bool(board.layout.elevation)
+        self._edged = sheet.size >= _SMALLEST_EDGED
+        self._width = board.width
 
-    def likeness(self, x: int, y: int) -> Hashable:
-        """Cells of one likeness have one tile. For most it is much quicker to find than that."""
+    def tiles(self, columns: range, rows: range) -> Pixels:
+        """The pixels of each cell's tile, by row and column."""
+        numbers: dict[Hashable, int] = {}
+        atlas: list[Pixels] = []
+        chosen = []
+        for y, x in product(rows, columns):
+            chosen.append(numbers.setdefault(self._likeness(x, y), len(numbers)))
+            if len(numbers) > len(atlas):
+                atlas.append(tile_pixels(self._lattice, self._tile(Cell(x, y))))
+        return np.stack(atlas).take(np.reshape(chosen, (len(rows), len(columns))), axis=0)
+
+    def _likeness(self, x: int, y: int) -> Hashable:
+        """Cells two apart that have one likeness have one tile, which is slower to find."""
         symbol = self._rows[y][x]
         look = self._looks[symbol]
-        if self._hilly or look in _KIN:
-            return self.tile(Cell(x, y))
-        return symbol, x & 1, y & 1, look in _VARIED and _variant(x, y)
+        layout, index = self._board.layout, y * self._width + x
+        sided = self._edged and (self._hilly or look in _KIN)
+        return (
+            symbol,
+            look in _VARIED and _variant(x, y),
+            layout.elevation and layout.elevation[index],
+            layout.depth and layout.depth[index],
+            sided and self._sides(Cell(x, y), look),
+        )
 
-    def tile(self, cell: Cell) -> Tile:
+    def _tile(self, cell: Cell) -> Tile:
         terrain = self._board.terrain(cell)
         look = terrain.look
         base = _BASES[look] if look in _BASES else _base(self._board, cell, look, self._lawn)
         variant = _variant(*cell) if look in _VARIED else 0
-        return Tile(look, base, terrain.cost, variant, *self._sides(cell, look))
+        sides = self._sides(cell, look) if self._edged else (-1, 0, 0)
+        return Tile(look, base, terrain.cost, variant, *sides)
 
     def _sides(self, cell: Cell, look: Look) -> tuple[int, int, int]:
         """The tile's `joined`, `shaded` and `brinks`."""
         joined = shaded = brinks = 0
-        board, kin = self._board, _KIN.get(look, ())
+        rows, width, kin = self._rows, self._width, _KIN.get(look, ())
+        heights = self._board.layout.elevation
         for bit, (dx, dy) in enumerate(self._lattice.offsets(*cell)):
             x, y = cell.x + dx, cell.y + dy
-            if not (0 <= x < board.width and 0 <= y < board.height):
+            if not (0 <= x < width and 0 <= y < len(rows)):
                 joined |= (look in ("void", "water", "road")) << bit
                 continue
-            beyond = self._looks[self._rows[y][x]]
+            beyond = self._looks[rows[y][x]]
             joined |= (beyond in kin) << bit
             if self._hilly and look not in SOLID and beyond not in SOLID:
-                rise = board.elevation(Cell(x, y)) - board.elevation(cell)
+                rise = heights[y * width + x] - heights[cell.y * width + cell.x]
                 shaded |= (rise > 0) << bit
                 brinks |= (rise < 0) << bit
         return joined, shaded, brinks

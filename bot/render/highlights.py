@@ -1,6 +1,6 @@
 """Areas of cells: each kind has a tint, an outline and a mark, so that it reads without colour."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Set
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +13,7 @@ from bot.render.palette import BANK, BLACK, TINT_BANKS, WHITE, Colour, Pixels, T
 from bot.render.sprite import Pen, Spot, Sprite, Stamp
 from bot.scene import Cells, Overlay
 from engine.board.cell import Cell
+from engine.rules import Options
 
 Mark = Callable[[Pen, Colour], None]
 Dashes = tuple[tuple[float, float], ...]
@@ -42,7 +43,8 @@ def _dot(pen: Pen, colour: Colour) -> None:
 
 
 def _ring(pen: Pen, colour: Colour) -> None:
-    pen.loop(regular(16, 0.075), 0.04, mix(colour, BLACK, 0.45))
+    pen.disc(0, 0, 0.11, mix(colour, BLACK, 0.7))
+    pen.disc(0, 0, 0.06, colour)
 
 
 def _diamond(pen: Pen, colour: Colour) -> None:
@@ -82,20 +84,20 @@ def _hatch(slope: int) -> Mark:
 
 _FIELDS = {
     "step": Style("step", palette.CYAN, Tint(rgb("ffffff"), 0.7), _DOTTED, _diamond),
-    "walk": Style("walk", palette.MINT, Tint(rgb("6ff2d8"), 0.62), _SOLID, _dot),
-    "run": Style("run", palette.GOLD, Tint(rgb("ffd84a"), 0.55), _DASHED, _ring),
-    "threat": Style("threat", palette.RED, Tint(rgb("ff6a55"), 0.35), _SOLID, _hatch(-1)),
+    "walk": Style("walk", palette.MINT, Tint(rgb("86fbe6"), 0.7), _SOLID, _dot),
+    "run": Style("run", palette.GOLD, Tint(rgb("ffe066"), 0.68), _DASHED, _ring),
+    "threat": Style("threat", palette.RED, Tint(rgb("ff8a78"), 0.42), _SOLID, _hatch(-1)),
     "zones": Style("zones", palette.PURPLE, Tint(rgb("c79bff"), 0.45), _DOTTED, _hatch(1)),
     "rear": Style("rear", palette.ORANGE, Tint(rgb("ffb060"), 0.5), _DOTTED, _hatch(0)),
     "falls": Style("falls", palette.PURPLE, Tint(palette.PURPLE, 0.35), _DASHED, _drop),
     "provoking": Style("provoking", palette.RED, None, (), _warning),
 }
 _BANDS = tuple(
-    Style(f"band{i}", palette.PINK, Tint(rgb("ff9fd6"), strength), dashes, _pips(i))
+    Style(f"band{i}", palette.PINK, Tint(rgb("ffa8e4"), strength), dashes, _pips(i))
     for i, strength, dashes in (
         (1, 0.68, _SOLID),
-        (2, 0.48, _DASHED),
-        (3, 0.32, _DASHED),
+        (2, 0.46, _DASHED),
+        (3, 0.3, _DASHED),
         (4, 0.18, _DOTTED),
     )
 )
@@ -109,6 +111,12 @@ def areas_of(overlay: Overlay) -> list[Area]:
     areas = [Area(style, getattr(overlay, name)) for name, style in _FIELDS.items()]
     areas[3:3] = (Area(*pair) for pair in zip(_BANDS, overlay.bands, strict=False))
     return [area for area in areas if area.cells]
+
+
+def legend_key(name: str, options: Options) -> str:
+    """The locale key for a kind of highlight, by the table's own name for the rule."""
+    renamed = name == "provoking" and options.opportunity_attacks
+    return f"picture.legend.{'opportunity' if renamed else name}"
 
 
 def banks_of(areas: Iterable[Area]) -> dict[Style, int]:
@@ -157,13 +165,22 @@ def _layer(style: Style) -> int:
 
 
 def outlines(
-    lattice: Lattice, areas: list[Area], spots: dict[Cell, Spot], own: Cells = ()
+    lattice: Lattice,
+    areas: list[Area],
+    spots: dict[Cell, Spot],
+    own: Cells = (),
+    taken: Set[Cell] = frozenset(),
 ) -> Iterator[Stamp]:
-    """Ranges nest around their unit's `own` cells, so each is outlined on its outside only."""
+    """Ranges nest around their unit's `own` cells, so each is outlined on its outside only.
+
+    Nor is a threat outlined around the `taken` cells in its midst, where its makers stand.
+    """
     for i, (style, cells) in reversed(list(enumerate(areas))):
         if not style.dashes:
             continue
         inside = set(cells)
+        if style.name == "threat":
+            inside |= _enclosed(lattice, taken, inside.union(taken))
         for family in _FAMILIES:
             if style.name in family:
                 inside.update(own, *(area.cells for area in areas[:i] if area.style.name in family))
@@ -176,8 +193,16 @@ def outlines(
         ]
         # All the casings go first, so that no joint is cut by its neighbour's.
         for casing in (True, False):
-            sprites = [_side(lattice, style, side, casing) for side in range(len(lattice.sides))]
+            sprites = {side: _side(lattice, style, side, casing) for side in dict(sides)}
             yield from (Stamp(sprites[side], *spot) for side, spot in sides)
+
+
+def _enclosed(lattice: Lattice, cells: Set[Cell], within: Set[Cell]) -> set[Cell]:
+    return {
+        cell
+        for cell in cells
+        if all((cell.x + dx, cell.y + dy) in within for dx, dy in lattice.offsets(*cell))
+    }
 
 
 @SPRITES.keep

@@ -9,8 +9,8 @@ from bot.render.lattice import lattice_of
 from bot.render.lettering import caption
 from bot.render.palette import Pixels, Soil
 from bot.render.sheet import Sheet
-from bot.render.sprite import Spot, Stamp
-from bot.render.tiles import Tile, tile_patch
+from bot.render.sprite import Patch, Spot, Stamp
+from bot.render.tiles import Tile, tile_pixels
 from engine.board.cell import Cell
 
 Icon = tuple[Stamp, ...]
@@ -61,9 +61,12 @@ class Legend:
             self._stamps += [Stamp(sprite, x + dx, y + dy) for sprite, dx, dy in icon]
 
     def paint_swatches(self, canvas: Pixels, banks: dict[Style, int]) -> None:
-        lattice = lattice_of("square", self._size)
+        lattice, middle = lattice_of("square", self._size), self._size // 2
+        floor = Patch(
+            tile_pixels(lattice, Tile("floor", Soil.FLOOR)), lattice.mask, (middle, middle)
+        )
         for style, spot in self._swatches:
-            tile_patch(lattice, Tile("floor", Soil.FLOOR)).press(canvas, *spot)
+            floor.press(canvas, *spot)
             highlights.tint(canvas, lattice, banks.get(style, 0), [spot])
 
     def stamps(self) -> Iterator[Stamp]:

@@ -12,18 +12,19 @@ from bot.render.palette import BLACK, GOLD, RED, WHITE, Colour
 from bot.render.pieces import Piece
 from bot.render.sheet import Sheet
 from bot.render.sprite import Box, Pen, Spot, Sprite, Stamp, overlap
+from engine.board.cell import Cell
 from engine.board.grid import bearing
 
 
 @SPRITES.keep
 def spotlight(size: int, colour: Colour = GOLD) -> Sprite:
     """A sunburst behind a token. Nothing else has its outline."""
-    pen, reach = Pen(size, 1.7, 1.7), min(0.24, 20 / size)
+    pen, reach = Pen(size, 1.7, 1.7), min(0.19, 16 / size)
     rays = [
-        between((0, 0), point, 0.52 + reach * (1 - i % 2) * 0.85)
+        between((0, 0), point, 0.5 + reach * (1 - i % 2) * 0.85)
         for i, point in enumerate(regular(32))
     ]
-    pen.shape(rays, colour, BLACK, reach / 6)
+    pen.shape(rays, colour, BLACK, reach / 5)
     return pen.sprite()
 
 
@@ -128,16 +129,23 @@ def _tail(size: int, heading: int) -> Sprite:
 class Signposts:
     """Puts signs beside tokens, each where it hides least of the tokens and the other signs."""
 
-    def __init__(self, sheet: Sheet, pieces: Iterable[Piece], trimmings: Iterable[Stamp]) -> None:
+    def __init__(
+        self,
+        sheet: Sheet,
+        pieces: Iterable[Piece],
+        trimmings: Iterable[Stamp],
+        alerts: Iterable[Cell],
+    ) -> None:
         self._sheet = sheet
-        self._taken = [_square(piece, piece.size * 7 // 16) for piece in pieces if piece.unit.hp]
+        self._taken = [_square(p.x, p.y, p.size * 7 // 16) for p in pieces if p.unit.hp]
         self._taken += (stamp.box for stamp in trimmings)
+        self._taken += (_square(*sheet.centre(cell), sheet.size // 3) for cell in alerts)
 
     def beside(self, piece: Piece, sprite: Sprite) -> Iterator[Stamp]:
         """A tail points to its token, since in a melee it touches several."""
         edge = piece.size * 7 // 16 + piece.size // 20
         across, down = edge + sprite.width // 2, edge + sprite.height // 2
-        around = _square(piece, 2 * across)
+        around = _square(piece.x, piece.y, 2 * across)
         near = [box for box in self._taken if overlap(box, around)]
         places = {
             (dx, dy): Stamp(sprite, piece.x + dx * across, piece.y + dy * down)
@@ -156,5 +164,5 @@ class Signposts:
         return 10 * (sum(overlap(box, other) for other in near) + off_map // 2) // area
 
 
-def _square(piece: Piece, half: int) -> Box:
-    return piece.x - half, piece.y - half, piece.x + half, piece.y + half
+def _square(x: int, y: int, half: int) -> Box:
+    return x - half, y - half, x + half, y + half

@@ -51,7 +51,8 @@ def paint(scene: Scene, sheet: Sheet, images: Images, title: str = "") -> Indexe
     areas = [area for area in areas if not spots.keys().isdisjoint(area.cells)]
     banks = highlights.banks_of(areas)
     locator = Locator(scene.battle, sheet)
-    swatches = (Entry(style, cast.words(f"picture.legend.{style.name}")) for style, _ in areas)
+    keys = {style: highlights.legend_key(style.name, scene.battle.options) for style, _ in areas}
+    swatches = (Entry(style, cast.words(key)) for style, key in keys.items())
     entries = [*cast.headings(), *swatches, *cast.entries()]
     legend = Legend(sheet, [Entry((), title), *entries] if title else entries, locator.size)
 
@@ -91,7 +92,7 @@ def _flat_stamps(
     yield from (stamp for cell, stamp in figures.items() if cell not in covered)
     own = tuple(filter(sheet.window.holds, cast.focus.cells)) if cast.focus else ()
     spots = spots | {cell: sheet.centre(cell) for cell in own}
-    yield from highlights.outlines(sheet.lattice, areas, spots, own)
+    yield from highlights.outlines(sheet.lattice, areas, spots, own, occupied(cast.pieces))
     yield from fixtures.edges(battle.board, sheet)
 
 

@@ -4,6 +4,7 @@ The first 32 are the ground's. Four more banks of 32 are the same colours under 
 is tinted by adding a number to its pixels. The rest are inks, for all that lies on the ground.
 """
 
+import colorsys
 from collections.abc import Sequence
 from enum import IntEnum
 from functools import cache, lru_cache
@@ -58,17 +59,17 @@ class Soil(IntEnum):
     JOINT = "434652", "727784"
     WALL_LIGHT = "7b808e", "b4b9c4"
     OUTLINE = "24262e", "0c0d11"
-    SHALLOW = "a5d0ee", "35668f"
-    WATER = "7db4e2", "295382"
+    SHALLOW = "95c5ec", "35668f"
+    WATER = "76afe1", "295382"
     DEEP = "5892cf", "1d3d6b"
     FOAM = "e6f4fd", "86b4da"
     VOID = "17172b", "07070f"
     STAR = "77799f", "55577d"
     WOOD = "c08a4a", "b07e44"
     WOOD_DARK = "6e4520", "5c3a1b"
-    GRASS = "ccd8a4", "39482f"
-    GRASS_ALT = "c4d19a", "34432b"
-    BLADE = "9aad6c", "566b44"
+    GRASS = "c3d197", "39482f"
+    GRASS_ALT = "bbca8e", "34432b"
+    BLADE = "93a764", "566b44"
     LEAF = "3f7443", "3f7a47"
     LEAF_LIGHT = "65985a", "66a15f"
     STONE = "9a9ca3", "7d818b"
@@ -77,24 +78,13 @@ class Soil(IntEnum):
     HAZARD = "b9b4ab", "2a2c33"
 
 
-_FAST = frozenset(
-    Soil[name]
-    for name in (
-        "SHALLOW",
-        "WATER",
-        "DEEP",
-        "FOAM",
-        "VOID",
-        "LEAF",
-        "LEAF_LIGHT",
-        "STONE",
-        "JOINT",
-        "WOOD",
-        "WOOD_DARK",
-        "PEBBLE",
-    )
+_DETAILS = frozenset(
+    {Soil.DEEP, Soil.VOID, Soil.LEAF, Soil.LEAF_LIGHT, Soil.STONE, Soil.JOINT}
+    | {Soil.WOOD, Soil.WOOD_DARK, Soil.PEBBLE}
 )
-"""These take less of a tint, so that water in range still looks like water."""
+"""These take little of a tint, so that a tree in range still looks like a tree."""
+_LINES = frozenset({Soil.GRID, Soil.BLADE})
+_WATERS = frozenset({Soil.SHALLOW, Soil.WATER})
 
 WHITE = rgb("ffffff")
 BLACK = rgb("15161c")
@@ -132,14 +122,32 @@ class Tint(NamedTuple):
 def palette(theme: Theme, tints: tuple[Tint, ...] = ()) -> bytes:
     """Red, green and blue for each index. The first tint has the bank after the plain ground."""
     soils = [soil.colours[theme] for soil in Soil]
-    damping = 1 if theme == "light" else 0.55
-    tinted = [
-        mix(soils[soil], colour, strength * damping * (0.4 if soil in _FAST else 1))
-        for colour, strength in tints
-        for soil in Soil
-    ]
+    tinted = [_tinted(soil, tint, theme) for tint in tints for soil in Soil]
     unused = soils * (TINT_BANKS - len(tints))
     return bytes(part for colour in (*soils, *tinted, *unused, *INKS) for part in colour)
+
+
+def _tinted(soil: Soil, tint: Tint, theme: Theme) -> Colour:
+    """Open ground gives up its own hue first, or pink over grass would be mud."""
+    own, colour = soil.colours[theme], tint.colour if theme == "light" else _deepened(tint.colour)
+    if soil in _DETAILS:
+        return mix(own, colour, tint.strength * 0.35)
+    if soil is Soil.FOAM:
+        # Water takes on the tint, so its waves turn blue to say what it is.
+        return BLUE if theme == "light" else CYAN
+    if soil in _WATERS:
+        return mix(own, colour, tint.strength * 1.2)
+    level = round(0.3 * own[0] + 0.59 * own[1] + 0.11 * own[2])
+    grey = mix(own, (level, level, level), min(1, 1.5 * tint.strength))
+    return mix(grey, colour, tint.strength * (0.7 if soil in _LINES or theme == "dark" else 1))
+
+
+def _deepened(colour: Colour) -> Colour:
+    """A pastel's hue as a rich colour, since pastels turn grey on dark ground."""
+    hue, _, saturation = colorsys.rgb_to_hls(*(part / 255 for part in colour))
+    parts = colorsys.hls_to_rgb(hue, 0.45 if saturation else 0.7, saturation * 0.5)
+    red, green, blue = (round(255 * part) for part in parts)
+    return red, green, blue
 
 
 def see_through(theme: Theme, tints: Sequence[Tint]) -> bytes:

@@ -1,6 +1,8 @@
 """Where each unit's token goes, and how large it is."""
 
+import math
 from collections import defaultdict
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from bot.render.labels import labels_of
@@ -9,12 +11,14 @@ from bot.render.sheet import Sheet
 from bot.render.teams import Livery, liveries_of
 from engine.battle import Battle
 from engine.board.cell import Cell
-from engine.board.grid import Point
+from engine.board.grid import Grid, Point
 from engine.space import Cells, cells_of
 from engine.unit import Unit, UnitId
 
 _SMALLEST_SHARE = 80
 """On a vast map a token outgrows its cell, to the picture's width over this."""
+_MOST_GROWTH = 1.8
+_LETTER_SHARE = 0.55
 
 
 class Piece(NamedTuple):
@@ -28,8 +32,11 @@ class Piece(NamedTuple):
     """Pixels across the room that it has."""
 
 
-def pieces_of(battle: Battle, sheet: Sheet) -> dict[UnitId, Piece]:
-    """Those in the window, in the order of drawing: big ones below small, the fallen lowest."""
+def pieces_of(battle: Battle, sheet: Sheet, *, cropped: bool) -> dict[UnitId, Piece]:
+    """Those in the window, in the order of drawing: big ones below small, the fallen lowest.
+
+    Where a far target has widened a crop, tokens with room around them grow to stay legible.
+    """
     labels, liveries = labels_of(battle), liveries_of(battle)
     stacks: dict[Cells, list[Unit]] = defaultdict(list)
     for unit in battle.units:
@@ -37,11 +44,14 @@ def pieces_of(battle: Battle, sheet: Sheet) -> dict[UnitId, Piece]:
         if any(map(sheet.window.holds, cells)):
             stacks[cells].append(unit)
     giants = {cell: cells for cells in stacks if len(cells) > 1 for cell in cells}
+    legible = min(math.ceil(sheet.text / _LETTER_SHARE), round(sheet.size * _MOST_GROWTH))
     pieces = []
     for cells, units in stacks.items():
         x, y, size = _room(cells, sheet)
         if len(cells) == 1 and cells[0] in giants:
             x, y, size = _aside(x, y, size, _room(giants[cells[0]], sheet))
+        elif cropped and size < legible and _alone(cells, stacks, battle.board.grid):
+            size = legible
         units.sort(key=lambda unit: (not unit.down, unit.riding is not None, unit.altitude))
         for unit, ((dx, dy), share) in zip(units, _seats(units), strict=True):
             place = x + round(dx * size), y + round(dy * size), 2 * round(size * share / 2)
@@ -52,6 +62,11 @@ def pieces_of(battle: Battle, sheet: Sheet) -> dict[UnitId, Piece]:
 
 def occupied(pieces: dict[UnitId, Piece]) -> set[Cell]:
     return {cell for piece in pieces.values() for cell in piece.cells}
+
+
+def _alone(cells: Cells, stacks: Iterable[Cells], grid: Grid) -> bool:
+    others = (cell for stack in stacks if stack != cells for cell in stack)
+    return all(grid.distance(cells[0], cell) > 1 for cell in others)
 
 
 def _room(cells: Cells, sheet: Sheet) -> tuple[int, int, int]:

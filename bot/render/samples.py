@@ -93,7 +93,7 @@ def every_token() -> Battle:
     """A GM's view. The portrait's hash is `portrait`."""
     blessed = (Effect(name="Blessing"),)
     states: list[dict[str, Any]] = [
-        {"name": "アリス", "at": Cell(1, 1)},
+        {"name": "アリス", "at": Cell(1, 1), "extra_hp": 8},
         {"name": "ボブ", "at": Cell(3, 1), "hp": 9, "altitude": 1},
         {"name": "Cleo", "at": Cell(5, 1), "hp": 2, "statuses": ("fallen",), "effects": blessed},
         {"name": "忍者", "at": Cell(7, 1), "hidden": True},

@@ -58,12 +58,11 @@ class Sprite(Patch):
     def __init__(self, image: Image.Image, matte: Colour = GREY) -> None:
         box = image.getbbox() or (0, 0, 1, 1)
         self.image = image.crop(box)
-        alpha = self.image.getchannel("A")
-        flat = Image.new("RGBA", self.image.size, matte)
-        flat.paste(self.image, mask=alpha)
-        flat.putalpha(alpha)
+        # Pasted over nothing, the colours are blended with the matte and the alpha is squared.
+        flat = Image.new("RGBA", self.image.size, (*matte, 0))
+        flat.paste(self.image, mask=self.image)
         words = np.frombuffer(flat.tobytes(), "<u4").reshape(flat.height, flat.width)
-        solid = (words >= _FAINT << 24).view(np.uint8)
+        solid = (words >= _FAINT**2 // 255 << 24).view(np.uint8)
         anchor = image.width // 2 - box[0], image.height // 2 - box[1]
         super().__init__(nearest_inks(words), solid, anchor)
 

@@ -6,10 +6,12 @@ The grid is ASCII throughout: on a phone, a kanji in a code block is not exactly
 import itertools
 import string
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterator
 
 from bot.render.description import remarks, unit_facts, units_shown
-from bot.render.highlights import areas_of
+from bot.render.figures import level_of
+from bot.render.highlights import areas_of, legend_key
 from bot.render.labels import labels_of
 from bot.render.window import Window, bounds, framed, subject, whole, window_of
 from bot.scene import Scene
@@ -144,7 +146,7 @@ class _Page:
 
     def text(self, max_chars: int | None) -> str:
         head = [*self._grid(), "  ".join(f"{sign} {name}" for sign, name in self.used.items())]
-        notes = [*self._hex_edges(), *remarks(self.scene, self.words)]
+        notes = [*self._hex_edges(), *self._levels(), *remarks(self.scene, self.words)]
         head += [f"{name}: {self.words.show(items)}" for name, items in notes]
         head = [line.rstrip() for line in head if line]
         key = [self._key_line(unit) for unit in self.units]
@@ -164,6 +166,19 @@ class _Page:
                 f"{e.a}|{e.b}" for e in edges if e.kind == kind and self.window.holds(e.a)
             ]:
                 yield self.words(f"picture.edge.{kind}"), pairs
+
+    def _levels(self) -> Iterator[tuple[str, list[str]]]:
+        """Heights and depths, each with the rectangles that it covers."""
+        boxes: dict[str, dict[tuple[int, int, int], Cell]] = defaultdict(dict)
+        for y in self.window.rows:
+            row = (Cell(x, y) for x in self.window.columns)
+            for level, run in itertools.groupby(row, lambda cell: level_of(self.board, cell)):
+                first, *rest = run
+                right, found = first.x + len(rest), boxes[level]
+                found[first.x, right, y] = found.pop((first.x, right, y - 1), first)
+        for level in sorted(filter(None, boxes)):
+            corners = ((a, Cell(right, y)) for (_, right, y), a in boxes[level].items())
+            yield level, [str(a) if a == b else f"{a}:{b}" for a, b in corners]
 
     def _key_line(self, unit: Unit) -> str:
         facts = " ".join(unit_facts(self.battle, unit, self.words))
@@ -188,10 +203,10 @@ class _Page:
 
     def _cell(self, cell: Cell) -> str:
         sign, name = self.marks.get(cell, (" ", ""))
-        self._note(sign, name and f"legend.{name}")
+        self._note(sign, name and legend_key(name, self.battle.options))
         edge = self.board.edges.get((Cell(cell.x - 1, cell.y), cell))
         inline = self.board.grid.kind == "square"
-        west = self._note(_EDGES[edge], f"edge.{edge}") if edge and inline else ""
+        west = self._note(_EDGES[edge], f"picture.edge.{edge}") if edge and inline else ""
         if unit := self.occupants.get(cell):
             return (west or sign) + self.tags[unit.id]
         ground = self._ground(cell)
@@ -201,22 +216,22 @@ class _Page:
 
     def _ground(self, cell: Cell) -> str:
         if any(base.at == cell for base in self.battle.bases):
-            return self._note("$", "look.base")
+            return self._note("$", "picture.look.base")
         terrain = self.board.terrain(cell)
         if terrain.look == "rough":
-            self._note("%n", "look.rough")
+            self._note("%n", "picture.look.rough")
             return f"%{terrain.cost}"
         sign = _LOOKS[terrain.look]
-        return sign if sign == "." else self._note(sign, f"look.{terrain.look}")
+        return sign if sign == "." else self._note(sign, f"picture.look.{terrain.look}")
 
     def _south(self, x: int, y: int) -> str:
         edge = self.board.edges.get((Cell(x, y), Cell(x, y + 1)))
         if edge is None:
             return ""
-        return self._note("--" if edge == "wall" else f"-{_EDGES[edge]}", f"edge.{edge}")
+        return self._note("--" if edge == "wall" else f"-{_EDGES[edge]}", f"picture.edge.{edge}")
 
     def _note(self, sign: str, key: str) -> str:
         """Enters a sign in the legend."""
         if key and sign not in self.used:
-            self.used[sign] = self.words(f"picture.{key}")
+            self.used[sign] = self.words(key)
         return sign

@@ -8,8 +8,8 @@ import numpy as np
 
 from bot.render.cache import SPRITES
 from bot.render.lattice import Lattice, between, regular, scaled, turned
-from bot.render.palette import Soil
-from bot.render.sprite import Patch, Pen
+from bot.render.palette import Pixels, Soil
+from bot.render.sprite import Pen
 from engine.board.grid import Point
 from engine.board.terrain import Look
 
@@ -42,7 +42,7 @@ _RIMS: dict[Look, tuple[tuple[Soil, float], ...]] = {
 
 
 @SPRITES.keep
-def tile_patch(lattice: Lattice, tile: Tile) -> Patch:
+def tile_pixels(lattice: Lattice, tile: Tile) -> Pixels:
     pen = lattice.pen("L")
     pen.fill(tile.base)
     _edge(pen, lattice, tile.shaded, Soil.SHADOW, 0.3)
@@ -56,8 +56,7 @@ def tile_patch(lattice: Lattice, tile: Tile) -> Patch:
         _edge(pen, lattice, ~tile.joined, soil, width)
     _edge(pen, lattice, tile.brinks, Soil.ROAD, 0.2)
     _edge(pen, lattice, tile.brinks, Soil.WOOD_DARK, 0.1)
-    width, height = lattice.box
-    return Patch(np.asarray(pen.image()), lattice.mask, (width // 2, height // 2))
+    return np.asarray(pen.image())
 
 
 def _grid_colour(tile: Tile) -> Soil:

@@ -14,6 +14,8 @@ WIDEST = 16
 """Cells a side. More than this is hard to read on a phone."""
 _WIDEST_OVERVIEW = 24
 """When it is nobody's turn, all the units are shown if they fit in this."""
+_WIDEST_EMPTY = 60
+"""A map with nobody on it has no action to crop to, and is shown whole up to this."""
 
 
 class Window(NamedTuple):
@@ -42,6 +44,11 @@ class Window(NamedTuple):
     def cells(self) -> Iterator[Cell]:
         return (Cell(x, y) for y in self.rows for x in self.columns)
 
+    def clipped(self, board: Board) -> "Window":
+        """A replay's window may reach past a map that was smaller then."""
+        right, bottom = min(self.right, board.width), min(self.bottom, board.height)
+        return self._replace(right=right, bottom=bottom)
+
     def joined(self, other: "Window") -> "Window":
         left, top = min(self.left, other.left), min(self.top, other.top)
         return Window(left, top, max(self.right, other.right), max(self.bottom, other.bottom))
@@ -68,6 +75,8 @@ def window_of(scene: Scene) -> Window:
         return whole(board)
     if scene.around is not None:
         return framed(bounds([scene.around]), board, WIDEST - 1)
+    if not scene.battle.units and whole(board).span <= _WIDEST_EMPTY:
+        return whole(board)
     core = bounds(essentials(scene) or _overview(scene))
     limits = max(WIDEST, len(core.columns)), max(WIDEST, len(core.rows))
     for wish in _wishes(scene, core):
@@ -96,7 +105,8 @@ def framed(core: Window, board: Board, least: int, border: int = 1) -> Window:
 
 
 def _stretch(start: int, end: int, least: int, border: int, limit: int) -> tuple[int, int]:
-    length = min(limit, max(least, end - start, min(end - start + 2 * border, WIDEST)))
+    bordered = end - start + 2 * border
+    length = min(limit, max(least, bordered if end - start > WIDEST else min(bordered, WIDEST)))
     start = max(0, min((start + end - length) // 2, limit - length))
     return start, start + length
 

@@ -1,8 +1,12 @@
+import math
 from itertools import combinations
 
 import pytest
+from msgspec.structs import replace
 
+from bot.overlays import turn_overlay
 from bot.render.palette import GOLD, RED
+from engine.board.terrain import Terrain
 from tests.support.pictures import Seen, cells, field, greys_apart, scene, unit
 
 AREAS = ("walk", "run", "step", "provoking", "falls", "rear", "threat", "zones")
@@ -69,3 +73,29 @@ def test_damage_is_red_and_healing_is_not():
     hurt, healed = (Seen(scene(DUEL, damage=((1, amount),))) for amount in (7, -7))
     assert hurt.count("B2", RED, 1.1) > 100 > healed.count("B2", RED, 1.1)
     assert healed.changed(Seen(DUEL))
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+@pytest.mark.parametrize("look", ["floor", "grass", "water"])
+def test_a_walk_clearly_tints_any_ground(look, theme):
+    battle = field(rows=("," * 4,) * 4, legend={",": Terrain(look=look)})
+    plain, lit = (Seen(replace(scene(battle, walk=w), theme=theme)) for w in ((), cells("B2")))
+    assert math.dist(plain.colour("B2", 0.25), lit.colour("B2", 0.25)) > 45
+
+
+def test_a_chance_keeps_off_a_warning():
+    warned = {"provoking": cells("H5")}
+    aimed = Seen(scene(DUEL, targets=((3, 70),), **warned))
+    assert "H5" not in aimed.changed(Seen(scene(DUEL, **warned)))
+
+
+def test_a_threat_is_not_outlined_around_the_enemy_in_its_midst():
+    seen = Seen(scene(DUEL, threat=cells("G5 H5 I5 G6 I6 G7 H7 I7")))
+    assert sum(seen.colour("G6", -0.45)) < 300 < sum(seen.colour("G6", 0.46, 0.05))
+
+
+@pytest.mark.parametrize(("rules", "marked"), [("d20", True), ("free", False)])
+def test_a_turn_marks_no_targets_where_the_table_rules_on_attacks(rules, marked):
+    battle = field(unit("Al", "B2", move=3), unit("Orc", "C2", "red"), rules=rules, current=1)
+    armed = battle.with_units(battle.units[0].changed(ap=1, ap_left=1))
+    assert bool(turn_overlay(armed).targets) == marked

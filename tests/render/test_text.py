@@ -84,3 +84,16 @@ def test_edges_between_hexes_are_listed():
 
 def test_a_name_cannot_end_the_code_block():
     assert "`" not in english(field(unit("```x", "A1", "`")))
+
+
+def test_heights_and_depths_are_listed_as_rectangles():
+    levels = {"elevation": (2, 2, 0, 2, 2, 0, 0, 2, 0), "depth": (0, 0, 20, *[0] * 6)}
+    text = english(field(rows=("..~", "...", "..."), **levels))
+    assert text.splitlines()[-2:] == ["20ft: C1", "2m: A1:B2, B3"]
+
+
+@pytest.mark.parametrize(("rules", "name"), [("tactics", "フリーアタック"), ("d20", "機会攻撃")])
+def test_teams_and_rules_go_by_the_tables_own_names(rules, name):
+    text = text_board(scene(field(unit("Al", "A1"), rules=rules), provoking=cells("B1")))
+    assert f"! {name}" in text
+    assert "A1 青 " in text

@@ -2,10 +2,11 @@ from itertools import combinations
 
 import pytest
 
+from bot.render.gauges import EXTRA_HP
 from bot.render.palette import BLUE, GOLD, GREEN, MINT, RED, WHITE
 from bot.render.teams import NEUTRAL, liveries_of
 from engine.unit import STATUSES, Effect
-from tests.support.pictures import Seen, field, greys_apart, unit
+from tests.support.pictures import Seen, field, greys_apart, scene, unit
 
 
 def token(rules="tactics", **fields):
@@ -76,3 +77,23 @@ def test_units_on_one_cell_are_both_seen(above):
 def test_a_small_unit_shows_on_top_of_a_big_one():
     seen = Seen(field(unit("Al", "E5"), unit("Ogre", "D4", "red", size="huge")))
     assert seen.count("E5", BLUE) > 300
+
+
+def test_extra_hp_is_a_second_bar_and_is_in_the_alt_text():
+    lengths = [token(extra_hp=extra).count("D4", EXTRA_HP, 0.6) for extra in (0, 2, 8)]
+    assert lengths[0] < lengths[1] < lengths[2]
+    assert "HP10/10+8" in token(extra_hp=8).picture.alt
+
+
+def test_face_to_face_both_wedges_and_both_bars_show():
+    orc = unit("Orc", "D3", "red", facing="S")
+    melee = Seen(scene(field(unit("Al", "D4"), orc, current=1), targets=((2, None),)))
+    assert melee.count("D3", MINT) == Seen(field(orc)).count("D3", MINT)
+    assert melee.colour("D4", 0.17, -0.44) == WHITE == melee.colour("D3", -0.17, 0.57)
+
+
+def test_a_far_target_does_not_shrink_its_token_with_the_cells():
+    battle = field(unit("Al", "C3"), unit("Hulk", "AD3", "red"), side=40, current=1)
+    seen = Seen(scene(battle, targets=((2, None),)))
+    red = (seen.cell("AD3", 1) == RED).all(axis=2).any(axis=0).sum()
+    assert seen.sheet.size < seen.image.width / 30 < red

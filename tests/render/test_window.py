@@ -60,3 +60,7 @@ def test_text_is_a_fortieth_of_the_width_in_any_usual_crop(grid):
     for left, side in ((left, side) for left in (0, 101) for side in range(1, 17)):
         sheet = sheet_of(grid, Window(left, left, left + side, left + side), "light")
         assert min(sheet.text, sheet.note) >= sheet.width / 40
+
+
+def test_a_map_with_nobody_on_it_is_shown_whole():
+    assert window_of(scene(field(side=30))) == Window(0, 0, 30, 30)

@@ -16,6 +16,9 @@ from engine.board.map import Board, Layout
 from engine.unit import Unit
 
 
+_LUMA = np.array([0.299, 0.587, 0.114], np.float32)
+
+
 def cells(names):
     return tuple(map(parse_cell, names.split()))
 
@@ -46,7 +49,7 @@ class Seen:
         self.scene = shown if isinstance(shown, Scene) else Scene(battle=shown)
         self.picture = draw(self.scene, images or {})
         self.image = Image.open(io.BytesIO(self.picture.data)).convert("RGB")
-        self.pixels = np.asarray(self.image).astype(int)
+        self.pixels = np.asarray(self.image)
         self.window = window_of(self.scene)
         self.sheet = sheet_of(self.scene.battle.board.grid.kind, self.window, self.scene.theme)
 
@@ -74,4 +77,4 @@ class Seen:
 
 def greys_apart(a, b):
     """The share of pixels that clearly differ with no colour to go by."""
-    return float((np.abs((a - b) @ [0.299, 0.587, 0.114]) > 25).mean())
+    return float((np.abs(np.subtract(a, b, dtype=np.float32) @ _LUMA) > 25).mean())
