@@ -79,7 +79,8 @@ def _counts(draft: Draft, leg: Leg, clause: Clause) -> range:
         return range(count, count + 1)
     if clause.verb == "step":
         return range(1, 2)
-    most = max(1, speed(draft.view, draft.actor) or _FAR) * (2 if clause.verb == "run" else 1)
+    actor = draft.view.by_id[draft.actor.id]  # The draft's own may have left the map.
+    most = max(1, speed(draft.view, actor) or _FAR) * (2 if clause.verb == "run" else 1)
     return range(most, most + 1) if leg.length else range(1, min(most, MAX_OPTIONS) + 1)
 
 
