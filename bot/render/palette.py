@@ -134,7 +134,7 @@ def _tinted(soil: Soil, tint: Tint, theme: Theme) -> Colour:
         return mix(own, colour, tint.strength * 0.35)
     if soil is Soil.FOAM:
         # Water takes on the tint, so its waves turn blue to say what it is.
-        return BLUE if theme == "light" else CYAN
+        return BLUE if theme == "light" else mix(CYAN, WHITE, 0.55)
     if soil in _WATERS:
         return mix(own, colour, tint.strength * 1.2)
     level = round(0.3 * own[0] + 0.59 * own[1] + 0.11 * own[2])
