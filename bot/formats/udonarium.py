@@ -25,7 +25,7 @@ _GRIDS: dict[str, GridKind] = {"1": "hex_flat", "2": "hex_pointy"}
 _FLOOR_ONLY = "1"
 _PIXELS = 50
 _TERRAINS = 2_000
-_TERRAIN_CELLS = 4 * limits.MAP_SIDE**2
+_TERRAIN_CELLS = 100_000
 _FAR = 10**9
 _ELEMENTS = 60_000
 
