@@ -6,7 +6,6 @@ from typing import NamedTuple
 from engine.actions import Action, Attack, AttackVerb, Face
 from engine.acts.striking import cramped
 from engine.ai.footwork import Stride
-from engine.ai.walls import walled_off
 from engine.battle import Battle
 from engine.board.cell import Cell, Direction
 from engine.combat import troops
@@ -128,7 +127,7 @@ class Blow(NamedTuple):
 def blow_from(stride: Stride, cell: Cell, target: Unit, arm: Arm) -> Blow | None:
     """It pays to turn only where it must."""
     view = stride.view
-    if walled_off(view, stride.unit, cell, target):
+    if stride.cover.hides(target, cell):
         return None
     unit = stride.unit.changed(at=cell, facing=stride.facing_at(cell))
     aim = aim_from(view, unit, target, arm, turning=stride.turns_freely)
@@ -141,8 +140,10 @@ def blow_from(stride: Stride, cell: Cell, target: Unit, arm: Arm) -> Blow | None
 def cells_in_reach(stride: Stride, target: Unit, arm: Arm) -> Iterator[Cell]:
     """The stops that are near enough to be worth aiming from."""
     if stride.allows(arm.verb):
-        view, distance = stride.view, stride.view.board.grid.distance
+        view, distance, to = stride.view, stride.view.board.grid.distance, target.at
         limit = arm.reach + astride(view, stride.unit).width + astride(view, target).width - 2
-        yield from (
-            c for c in stride.stops if 0 < distance(c, target.at) <= limit or not stride.gait
-        )
+        for cell in stride.stops:
+            # The columns alone rule out most, and no grid counts fewer steps than those.
+            near = abs(cell[0] - to[0]) <= limit and 0 < distance(cell, to) <= limit
+            if near or not stride.gait:
+                yield cell

@@ -1,13 +1,13 @@
 """The five distances. Those that follow the ground are in half steps, and None is unmeasurable."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import islice, pairwise, product
 from typing import Literal, NamedTuple
 
 from engine.ai.arms import aim_from, arms_of, can_attack, futile
 from engine.ai.footwork import farthest
-from engine.ai.walls import walled_off
+from engine.ai.walls import Cover
 from engine.battle import Battle
 from engine.board.cell import Cell
 from engine.board.map import Board
@@ -17,7 +17,7 @@ from engine.movement.ground import STEP, Exits, Ground, Style
 from engine.movement.reach import Allowance, Reach
 from engine.movement.search import Search
 from engine.space import cells_of, gap
-from engine.unit import Unit
+from engine.unit import Unit, UnitId
 
 Walking = Literal["move", "terrain", "detour"]
 Measure = Literal["move", "terrain", "detour", "board"]
@@ -119,6 +119,7 @@ class Ways:
         self._start = view.board.index(unit.at)
         self._searches: dict[tuple[frozenset[int], int | None], Search] = {}
         self._costs: dict[Search, dict[int, int]] = {}
+        self._tests: dict[tuple[bool, UnitId | Cell], Callable[[int], bool]] = {}
         self._arms = [arm for arm in arms_of(view, unit) if not arm.thrown]
 
     def distance(self, kind: Walking, goal: Goal) -> int | None:
@@ -138,6 +139,8 @@ class Ways:
         for budget in (*(b for b in (likely, 2 * likely, 8 * likely) if b < across), None):
             if way := self._nearest(kind, goals, budget):
                 return way
+            if not any(self._has_an_end(kind, goal) for goal in goals):
+                break
         return None
 
     def _nearest(self, kind: Walking, goals: list[Goal], budget: int | None) -> Way | None:
@@ -216,31 +219,51 @@ class Ways:
         self, kind: Walking, goal: Goal, search: Search, under: int | None
     ) -> Iterator[tuple[int, int]]:
         """The cost and cell of each place where the goal is reached, cheapest first."""
-        foe = self._foe(goal)
-        taken = set() if kind == "terrain" else self._bodies.no_stop - {self._start}
-        taken = taken | self._near(goal, 0) - {self._start} if isinstance(goal, Unit) else taken
-        scene = self.view
-        if foe and kind == "terrain":
-            scene = scene.changed(units=tuple(u.changed(riding=None) for u in (self.unit, foe)))
+        serves = self._test_of_ends(kind, goal)
         for cost, index in self._within(goal, search):
             if under is not None and cost >= under:
                 return
-            if index not in taken and (foe is None or self._strikes(scene, index, foe)):
+            if serves(index):
                 yield cost, index
+
+    def _test_of_ends(self, kind: Walking, goal: Goal) -> Callable[[int], bool]:
+        """Whether a way may end at a cell. Each wider search asks about the same cells again."""
+        key = (kind == "terrain", goal.id if isinstance(goal, Unit) else goal)
+        if key not in self._tests:
+            self._tests[key] = cache(self._new_test(kind, goal))
+        return self._tests[key]
+
+    def _new_test(self, kind: Walking, goal: Goal) -> Callable[[int], bool]:
+        foe, scene, unit, arms = self._foe(goal), self.view, self.unit, self._arms
+        taken = set() if kind == "terrain" else self._bodies.no_stop - {self._start}
+        taken = taken | self._near(goal, 0) - {self._start} if isinstance(goal, Unit) else taken
+        if foe is None:
+            return lambda index: index not in taken
+        if kind == "terrain":
+            scene = scene.changed(units=tuple(u.changed(riding=None) for u in (unit, foe)))
+        cover = Cover(scene, unit)
+
+        def strikes(index: int) -> bool:
+            cell = scene.board.cell(index)
+            if index in taken or cover.hides(foe, cell):
+                return False
+            there = unit.changed(at=cell, riding=None)
+            aims = (aim_from(scene, there, foe, arm, turning=True) for arm in arms)
+            return any(aim and not futile(aim) for aim in aims)
+
+        return strikes
+
+    def _has_an_end(self, kind: Walking, goal: Goal) -> bool:
+        """A foe that is hemmed in would otherwise cost a search of the whole map."""
+        serves, ground = self._test_of_ends(kind, goal), self._ground
+        near = self._near(goal, self._reach(goal))
+        return any(ground.has_room(ground.cells[index]) and serves(index) for index in near)
 
     def _within(self, goal: Goal, search: Search) -> Iterable[tuple[int, int]]:
         if search not in self._costs:
             self._costs[search] = search.cell_costs()
         costs, near = self._costs[search], self._near(goal, self._reach(goal))
         return sorted((costs[cell], cell) for cell in near if cell in costs)
-
-    def _strikes(self, scene: Battle, index: int, target: Unit) -> bool:
-        cell = scene.board.cell(index)
-        if walled_off(scene, self.unit, cell, target):
-            return False
-        there = self.unit.changed(at=cell, riding=None)
-        aims = (aim_from(scene, there, target, arm, turning=True) for arm in self._arms)
-        return any(aim and not futile(aim) for aim in aims)
 
 
 class _Entries(dict[int, Exits]):

@@ -6,6 +6,7 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from engine.actions import Action, Face, Gait, Move
+from engine.ai.walls import Cover
 from engine.battle import Battle
 from engine.board.cell import Cell, Direction
 from engine.guidance import legal, may, reach_for
@@ -73,6 +74,10 @@ class Stride:
         taken = {other.at for other in self.view.standing if "transport" in other.tags}
         stops = self.reach.stops
         return {cell: stops[cell] for cell in stops if cell not in taken} if taken else stops
+
+    @cached_property
+    def cover(self) -> Cover:
+        return Cover(self.view, self.unit)
 
     @cached_property
     def _provoking(self) -> frozenset[Cell]:

@@ -3,6 +3,7 @@
 Harm is valued by how much of a side's fighting power it removes, which makes it worth finishing
 the weak and silencing the dangerous. A place costs what enemies could do to the unit there, beyond
 what they can do to its allies anyway. So it strikes first, covers its back and stays in line.
+Where flanks count for nothing, enemies are expected to strike the nearest, and the fit stand there.
 """
 
 from collections.abc import Iterator
@@ -35,6 +36,7 @@ from engine.unit import Unit, UnitId
 _NEAREST = 6
 """How many enemies, and allies, are reckoned with."""
 _BLOWS = 6
+"""How many attacks, and places to make one from, are weighed in full."""
 _PLACES = 24
 _CAUTION = 0.5
 """The weight of harm that may come, against harm done now."""
@@ -73,6 +75,10 @@ class Reckoning:
         self.menaces = mind.threat.menaces[:_NEAREST]
         self.allies = sorted(self.view.allies(self.unit), key=mind.nearness)[:_NEAREST]
         self._troops = self.view.rules.resolver == "troops"
+        self._frontal = not (self._troops or self.view.options.facing)
+        """No rear or encirclement rewards an enemy for going past the nearest."""
+        self._breadth = _BLOWS * (2 if self._frontal else 1)
+        self._shields: dict[UnitId, tuple[Unit, float] | None] = {}
         self._power: dict[UnitId, float] = {}
         self._elsewhere: dict[UnitId, float] = {}
         self._dangers: dict[tuple[UnitId, Cell, Direction], float] = {}
@@ -97,7 +103,7 @@ class Reckoning:
         exchanges = [(self._exchange(blow), blow) for blow in self._blows() if not futile(blow.aim)]
         exchanges.sort(key=lambda pair: -pair[0][0])
         best = float("-inf")
-        for (value, weakened), blow in exchanges[:_BLOWS]:
+        for (value, weakened), blow in exchanges[: self._breadth]:
             if value <= best:
                 return
             if planned := strike_with(self.mind, blow):
@@ -121,11 +127,11 @@ class Reckoning:
 
     def _sample(self, stride: Stride, cells: list[Cell]) -> list[Cell]:
         """A long weapon works from most cells. Those furthest from the enemy stand for the rest."""
-        if len(cells) <= _BLOWS:
+        if len(cells) <= self._breadth:
             return cells
         distance, places = self.view.board.grid.distance, [m.enemy.at for m in self.menaces]
         cells.sort(key=lambda c: (stride.provokes(c), -min(distance(c, p) for p in places), c))
-        return cells[:_BLOWS]
+        return cells[: self._breadth]
 
     def _exchange(self, blow: Blow) -> tuple[float, Weakened]:
         """What the blow is worth, less what comes straight back."""
@@ -210,11 +216,31 @@ class Reckoning:
             if not share:
                 continue
             if key not in self._dangers:
-                harm = self._harm(menace, stand.changed(riding=None))
-                extra = max(0, harm - self._harm_elsewhere(menace)) if harm else 0
-                self._dangers[key] = _SHARED * harm + (1 - _SHARED) * extra
+                reckon = self._harm_to_nearest if self._frontal else self._harm_added
+                self._dangers[key] = reckon(menace, stand.changed(riding=None))
             total += share * self._dangers[key]
-        return _CAUTION * total
+        return total
+
+    def _harm_added(self, menace: Menace, stand: Unit) -> float:
+        """The enemy picks its best victim."""
+        harm = self._harm(menace, stand)
+        extra = max(0, harm - self._harm_elsewhere(menace)) if harm else 0
+        return _CAUTION * (_SHARED * harm + (1 - _SHARED) * extra)
+
+    def _harm_to_nearest(self, menace: Menace, stand: Unit) -> float:
+        """The enemy strikes the nearest that it can, so the fit shield the hurt."""
+        enemy = menace.enemy
+
+        def nearness(unit: Unit) -> tuple[int, Cell]:
+            return gap(self.view, enemy, unit), unit.at
+
+        if enemy.id not in self._shields:
+            harms = ((a, self._harm(menace, a)) for a in sorted(self.allies, key=nearness))
+            self._shields[enemy.id] = next((pair for pair in harms if pair[1]), None)
+        shield, harm = self._shields[enemy.id] or (None, 0)
+        if shield is None or nearness(stand) < nearness(shield):
+            harm = self._harm(menace, stand) or harm
+        return harm
 
     def _harm_elsewhere(self, menace: Menace) -> float:
         if menace.enemy.id not in self._elsewhere:

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from engine.ai.arms import Blow
 from engine.ai.distances import Goal, Ways
-from engine.ai.footwork import Footwork
+from engine.ai.footwork import Footwork, farthest
 from engine.ai.mind import Mind
 from engine.battle import Battle
 from engine.board.cell import Cell
@@ -106,10 +106,10 @@ def encirclable(mind: Mind, target: Unit) -> bool:
 
 
 def _places_beside(view: Battle, unit: Unit, target: Unit) -> set[Cell]:
+    if gap(view, unit, target) > farthest(view, unit) + 1:
+        return set()
     view = on_its_turn(view, unit)
     footwork, distance = Footwork(view, view.by_id[unit.id]), view.board.grid.distance
-    if gap(view, unit, target) > footwork.farthest + 1:
-        return set()
     near = (c for c in footwork.walk.stops if distance(c, target.at) < unit.width + target.width)
     return {cell for cell in near if adjacent(view, unit.changed(at=cell), target)}
 

@@ -18,6 +18,7 @@ from engine.views import without_units
 
 _STANDS_TRIED = 200
 """More than a move of 6 has on open ground. Only a far longer one is sampled."""
+_POSTS = 8
 
 
 class Menace:
@@ -29,6 +30,7 @@ class Menace:
         self._view, self._thorough = view, thorough
         self._arms = arms_of(view, enemy)
         self._farthest = farthest(view, enemy)
+        self._posts: list[tuple[Stride, Cell, Arm]] = []
 
     @cached_property
     def _footwork(self) -> Footwork:
@@ -40,10 +42,18 @@ class Menace:
         return filter(None, (self._best(victim, arm) for arm in self._arms))
 
     def reaches(self, victim: Unit) -> bool:
+        for arm in self._arms:
+            for stride, cell in self._stands(victim, arm):
+                if blow_from(stride, cell, victim, arm):
+                    self._posts += [(stride, cell, arm)] * arm.ranged
+                    return True
+        return False
+
+    def reaches_as_before(self, victim: Unit) -> bool:
+        """A quick first try, since a post that commands one cell tends to command the next."""
         return any(
-            blow_from(stride, cell, victim, arm)
-            for arm in self._arms
-            for stride, cell in self._stands(victim, arm)
+            cell != victim.at and blow_from(stride, cell, victim, arm)
+            for stride, cell, arm in self._posts[: -_POSTS - 1 : -1]
         )
 
     def _best(self, victim: Unit, arm: Arm) -> Blow | None:
@@ -90,6 +100,8 @@ class Threat:
 
     def covers(self, cell: Cell) -> bool:
         victim = self.unit.changed(at=cell)
+        if any(menace.reaches_as_before(victim) for menace in self._likeliest):
+            return True
         for menace in self._likeliest:
             if menace.reaches(victim):
                 # Whoever covers one cell tends to cover the next.

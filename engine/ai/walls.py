@@ -9,21 +9,40 @@ from engine.board.map import Board
 from engine.unit import Unit
 
 
-def walled_off(view: Battle, unit: Unit, cell: Cell, target: Unit) -> bool:
-    """True only where the full test of sight must fail: level ground, and cover on every line."""
-    board, to = view.board, target.at
-    if view.rules.resolver == "troops" or board.layout.elevation or unit.altitude:
-        return False
-    if unit.width + target.width > 2 or unit.riding is not None or target.riding is not None:
-        return False
-    x, y = cell[0] & 1, cell[1] & 1
-    lines = _lines(board.grid, board.width, x, y, x + to[0] - cell[0], y + to[1] - cell[1])
-    cover, start = _cover(board), cell[1] * board.width + cell[0]
-    return not any(cover.isdisjoint(map(start.__add__, line)) for line in lines)
+class Cover:
+    """The walls and bodies that stop one unit's shots, wherever it may stand."""
+
+    def __init__(self, view: Battle, unit: Unit) -> None:
+        board = view.board
+        self._grid, self._width = board.grid, board.width
+        self._cells = frozenset[int]()
+        if view.rules.resolver != "troops" and not board.layout.elevation and _plain(unit):
+            others = () if "striker" in unit.tags else view.standing
+            bodies = (o.at for o in others if o.id != unit.id and _plain(o))
+            self._cells = _walls(board).union(map(board.index, bodies))
+
+    def hides(self, target: Unit, cell: Cell) -> bool:
+        """True only where the full test of sight from `cell` must fail: cover on every line.
+
+        The target stands where the view has it, or is not in the view.
+        """
+        if not self._cells or target.riding is not None or target.width > 1:
+            return False
+        (x, y), (to_x, to_y), width = cell, target.at, self._width
+        shift = (y * width + x).__add__
+        for line in _lines(self._grid, width, x & 1, y & 1, to_x - (x & ~1), to_y - (y & ~1)):
+            if self._cells.isdisjoint(map(shift, line)):
+                return False
+        return True
+
+
+def _plain(unit: Unit) -> bool:
+    """One cell wide, and on its own feet on the ground."""
+    return unit.width == 1 and unit.riding is None and not unit.altitude
 
 
 @lru_cache(maxsize=16)
-def _cover(board: Board) -> frozenset[int]:
+def _walls(board: Board) -> frozenset[int]:
     opaque = {symbol for symbol, terrain in board.legend.items() if terrain.blocks_sight}
     return frozenset(index for index, symbol in enumerate(board.symbols) if symbol in opaque)
 

@@ -1,8 +1,12 @@
-"""How well and how quickly NPCs play. Times are the process's CPU time. Use `-s` to see them."""
+"""How well and how quickly NPCs play. Times are the process's CPU time. Use `-s` to see them.
+
+`-k speed` selects the timings, and `-k strength` the win rates, which take some minutes.
+"""
 
 import random
 import statistics
 import time
+from functools import cache
 
 import pytest
 
@@ -30,8 +34,6 @@ def test_strength(ruleset, trait, rival, least):
     tally = record(ruleset, trait, rival, PAIRS)
     share = tally["won"] / sum(tally.values())
     print(f"\n{ruleset}: {trait} beats {rival} in {share:.1%} {tally}")
-    if (ruleset, trait) == ("d20", "tactician") and 0.6 <= share < least:
-        pytest.xfail("d20 has no rear and no encirclement, and the search gains too little there")
     assert share >= least
 
 
@@ -56,10 +58,15 @@ def decision_times(battle):
     return sorted(times)
 
 
+@cache
+def fill_the_maps_caches(ruleset):
+    decision_times(crowded_battle(ruleset, "charge", seed=0))
+
+
 @each_ruleset
 @pytest.mark.parametrize("trait", playbook().traits)
-def test_deciding_a_turn(ruleset, trait):
-    decision_times(crowded_battle(ruleset, "charge", seed=0))  # Fills the map's caches.
+def test_speed_of_a_turn(ruleset, trait):
+    fill_the_maps_caches(ruleset)
     times = decision_times(crowded_battle(ruleset, trait, seed=1))
     median, slow = statistics.median(times), times[len(times) * 95 // 100]
     print(f"\n{ruleset} {trait}: median {median:.1f} ms, p95 {slow:.1f}, most {times[-1]:.1f}")
@@ -67,7 +74,7 @@ def test_deciding_a_turn(ruleset, trait):
 
 
 @each_ruleset
-def test_simulating_200_battles(ruleset):
+def test_speed_of_200_battles(ruleset):
     battle = even_battle(ruleset, MAPS["ruins"], "charge", "charge", seed=1)
     began = time.process_time()
     results = [play_out(battle, playbook(), seed) for seed in range(200)]

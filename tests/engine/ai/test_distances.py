@@ -10,7 +10,7 @@ from engine.ai.distances import (
     sight_distance,
     terrain_distance,
 )
-from engine.ai.walls import walled_off
+from engine.ai.walls import Cover
 from engine.board.cell import Cell
 from engine.board.terrain import Edge
 from engine.combat.sight import sight_between
@@ -113,13 +113,18 @@ def test_distances_searched_backwards_equal_those_searched_forwards(seed):
 
 
 @pytest.mark.parametrize("grid", ["square", "hex_flat", "hex_pointy"])
-def test_the_quick_test_of_walls_never_rules_out_a_clear_shot(grid):
-    fight = Fight("A.#.... ...o... .#...#. ..#.... ....o.. ......p", layout={"grid": grid})
-    view, ruled_out = fight.battle, 0
-    for at in view.board:
-        for to in view.board:
-            target = fight["p"].changed(at=to)
-            if walled_off(view, fight["A"], at, target):
+@pytest.mark.parametrize("sheet", [{}, {"tags": ("striker",)}])
+def test_the_quick_test_of_cover_never_rules_out_a_clear_shot(grid, sheet):
+    picture = "A.#.... ...o.q. .#.B.#. ..#..r. .C..o.. ......p"
+    flier = {"can_fly": True, "altitude": 1}
+    fight = Fight(picture, layout={"grid": grid}, A=sheet, r=flier, C={"hp": 0})
+    ruled_out = 0
+    for to in fight.battle.board:
+        target = fight["p"].changed(at=to)
+        view = fight.battle.with_units(target)
+        cover = Cover(view, fight["A"])
+        for at in view.board:
+            if cover.hides(target, at):
                 ruled_out += 1
                 assert not sight_between(view, fight["A"].changed(at=at), target).clear
     assert ruled_out > 100

@@ -197,6 +197,12 @@ def test_a_tactician_finishes_the_weak_and_does_not_offer_the_first_blow():
     assert turn(wargame("A.......p", A=trait("tactician"), p=archer))[1] == "walk C1"
 
 
+@pytest.mark.parametrize(("hp", "actions"), [(4, "attack p, walk D4"), (30, "attack p")])
+def test_a_d20_tactician_leaves_the_blows_to_whoever_can_best_bear_them(hp, actions):
+    sheets = {"A": trait("tactician", hp=hp, max_hp=30), "B": {"hp": 15}, "p": {"hp": 60}}
+    assert turn(Fight("..... ...A. ..pB. .....", ruleset="d20", **sheets))[1] == actions
+
+
 @pytest.mark.parametrize("name", TRAITS)
 def test_a_hidden_unit_of_either_side_changes_no_decision(name):
     sheets = {"A": trait(name, squad="s"), "B": {"squad": "s", "awake": True, "hidden": True}}
