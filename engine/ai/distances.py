@@ -13,6 +13,7 @@ from engine.board.cell import Cell
 from engine.board.map import Board
 from engine.combat.arcs import astride
 from engine.movement.areas import Areas
+from engine.movement.contact import Hindrance
 from engine.movement.ground import STEP, Exits, Ground, Style
 from engine.movement.reach import Allowance, Reach
 from engine.movement.search import Search
@@ -198,13 +199,22 @@ class Ways:
         if kind == "terrain":
             return frozenset()
         if kind == "move":
-            return frozenset(self._bodies.blocked)
+            return self._shut
         own = self._near(goal, self.view.options.zoc_range if isinstance(goal, Unit) else 0)
-        return frozenset(self._bodies.blocked | (self._zones - own))
+        return self._shut | (self._contact.zone - own)
 
     @cached_property
-    def _zones(self) -> set[int]:
-        return Reach(self.view, self.unit, Allowance(0)).hindrance.zone
+    def _shut(self) -> frozenset[int]:
+        """A cell that ends the move but is no place to stop, such as a body's, bars the way too."""
+        blocked = frozenset(self._bodies.blocked)
+        passed = self._bodies.no_stop - blocked - {self._start}
+        if not passed or self.view.options.zoc != "stop":
+            return blocked
+        return blocked | (passed & self._contact.halts)
+
+    @cached_property
+    def _contact(self) -> Hindrance:
+        return Reach(self.view, self.unit, Allowance(0)).hindrance
 
     def _near(self, goal: Goal, radius: int) -> set[int]:
         if isinstance(goal, Unit):

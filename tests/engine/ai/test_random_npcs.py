@@ -25,7 +25,7 @@ SIDE = 8
 QUIET_ROUNDS = 12
 """Without a blow struck or a base taken, this many are a stall."""
 ROUNDS = 30
-EXCUSED = {"sleep", "escape", "to_home", "recover"}
+EXCUSED = {"sleep", "escape", "to_home", "recover", "cornered"}
 
 
 def weapons(chance):

@@ -173,6 +173,17 @@ def test_a_retreater_charges_until_its_threshold_then_goes_home_and_recovers():
     assert (fight["A"].hp, turn(fight)[0]) == (6, "nearest")
 
 
+def test_a_cornered_retreater_does_not_walk_back_to_the_enemy():
+    assert turn(wargame("A.......p", A=trait("retreat", **WORN))) == ("cornered", "")
+
+
+def test_it_goes_round_when_a_body_in_front_of_its_foe_shuts_the_doorway():
+    fight = Fight("..A.... ##B###. ..p....", A={"weapons": STABS}, B={"hp": 0})
+    assert turn(fight)[0] == "approach"
+    auto(fight)
+    assert fight["A"].at.x > 2
+
+
 def test_a_skirmisher_waits_out_of_reach_for_two_turns_and_then_advances():
     fight = wargame("A......p", A=trait("skirmish", move=2), p={"move": 4})
     places = []
