@@ -80,12 +80,11 @@ def _dear(view: Battle, unit: Unit, cells: int) -> bool:
     return step_ap(view, unit, cells * STEP) > unit.ap_left
 
 
-def attacks_on(view: Battle, unit: Unit, target: Unit) -> Iterator[tuple[Attack, int]]:
-    """Each way to declare an attack on a target, legal or not, with how far it reaches."""
-    resolver = resolver_of(view)
-    for verb, weapon in resolver.arms(view, unit):
+def _ways(view: Battle, unit: Unit) -> Iterator[tuple[AttackVerb, str | None, int]]:
+    """Each way to declare an attack, legal or not: its verb, a weapon to name, and its reach."""
+    for verb, weapon in resolver_of(view).arms(view, unit):
         named = weapon.name if _needs_naming(view, unit, verb, weapon) else None
-        yield Attack(verb, (target.id,), named), reach_of(view, weapon, verb)
+        yield verb, named, reach_of(view, weapon, verb)
 
 
 def _needs_naming(view: Battle, unit: Unit, verb: AttackVerb, weapon: Weapon) -> bool:
@@ -94,12 +93,14 @@ def _needs_naming(view: Battle, unit: Unit, verb: AttackVerb, weapon: Weapon) ->
 
 def openings_here(view: Battle, unit: Unit) -> list[Opening]:
     """The attacks that it can make without moving or paying to turn."""
-    return [
-        Opening(target, (attack,), planned)
-        for target in view.enemies(unit)
-        for attack, reach in attacks_on(view, unit, target)
-        if _apart(view, unit, target) <= reach and (planned := legal(view, unit, (attack,)))
-    ]
+    ways, openings = list(_ways(view, unit)), []
+    for target in view.enemies(unit):
+        apart = _apart(view, unit, target)
+        for verb, named, reach in ways:
+            actions = (Attack(verb, (target.id,), named),)
+            if apart <= reach and (planned := legal(view, unit, actions)):
+                openings.append(Opening(target, actions, planned))
+    return openings
 
 
 def _apart(view: Battle, unit: Unit, target: Unit) -> int:
@@ -111,12 +112,11 @@ def openings_after_walk(
 ) -> list[Opening]:
     """The attacks on a target that it can walk to and make, cheapest walk first."""
     openings: list[Opening] = []
-    for attack, reach in attacks_on(view, unit, target):
-        rule = view.rules.deeds[attack.verb]
-        if not rule.after_moving or not may(view, unit, attack.verb):
+    for verb, named, reach in _ways(view, unit):
+        if not view.rules.deeds[verb].after_moving or not may(view, unit, verb):
             continue
         for cell in _places_near(view, unit, target, walk, reach)[:_PLACES_TRIED]:
-            actions = (Move("walk", cell), attack)
+            actions = (Move("walk", cell), Attack(verb, (target.id,), named))
             if planned := legal(view, unit, actions):
                 openings.append(Opening(target, actions, planned))
             if len(openings) == most:

@@ -58,24 +58,26 @@ def ground_of(board: Board, sheet: Sheet) -> Ground:
 def _ground(board: Board, sheet: Sheet) -> Ground:
     pixels = np.full((sheet.height, sheet.width), Soil.PAPER, np.uint8)
     survey, window = _Survey(board, sheet), sheet.window.clipped(board)
+    boxes = sliding_window_view(pixels, sheet.lattice.box[::-1], writeable=True)
     # Cells two apart are evenly spaced on every grid, and their boxes do not overlap.
     for dx, dy in ((0, 0), (0, 1), (1, 0), (1, 1)):
         columns, rows = window.columns[dx::2], window.rows[dy::2]
         if columns and rows:
-            _lay(pixels, sheet, (columns[0], rows[0]), survey.tiles(columns, rows))
+            _lay(boxes, sheet, (columns[0], rows[0]), survey.tiles(columns, rows))
     for sprite, x, y in coordinates(sheet):
         sprite.press(pixels, x, y)
     pixels.flags.writeable = False
     return Ground(pixels, figures(board, sheet))
 
 
-def _lay(pixels: Pixels, sheet: Sheet, first: tuple[int, int], tiles: Pixels) -> None:
+def _lay(boxes: Pixels, sheet: Sheet, first: tuple[int, int], tiles: Pixels) -> None:
     """Puts rows of tiles on every second cell from `first`, all at once."""
     (x, y), lattice = sheet.centre(first), sheet.lattice
     (width, height), (across, down) = lattice.box, lattice.pitch
-    boxes = sliding_window_view(pixels, (height, width), writeable=True)
     boxes = boxes[y - height // 2 :: 2 * down, x - width // 2 :: 2 * across]
-    np.copyto(boxes[: len(tiles), : len(tiles[0])], tiles, where=lattice.mask.view(bool))
+    # A square fills its box, and a copy with no mask is several times quicker.
+    mask = lattice.kind == "square" or lattice.mask.view(bool)
+    np.copyto(boxes[: len(tiles), : len(tiles[0])], tiles, where=mask)
 
 
 class _Survey:

@@ -47,9 +47,11 @@ class Patch:
         if self._opaque:
             under[:] = indices
         else:
-            # Two bitwise passes are several times quicker than one masked copy.
-            under &= holes
-            under |= indices
+            # Bitwise passes are quickest on a copy, whose rows lie end to end.
+            blend = under.copy()
+            blend &= holes
+            blend |= indices
+            under[:] = blend
 
 
 class Sprite(Patch):

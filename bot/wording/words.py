@@ -33,6 +33,8 @@ class Words:
         return self.entries[key].format_map(shown)
 
     def show(self, fact: object) -> str:
+        if type(fact) in (str, int):  # Most are, and matching takes a while to reach them.
+            return str(fact)
         match fact:
             case Unit():
                 return fact.name

@@ -30,6 +30,7 @@ def attack(draft: Draft, action: Attack) -> None:
             raise Refusal("cannot", "target_down", target=target)
     aims = _best_stand(draft, targets, verb, weapon)
     attacker = aims[0].attacker
+    turned = attacker.facing != draft.unit.facing
     aims += _spread(aims)
     draft.step.strikes = tuple(map(resolver.assess, aims))
 
@@ -37,7 +38,7 @@ def attack(draft: Draft, action: Attack) -> None:
         play.reveal(attacker.id, interrupts=True)
         for aim in aims:
             play.reveal(aim.target.id)
-        if attacker.facing != draft.unit.facing:
+        if turned:
             turn_to(play, attacker.id, attacker.facing)
 
     draft.step.change = change

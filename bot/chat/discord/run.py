@@ -23,6 +23,8 @@ FIRST_PAUSE = 5.0
 LONGEST_PAUSE = 300.0
 """288 tries a day. Discord resets a token after 1,000 logins."""
 _STEADY_SECONDS = 600
+_GC_THRESHOLDS = (5000, 10, 20)
+"""Lets a command's objects die young, so that a full collection is seldom due."""
 _CLOSE_CODES = {4004: "bad_token", 4010: "bad_shards", 4011: "bad_shards"}
 _CONNECTION_ERRORS = (*SEND_ERRORS, discord.GatewayNotFound, discord.ConnectionClosed)
 
@@ -39,6 +41,7 @@ def run(config: Config, words: Words) -> int:
 
     # A full collection stops every table, so it is spared all that the imports made.
     gc.freeze()
+    gc.set_threshold(*_GC_THRESHOLDS)
     return asyncio.run(main())
 
 
