@@ -23,7 +23,7 @@ __all__ = ["STEP", "Exits", "Ground", "Step", "Style", "style_of"]
 
 _FACTORS = {"one_two": (1, 2), "two_one": (2, 1), "double": (2, 2)}
 CACHED_STATES = 1_200_000
-"""What the shared grounds hold between them when full: 15 of the biggest maps, or 1,200 of 20x20."""
+"""What the shared grounds hold when full: 15 of the biggest maps, or 1,200 of 20x20."""
 _OVERHEAD_STATES = 200
 
 Exits = tuple[tuple[int, int], ...]
