@@ -21,7 +21,7 @@ from bot.commands.posts import (
 )
 from bot.commands.registry import Param, command, searching
 from bot.language.names import read_cell
-from bot.language.reader import read
+from bot.language.reader import read_aside
 from bot.language.reading import Ambiguity, Declaration, Inquiry, Unreadable
 from bot.overlays import Prospects, targets_overlay, zone_overlay
 from bot.wording.actions import worded_all
@@ -137,7 +137,7 @@ def _target_line(openings: list[Opening], prospects: Prospects, words: Words) ->
 async def try_out(call: Call) -> Outcome:
     actor = call.battle.by_id[usual_unit(call).id]
     view = actor_view(call.battle, actor)
-    reading = read(call.args, view, actor, commanded=True)
+    reading = await read_aside(call.args, view, actor, commanded=True)
     if isinstance(reading, Declaration | Inquiry):
         return await call.aside(preview, call, actor, reading.actions)
     if isinstance(reading, Ambiguity):

@@ -130,7 +130,7 @@ def _with_unit(make: Callable[[Clause, UnitId | None], act.Action], side: Side) 
 
 def _minor(clause: Clause, target: UnitId | None) -> act.Action:
     item = clause.weapons[0] if clause.weapons else clause.text
-    if not item and clause.verb in ("drop", "take_out", "equip", "use", "hand_over"):
+    if not item and clause.verb in ("drop", "take_out", "hand_over"):
         raise missing("item")
     if target is None and clause.verb == "hand_over":
         raise missing("target")
