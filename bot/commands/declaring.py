@@ -106,7 +106,8 @@ def _refuse(call: Call, actor: Unit, actions: Sequence[Action], refusal: Refusal
     echo = words("action.refused", unit=actor, actions=worded_all(actions, view, words))
     ways = [] if session.paused else remedies(view, actor, actions)
     offers = controls.action_buttons(ways, view, words)
-    text = lines_of(echo, words.refusal(refusal), words("action.instead") if offers else "")
+    instead = words("action.instead", way=offers[0].label) if offers else ""
+    text = lines_of(echo, words.refusal(refusal), instead)
     to = call.user if actor.hidden else None
     post = post_for(session, text, to=to, offers=offers, secret=actor.hidden)
     reply = Reply(status="refused", code=refusal.code, posts=(post,))
