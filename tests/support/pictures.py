@@ -15,7 +15,6 @@ from engine.board.cell import parse_cell
 from engine.board.map import Board, Layout
 from engine.unit import Unit
 
-
 _LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 
 
