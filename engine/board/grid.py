@@ -3,7 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal
 
 from engine.board.cell import Cell, Direction
@@ -107,10 +107,15 @@ class Grid(ABC):
         return compass | {way: bearing((0, 0), point) for way, point in steps.items()}
 
     def nearest_direction(self, degrees: float) -> Direction:
-        return min(self.directions, key=lambda d: angle_between(self.heading(d), degrees))
+        return _nearest_direction(self, degrees)
 
     def toward(self, a: Cell, b: Cell) -> Direction:
         return self.nearest_direction(bearing(self.centre(a), self.centre(b)))
+
+
+@lru_cache(maxsize=4096)
+def _nearest_direction(grid: Grid, degrees: float) -> Direction:
+    return min(grid.directions, key=lambda way: angle_between(grid.heading(way), degrees))
 
 
 def bearing(a: Point, b: Point) -> float:
@@ -138,7 +143,8 @@ class SquareGrid(Grid):
         return Cell(cell.x + dx * count, cell.y + dy * count)
 
     def distance(self, a: Cell, b: Cell) -> int:
-        return max(abs(a.x - b.x), abs(a.y - b.y))
+        across, down = abs(a[0] - b[0]), abs(a[1] - b[1])
+        return across if across > down else down
 
     def centre(self, cell: Cell) -> Point:
         return cell.x, cell.y

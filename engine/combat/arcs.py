@@ -1,12 +1,13 @@
 """Front, flank and rear, and where melee can reach and has room."""
 
+from functools import lru_cache
 from itertools import combinations
 
 from engine.battle import Battle
 from engine.board.cell import Cell, Direction
 from engine.board.grid import Grid, Point, angle_between, bearing
 from engine.combat.strike import Arc
-from engine.space import cells_of, centre_of, footing, gap, obstacles
+from engine.space import Cells, cells_of, centre_of, footing, gap, obstacles
 from engine.unit import Unit
 
 WEDGE = 45
@@ -48,9 +49,19 @@ def facing_toward(battle: Battle, unit: Unit, other: Unit) -> Direction:
 
 def neighbours_in(battle: Battle, unit: Unit, arc: Arc) -> list[Cell]:
     """The cells that touch a unit in one arc, on the map or not."""
-    grid, own, centre = battle.board.grid, cells_of(battle, unit), centre_of(battle, unit)
+    return [cell for cell, _ in _ring(battle.board.grid, cells_of(battle, unit), unit.facing, arc)]
+
+
+@lru_cache(maxsize=4096)
+def _ring(grid: Grid, own: Cells, facing: Direction, arc: Arc) -> tuple[tuple[Cell, bool], ...]:
+    """Each cell with whether it is on the right hand. NPCs ask about the same ones every turn."""
+    centre = grid.middle(own)
     ring = sorted({cell for part in own for cell in grid.neighbours(part)}.difference(own))
-    return [cell for cell in ring if arc_at(grid, centre, unit.facing, grid.centre(cell)) == arc]
+    return tuple(
+        (cell, (bearing(centre, grid.centre(cell)) - grid.heading(facing)) % 360 < 180)
+        for cell in ring
+        if arc_at(grid, centre, facing, grid.centre(cell)) == arc
+    )
 
 
 def open_flanks(battle: Battle, unit: Unit) -> int:
@@ -59,10 +70,9 @@ def open_flanks(battle: Battle, unit: Unit) -> int:
     level = [o for o in obstacles(battle, unit) if not o.down and o.altitude == unit.altitude]
     taken = {cell for other in level for cell in cells_of(battle, other)}
     passages = footing(unit) if unit.flying else {"open", "void"}
-    centre = centre_of(battle, unit)
     sides = {
-        (bearing(centre, grid.centre(cell)) - grid.heading(unit.facing)) % 360 < 180
-        for cell in neighbours_in(battle, unit, "flank")
+        right_hand
+        for cell, right_hand in _ring(grid, own, unit.facing, "flank")
         if cell in board
         and cell not in taken
         and board.terrain(cell).passage in passages

@@ -1,11 +1,13 @@
 """Lines of sight, from centre to centre."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import pairwise, product
 from typing import NamedTuple
 
 from engine.battle import Battle
 from engine.board.cell import Cell
+from engine.board.grid import Grid
 from engine.board.map import Board
 from engine.movement.speed import swimming
 from engine.space import cells_of, distance, level_of
@@ -38,8 +40,10 @@ class Viewer(NamedTuple):
     ward: bool = False
 
     def look(self, a: Cell, b: Cell) -> Sight:
-        sights = [self._along(line) for line in self.board.grid.lines(a, b)]
-        return min(sights, key=_worse)
+        lines = _lines(self.board.grid, a, b)
+        return (
+            self._along(lines[0]) if len(lines) == 1 else min(map(self._along, lines), key=_worse)
+        )
 
     def _along(self, line: tuple[Cell, ...]) -> Sight:
         board, extra, drowned = self.board, 0, False
@@ -76,6 +80,11 @@ class Viewer(NamedTuple):
         if kind is None or self.level > max(self.board.tier(a), self.board.tier(b)):
             return False
         return kind in ("wall", "door") or (self.ward and kind == "window")
+
+
+@lru_cache(maxsize=4096)
+def _lines(grid: Grid, a: Cell, b: Cell) -> tuple[tuple[Cell, ...], ...]:
+    return grid.lines(a, b)
 
 
 def sight_between(
