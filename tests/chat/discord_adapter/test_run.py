@@ -66,8 +66,10 @@ async def test_without_the_intent_it_says_so_and_runs_on(wire, serving, caplog):
         await until(lambda: wire.sockets)
         await wire.say("")
         await wire.say(f"<@{BOT}> demo")
-        await wire.interact({"name": "board"})
-        await until(lambda: wire.posts and wire.asked("/callback"))
+        # Behind the first picture, the slash command could be deferred and posted to the channel.
+        await until(lambda: wire.posts)
+        await wire.interact({"name": "order"})
+        await until(lambda: wire.asked("/callback"))
     assert task.result() == 0 and len(wire.sent(IDENTIFY)) == 2 and len(wire.posts) == 1
     [message] = told(caplog)
     assert "Message Content Intent" in message and "Bot page" in message
