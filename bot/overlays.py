@@ -14,13 +14,7 @@ from engine.combat.resolvers import resolver_of
 from engine.combat.sight import sight_between, viewer_at
 from engine.combat.weapons import bands_of, reach_of
 from engine.events import Damaged, Event, Healed, Moved
-from engine.guidance import (
-    Opening,
-    on_its_turn,
-    openings_after_walk,
-    openings_here,
-    reach_for,
-)
+from engine.guidance import Opening, nearest_openings, on_its_turn, openings_here, reach_for
 from engine.movement.reach import Allowance, Reach
 from engine.planning import Plan
 from engine.space import cells_of, distance, fits, footing, gap, level_of
@@ -54,9 +48,8 @@ class Prospects:
         found = [o for o in found if o.plan.steps[0].deed == "attack" or _blow(o) not in swung]
         in_melee = {target for target, _ in swung}
         rest = [enemy for enemy in view.enemies(unit) if enemy.id not in in_melee]
-        for target in sorted(rest, key=lambda enemy: gap(view, unit, enemy))[:_TARGETS_SOUGHT]:
-            found += openings_after_walk(view, unit, target, walk, 1) if walk else []
-        return found
+        nearest = sorted(rest, key=lambda enemy: gap(view, unit, enemy))[:_TARGETS_SOUGHT]
+        return found + (nearest_openings(view, unit, nearest, walk) if walk else [])
 
     def overlay(self) -> Overlay:
         walk, run, step = self.reach("walk"), self.reach("run"), self.reach("step")

@@ -1,6 +1,7 @@
 """What a unit can do now. All of it asks `plan` or its search, and adds no rule of its own."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from engine.actions import Action, Attack, AttackVerb, Gait, Move
@@ -51,7 +52,9 @@ def on_its_next_turn(view: Battle, unit: Unit) -> Battle:
 def legal(view: Battle, unit: Unit, actions: Sequence[Action]) -> Plan | None:
     try:
         return plan(view, unit.id, actions)
-    except Refusal:
+    except Refusal as refusal:
+        # Its frames may hold it in turn, which would leave the whole stack to the cycle collector.
+        refusal.__traceback__ = None
         return None
 
 
@@ -80,11 +83,19 @@ def _dear(view: Battle, unit: Unit, cells: int) -> bool:
     return step_ap(view, unit, cells * STEP) > unit.ap_left
 
 
-def _ways(view: Battle, unit: Unit) -> Iterator[tuple[AttackVerb, str | None, int]]:
-    """Each way to declare an attack, legal or not: its verb, a weapon to name, and its reach."""
+class _Way(NamedTuple):
+    verb: AttackVerb
+    named: str | None
+    """The weapon, where it is not the one that the verb implies."""
+    reach: int
+
+
+def _ways(view: Battle, unit: Unit) -> Iterator[_Way]:
+    """Each way to declare an attack for which the unit's turn has room."""
     for verb, weapon in resolver_of(view).arms(view, unit):
-        named = weapon.name if _needs_naming(view, unit, verb, weapon) else None
-        yield verb, named, reach_of(view, weapon, verb)
+        if may(view, unit, verb):
+            named = weapon.name if _needs_naming(view, unit, verb, weapon) else None
+            yield _Way(verb, named, reach_of(view, weapon, verb))
 
 
 def _needs_naming(view: Battle, unit: Unit, verb: AttackVerb, weapon: Weapon) -> bool:
@@ -94,7 +105,7 @@ def _needs_naming(view: Battle, unit: Unit, verb: AttackVerb, weapon: Weapon) ->
 def openings_here(view: Battle, unit: Unit) -> list[Opening]:
     """The attacks that it can make without moving or paying to turn."""
     ways, openings = list(_ways(view, unit)), []
-    for target in view.enemies(unit):
+    for target in view.enemies(unit) if ways else ():
         apart = _apart(view, unit, target)
         for verb, named, reach in ways:
             actions = (Attack(verb, (target.id,), named),)
@@ -111,17 +122,28 @@ def openings_after_walk(
     view: Battle, unit: Unit, target: Unit, walk: Reach, most: int | None = None
 ) -> list[Opening]:
     """The attacks on a target that it can walk to and make, cheapest walk first."""
-    openings: list[Opening] = []
-    for verb, named, reach in _ways(view, unit):
-        if not view.rules.deeds[verb].after_moving or not may(view, unit, verb):
-            continue
+    return list(islice(_after_walk(view, unit, target, walk, _walking_ways(view, unit)), most))
+
+
+def nearest_openings(view: Battle, unit: Unit, targets: list[Unit], walk: Reach) -> list[Opening]:
+    """The first of `openings_after_walk` for each target that has any."""
+    ways = _walking_ways(view, unit)
+    firsts = (next(_after_walk(view, unit, target, walk, ways), None) for target in targets)
+    return [opening for opening in firsts if opening]
+
+
+def _walking_ways(view: Battle, unit: Unit) -> list[_Way]:
+    return [way for way in _ways(view, unit) if view.rules.deeds[way.verb].after_moving]
+
+
+def _after_walk(
+    view: Battle, unit: Unit, target: Unit, walk: Reach, ways: list[_Way]
+) -> Iterator[Opening]:
+    for verb, named, reach in ways:
         for cell in _places_near(view, unit, target, walk, reach)[:_PLACES_TRIED]:
             actions = (Move("walk", cell), Attack(verb, (target.id,), named))
             if planned := legal(view, unit, actions):
-                openings.append(Opening(target, actions, planned))
-            if len(openings) == most:
-                return openings
-    return openings
+                yield Opening(target, actions, planned)
 
 
 def _places_near(view: Battle, unit: Unit, target: Unit, walk: Reach, reach: int) -> list[Cell]:

@@ -1,8 +1,10 @@
 """A ruleset: the options that a table can change, and the tables of numbers behind them."""
 
+import hashlib
+from functools import cached_property
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, json
 
 from engine.board.grid import GridKind
 from engine.unit import Element, Reach, Share, Status, WeaponKind
@@ -114,7 +116,7 @@ class Water(Table, frozen=True, kw_only=True):
     run_up: Cost
 
 
-class Ruleset(Table, frozen=True, kw_only=True):
+class Ruleset(Table, frozen=True, kw_only=True, dict=True):
     name: str
     economy: Literal["action_points", "pool", "phases"]
     contact: Literal["holding", "zones"]
@@ -133,3 +135,8 @@ class Ruleset(Table, frozen=True, kw_only=True):
     """Metres."""
     unit: dict[str, int | str] = {}
     """The scenario fields of a unit that leaves them out."""
+
+    @cached_property
+    def digest(self) -> str:
+        """Its tables are not sorted first, since their order can matter."""
+        return hashlib.sha256(json.encode(self)).hexdigest()

@@ -1,6 +1,7 @@
 """A declaration, from its text to the reply: read it, plan it, ask if need be, carry it out."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -29,7 +30,16 @@ from engine.views import actor_view
 _CHOICE_BUTTONS = 5
 
 
-async def declare(call: Call, text: str, *, forced: bool = False) -> Outcome:
+class Heard(NamedTuple):
+    """How a text reads on the public view, for a visible unit."""
+
+    actor: Unit
+    reading: Reading
+
+
+async def declare(
+    call: Call, text: str, *, forced: bool = False, heard: Heard | None = None
+) -> Outcome:
     """Text that is certainly meant as the acting unit's declaration."""
     stamps.check_turn(call)
     try:
@@ -37,7 +47,10 @@ async def declare(call: Call, text: str, *, forced: bool = False) -> Outcome:
     except Refusal:
         check_no_defence(call.battle)  # Then it is nobody's turn to act.
         raise
-    reading = await read_aside(text, actor_view(call.battle, actor), actor, commanded=True)
+    if heard and heard.actor.id == actor.id:
+        reading = heard.reading
+    else:
+        reading = await read_aside(text, actor_view(call.battle, actor), actor, commanded=True)
     return await act_on(call, actor, reading, forced=forced)
 
 

@@ -9,7 +9,7 @@ from bot.commands import stamps
 from bot.commands.audience import betrays, check_gm, touches_secrets, view_of
 from bot.commands.call import CLOCK, Call, Outcome
 from bot.commands.clockwork import tick
-from bot.commands.declaring import declare
+from bot.commands.declaring import Heard, declare
 from bot.commands.listening import is_dice, is_listened_to, overhear
 from bot.commands.lookup import after_prefix, find_command, near_commands
 from bot.commands.posts import refused
@@ -22,6 +22,8 @@ from bot.messages import IGNORED, Message
 from bot.session import Session
 from engine.refusal import Refusal
 from engine.views import public_view
+
+_NOT_A_DECLARATION = ("language.no_action", "language.unknown_word")
 
 # A module registers its commands by being imported.
 for _module in pkgutil.iter_modules(bot.commands.__path__):
@@ -83,8 +85,8 @@ async def _unlisted(call: Call, command: Command | None) -> Outcome:
     session, line = call.open_session, call.line
     if command is None and is_dice(line, session):
         return roll_text(call, line)
-    if session and await _reads_as_declaration(call):
-        return await declare(call, line)
+    if session and (heard := await _as_declaration(call)):
+        return await declare(call, line, heard=heard)
     if command and (session or call.line[: -len(call.args)][-1:].isspace()):
         return await _run(call, command)
     if not call.message.addressed and (session is None or not any(map(str.isalnum, line))):
@@ -95,13 +97,12 @@ async def _unlisted(call: Call, command: Command | None) -> Outcome:
     raise Refusal("not_understood", reason, word=word, near=near, prefix=call.prefix)
 
 
-async def _reads_as_declaration(call: Call) -> bool:
+async def _as_declaration(call: Call) -> Heard | None:
     """Judged on the public view, so that the answer is the same whoever is hidden."""
     view = public_view(call.battle)
     actor = view.current or next(iter(view.units), None)
     if actor is None:
-        return False
+        return None
     reading = await read_aside(call.line, view, actor, commanded=True)
-    if isinstance(reading, Unreadable):
-        return reading.refusal.reason not in ("language.no_action", "language.unknown_word")
-    return not isinstance(reading, Chatter)
+    unread = isinstance(reading, Unreadable) and reading.refusal.reason in _NOT_A_DECLARATION
+    return None if unread or isinstance(reading, Chatter) else Heard(actor, reading)

@@ -20,6 +20,14 @@ def spellings() -> dict[str, Command]:
     return dict(sorted(names.items(), key=lambda item: -len(item[0])))
 
 
+@cache
+def _by_initial() -> dict[str, list[tuple[str, Command]]]:
+    found: dict[str, list[tuple[str, Command]]] = {}
+    for name, command in spellings().items():
+        found.setdefault(name[0], []).append((name, command))
+    return found
+
+
 def after_prefix(text: str, prefix: str) -> str | None:
     """The rest of a line that starts with the prefix, in either width."""
     text = text.lstrip()
@@ -32,7 +40,7 @@ def after_prefix(text: str, prefix: str) -> str | None:
 def find_command(line: str) -> tuple[Command | None, str]:
     """The command and its arguments. Japanese needs no space between them."""
     folded = Folded(line[:64])
-    for name, command in spellings().items():
+    for name, command in _by_initial().get(folded.text[:1], ()):
         if folded.text.startswith(name) and _ends_here(folded.text, len(name)):
             args = line[len(folded.original(0, len(name))) :]
             return command, args.strip().removeprefix(":").removeprefix("：").strip()

@@ -15,6 +15,7 @@ from engine.unit import Unit
 
 _SHOWN = 2
 """Badges on one token. The last stands for all the rest."""
+_SKY = mix(palette.CYAN, WHITE, 0.55)
 _CORNERS = {(0.42, -0.43): Direction.NE, (-0.42, -0.43): Direction.NW, (-0.5, 0.3): Direction.SW}
 
 
@@ -45,16 +46,15 @@ def shown_badges(battle: Battle, unit: Unit, words: Words) -> list[Badge]:
 
 
 def _posture(battle: Battle, unit: Unit, words: Words) -> Iterator[Badge]:
-    sky = mix(palette.CYAN, WHITE, 0.55)
     if unit.riding is not None:
         yield Badge(words("picture.sign.riding"), words("picture.legend.riding"), WHITE)
     elif unit.altitude:
         metres = battle.rules.altitudes[unit.altitude]
-        yield Badge("▲" * unit.altitude, words("picture.legend.altitude", metres=metres), sky)
+        yield Badge("▲" * unit.altitude, words("picture.legend.altitude", metres=metres), _SKY)
     elif unit.flying:
-        yield Badge("▲", words("picture.legend.flying"), sky)
+        yield Badge("▲", words("picture.legend.flying"), _SKY)
     elif unit.depth or unit.mode == "burrow":
-        yield Badge("▼", words("picture.legend.below"), sky)
+        yield Badge("▼", words("picture.legend.below"), _SKY)
 
 
 def badge_stamps(piece: Piece, badges: list[Badge], size: int) -> Iterator[Stamp]:

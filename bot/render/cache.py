@@ -6,7 +6,7 @@ from functools import wraps
 from threading import Lock
 from typing import ParamSpec, Protocol, TypeVar, cast
 
-from cachetools import LRUCache
+from cachetools import FIFOCache
 
 _ENTRY_BYTES = 1024
 """A generous figure for a key and the objects around the pixels."""
@@ -22,21 +22,24 @@ T = TypeVar("T", bound=Weighed)
 
 
 class Shelf:
-    """Keeps what its functions return, and drops the least recently used when it is full."""
+    """Keeps what its functions return, and drops the oldest when it is full.
+
+    Not the least used: a picture takes a hundred things, and noting each use costs more than
+    making a few of them again.
+    """
 
     def __init__(self, megabytes: int) -> None:
-        self.items: LRUCache[Hashable, Weighed] = LRUCache(
+        self.items: FIFOCache[Hashable, Weighed] = FIFOCache(
             megabytes * 2**20, getsizeof=lambda item: item.nbytes + _ENTRY_BYTES
         )
         self._lock = Lock()
 
     def fetch(self, key: Hashable, make: Callable[[], T]) -> T:
         """Two threads may both make a missing item, which is cheaper than one waiting."""
-        with self._lock:
-            try:
-                return cast(T, self.items[key])
-            except KeyError:
-                pass
+        try:
+            return cast(T, self.items[key])
+        except KeyError:
+            pass
         item = make()
         with self._lock, suppress(ValueError):  # It is larger than the whole shelf.
             self.items[key] = item
@@ -57,6 +60,6 @@ class Shelf:
 
 
 SPRITES = Shelf(32)
-GROUNDS = Shelf(48)
+GROUNDS = Shelf(24)
 PHOTOS = Shelf(48)
 SHELVES = (SPRITES, GROUNDS, PHOTOS)

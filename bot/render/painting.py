@@ -57,8 +57,8 @@ def paint(scene: Scene, sheet: Sheet, images: Images, title: str = "") -> Indexe
     legend = Legend(sheet, [Entry((), title), *entries] if title else entries, locator.size)
 
     ground = ground_of(board, sheet)
-    canvas = np.empty((sheet.height + legend.height, sheet.width), np.uint8)
-    canvas[: sheet.height], canvas[sheet.height :] = ground.pixels, Soil.PAPER
+    canvas = np.full((sheet.height + legend.height, sheet.width), Soil.PAPER, np.uint8)
+    ground.paint(canvas, sheet)
     highlights.tint_areas(canvas, sheet.lattice, areas, spots)
     legend.paint_swatches(canvas, banks)
     locator.paint(canvas)

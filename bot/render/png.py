@@ -41,9 +41,9 @@ def encode(pixels: Pixels, palette: bytes | None = None, library: ModuleType = _
     )
 
 
-def _filtered(rows: Pixels) -> Iterator[Pixels]:
+def _filtered(rows: Pixels) -> Iterator[Pixels | bytes]:
     """Each strip reuses the memory of the one before."""
-    yield np.insert(rows[0], 0, _UP)
+    yield bytes([_UP]) + rows[0].tobytes()
     height, width = rows.shape
     buffer = np.full((_STRIP_BYTES // width + 1, width + 1), _UP, np.uint8)
     for top in range(1, height, len(buffer)):

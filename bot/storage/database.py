@@ -16,6 +16,7 @@ from bot.storage.faults import Fault, explained
 
 LOCK_WAIT = 2.0
 """Seconds to wait for another process's write."""
+_LINGER = 0.05
 _WAL_ATTEMPTS = 3
 
 P = ParamSpec("P")
@@ -63,6 +64,7 @@ class Database:
             self._connections = connections.pop_all()
 
     async def close(self) -> None:
+        self._start_committing()
         if self._committer:
             await self._committer
         await self._connections.aclose()
@@ -84,9 +86,20 @@ class Database:
         """Returns once all of the job is on disk. It may be rolled back and run again."""
         done: asyncio.Future[T] = asyncio.get_running_loop().create_future()
         self._waiting.append((lambda db: job(db, *args, **named), done))
-        if self._committer is None:
-            self._committer = asyncio.create_task(self._commit_waiting())
+        self._start_committing()
         return await done
+
+    async def write_unhurried(self, job: Job) -> None:
+        """As `write`, but it waits a moment to share another write's flush to disk."""
+        loop = asyncio.get_running_loop()
+        self._waiting.append((job, done := loop.create_future()))
+        timer = loop.call_later(_LINGER, self._start_committing)
+        done.add_done_callback(lambda _: timer.cancel())
+        await done
+
+    def _start_committing(self) -> None:
+        if self._committer is None and self._waiting:
+            self._committer = asyncio.create_task(self._commit_waiting())
 
     async def wipe_journal(self) -> None:
         """Deleted rows linger in the write-ahead log. If it is in use, they go as it is reused."""

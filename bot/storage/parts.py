@@ -1,6 +1,5 @@
 """Maps, rulesets and pictures are stored once, by hash, and battles name them by key."""
 
-import hashlib
 from collections.abc import Iterable, Mapping
 from sqlite3 import Connection
 from threading import Lock
@@ -25,9 +24,7 @@ _CACHED_CELLS = 200_000
 
 def detach(battle: Battle, parts: Parts) -> Battle:
     """For packing only: keys stand in for the board and the rules, which move to `parts`."""
-    board = f"board:{battle.board.digest}"
-    # Not sorted: the order of a ruleset's tables can matter.
-    rules = f"rules:{hashlib.sha256(msgspec.json.encode(battle.rules)).hexdigest()}"
+    board, rules = f"board:{battle.board.digest}", f"rules:{battle.rules.digest}"
     parts[board], parts[rules] = battle.board.layout, battle.rules
     return replace(battle, board=board, rules=rules)
 

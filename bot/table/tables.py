@@ -191,10 +191,11 @@ class Tables:
         images = await self._database.read(parts.images, needed, server, ()) if needed else {}
         return await self._painters.draw(scene, images)
 
-    async def sent(self, message_id: str) -> None:
+    async def sent(self, message_id: str, *, unhurried: bool = False) -> None:
         """Takes a reply out of the outbox. If that fails, it is only sent once more."""
+        write = self._database.write_unhurried if unhurried else self._database.write
         try:
-            await self._database.write(replies.mark_sent, message_id)
+            await write(lambda db: replies.mark_sent(db, message_id))
         except (Fault, ValueError):  # ValueError: the database is closed.
             log.warning("The reply to %s stays in the outbox", message_id, exc_info=True)
 

@@ -3,7 +3,7 @@
 import tomllib
 from collections.abc import Iterable, Iterator
 from functools import cache
-from typing import Any, Literal, get_args
+from typing import Any, Literal, cast, get_args
 
 import assets
 from engine.board.cell import Cell, Direction
@@ -29,18 +29,21 @@ class Words:
         }
 
     def __call__(self, key: str, /, **facts: object) -> str:
-        shown = {name: self.show(fact) for name, fact in facts.items()}
-        return self.entries[key].format_map(shown)
+        for name, fact in facts.items():
+            if type(fact) is not str:
+                facts[name] = self.show(fact)
+        return self.entries[key].format_map(facts)
 
     def show(self, fact: object) -> str:
-        if type(fact) in (str, int):  # Most are, and matching takes a while to reach them.
+        # Most facts are of these types, and matching takes a while to reach them.
+        if (kind := type(fact)) in (str, int, Cell):
             return str(fact)
+        if kind is Unit:
+            return cast(Unit, fact).name
         match fact:
-            case Unit():
-                return fact.name
             case Direction():
                 return self.entries[f"direction.{fact}"]
-            case Cell() | str():
+            case str():
                 return str(fact)
             case Refusal():
                 return self.refusal(fact)

@@ -5,11 +5,9 @@ where parity is 1 after an odd number of diagonals under an alternating rule.
 """
 
 import threading
-from array import array
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
-from operator import getitem
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 from cachetools import LRUCache
@@ -18,17 +16,13 @@ from engine.board.cell import Cell, Direction
 from engine.board.map import Board
 from engine.movement.relief import CLIFF, FIRM, SHUT, Relief, step_cost
 from engine.movement.style import STEP, Style, style_of
+from engine.movement.tariff import Exits, Memo, tariff_of
 
 __all__ = ["STEP", "Exits", "Ground", "Step", "Style", "style_of"]
 
-_FACTORS = {"one_two": (1, 2), "two_one": (2, 1), "double": (2, 2)}
 CACHED_STATES = 1_200_000
 """What the shared grounds hold when full: 15 of the biggest maps, or 1,200 of 20x20."""
 _OVERHEAD_STATES = 200
-
-Exits = tuple[tuple[int, int], ...]
-"""Pairs of the next state, or of what a step adds to the state, and the cost."""
-
 
 class Step(NamedTuple):
     to: int
@@ -40,54 +34,21 @@ class Step(NamedTuple):
     """Cells of void cleared on the way."""
 
 
-_Key = TypeVar("_Key")
-_Value = TypeVar("_Value")
-
-
-class _Memo(dict[_Key, _Value]):
-    """A function's results, as a dict, which is the quickest thing for the search to read."""
-
-    def __init__(self, work_out: Callable[[_Key], _Value]) -> None:
-        self._work_out = work_out
-
-    def __missing__(self, key: _Key) -> _Value:
-        value = self[key] = self._work_out(key)
-        return value
-
-
 class Ground:
     """One style of mover on one map. It fills as it is asked, and any thread may ask."""
 
     def __init__(self, board: Board, style: Style) -> None:
         self.board, self.style = board, style
-        self.factors = _FACTORS.get(style.diagonal, (1, 1))
-        self.alternates = self.factors[0] != self.factors[1]
+        self._tariff = tariff = tariff_of(board.grid, board.width, style.diagonal)
+        self.factors, self.alternates = tariff.factors, tariff.alternates
+        self.cells, self.toll_factors, self._ways = tariff.cells, tariff.toll_factors, tariff.ways
         self.relief = Relief(board, style)
         self.parity_worth = self._parity_worth()
-        self.cells = _Memo(board.cell)
-        self.exits = _Memo(self._exits)
+        self.exits = Memo(self._exits)
         """For a `relative` search. Cells that look alike share one value."""
-        grid = board.grid
-        # Straight steps come first, so that of equal paths the straighter is found.
-        ways = sorted(enumerate(grid.directions), key=lambda way: way[1] in grid.diagonals)
-        self._ways = [
-            [(column, way, self._offset(cell, way), way in grid.diagonals) for column, way in ways]
-            for cell in (Cell(0, 0), Cell(1, 1))
-        ]
         self._before_leaps: dict[int, bytes] = {}
         """The look of each cell that is beside a void."""
-        self._columns = [column for column, _ in ways]
-        # By parity, lane and way: the exit for each cost, so that equal ones are held once.
-        self._prices = [
-            [[_Memo(partial(self._exit, odd, *way[2:])) for way in lane] for lane in self._ways]
-            for odd in range(1 + self.alternates)
-        ]
-        self._patterns = [_Memo(partial(self._pattern, odd)) for odd in range(1 + self.alternates)]
-        self.toll_factors = [
-            dict(filter(None, (price[1] for lane in lanes for price in lane)))
-            for lanes in self._prices
-        ]
-        """By parity: what a toll is multiplied by, for each offset in `exits` but a leap's."""
+        self._patterns = [Memo(partial(tariff.exits, odd)) for odd in range(1 + self.alternates)]
 
     @staticmethod
     def of(board: Board, style: Style) -> "Ground":
@@ -105,7 +66,6 @@ class Ground:
 
     def forget(self) -> None:
         """Frees the bulk of it without waiting for the cycle collector. It can still be used."""
-        self.cells.clear()
         self.exits.clear()
         for patterns in self._patterns:
             patterns.clear()
@@ -173,8 +133,8 @@ class Ground:
     def _add_patch(self, index: int) -> None:
         """Fills `exits` for a whole patch at once, but for the cells that may have leaps."""
         indices = self.relief.survey_patch(index)
-        rows = np.empty((len(indices), len(self._columns) + 1), np.int16)
-        rows[:, :-1] = self.relief.walks[indices][:, self._columns]
+        rows = np.empty((len(indices), len(self._tariff.columns) + 1), np.int16)
+        rows[:, :-1] = self.relief.walks[indices][:, self._tariff.columns]
         rows[:, -1] = self.board.lane(indices)
         packed = rows.view(f"V{rows[0].nbytes}").ravel().tolist()
         looks = dict(zip(indices.tolist(), packed, strict=True))
@@ -182,20 +142,6 @@ class Ground:
             self._before_leaps.update({i: looks.pop(i) for i in [*looks] if brinks.get(i)})
         for parity, patterns in enumerate(self._patterns):
             self.exits.update({i * 2 + parity: patterns[look] for i, look in looks.items()})
-
-    def _pattern(self, parity: int, look: bytes) -> Exits:
-        """A cell's look is the cost of each way out, and then its lane."""
-        costs = array("h", look)
-        return tuple(filter(None, map(getitem, self._prices[parity][costs[-1]], costs)))
-
-    def _exit(self, parity: int, offset: int, diagonal: bool, cost: int) -> tuple[int, int] | None:
-        if not cost:
-            return None
-        flip = (parity ^ self.alternates) - parity
-        return (offset * 2 + flip, cost * self.factors[parity]) if diagonal else (offset * 2, cost)
-
-    def _offset(self, cell: Cell, way: Direction) -> int:
-        return self.board.index(self.board.grid.step(cell, way)) - self.board.index(cell)
 
     def _single(self, index: int, costs: list[int]) -> list[Step]:
         return [

@@ -9,10 +9,11 @@ import random
 import sys
 import time
 from collections import defaultdict, deque
+from dataclasses import dataclass, field
 
 from aiohttp import web
 
-from tests.support.wire import Wire, until
+from tests.support.wire import BOT, Wire, message, until
 
 SCENARIO = """
 [map]
@@ -28,93 +29,133 @@ team = "{team}"
 at = "{at}"
 facing = "{facing}"
 initiative = {initiative}
-hp = 30
+hp = 300
+weapons = [{{ name = "剣", damage = "1D6+2" }}]
 """
 CHANNELS_A_SERVER = 4
+UNITS = 12
 
 
-def scenario(seed):
-    """A 20x20 map of its own, with twelve units in two lines on clear ground."""
-    dice = random.Random(seed)
-    rows = [
-        "".join("." if 7 <= x <= 13 and y < 12 else dice.choice("......#~T1") for x in range(20))
-        for y in range(20)
-    ]
-    units = [
-        UNIT.format(
-            name=f"{'騎士' if side == 0 else 'ゴブリン'}{'ABCDEF'[rank]}",
-            team=("blue", "red")[side],
-            at=f"{'IM'[side]}{2 * rank + 1}",
-            facing="EW"[side],
-            initiative=99 - 2 * rank - side,
-        )
-        for rank in range(6)
-        for side in range(2)
-    ]
-    return SCENARIO.format(rows="\n".join(rows), units="".join(units))
+def name(side, rank):
+    return ("騎士", "ゴブリン")[side] + "ABCDEF"[rank]
 
 
-def command(number):
-    """A battle's nth: each unit walks a cell, or back again, and then ends its turn."""
-    turn, ending = divmod(number, 2)
-    lap, place = divmod(turn, 12)
-    rank, side = divmod(place, 2)
-    return "!end" if ending else f"!walk {'IM'[side]}{2 * rank + 2 - lap % 2}"
+def in_melee(rank):
+    return rank % 2 == 0
+
+
+@dataclass
+class Table:
+    """Twelve units in two lines, on a 20x20 map of its own. Each acts, then ends its turn."""
+
+    guild: int
+    channel: int
+    played: int = 0
+    waiting: deque = field(default_factory=deque)
+    """When each unanswered command was due."""
+    controls: list = field(default_factory=list)
+
+    def scenario(self):
+        dice = random.Random(self.channel)
+        rows = [
+            "".join("." if 7 < x < 14 and y < 12 else dice.choice("......#~T1") for x in range(20))
+            for y in range(20)
+        ]
+        units = [
+            UNIT.format(
+                name=name(side, rank),
+                team=("blue", "red")[side],
+                at=f"{('KL' if in_melee(rank) else 'IN')[side]}{2 * rank + 1}",
+                facing="EW"[side],
+                # Tables begin with different units, so that every kind of turn is always in play.
+                initiative=99 - (2 * rank + side - self.channel) % UNITS,
+            )
+            for rank in range(UNITS // 2)
+            for side in range(2)
+        ]
+        return SCENARIO.format(rows="\n".join(rows), units="".join(units))
+
+    def next_command(self):
+        """How it is given, and what it says."""
+        turn, ending = divmod(self.played, 2)
+        self.played += 1
+        rank, side = divmod((turn + self.channel) % UNITS, 2)
+        cell = f"{'IN'[side]}{2 * rank + 2 - turn // UNITS % 2}"
+        if ending:
+            return ("typed", "button")[side], "end"
+        if in_melee(rank):
+            return "typed", f"{name(1 - side, rank)}を攻撃"
+        return ("slash", cell) if side else ("typed", f"{cell}に移動")
 
 
 class Crowd(Wire):
     def __init__(self, battles):
-        self.places = [((n // CHANNELS_A_SERVER + 1) << 22, 1000 + n) for n in range(battles)]
+        self.tables = [Table((n // CHANNELS_A_SERVER + 1) << 22, 1000 + n) for n in range(battles)]
         guilds = defaultdict(list)
-        for guild, channel in self.places:
-            guilds[guild].append(channel)
+        for table in self.tables:
+            guilds[table.guild].append(table.channel)
         super().__init__(guilds)
-        self.waiting = defaultdict(deque)
         self.seconds, self.picture_bytes = [], []
 
+    def table(self, channel):
+        return self.tables[int(channel) - self.tables[0].channel]
+
     def answer(self, request):
-        if request.path.startswith("/files/"):
-            return web.Response(text=scenario(request.path))
+        _, kind, place, *rest = request.path.split("/")
+        if kind == "files":
+            return web.Response(text=self.table(place).scenario())
         response = super().answer(request)
-        if self.posts:
-            channel = int(request.path.split("/")[2])
-            self.seconds.append(request.time - self.waiting[channel].popleft())
-            self.picture_bytes += map(len, request.files.values())
-        for record in (self.requests, self.posts, self._nonces):
+        if kind == "channels":
+            self._note(self.table(place), request, request.body)
+        elif kind in ("interactions", "webhooks") and request.files:
+            self._note(self.table(rest[0]), request, request.body.get("data", request.body))
+        for record in (self.requests, self.posts, self._nonces, self._events):
             record.clear()
         return response
 
-    async def order(self, place, text, due, **fields):
+    def _note(self, table, request, post):
+        self.seconds.append(request.time - table.waiting.popleft())
+        self.picture_bytes += map(len, request.files.values())
+        table.controls = post.get("components") or table.controls
+
+    async def order(self, table, way, text, due, **fields):
         """Its time counts from when it was due, so that a late sender hides no delay."""
-        guild, channel = place
-        self.waiting[channel].append(due)
-        await self.say(text, author=channel + 10_000, channel=channel, guild=guild, **fields)
+        table.waiting.append(due)
+        place = {"author": table.channel + 10_000, "channel": table.channel, "guild": table.guild}
+        if way == "typed":
+            await self.say(f"!{text}", **place, **fields)
+        elif way == "slash":
+            data = {"name": "walk", "options": [{"name": "cell", "type": 3, "value": text}]}
+            await self.interact(data, **place, token=str(table.channel))
+        else:
+            ids = (one["custom_id"] for row in table.controls for one in row["components"])
+            data = {"custom_id": next(i for i in ids if i.endswith(text)), "component_type": 2}
+            source = message(next(self._ids), table.channel, BOT) | {"components": table.controls}
+            await self.interact(data, 3, **place, token=str(table.channel), message=source)
 
     async def answered(self):
-        await until(lambda: not any(self.waiting.values()), 120)
+        await until(lambda: not any(table.waiting for table in self.tables), 120)
 
     async def open_battles(self):
-        for first in range(0, len(self.places), 20):
-            for place in self.places[first : first + 20]:
+        for first in range(0, len(self.tables), 20):
+            for table in self.tables[first : first + 20]:
                 file = {"id": "1", "size": 1, "filename": "a.toml", "proxy_url": ""}
-                file["url"] = f"{self.url}/api/files/{place[1]}"
-                await self.order(place, "!load", 0, attachments=[file])
-                await self.order(place, "!start", 0)
+                file["url"] = f"{self.url}/api/files/{table.channel}"
+                await self.order(table, "typed", "load", 0, attachments=[file])
+                await self.order(table, "typed", "start", 0)
             await self.answered()
         self.seconds.clear()
         self.picture_bytes.clear()
 
     async def play(self, rate, seconds):
         """At random times and tables, whether or not the bot has kept up."""
-        dice, counts, due = random.Random(1), defaultdict(int), time.perf_counter()
+        dice, due = random.Random(1), time.perf_counter()
         for _ in range(rate * seconds):
             due += dice.expovariate(rate)
             await asyncio.sleep(due - time.perf_counter())
             # A table waits for its board before it plays on.
-            some = dice.sample(self.places, 20)
-            place = min(some, key=lambda place: len(self.waiting[place[1]]))
-            await self.order(place, command(counts[place]), due)
-            counts[place] += 1
+            table = min(dice.sample(self.tables, 20), key=lambda table: len(table.waiting))
+            await self.order(table, *table.next_command(), due)
         await self.answered()
 
 

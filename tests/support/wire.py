@@ -151,7 +151,7 @@ class Wire:
         await self.emit("MESSAGE_CREATE", event)
         return event
 
-    async def interact(self, data, kind=2, author=GM, **fields):
+    async def interact(self, data, kind=2, author=GM, channel=CHANNEL, guild=GUILD, **fields):
         id = next(self._ids)
         event = {
             "id": str(id),
@@ -160,8 +160,8 @@ class Wire:
             "token": f"interaction-{id}",
             "version": 1,
             "data": data,
-            "guild_id": str(GUILD),
-            "channel": {"id": str(CHANNEL), "type": 0},
+            "guild_id": str(guild),
+            "channel": {"id": str(channel), "type": 0},
             "member": member(author) | {"permissions": "0"},
             "app_permissions": str(PERMISSIONS),
             "attachment_size_limit": 10 * 2**20,

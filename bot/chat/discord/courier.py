@@ -75,7 +75,7 @@ class Courier:
                 log.error("A reply waits for the next start", extra={"channel": message.channel})
                 return
         assert message.id is not None
-        await self._tables.sent(message.id)
+        await self._tables.sent(message.id, unhurried=True)
 
     async def tell_muted(self, message: Message) -> None:
         """By DM and once a channel, where the bot may not post."""
