@@ -35,7 +35,8 @@ class Prospects:
 
     def reach(self, gait: Gait) -> Reach | None:
         if gait not in self._reaches:
-            self._reaches[gait] = reach_for(self.view, self.unit, gait)
+            first = next(filter(None, self._reaches.values()), None)
+            self._reaches[gait] = reach_for(self.view, self.unit, gait, first)
         return self._reaches[gait]
 
     @cached_property
@@ -52,7 +53,7 @@ class Prospects:
         return found + (nearest_openings(view, unit, nearest, walk) if walk else [])
 
     def overlay(self) -> Overlay:
-        walk, run, step = self.reach("walk"), self.reach("run"), self.reach("step")
+        run, walk, step = self.reach("run"), self.reach("walk"), self.reach("step")
         ranges = [reach for reach in (run, walk, step) if reach]
         shown = {cell: reach for reach in ranges for cell in reach.stops}
         return Overlay(

@@ -66,8 +66,11 @@ def may(view: Battle, unit: Unit, deed: str) -> bool:
     return ap_cost(view, unit, deed) <= unit.ap_left
 
 
-def reach_for(view: Battle, unit: Unit, gait: Gait) -> Reach | None:
-    """The range of a move that the unit may make now. One with no limit has none."""
+def reach_for(view: Battle, unit: Unit, gait: Gait, like: Reach | None = None) -> Reach | None:
+    """The range of a move that the unit may make now. One with no limit has none.
+
+    `like` is another of its moves in this view, whose work can be shared.
+    """
     turn = view.turn_of(unit.id)
     carried = unit.riding is not None and body_of(view, unit).id == unit.id
     if turn is None or carried or not may(view, unit, gait):
@@ -76,7 +79,9 @@ def reach_for(view: Battle, unit: Unit, gait: Gait) -> Reach | None:
     if gait == "step" and allowance.budget is None:
         cells = next(c for c in range(1, 1000) if c == 999 or _dear(view, unit, c + 1))
         allowance = allowance._replace(budget=cells * STEP)
-    return None if allowance.budget is None else Reach(view, unit, allowance)
+    if allowance.budget is None:
+        return None
+    return like.another(allowance) if like else Reach(view, unit, allowance)
 
 
 def _dear(view: Battle, unit: Unit, cells: int) -> bool:

@@ -58,23 +58,6 @@ class _Parser:
         self.view, self.actor = view, actor
         self.at = 0
         self.clause = Clause()
-        self.arguments: dict[str, Callable[[], bool]] = {
-            "cell": self.cell,
-            "via": self.via,
-            "place": lambda: self.unit(EXACT) or self.cell() or self.heading() or self.unit(),
-            "side": lambda: self.cell() or self.heading(),
-            "unit": self.unit,
-            "units": self.units,
-            "weapon": self.weapon,
-            "number": self.number,
-            "radius": self.radius,
-            "effect": self.effect,
-            "skill": self.skill,
-            "mode": self.mode,
-            "text": self.free_text,
-            "gift": self.gift,
-            "deed": self.deed,
-        }
 
     def chain(self) -> list[Clause] | None:
         clauses: list[Clause] = []
@@ -101,9 +84,9 @@ class _Parser:
 
     def argument(self, name: str) -> bool:
         if name.endswith("?"):
-            self.arguments[name[:-1]]()
+            _ARGUMENTS[name[:-1]](self)
             return True
-        return self.arguments[name]()
+        return _ARGUMENTS[name](self)
 
     def advance(self, to: int) -> bool:
         self.at = skip(self.text, to)
@@ -251,3 +234,22 @@ class _Parser:
                 self.clause.number = int(cost[1])
                 return self.advance(end)
         return False
+
+
+_ARGUMENTS: dict[str, Callable[[_Parser], bool]] = {
+    "cell": _Parser.cell,
+    "via": _Parser.via,
+    "place": lambda p: p.unit(EXACT) or p.cell() or p.heading() or p.unit(),
+    "side": lambda p: p.cell() or p.heading(),
+    "unit": _Parser.unit,
+    "units": _Parser.units,
+    "weapon": _Parser.weapon,
+    "number": _Parser.number,
+    "radius": _Parser.radius,
+    "effect": _Parser.effect,
+    "skill": _Parser.skill,
+    "mode": _Parser.mode,
+    "text": _Parser.free_text,
+    "gift": _Parser.gift,
+    "deed": _Parser.deed,
+}

@@ -99,10 +99,14 @@ def append(db: Connection, session: Session, entry: Entry) -> Session:
     # A new battle must not inherit a damaged map from the one that it replaces.
     parts.keep(db, "battle", session.id, used, mend=session.revision == 1)
     try:
-        return unpack_session(db, packed)
+        back = unpack_session(db, packed)
     except Fault as fault:
         # Bounds are checked only on reading. Saved, this would be corrupt after a restart.
         raise ValueError("the session would not read back") from fault
+    # Fresh copies of every unit, kept until the next command, would lengthen each GC pause.
+    pairs = zip(session.battle.units, back.battle.units, strict=True)
+    units = tuple(own if own == copy else copy for own, copy in pairs)
+    return back.changed(battle=back.battle.changed(units=units))
 
 
 def enrol(db: Connection, battle: int, members: Iterable[tuple[UserId, str]]) -> None:

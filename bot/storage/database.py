@@ -2,6 +2,7 @@
 
 import asyncio
 import sqlite3
+import threading
 import time
 from collections.abc import Callable
 from contextlib import AsyncExitStack, suppress
@@ -17,6 +18,7 @@ from bot.storage.faults import Fault, explained
 LOCK_WAIT = 2.0
 """Seconds to wait for another process's write."""
 _LINGER = 0.05
+_RIGHT_OF_WAY = 0.005
 _WAL_ATTEMPTS = 3
 
 P = ParamSpec("P")
@@ -29,10 +31,33 @@ class _Worker(aiosqlite.Connection):
 
     def __init__(self, path: Path | None) -> None:
         super().__init__(partial(_connect, path), iter_chunk_size=64)
+        self._transactions = 0
 
     async def run(self, job: Callable[[sqlite3.Connection], T]) -> T:
         with explained():
             return cast(T, await self._execute(job, self._conn))  # type: ignore[no-untyped-call]
+
+    async def transact(self, begin: str, job: Callable[[sqlite3.Connection], T]) -> T:
+        """The event loop stands aside for a moment, but not for the flush to disk.
+
+        sqlite3 gives up the GIL several times a statement. Against a busy loop, winning it back
+        each time would stretch half a millisecond of work to tens.
+        """
+        worked = threading.Event()
+
+        def whole(db: sqlite3.Connection) -> T:
+            with schema.transaction(db, begin):
+                result = job(db)
+                worked.set()
+                return result
+
+        if not self._transactions:
+            asyncio.get_running_loop().call_soon(worked.wait, _RIGHT_OF_WAY)
+        self._transactions += 1
+        try:
+            return await self.run(whole)
+        finally:
+            self._transactions -= 1
 
 
 class Database:
@@ -73,12 +98,7 @@ class Database:
         self, job: Callable[Concatenate[sqlite3.Connection, P], T], *args: P.args, **named: P.kwargs
     ) -> T:
         """The job sees one moment of the database."""
-
-        def snapshot(db: sqlite3.Connection) -> T:
-            with schema.transaction(db, "BEGIN"):
-                return job(db, *args, **named)
-
-        return await self._reader.run(snapshot)
+        return await self._reader.transact("BEGIN", lambda db: job(db, *args, **named))
 
     async def write(
         self, job: Callable[Concatenate[sqlite3.Connection, P], T], *args: P.args, **named: P.kwargs
@@ -116,7 +136,9 @@ class Database:
 
     async def _commit(self, batch: list[tuple[Job, asyncio.Future[Any]]]) -> None:
         try:
-            results = await self._writer.run(partial(_run_all, [job for job, _ in batch]))
+            results = await self._writer.transact(
+                "BEGIN IMMEDIATE", lambda db: [job(db) for job, _ in batch]
+            )
         except Exception as error:
             locked = isinstance(error, Fault) and error.reason == "locked"
             for job, done in batch:
@@ -146,8 +168,3 @@ def _prepare(db: sqlite3.Connection) -> None:
     for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
         db.execute(f"PRAGMA {pragma}").fetchall()
     schema.migrate(db)
-
-
-def _run_all(jobs: list[Job], db: sqlite3.Connection) -> list[Any]:
-    with schema.transaction(db):
-        return [job(db) for job in jobs]

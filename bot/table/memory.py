@@ -37,6 +37,9 @@ class Memory:
     async def recall(self, message: Message) -> tuple[Channel, Server]:
         """Messages of one channel leave here in the order that they came."""
         place = place_of(message)
+        channel, server = self.channels.get(place), self.servers.get(message.server)
+        if channel and server and place not in self._loading:
+            return channel, server
         async with self._loading.turn(place):
             server = await self.server(message.server)
             if place not in self.channels:

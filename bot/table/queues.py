@@ -14,6 +14,9 @@ class Queues:
     def __len__(self) -> int:
         return len(self._locks)
 
+    def __contains__(self, key: Hashable) -> bool:
+        return key in self._locks
+
     @asynccontextmanager
     async def turn(self, key: Hashable) -> AsyncIterator[bool]:
         """First come, first served. Gives whether anyone was ahead."""

@@ -1,5 +1,6 @@
 """Where the faces of dice come from."""
 
+import copy
 import random
 from collections import deque
 from collections.abc import Iterable
@@ -21,8 +22,8 @@ class Dice:
 
     def with_faces(self, faces: Iterable[int]) -> "Dice":
         """Dice for one message: its own faces and count, over the same random streams."""
-        dice = Dice(faces=faces)
-        dice._open, dice._secret = self._open, self._secret
+        dice = copy.copy(self)
+        dice._faces, dice.rolled = deque(faces), 0
         return dice
 
     def roll(self, sides: int, *, secret: bool = False) -> int:

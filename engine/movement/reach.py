@@ -55,6 +55,14 @@ class Reach:
         self._start = battle.board.index(body.at)
         self._starts = {self._start * 2 + allowance.parity * self.ground.alternates: 0}
 
+    def another(self, allowance: Allowance) -> "Reach":
+        """A move of the same unit. One that goes no further needs no survey of its own."""
+        other = Reach(self.battle, self._unit, allowance, self._heed)
+        own, needed = self._horizon, other._horizon
+        if own is None or (needed is not None and needed <= own):
+            other._nearby = self._nearby
+        return other
+
     @cached_property
     def hindrance(self) -> Hindrance:
         """Over the whole map."""
@@ -112,12 +120,16 @@ class Reach:
     @cached_property
     def _nearby(self) -> Hindrance:
         """As far as this move can go, so that units beyond it cost nothing."""
+        return self.hindrance if self._horizon is None else self._survey(self._horizon)
+
+    @property
+    def _horizon(self) -> int | None:
         budget, board = self.allowance.budget, self.battle.board
         if self.allowance.shape == "one_cell":
-            return self._survey(1)
+            return 1
         if budget is None or budget >= STEP * max(board.width, board.height):
-            return self.hindrance
-        return self._survey(budget if board.paved else budget // STEP)
+            return None
+        return budget if board.paved else budget // STEP
 
     def _survey(self, horizon: int | None) -> Hindrance:
         rule = CONTACT_RULES[self.battle.rules.contact]

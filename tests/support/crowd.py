@@ -107,8 +107,10 @@ class Crowd(Wire):
         response = super().answer(request)
         if kind == "channels":
             self._note(self.table(place), request, request.body)
-        elif kind in ("interactions", "webhooks") and request.files:
-            self._note(self.table(rest[0]), request, request.body.get("data", request.body))
+        elif kind in ("interactions", "webhooks") and request.body:
+            post = request.body.get("data", request.body)
+            if post.get("content", "…") != "…":  # Not a deferral or its placeholder.
+                self._note(self.table(rest[0]), request, post)
         for record in (self.requests, self.posts, self._nonces, self._events):
             record.clear()
         return response
