@@ -19,6 +19,7 @@ LOCK_WAIT = 2.0
 """Seconds to wait for another process's write."""
 _LINGER = 0.05
 _RIGHT_OF_WAY = 0.005
+"""The most seconds for which a transaction holds up the event loop."""
 _WAL_ATTEMPTS = 3
 
 P = ParamSpec("P")
@@ -111,10 +112,10 @@ class Database:
 
     async def write_unhurried(self, job: Job) -> None:
         """As `write`, but it waits a moment to share another write's flush to disk."""
-        loop = asyncio.get_running_loop()
-        self._waiting.append((job, done := loop.create_future()))
-        timer = loop.call_later(_LINGER, self._start_committing)
-        done.add_done_callback(lambda _: timer.cancel())
+        self._waiting.append((job, done := asyncio.get_running_loop().create_future()))
+        await asyncio.sleep(_LINGER)
+        if not done.done():
+            self._start_committing()
         await done
 
     def _start_committing(self) -> None:

@@ -38,7 +38,7 @@ class Memory:
         """Messages of one channel leave here in the order that they came."""
         place = place_of(message)
         channel, server = self.channels.get(place), self.servers.get(message.server)
-        if channel and server and place not in self._loading:
+        if channel and server and not self._loading.length(place):
             return channel, server
         async with self._loading.turn(place):
             server = await self.server(message.server)

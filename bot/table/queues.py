@@ -14,8 +14,8 @@ class Queues:
     def __len__(self) -> int:
         return len(self._locks)
 
-    def __contains__(self, key: Hashable) -> bool:
-        return key in self._locks
+    def length(self, key: Hashable) -> int:
+        return self._lengths[key]
 
     @asynccontextmanager
     async def turn(self, key: Hashable) -> AsyncIterator[bool]:

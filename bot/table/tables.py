@@ -38,6 +38,8 @@ log = logging.getLogger(__name__)
 Concerns = Callable[[Message, Session | None, str], bool]
 Owns = Callable[[str], bool]
 """Whether a server is on one of this process's shards."""
+Muted = Callable[[str, str], bool]
+"""Whether the bot may not post in a server's channel."""
 Delivery = tuple[Message, Reply]
 """A reply to send unasked. Of the message, only its id, server, channel and user are known."""
 
@@ -125,8 +127,7 @@ class Tables:
             return excuse(error, words, message.channel)
 
     def _admits(self, message: Message, session: Session | None, prefix: str) -> bool:
-        opening = replace(message, text=message.text[: limits.MESSAGE_LENGTH])
-        if self._concerns and not self._concerns(opening, session, prefix):
+        if not self._could_concern(message, session, prefix):
             return False
         if message.user != CLOCK:
             verdict = self._allowances.spend(message.user, self._clerk.clock())
@@ -136,6 +137,16 @@ class Tables:
                 return False
         check_size(message)
         return True
+
+    async def concerns(self, message: Message) -> bool:
+        """Whether it could be for the bot at all."""
+        channel, server = await self._memory.recall(message)
+        prefix = server.prefix or self._clerk.prefix
+        return self._could_concern(message, channel.open_session, prefix)
+
+    def _could_concern(self, message: Message, session: Session | None, prefix: str) -> bool:
+        opening = replace(message, text=message.text[: limits.MESSAGE_LENGTH])
+        return self._concerns is None or self._concerns(opening, session, prefix)
 
     def throttles(self, user: str) -> bool:
         """Whether the user's next command would be skipped."""
@@ -203,10 +214,11 @@ class Tables:
         """Replies that were saved and not yet `sent`, oldest first."""
         return await self._database.read(replies.unsent, owns)
 
-    async def tick(self, owns: Owns) -> list[Delivery]:
+    async def tick(self, owns: Owns, muted: Muted = lambda *_: False) -> list[Delivery]:
         """Runs the clock of each battle that is due. Call `sent` for each, as after `handle`."""
         due = await self._database.read(battles.due, self._clerk.clock())
-        ticks = await asyncio.gather(*(self._tick(one) for one in due if owns(one.server)))
+        heard = (one for one in due if owns(one.server) and not muted(one.server, one.channel))
+        ticks = await asyncio.gather(*map(self._tick, heard))
         return [(tick, reply) for tick, reply in ticks if reply.posts and reply.status != "refused"]
 
     async def _tick(self, due: battles.Due) -> Delivery:

@@ -24,6 +24,7 @@ CACHED_STATES = 1_200_000
 """What the shared grounds hold when full: 15 of the biggest maps, or 1,200 of 20x20."""
 _OVERHEAD_STATES = 200
 
+
 class Step(NamedTuple):
     to: int
     direction: Direction

@@ -101,6 +101,10 @@ class Wire:
         self.guilds = guilds or {GUILD: [CHANNEL]}
         self.requests, self.posts, self.gateway = [], [], []
         self.intent_allowed = True
+        self.outages = 0
+        """How many of the next connections to the gateway fail."""
+        self.hang_ups = []
+        """The close code, or the opcode 9, that answers each next IDENTIFY or RESUME."""
         self.sockets = {}
         self._events, self._faults, self._nonces = [], [], {}
         self._ids = itertools.count(discord.utils.time_snowflake(discord.utils.utcnow()))
@@ -145,6 +149,10 @@ class Wire:
     def texts(self):
         return [post.body["content"] for post in self.posts]
 
+    async def posted(self, count):
+        await until(lambda: len(self.posts) >= count)
+        return self.texts
+
     async def say(self, text, author=GM, channel=CHANNEL, guild=GUILD, **fields):
         event = message(next(self._ids), channel, author, text)
         event |= {"guild_id": str(guild), "member": member(author)} | fields
@@ -181,6 +189,9 @@ class Wire:
         self._transport.abort()
 
     async def _gateway(self, request):
+        if self.outages:
+            self.outages -= 1
+            return web.Response(status=502)
         socket, self._transport = web.WebSocketResponse(), request.transport
         await socket.prepare(request)
         await socket.send_json({"op": 10, "d": {"heartbeat_interval": 41_250}})
@@ -193,6 +204,8 @@ class Wire:
     async def _frame(self, socket, opcode, data):
         if opcode == DiscordWebSocket.HEARTBEAT:
             await socket.send_json({"op": DiscordWebSocket.HEARTBEAT_ACK})
+        elif self.hang_ups:
+            await self._hang_up(socket, self.hang_ups.pop(0))
         elif opcode == DiscordWebSocket.RESUME:
             for missed in self._events[data["seq"] :]:
                 await socket.send_str(missed)
@@ -202,6 +215,12 @@ class Wire:
             await socket.close(code=4014)
         else:
             await self._ready(socket, *data["shard"])
+
+    async def _hang_up(self, socket, code):
+        if code == DiscordWebSocket.INVALIDATE_SESSION:
+            await socket.send_json({"op": code, "d": False})
+        else:
+            await socket.close(code=code)
 
     async def _ready(self, socket, shard, count):
         self.sockets[shard] = socket

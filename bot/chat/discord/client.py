@@ -12,9 +12,11 @@ from bot.chat.discord import slash
 from bot.chat.discord.controls import Pressable
 from bot.chat.discord.courier import Courier
 from bot.chat.discord.desk import Desk
+from bot.chat.discord.gateway import SteadyClient
 from bot.chat.discord.greeting import greeting
 from bot.chat.discord.interactions import Interactions
-from bot.chat.discord.places import guild_of, shard_of
+from bot.chat.discord.places import Place, guild_of, shard_of
+from bot.chat.discord.routes import patiently
 from bot.config import Config
 from bot.table.tables import Delivery, Tables
 
@@ -25,7 +27,7 @@ GRACE_SECONDS = 20.0
 """How long closing waits for what is in flight. A saved reply that misses it is in the outbox."""
 
 
-class Gunbai(discord.AutoShardedClient):
+class Gunbai(SteadyClient):
     def __init__(self, config: Config, tables: Tables) -> None:
         shards: dict[str, Any] = {
             "shard_count": config.shard_count,
@@ -131,19 +133,22 @@ class Gunbai(discord.AutoShardedClient):
         guild = self.get_guild(guild_id)
         return guild is not None and not guild.unavailable
 
+    def _muted(self, server: str, channel: str) -> bool:
+        return Place(guild_of(server), int(channel)).muted(self)
+
     async def _tick(self) -> None:
         if self.is_ready():
             await asyncio.shield(self._begin(self._run_clocks()))
 
     async def _run_clocks(self) -> None:
-        self._deliver(await self._tables.tick(self._hears))
+        self._deliver(await self._tables.tick(self._hears, self._muted))
 
     async def _keep_up(self) -> None:
         if self.is_ready():
             await _surviving(self._tables.call_roll(self._is_in))
         # Of several processes, the one with shard 0 does the rest for all.
         if 0 in (self._config.shard_ids or (0,)):
-            await _surviving(slash.sync(self, self._tables))
+            await _surviving(patiently(lambda: slash.sync(self, self._tables)))
             await _surviving(self._tables.expire(self._config.retention_days))
 
     def _deliver(self, deliveries: list[Delivery]) -> None:

@@ -12,16 +12,8 @@ from bot.chat.discord.controls import Forms
 from bot.chat.discord.layout import Frame, Layout
 from bot.chat.discord.markup import clip
 from bot.chat.discord.places import Place, is_snowflake
-from bot.chat.discord.routes import (
-    SEND_ERRORS,
-    Responder,
-    Route,
-    ToChannel,
-    ToInteraction,
-    ToUser,
-    Unreachable,
-    describe,
-)
+from bot.chat.discord.responder import Responder, ToInteraction
+from bot.chat.discord.routes import SEND_ERRORS, Route, ToChannel, ToUser, Unreachable, describe
 from bot.messages import Message, Post, Reply
 from bot.storage.faults import Fault
 from bot.table.queues import Queues
@@ -33,8 +25,12 @@ log = logging.getLogger(__name__)
 _REMEMBERED = 10_000
 _REQUEST_LENGTH = 100
 _UNKNOWN_CHANNEL = 10003
-_FILES_REFUSED = {50013, 40005, 400001}
-"""Missing permissions, too large, and uploads limited on this server."""
+_MISSING_PERMISSIONS = 50013
+_UPLOADS_LIMITED = 400001
+BACKLOG = 500
+"""Replies: ten seconds of what Discord lets a bot send."""
+CHANNEL_BACKLOG = 50
+"""About a minute of what one channel takes."""
 
 
 @dataclasses.dataclass(frozen=True)
@@ -57,25 +53,45 @@ class Courier:
         self.forms = Forms()
         self._client = client
         self._tables = tables
-        self._queues = Queues()
+        self._queues, self._dm_queues = Queues(), Queues()
+        self._waiting = 0
         self._hinted: LRUCache[tuple[str, str], bool] = LRUCache(_REMEMBERED)
         self._closed_dms: LRUCache[str, bool] = LRUCache(_REMEMBERED)
 
+    def overloaded(self, channel: str) -> bool:
+        """So many replies wait that another would only add to the delay, and to memory."""
+        return self._waiting >= BACKLOG or self._queues.length(channel) >= CHANNEL_BACKLOG
+
     async def deliver(self, message: Message, reply: Reply, asker: Asker | None = None) -> None:
         """Takes its place in the channel's order before it first waits."""
-        async with self._queues.turn(message.channel):
+        self._waiting += 1
+        try:
+            await self._deliver(message, reply, asker)
+        except Unreachable:
+            log.error("A reply waits for the next start", extra={"channel": message.channel})
+            return
+        finally:
+            self._waiting -= 1
+        assert message.id is not None
+        await self._tables.sent(message.id, unhurried=True)
+
+    async def _deliver(self, message: Message, reply: Reply, asker: Asker | None) -> None:
+        # A refusal that only its asker sees has no place in the channel's order.
+        apart = asker is not None and reply.status == "refused"
+        async with self._queues.turn((message.channel, message.id) if apart else message.channel):
             words = await self._tables.words(message)
             posts = self._for_asker(message, reply, words) if asker else reply.posts
             if asker and asker.has_options and await self._keeps_secrets(message, reply):
                 asker = dataclasses.replace(asker, discreet=True)
-            try:
-                for number, post in enumerate(posts):
-                    await self._post(message, post, f"{message.id}/{number}", words, asker)
-            except Unreachable:
-                log.error("A reply waits for the next start", extra={"channel": message.channel})
-                return
-        assert message.id is not None
-        await self._tables.sent(message.id, unhurried=True)
+            keyed = {f"{message.id}/{number}": post for number, post in enumerate(posts)}
+            here = (None, message.user) if asker else (None,)
+            for key in [key for key, post in keyed.items() if post.to in here]:
+                await self._post(message, keyed.pop(key), key, words, asker)
+        if keyed:
+            # Discord is slow to open DMs, and the channel does not wait for that.
+            async with self._dm_queues.turn(message.channel):
+                for key, post in keyed.items():
+                    await self._post(message, post, key, words, asker)
 
     async def tell_muted(self, message: Message) -> None:
         """By DM and once a channel, where the bot may not post."""
@@ -140,26 +156,36 @@ class Courier:
     async def _send(
         self, route: Route, layout: Layout, post: Post, frame: Frame, channel: str, key: str
     ) -> None:
-        needs_files = post.files or (post.scene and not post.text_board)
-        # Counted apart for a private post, or the channel's missing hint would tell of it.
-        if needs_files and not frame.can_attach and self._first(f"attach {post.to}", channel):
-            frame = frame._replace(hint=layout.words("discord.no_attach"))
-        for number, piece in enumerate(await layout.pieces(post, frame)):
+        """If its files are refused, the rest still goes out, with a text board."""
+        sent: list[str] = []
+        pieces = await layout.pieces(post, self._hinting(frame, layout, post, channel))
+        for number, piece in enumerate(pieces):
             try:
                 await route.send(piece, _nonce(f"{key}/{number}"))
             except discord.HTTPException as error:
-                if not (piece.uploads and error.code in _FILES_REFUSED):
+                if not (piece.uploads and _files_refused(error)):
                     raise
-                # Pages that went out before keep their nonces, and are not posted twice.
                 plain = frame._replace(can_attach=False)
-                return await self._send(route, layout, post, plain, channel, key)
-        return None
+                if error.code == _MISSING_PERMISSIONS:
+                    plain = self._hinting(plain, layout, post, channel)
+                for place, page in enumerate(await layout.pieces(post, plain)):
+                    if sent[place : place + 1] != [page.content]:
+                        await route.send(page, _nonce(f"{key}/plain/{place}"))
+                return
+            sent.append(piece.content)
+
+    def _hinting(self, frame: Frame, layout: Layout, post: Post, channel: str) -> Frame:
+        needs_files = post.files or (post.scene and not post.text_board)
+        # Counted apart for a private post, or the channel's missing hint would tell of it.
+        if needs_files and not frame.can_attach and self._first(f"attach {post.to}", channel):
+            return frame._replace(hint=layout.words("discord.no_attach"))
+        return frame
 
     async def _note_failure(self, route: Route, error: Exception, message: Message) -> None:
         facts = {"channel": message.channel, "route": type(route).__name__}
         log.warning("A post was not delivered: %s", describe(error), extra=facts)
         if isinstance(route, ToUser):
-            self._closed_dms[str(route.user)] = isinstance(error, discord.Forbidden)
+            self._closed_dms[str(route.user)] = True
         elif isinstance(route, ToChannel) and getattr(error, "code", 0) == _UNKNOWN_CHANNEL:
             await self._tables.channel_deleted(message.channel)
 
@@ -167,6 +193,11 @@ class Courier:
         first = (hint, channel) not in self._hinted
         self._hinted[hint, channel] = True
         return first
+
+
+def _files_refused(error: discord.HTTPException) -> bool:
+    """Too large, caught by a content filter, or not allowed here."""
+    return error.status in (400, 413) or error.code in (_MISSING_PERMISSIONS, _UPLOADS_LIMITED)
 
 
 def _caption(message: Message, asker: Asker, words: Words) -> str:

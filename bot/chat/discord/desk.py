@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable
 
 import discord
-from cachetools import LRUCache
+from cachetools import LRUCache, TTLCache
 from msgspec.structs import replace
 
 from bot.chat.discord import reading
@@ -20,6 +20,7 @@ from bot.table.tables import Tables
 from engine.refusal import Refusal
 
 _REMEMBERED = 10_000
+_TELL_AGAIN_SECONDS = 60
 
 
 class Desk:
@@ -30,6 +31,7 @@ class Desk:
         self._courier = courier
         self._doors = Queues()
         self._seen: LRUCache[int, bool] = LRUCache(_REMEMBERED)
+        self._told_of_delay: TTLCache[str, bool] = TTLCache(_REMEMBERED, _TELL_AGAIN_SECONDS)
 
     def repeated(self, event: int) -> bool:
         """The tables know a repeat too, but not of what they turned away."""
@@ -76,12 +78,26 @@ class Desk:
             if message.addressed or await self._command(message):
                 raise Refusal("not_now", "shutting_down")
             return None
+        if self._courier.overloaded(message.channel):
+            if await self._tables.concerns(message) and self._tells_of_delay(arrival):
+                raise Refusal("not_now", "discord.busy")
+            return None
         if not arrival.attachments or self._tables.throttles(message.user):
             return message
         command = await self._command(message)
         if command and any(param.kind == "file" for param in command.params):
             return replace(message, files=await reading.download(arrival.attachments))
         return message
+
+    def _tells_of_delay(self, arrival: Arrival) -> bool:
+        """A channel only now and then, since that too is a post that has to wait."""
+        channel = arrival.message.channel
+        if arrival.awaits_response:
+            return True
+        if channel in self._told_of_delay:
+            return False
+        self._told_of_delay[channel] = True
+        return True
 
     async def _command(self, message: Message) -> Command | None:
         """The one that it names. Other bots share the prefix, and their words name none."""

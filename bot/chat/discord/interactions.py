@@ -14,7 +14,7 @@ from bot.chat.discord.markup import escape
 from bot.chat.discord.places import Place
 from bot.chat.discord.progress import quietly
 from bot.chat.discord.reading import Arrival
-from bot.chat.discord.routes import Responder
+from bot.chat.discord.responder import Responder
 from bot.commands.registry import COMMANDS
 from bot.table.tables import Tables
 from bot.wording.words import words_for

@@ -25,6 +25,7 @@ class Arrival(NamedTuple):
 
     message: Message
     attachments: Sequence[discord.Attachment] = ()
+    awaits_response: bool = False
 
 
 def from_message(client: discord.Client, posted: discord.Message) -> Arrival | None:
@@ -74,7 +75,8 @@ def from_interaction(
     )
     files = resolved.get("attachments", {}).values()
     state = interaction._state
-    return Arrival(message, [discord.Attachment(data=file, state=state) for file in files])
+    attachments = [discord.Attachment(data=file, state=state) for file in files]
+    return Arrival(message, attachments, awaits_response=True)
 
 
 def lang_of(interaction: discord.Interaction[Any]) -> Lang:

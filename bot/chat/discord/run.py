@@ -12,6 +12,7 @@ import discord
 from msgspec.structs import replace
 
 from bot.chat.discord.client import Gunbai
+from bot.chat.discord.gateway import LONGEST_PAUSE, STEADY_SECONDS
 from bot.chat.discord.routes import NETWORK_ERRORS, SEND_ERRORS, describe
 from bot.config import Config
 from bot.table.tables import Tables
@@ -20,12 +21,9 @@ from bot.wording.words import Words
 log = logging.getLogger(__name__)
 
 FIRST_PAUSE = 5.0
-LONGEST_PAUSE = 300.0
-"""288 tries a day. Discord resets a token after 1,000 logins."""
-_STEADY_SECONDS = 600
 _GC_THRESHOLDS = (5000, 10, 20)
 """Lets a command's objects die young, so that a full collection is seldom due."""
-_CLOSE_CODES = {4004: "bad_token", 4010: "bad_shards", 4011: "bad_shards"}
+_BAD_TOKEN, _BAD_SHARDS = 4004, (4010, 4011)
 _CONNECTION_ERRORS = (*SEND_ERRORS, discord.GatewayNotFound, discord.ConnectionClosed)
 
 
@@ -66,14 +64,14 @@ async def _stay_connected(config: Config, tables: Tables, words: Words, stop: as
         error = await _connect(config, tables, stop)
         if stop.is_set():
             break
-        if fatal := _fatal(error):
+        if fatal := _fatal(error, config):
             log.critical(words(f"discord.{fatal}"))
             return 1
         if isinstance(error, discord.PrivilegedIntentsRequired) and config.message_content:
             log.warning(words("discord.no_intent"))
             config = replace(config, message_content=False)
         else:
-            pause = FIRST_PAUSE if time.monotonic() - began > _STEADY_SECONDS else pause
+            pause = FIRST_PAUSE if time.monotonic() - began > STEADY_SECONDS else pause
             _report(error, words, pause)
         # Even after a refused intent, since Discord allows one login in 5 seconds.
         with suppress(TimeoutError):
@@ -94,11 +92,13 @@ async def _connect(config: Config, tables: Tables, stop: asyncio.Event) -> BaseE
     return error
 
 
-def _fatal(error: BaseException | None) -> str | None:
+def _fatal(error: BaseException | None, config: Config) -> str | None:
     """Names what only the host can put right."""
-    if isinstance(error, discord.LoginFailure):
+    code = error.code if isinstance(error, discord.ConnectionClosed) else None
+    if isinstance(error, discord.LoginFailure) or code == _BAD_TOKEN:
         return "bad_token"
-    return _CLOSE_CODES.get(error.code) if isinstance(error, discord.ConnectionClosed) else None
+    # With no count in the config, the next client asks Discord for the new one.
+    return "bad_shards" if code in _BAD_SHARDS and config.shard_count else None
 
 
 def _report(error: BaseException | None, words: Words, pause: float) -> None:

@@ -90,6 +90,14 @@ async def test_a_timer_waits_out_an_outage(staged, script):
     assert staged.channel.last_message.content == "Time is up."
 
 
+async def test_no_turn_times_out_where_the_bot_may_not_post(staged, script):
+    with_timer(script)
+    await staged.say("!start")
+    staged.deny("send_messages")
+    await staged.wait(61)
+    assert [message.text for message in script.heard] == ["!start"]
+
+
 async def test_idle_battles_expire_while_it_runs(script):
     async with Guild(dispatch=script, config={"retention_days": 2}) as guild:
         await guild.say("!add")

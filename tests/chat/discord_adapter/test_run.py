@@ -25,8 +25,9 @@ def serving(tmp_path, monkeypatch):
     monkeypatch.setattr(run, "FIRST_PAUSE", 0.02)
 
     @asynccontextmanager
-    async def serve(token=TOKEN):
-        config = Config(token=token, database=tmp_path / "gunbai.db", drawing_processes=0)
+    async def serve(token=TOKEN, **settings):
+        database = tmp_path / "gunbai.db"
+        config = Config(token=token, database=database, drawing_processes=0, **settings)
         stop = asyncio.Event()
         task = asyncio.create_task(run.serve(config, words_for("en"), stop))
         try:
@@ -106,6 +107,17 @@ async def test_a_token_that_is_reset_while_it_runs_is_explained(wire, serving, c
         await wire.sockets[0].close(code=4004)
         assert await task == 1
     assert "Reset Token" in told(caplog)[0]
+
+
+async def test_too_few_shards_end_it_only_if_the_host_chose_the_number(wire, serving, caplog):
+    wire.hang_ups = [4011]
+    async with serving() as task:
+        await until(lambda: wire.sockets)
+    assert task.result() == 0 and len(wire.asked("/gateway/bot", "GET")) == 2
+    wire.hang_ups = [4011]
+    async with serving(shard_count=1) as task:
+        assert await task == 1
+    assert "shard_count" in told(caplog)[-1]
 
 
 async def start(wire, config):

@@ -15,24 +15,7 @@ from engine.turns.order import upcoming
 from tests.support.wire import BOT_ROLE, CHANNEL, GUILD, PLAYER, error, until
 
 PNG = b"\x89PNG\r\n\x1a\n"
-RESUME, IDENTIFY = 6, 2
-
-
-@pytest.fixture
-async def tables(script):
-    async with Tables.open(None, lang="en", dispatch=script) as opened:
-        yield opened
-
-
-@pytest.fixture
-async def bot(wire, tables):
-    async with wire.bot(tables) as client:
-        yield client
-
-
-async def posted(wire, count):
-    await until(lambda: len(wire.posts) >= count)
-    return wire.texts
+IDENTIFY = 2
 
 
 async def outbox(tables):
@@ -43,7 +26,7 @@ async def test_login_command_sync_and_a_png_upload(wire):
     async with Tables.open(None) as tables, wire.bot(tables):
         [sync] = await until(lambda: wire.asked("/commands$", "PUT"))
         await wire.say("!デモ")
-        await posted(wire, 1)
+        await wire.posted(1)
     assert wire.asked("^/users/@me$", "GET") and len(wire.sent(IDENTIFY)) == 1
     names = {command["name"]: command["name_localizations"]["ja"] for command in sync.body}
     assert names["walk"] == "歩行"
@@ -63,7 +46,7 @@ async def test_a_japanese_client_is_answered_with_its_own_names(wire, bot, scrip
 async def test_a_mention_of_the_bots_role_addresses_it(wire, bot, script):
     await wire.say(f"<@&{BOT_ROLE + 1}> not the bot's")
     await wire.say(f"<@&{BOT_ROLE}> add")
-    await posted(wire, 1)
+    await wire.posted(1)
     assert [(message.text, message.addressed) for message in script.heard] == [("add", True)]
 
 
@@ -76,7 +59,7 @@ async def test_a_slow_download_keeps_its_place_and_its_japanese_name(wire, bot, 
     file = {"id": "1", "size": 1, "filename": "8f3a.toml", "title": "橋の戦い", "proxy_url": ""}
     await wire.say("!load", attachments=[file | {"url": f"{wire.url}/api/files/1"}])
     await wire.say("!start")
-    await posted(wire, 2)
+    await wire.posted(2)
     assert [message.text for message in script.heard] == ["!load", "!start"]
     assert script.heard[0].files[0].name == "橋の戦い.toml"
 
@@ -90,7 +73,7 @@ async def test_a_repeated_event_takes_effect_and_posts_once(wire, tables):
     async with wire.bot(tables):
         await wire.emit("MESSAGE_CREATE", said)
         await wire.say("!add")
-        assert await posted(wire, 2) == ["1", "3"]
+        assert await wire.posted(2) == ["1", "3"]
     assert len(wire.asked("/messages")) == 2 and len(wire.asked("/callback")) == 1
 
 
@@ -100,7 +83,7 @@ async def test_a_post_is_retried_and_later_ones_wait(wire, bot, fault, monkeypat
     wire.fail("/messages", error(fault[0], **fault[1]))
     for _ in range(3):
         await wire.say("!add")
-    assert await posted(wire, 3) == ["1", "2", "3"]
+    assert await wire.posted(3) == ["1", "2", "3"]
     assert len(wire.asked("/messages")) == 4 and wire.posts[0].files["board.png"].startswith(PNG)
 
 
@@ -114,7 +97,7 @@ async def test_a_post_whose_answer_is_lost_is_not_made_twice(wire, bot, monkeypa
     wire.fail("/messages", unanswered)
     await wire.say("!add")
     await wire.say("!add")
-    assert await posted(wire, 2) == ["1", "2"] and len(wire.asked("/messages")) == 3
+    assert await wire.posted(2) == ["1", "2"] and len(wire.asked("/messages")) == 3
 
 
 async def test_a_reply_that_outlasts_its_retries_waits_for_a_restart(wire, tables, monkeypatch):
@@ -125,17 +108,8 @@ async def test_a_reply_that_outlasts_its_retries_waits_for_a_restart(wire, table
         await until(lambda: len(wire.asked("/messages")) == 2)
     assert wire.posts == []
     async with wire.bot(tables):
-        assert await posted(wire, 1) == ["1"]
+        assert await wire.posted(1) == ["1"]
     assert await outbox(tables) == []
-
-
-async def test_a_dropped_connection_resumes_and_misses_nothing(wire, bot):
-    await wire.say("!add")
-    await posted(wire, 1)
-    wire.drop()
-    await wire.say("!add")
-    assert await posted(wire, 2) == ["1", "2"]
-    assert (len(wire.sent(IDENTIFY)), len(wire.sent(RESUME))) == (1, 1)
 
 
 async def test_a_channel_that_is_gone_loses_its_battle(wire, tables):
@@ -150,7 +124,7 @@ async def test_a_refused_upload_becomes_a_text_board_with_one_hint(wire, bot):
     for count in (1, 2):
         wire.fail("/messages", error(403, 50013))
         await wire.say("!add")
-        texts = await posted(wire, count)
+        texts = await wire.posted(count)
     assert all("Knight" in text for text in texts) and not any(post.files for post in wire.posts)
     assert ["Attach Files" in text for text in texts] == [True, False]
 
@@ -160,7 +134,7 @@ async def test_a_forbidden_post_is_given_up_and_the_battle_goes_on(wire, tables)
     async with wire.bot(tables):
         await wire.say("!add")
         await wire.say("!add")
-        assert await posted(wire, 1) == ["2"]
+        assert await wire.posted(1) == ["2"]
     assert len(wire.asked("/messages")) == 2 and await outbox(tables) == []
 
 
@@ -168,7 +142,7 @@ async def test_an_expired_interactions_reply_still_arrives(wire, bot, script):
     script.reply("board", Post(text="public"), Post(text="secret", to=str(PLAYER)))
     wire.fail("/callback", *[error(404, 10062) for _ in range(3)])
     await wire.interact({"name": "board"}, author=PLAYER)
-    public, secret = await posted(wire, 2)
+    public, secret = await wire.posted(2)
     assert public.endswith("public") and secret.startswith("secret")
     assert [post.path.split("/")[2] for post in wire.posts] == [str(CHANNEL), f"{PLAYER}000"]
 
@@ -188,21 +162,21 @@ async def test_slow_work_and_a_queue_are_deferred_within_3_seconds(wire, bot, sc
     release.set()
     for response in wire.asked("/callback"):
         assert response.time - began < 3 and response.body == {"type": 5, "data": {"flags": 64}}
-    assert [text.splitlines()[-1] for text in await posted(wire, 2)] == ["slow", "1"]
+    assert [text.splitlines()[-1] for text in await wire.posted(2)] == ["slow", "1"]
 
 
 async def test_a_players_end_racing_the_gms_next_ends_one_turn(wire):
     async with Tables.open(None, seed=1) as tables, wire.bot(tables):
         await wire.say("!demo")
         await wire.say("!start")
-        await posted(wire, 2)
+        await wire.posted(2)
         first = (await tables.session(str(GUILD), str(CHANNEL))).battle.current
         await wire.say(f"!claim {first.name}", PLAYER)
-        await posted(wire, 3)
+        await wire.posted(3)
         second = upcoming((await tables.session(str(GUILD), str(CHANNEL))).battle)[0]
         await wire.say("!end", PLAYER)
         await wire.say("!next")
-        await posted(wire, 5)
+        await wire.posted(5)
         assert (await tables.session(str(GUILD), str(CHANNEL))).battle.current.id == second.id
 
 
@@ -222,7 +196,7 @@ async def test_a_process_runs_and_resends_for_its_own_shards_only(wire, tables):
         place = {"server": str(guild), "channel": str(channel)}
         await tables.handle(Message(id=str(channel), user="1", text="!add", **place))
     async with wire.bot(tables, shard_count=2, shard_ids=(1,)):
-        await posted(wire, 1)
+        await wire.posted(1)
     assert [identify["shard"] for identify in wire.sent(IDENTIFY)] == [[1, 2]]
     assert [post.path for post in wire.posts] == [f"/channels/{CHANNEL}/messages"]
     assert [message.channel for message, _ in await outbox(tables)] == ["200"]
@@ -248,5 +222,5 @@ async def test_a_floods_files_are_not_fetched(wire, script):
     async with Tables.open(None, dispatch=script, throttle=throttle) as tables, wire.bot(tables):
         for count in (1, 2):
             await wire.say("!load", attachments=[file])
-            await posted(wire, count)
+            await wire.posted(count)
     assert len(wire.asked("/files", "GET")) == 1

@@ -1,0 +1,95 @@
+"""Keeping the connection through outages, without using up the day's logins."""
+
+import asyncio
+import re
+
+import discord
+import pytest
+from discord.backoff import ExponentialBackoff
+
+from bot.chat.discord import gateway
+from bot.messages import Message
+from bot.storage import retention
+from tests.support.wire import GUILD, until
+
+RESUME, IDENTIFY, INVALID_SESSION = 6, 2, 9
+
+
+@pytest.fixture(autouse=True)
+def no_library_pauses(monkeypatch):
+    async def at_once(*args, **named):
+        pass
+
+    monkeypatch.setattr(ExponentialBackoff, "delay", lambda self: 0)
+    monkeypatch.setattr(discord.Client, "before_identify_hook", at_once)
+    monkeypatch.setattr(gateway, "FIRST_PAUSE", 0.01)
+
+
+def logins(wire):
+    return len(wire.sent(IDENTIFY)), len(wire.sent(RESUME))
+
+
+def pauses(caplog):
+    return [float(pause) for pause in re.findall(r"cut off, and waits (\S+) s", caplog.text)]
+
+
+@pytest.mark.parametrize("failures", [0, 3])
+async def test_what_is_typed_during_an_outage_is_answered(wire, bot, failures):
+    await wire.say("!add")
+    await wire.posted(1)
+    wire.outages = failures
+    wire.drop()
+    await wire.say("!add")
+    assert await wire.posted(2) == ["1", "2"]
+    assert logins(wire) == (1, 1)
+
+
+async def test_after_a_long_outage_it_logs_in_afresh(wire, bot, monkeypatch):
+    monkeypatch.setattr(gateway, "RESUMABLE_SECONDS", 0)
+    wire.outages = 1
+    wire.drop()
+    await until(lambda: wire.sockets)
+    assert logins(wire) == (2, 0)
+
+
+@pytest.mark.parametrize(("hang_up", "tries"), [(INVALID_SESSION, (6, 1)), (4000, (1, 6))])
+async def test_it_waits_longer_each_time_that_it_is_cut_off(
+    wire, bot, caplog, monkeypatch, hang_up, tries
+):
+    monkeypatch.setattr(gateway, "LONGEST_PAUSE", 0.08)
+    wire.hang_ups = [hang_up] * 5
+    wire.drop()
+    await until(lambda: wire.sockets)
+    assert pauses(caplog) == [0.01, 0.02, 0.04, 0.08, 0.08] and logins(wire) == tries
+
+
+async def test_a_connection_that_lasted_is_resumed_at_once(wire, bot, caplog, monkeypatch):
+    monkeypatch.setattr(gateway, "STEADY_SECONDS", 0)
+    for _ in range(3):
+        wire.drop()
+        await until(lambda: wire.sockets)
+    assert pauses(caplog) == [] and logins(wire) == (1, 3)
+
+
+async def test_a_server_left_during_a_lost_session_loses_its_data(wire, tables, monkeypatch):
+    monkeypatch.setattr(retention, "ABSENCE", 0)
+    wire.guilds[left := 2 << 22] = [200]
+    for server in wire.guilds:
+        await tables.handle(Message(user="1", text="!add", server=str(server), channel="1"))
+    async with wire.bot(tables) as client:
+        await client.wait_until_ready()
+        del wire.guilds[left]
+        wire.hang_ups = [INVALID_SESSION]
+        ready = asyncio.create_task(client.wait_for("ready"))
+        wire.drop()
+        await ready
+        for _ in range(2):
+            await client.on_ready()
+    assert await tables.session(str(GUILD), "1") and not await tables.session(str(left), "1")
+
+
+async def test_an_event_that_cannot_be_read_does_not_end_the_connection(wire, bot, caplog):
+    await wire.emit("CHANNEL_CREATE", {"id": "7", "guild_id": str(GUILD), "type": 2})
+    await wire.say("!add")
+    assert await wire.posted(1) == ["1"]
+    assert "CHANNEL_CREATE" in caplog.text and logins(wire) == (1, 0)
