@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from bot.config import Config, load_config, read_file
+from bot.config import Config, load_config
+from bot.files import read_file
 from bot.formats.documents import read_toml
 from bot.formats.problems import each_of
 from bot.formats.rulesets import load_ruleset

@@ -8,6 +8,7 @@ from msgspec import Meta, Struct, field
 from msgspec.structs import asdict
 from platformdirs import user_config_path, user_data_path
 
+from bot.files import read_file
 from bot.formats.documents import Document, read_toml
 from bot.formats.problems import gathering
 from bot.formats.text import narrow
@@ -19,7 +20,6 @@ from engine.refusal import Refusal
 
 TOKEN_VARIABLE = "DISCORD_TOKEN"
 _SHARDS = 10_000
-_PREFIX_LENGTH = 5
 
 
 class Config(Struct, frozen=True, kw_only=True):
@@ -63,17 +63,6 @@ def load_config(path: Path | None = None) -> Config:
     return Config(**settings)
 
 
-def read_file(path: Path) -> bytes:
-    """At most one byte past the upload limit, so that a huge file is refused unread."""
-    try:
-        if not path.is_file():
-            raise Refusal("bad_file", "no_such_file", path=str(path))
-        with path.open("rb") as file:
-            return file.read(limits.UPLOAD_BYTES + 1)
-    except OSError as error:
-        raise Refusal("bad_file", "unreadable_file", path=str(path), cause=error.strerror) from None
-
-
 def _document(data: bytes) -> Document:
     try:
         return read_toml(data)
@@ -113,8 +102,8 @@ def _path(value: object) -> Path:
 
 def _prefix(value: object) -> str:
     prefix = narrow(value) if isinstance(value, str) else ""
-    if len(prefix.split()) != 1 or len(prefix) > _PREFIX_LENGTH:
-        raise Refusal("bad_file", "config.prefix", limit=_PREFIX_LENGTH)
+    if len(prefix.split()) != 1 or len(prefix) > limits.PREFIX_LENGTH:
+        raise Refusal("bad_file", "config.prefix", limit=limits.PREFIX_LENGTH)
     return prefix
 
 

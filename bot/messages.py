@@ -1,5 +1,6 @@
 """What goes between a chat adapter and a table. All text is plain: adapters escape it."""
 
+from collections.abc import Awaitable, Callable
 from typing import Any, Literal
 
 from bot.scene import Scene
@@ -8,6 +9,8 @@ from engine.refusal import Code
 from engine.unit import Record
 
 UserId = str
+Progress = Callable[[str], Awaitable[None]]
+"""Shows a line about slow work."""
 Status = Literal["ok", "refused", "asked", "ignored"]
 
 

@@ -6,13 +6,13 @@ import os
 import secrets
 import signal
 import time
-from collections.abc import Awaitable, Callable
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from bot.config import read_file
+from bot.files import is_path, read_file
 from bot.formats.catalog import shipped_scenario
 from bot.formats.scenario import load_scenario
+from bot.messages import Progress
 from bot.traits import playbook
 from bot.wording.odds import odds_report
 from bot.wording.words import Words
@@ -20,8 +20,6 @@ from engine.ai.playing import sides
 from engine.ai.trial import Result, play_out
 from engine.battle import Battle
 from engine.refusal import Refusal
-
-Progress = Callable[[str], Awaitable[None]]
 
 _BATCH_SECONDS = 2
 _NICENESS = 10
@@ -88,7 +86,6 @@ async def simulate_scenario(
 
 
 def _scenario(name: str, words: Words) -> Battle:
-    path = Path(name)
-    if path.suffix or len(path.parts) > 1 or path.is_file():
-        return load_scenario(read_file(path), words.lang)
+    if is_path(name):
+        return load_scenario(read_file(Path(name)), words.lang)
     return shipped_scenario(name, words.lang)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine import limits
-from engine.acts.moving import capture_base
+from engine.bases import capture_base
 from engine.battle import Battle
 from engine.board.cell import Cell
 from engine.board.map import Board
@@ -18,7 +18,7 @@ from engine.play import Play
 from engine.refusal import Refusal
 from engine.rules import Ruleset
 from engine.setup import check_name, check_place, fit_to_rules
-from engine.space import cells_of, fits, footing, has_room, nearest_room, party_of
+from engine.space import bearer_of, cells_of, fits, footing, has_room, nearest_room, party_of
 from engine.turns import initiative, order
 from engine.unit import Unit, UnitId
 from engine.views import public_view, without_units
@@ -93,9 +93,7 @@ def remove(play: Play, unit: UnitId) -> None:
 
 def hide(play: Play, unit: UnitId) -> None:
     """Hides a unit with whatever it rides or carries. A defence involving them is cancelled."""
-    body = play[unit]
-    while body.riding is not None:
-        body = play[body.riding]
+    body = bearer_of(play.battle, play[unit])
     party = {member.id for member in party_of(play.battle, body)}
     for member in party:
         play.update(member, hidden=True)

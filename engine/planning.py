@@ -69,8 +69,7 @@ def plan(view: Battle, unit: UnitId, actions: Sequence[Action], *, forced: bool 
     """Checks a declaration whole. Raises the `Refusal` of the first part that is illegal."""
     if len(actions) > limits.CHAIN:
         raise Refusal("too_big", "chain_too_long", limit=limits.CHAIN)
-    if view.defence is not None:
-        raise Refusal("not_now", "defence_awaited", target=view.by_id[view.defence.strike.target])
+    check_no_defence(view)
     open_turn(view, unit)
     play = Play(view)
     steps: list[Step] = []
@@ -108,9 +107,18 @@ def plan_step(view: Battle, unit: UnitId, action: Action, *, forced: bool = Fals
     return draft.step
 
 
-def open_turn(view: Battle, unit: UnitId) -> Turn:
+def check_no_defence(view: Battle) -> None:
+    if view.defence is not None:
+        raise Refusal("not_now", "defence_awaited", target=view.by_id[view.defence.strike.target])
+
+
+def check_started(view: Battle) -> None:
     if not view.started:
         raise Refusal("not_now", "not_started")
+
+
+def open_turn(view: Battle, unit: UnitId) -> Turn:
+    check_started(view)
     turn, current = view.turn_of(unit), view.current
     if current is None:
         raise Refusal("not_now", "nobody_to_act")

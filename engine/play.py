@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from engine.battle import Battle
 from engine.dice.rolling import Dice
 from engine.events import Event, Revealed
-from engine.space import party_of
+from engine.space import bearer_of, party_of
 from engine.unit import Unit, UnitId
 
 _NO_DICE = Dice(seed=0)
@@ -44,10 +44,7 @@ class Play:
 
         A turn that it had open in secret goes on now if it `interrupts`, else after the others.
         """
-        body = self[unit]
-        while body.riding is not None:
-            body = self[body.riding]
-        for member in party_of(self.battle, body):
+        for member in party_of(self.battle, bearer_of(self.battle, self[unit])):
             if member.hidden:
                 self.update(member.id, hidden=False, awake=True)
                 self.emit(Revealed(member.id, member.at))

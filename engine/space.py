@@ -103,6 +103,11 @@ def body_of(battle: Battle, unit: Unit) -> Unit:
     return mount if driver is not None and driver.id == unit.id else unit
 
 
+def bearer_of(battle: Battle, unit: Unit) -> Unit:
+    """The one at the bottom, who carries it directly or not, or else itself."""
+    return unit if unit.riding is None else bearer_of(battle, battle.by_id[unit.riding])
+
+
 def party_of(battle: Battle, body: Unit) -> list[Unit]:
     """A unit and everyone whom it carries."""
     return [body, *(unit for rider in battle.riders(body) for unit in party_of(battle, rider))]

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from engine.battle import Battle
+from engine.space import bearer_of
 from engine.unit import Unit, UnitId
 
 HP_BANDS = 4
@@ -53,13 +54,9 @@ def _on_side(battle: Battle, side: list[Unit], unit: Unit) -> bool:
 def _without(battle: Battle, unseen: Callable[[Unit], bool]) -> Battle:
     """Whoever knows of a hidden unit knows of its mount and fellow riders, on any team."""
     hidden = [unit for unit in battle.units if unit.hidden]
-    known = {_bearer(battle, unit) for unit in hidden if not unseen(unit)}
-    gone = {unit.id for unit in hidden if _bearer(battle, unit) not in known}
+    known = {bearer_of(battle, unit).id for unit in hidden if not unseen(unit)}
+    gone = {unit.id for unit in hidden if bearer_of(battle, unit).id not in known}
     return without_units(battle, gone) if gone else battle
-
-
-def _bearer(battle: Battle, unit: Unit) -> UnitId:
-    return unit.id if unit.riding is None else _bearer(battle, battle.by_id[unit.riding])
 
 
 def without_units(battle: Battle, gone: set[UnitId]) -> Battle:

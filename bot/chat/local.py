@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from bot.config import read_file
+from bot.files import read_file
 from bot.messages import Button, File, Form, Menu, Post
 from bot.table.excuses import check_files
 from bot.table.tables import Tables

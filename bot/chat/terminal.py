@@ -3,11 +3,11 @@
 import re
 import sys
 from collections.abc import AsyncIterator
-from pathlib import Path
 
 import click
 
 from bot.chat.local import SERVER, Folder, attachments, buttons_of
+from bot.files import is_path
 from bot.messages import Message, Post, Reply
 from bot.render.text import text_board
 from bot.table.excuses import refused
@@ -57,7 +57,7 @@ class Terminal:
             if reply.status == "ok":
                 await self._show(reply, text_only=True)
                 reply = await self._say("start")
-        elif _is_path(scenario):
+        elif is_path(scenario):
             reply = await self._say("load", paths=[scenario])
         else:
             reply = await self._say(f"load {scenario}")
@@ -110,12 +110,6 @@ class Terminal:
         lines += [self._words("terminal.file", path=path) for path in saved]
         prefix = await self._tables.prefix(SERVER)
         return lines + [f"  [{b.label}] {prefix}{b.command}" for b in buttons_of(post)]
-
-
-def _is_path(scenario: str) -> bool:
-    """Anything else is the name of a shipped or saved scenario."""
-    path = Path(scenario)
-    return bool(path.suffix) or len(path.parts) > 1 or path.is_file()
 
 
 async def _show_progress(progress: str) -> None:

@@ -5,6 +5,7 @@ from typing import get_args
 from bot.commands import completion, stamps
 from bot.commands.audience import acting_unit, named_unit
 from bot.commands.call import Call, Outcome
+from bot.commands.completion import ANY_UNIT, UNIT
 from bot.commands.declaring import attempt, check_running, declare
 from bot.commands.registry import Param, command
 from bot.commands.stage import Stage
@@ -15,8 +16,6 @@ from engine.turns.economy import economy_of
 from engine.unit import Mode
 
 _TARGET = Param("target", complete=completion.targets)
-_UNIT = Param("unit", complete=completion.units)
-_ANY_UNIT = Param("unit", required=False, complete=completion.units)
 _WEAPON = Param("weapon", required=False, lead="with", complete=completion.weapons)
 _ITEM = Param("item", required=False, complete=completion.weapons)
 _ANY_CELL = Param("cell", required=False)
@@ -44,7 +43,7 @@ _ACTIONS: dict[str, tuple[Param, ...]] = {
     "heal": (Param("target", complete=completion.friends), _WEAPON),
     "support": (Param("target", complete=completion.units), _EFFECT),
     "ward": (Param("radius", required=False, lead="radius"), _EFFECT),
-    "skill": (Param("name", complete=completion.skills), _UNIT),
+    "skill": (Param("name", complete=completion.skills), UNIT),
     "sense": (Param("text", required=False),),
     "seek": (),
     "lie": (),
@@ -53,10 +52,10 @@ _ACTIONS: dict[str, tuple[Param, ...]] = {
     "use": (_ITEM,),
     "open": (_ANY_CELL,),
     "close": (_ANY_CELL,),
-    "mount": (_ANY_UNIT,),
+    "mount": (ANY_UNIT,),
     "dismount": (_ANY_CELL,),
     "do": (Param("text"), Param("ap")),
-    "delay": (_ANY_UNIT,),
+    "delay": (ANY_UNIT,),
     "end": (),
 }
 
@@ -86,7 +85,7 @@ async def next_turn(call: Call) -> Outcome:
     return await attempt(call, acting_unit(call), [End()])
 
 
-@command("select", "unit", _UNIT)
+@command("select", "unit", UNIT)
 async def select(call: Call) -> Outcome:
     _check_phase(call)
     unit = named_unit(call, call.args)

@@ -1,8 +1,8 @@
 """Damage and effects that the GM deals by decree."""
 
-from bot.commands import completion
 from bot.commands.audience import leading_unit
 from bot.commands.call import Call, Outcome
+from bot.commands.completion import UNIT
 from bot.commands.keywords import keyword, take_keywords, without_particles
 from bot.commands.registry import Param, command
 from bot.commands.stage import Stage
@@ -18,11 +18,10 @@ from engine.refusal import Refusal
 from engine.turns import effects
 from engine.unit import Effect, Stat, Status, Unit
 
-_UNIT = Param("unit", complete=completion.units)
 _ARMOUR: tuple[Stat, ...] = ("armour", "blessing")
 
 
-@command("damage", "gm", _UNIT, Param("amount"))
+@command("damage", "gm", UNIT, Param("amount"))
 async def damage(call: Call) -> Outcome:
     """The figure is final, unless `armour` is added. A negative one heals."""
     unit, rest = leading_unit(call)
@@ -42,7 +41,7 @@ async def damage(call: Call) -> Outcome:
     return await stage.close()
 
 
-@command("effect", "gm", _UNIT, Param("effect"))
+@command("effect", "gm", UNIT, Param("effect"))
 async def effect(call: Call) -> Outcome:
     """`effect UNIT remove NAME` lifts an effect or a status, and with no name all of them."""
     unit, rest = leading_unit(call)

@@ -9,6 +9,8 @@ from bot.language.text import fold
 from bot.messages import Message, UserId
 from bot.session import Session
 from engine.battle import Battle
+from engine.planning import check_no_defence as check_no_defence
+from engine.planning import check_started
 from engine.refusal import Refusal
 from engine.turns.economy import economy_of
 from engine.unit import Unit
@@ -50,12 +52,6 @@ def gm_only(session: Session) -> Refusal:
     return Refusal("not_allowed", "gm_only", gms=display_names(session, session.gms))
 
 
-def check_no_defence(battle: Battle) -> None:
-    if battle.defence:
-        target = battle.by_id[battle.defence.strike.target]
-        raise Refusal("not_now", "defence_awaited", target=target)
-
-
 def own_turn(session: Session, user: UserId) -> Unit | None:
     """The unit of this player's that may act now."""
     battle = session.battle
@@ -80,8 +76,7 @@ def secret_turn(session: Session, user: UserId) -> Unit | None:
 def acting_unit(call: Call) -> Unit:
     """The unit that this user's actions apply to. A GM's apply to the current one."""
     session, stamp = call.session, call.message.stamp
-    if not session.battle.started:
-        raise Refusal("not_now", "not_started")
+    check_started(session.battle)
     from_channel_control = bool(stamp) and not is_secret_stamp(stamp)
     if not from_channel_control and (hidden := secret_turn(session, call.user)):
         return hidden

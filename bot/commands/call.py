@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from msgspec import structs
 
 from bot.archive import Archive, Write
-from bot.messages import Message, Reply
+from bot.messages import Message, Progress, Reply
 from bot.session import Server, Session
 from bot.wording.words import Lang, Words, words_for
 from engine.battle import Battle
@@ -16,7 +16,6 @@ from engine.dice.rolling import Dice
 from engine.events import Event
 from engine.refusal import Refusal
 
-Progress = Callable[[str], Awaitable[None]]
 Result = TypeVar("Result")
 
 _QUICK_CELLS = 50 * 50

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from bot.commands.audience import acting_unit, view_of
 from bot.commands.call import Call
-from bot.commands.registry import COMMANDS, Completer
+from bot.commands.registry import COMMANDS, Completer, Param
 from bot.language.text import fold
 from bot.overlays import Prospects
 from engine.actions import Gait
@@ -61,6 +61,8 @@ def _friends(call: Call) -> Iterable[object]:
 
 
 units = offering(lambda call: view_of(call.session, call.user).units)
+UNIT = Param("unit", complete=units)
+ANY_UNIT = Param("unit", required=False, complete=units)
 targets = offering(_targets)
 friends = offering(_friends)
 directions = offering(lambda call: call.battle.board.grid.directions)

@@ -3,6 +3,7 @@
 from bot.commands import completion
 from bot.commands.audience import channel_view, display_names, leading_unit, named_unit, named_user
 from bot.commands.call import Call, Outcome
+from bot.commands.completion import UNIT
 from bot.commands.keywords import keyword, take_keywords, without_particles, word_and_value
 from bot.commands.registry import Param, command
 from bot.commands.rulebook import worded_value
@@ -16,14 +17,13 @@ from engine import corrections
 from engine.refusal import Refusal
 from engine.unit import Unit
 
-_UNIT = Param("unit", complete=completion.units)
 _FIELD_NAMES = completion.offering(lambda call: fields.field_names(call.words.lang))
 _ALLIED = 20
 _BANDED = ("hp", "max_hp", "extra_hp", "current_hp", "troops")
 _LINKS = ("riding", "owner")
 
 
-@command("set", "gm", _UNIT, Param("field", complete=_FIELD_NAMES), Param("value"))
+@command("set", "gm", UNIT, Param("field", complete=_FIELD_NAMES), Param("value"))
 async def set_field(call: Call) -> Outcome:
     unit, rest = leading_unit(call)
     word, value = word_and_value(rest, Refusal("not_understood", "set_how", prefix=call.prefix))
@@ -69,7 +69,7 @@ def _is_secret(call: Call, after: Unit, key: str) -> bool:
     return key in _BANDED and channel_view(call.battle).by_id[after.id].veiled
 
 
-@command("place", "gm", _UNIT, Param("cell"))
+@command("place", "gm", UNIT, Param("cell"))
 async def place(call: Call) -> Outcome:
     unit, rest = leading_unit(call)
     cell = read_cell(without_particles(rest))
@@ -80,7 +80,7 @@ async def place(call: Call) -> Outcome:
     return await stage.close()
 
 
-@command("remove", "gm", _UNIT)
+@command("remove", "gm", UNIT)
 async def remove(call: Call) -> Outcome:
     unit, stage = _given_unit(call), Stage.of(call)
     stage.tell(call.words("correct.removed", unit=unit), unit)
@@ -88,7 +88,7 @@ async def remove(call: Call) -> Outcome:
     return await stage.close()
 
 
-@command("hide", "gm", _UNIT)
+@command("hide", "gm", UNIT)
 async def hide(call: Call) -> Outcome:
     unit, stage = _given_unit(call), Stage.of(call)
     stage.tell(call.words("correct.hidden", unit=unit), unit)
@@ -96,7 +96,7 @@ async def hide(call: Call) -> Outcome:
     return await stage.close()
 
 
-@command("reveal", "gm", _UNIT)
+@command("reveal", "gm", UNIT)
 async def reveal(call: Call) -> Outcome:
     unit, stage = _given_unit(call), Stage.of(call)
     if not unit.hidden:
@@ -111,7 +111,7 @@ def _given_unit(call: Call) -> Unit:
     return named_unit(call, call.args)
 
 
-@command("swap", "gm", _UNIT, Param("other", complete=completion.units))
+@command("swap", "gm", UNIT, Param("other", complete=completion.units))
 async def swap(call: Call) -> Outcome:
     first, rest = leading_unit(call)
     second, _ = leading_unit(call, rest.lstrip(",、と "))

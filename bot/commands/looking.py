@@ -6,6 +6,7 @@ from bot.commands import completion, controls
 from bot.commands.announcing import awaited_line
 from bot.commands.audience import channel_view, named_unit, usual_unit, view_of
 from bot.commands.call import Call, Outcome
+from bot.commands.completion import ANY_UNIT
 from bot.commands.explaining import preview
 from bot.commands.keywords import take_keywords
 from bot.commands.posts import (
@@ -34,7 +35,6 @@ from engine.refusal import Refusal
 from engine.setup import off_board
 from engine.views import actor_view
 
-_ANY_UNIT = Param("unit", required=False, complete=completion.units)
 _BOARD_VIEWS = completion.worded("keyword.shown.all", "keyword.shown.gm", "keyword.shown.text")
 _PLACES_LISTED = 8
 
@@ -61,7 +61,7 @@ def board(call: Call) -> Outcome:
     return shown(replace(post, text_board=post.text_board or "text" in flags))
 
 
-@command("range", "anyone", _ANY_UNIT)
+@command("range", "anyone", ANY_UNIT)
 @searching
 def move_range(call: Call) -> Outcome:
     unit, words = named_unit(call, call.args), call.words
@@ -78,7 +78,7 @@ def move_range(call: Call) -> Outcome:
     return shown(post_for(call.session, text, to=to, scene=scene), cells=costs)
 
 
-@command("zones", "anyone", _ANY_UNIT)
+@command("zones", "anyone", ANY_UNIT)
 @searching
 def zones(call: Call) -> Outcome:
     unit = named_unit(call, call.args)
@@ -88,7 +88,7 @@ def zones(call: Call) -> Outcome:
     return shown(post_for(call.session, text, to=to, scene=scene_of(call.session, view, overlay)))
 
 
-@command("targets", "anyone", _ANY_UNIT)
+@command("targets", "anyone", ANY_UNIT)
 @searching
 def targets(call: Call) -> Outcome:
     unit, words = named_unit(call, call.args), call.words
@@ -166,7 +166,7 @@ async def turn_order(call: Call) -> Outcome:
     return outcome.replying(posts=outcome.reply.posts + secret.reply.posts)
 
 
-@command("status", "anyone", _ANY_UNIT)
+@command("status", "anyone", ANY_UNIT)
 async def status(call: Call) -> Outcome:
     words, view = call.words, channel_view(call.battle)
     if not call.args and (call.is_gm or all(unit.player != call.user for unit in view.units)):

@@ -7,6 +7,7 @@ import time
 from bot.commands import completion
 from bot.commands.audience import channel_view, named_unit, own_units, view_of
 from bot.commands.call import Call, Outcome
+from bot.commands.completion import ANY_UNIT
 from bot.commands.posts import lines_of, post_for, scene_of, shown, view_about
 from bot.commands.registry import Param, command
 from bot.language.names import find_unit, match_units, read_cell
@@ -30,7 +31,7 @@ _THREAT_SECONDS = 2
 _LONGEST_PAIR = 3 * limits.NAME_LENGTH
 
 
-@command("threat", "anyone", Param("unit", required=False, complete=completion.units))
+@command("threat", "anyone", ANY_UNIT)
 async def threat(call: Call) -> Outcome:
     unit, words = named_unit(call, call.args) if call.args else _own_or_current(call), call.words
     view, to = view_about(call, unit)

@@ -23,6 +23,7 @@ from engine import limits
 from engine.ai.deciding import Decision, decide
 from engine.ai.playing import next_to_act, play_turn
 from engine.battle import Battle
+from engine.planning import check_no_defence, check_started
 from engine.refusal import Refusal
 from engine.unit import Unit, UnitId
 from engine.views import public_view
@@ -147,11 +148,8 @@ async def _play(stage: Stage, unit: Unit) -> None:
 
 
 def _check_waiting_for_nobody(battle: Battle) -> None:
-    if not battle.started:
-        raise Refusal("not_now", "not_started")
-    if battle.defence is not None:
-        target = battle.by_id[battle.defence.strike.target]
-        raise Refusal("not_now", "defence_awaited", target=target)
+    check_started(battle)
+    check_no_defence(battle)
 
 
 def _visible_npc(call: Call) -> Unit:

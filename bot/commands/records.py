@@ -7,18 +7,19 @@ from itertools import pairwise
 from bot.archive import Entry
 from bot.commands import completion
 from bot.commands.audience import channel_view, display_names, gm_only
-from bot.commands.call import CLOCK, Call, Outcome, Progress
+from bot.commands.call import CLOCK, Call, Outcome
 from bot.commands.keywords import take_keywords, whole_number
 from bot.commands.posts import lines_of, said, scene_of, shown
 from bot.commands.registry import Param, command
 from bot.commands.rulebook import options_in_force
-from bot.messages import File, Post, Reply
+from bot.messages import File, Post, Progress, Reply
 from bot.scene import Overlay, Scene
 from bot.session import Session
 from bot.wording.words import Words
 from engine.battle import Battle
 from engine.board.cell import Cell
 from engine.events import Moved
+from engine.planning import check_started
 from engine.refusal import Refusal
 
 _RECENT, _MOST_RECENT = 5, 50
@@ -78,8 +79,7 @@ def _entry(session: Session, entry: Entry, secrets: bool, words: Words) -> str:
 @command("replay", "anyone")
 async def replay(call: Call) -> Outcome:
     session = await _newest(call)
-    if not session.battle.started:
-        raise Refusal("not_now", "not_started")
+    check_started(session.battle)
 
     async def animated(progress: Progress) -> Reply:
         from bot.render.replay import animate  # The renderer is loaded on first use.

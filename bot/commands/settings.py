@@ -19,12 +19,12 @@ from bot.formats.importing import MOVE_FIELDS
 from bot.formats.text import narrow
 from bot.session import Settings
 from bot.wording.words import LANGS, Words
+from engine import limits
 from engine.refusal import Refusal
 
 _SECONDS = {"days": 86_400, "hours": 3_600, "minutes": 60}
 _DURATION = re.compile(r"([0-9]{1,5}) ?(\D+)")
 _LONGEST_WAIT = 90 * _SECONDS["days"]
-_PREFIX_LENGTH = 8
 _MOVE_FIELDS = 20
 
 
@@ -52,8 +52,8 @@ def _duration(text: str) -> int:
 
 
 def _prefix(text: str) -> str:
-    if not 1 <= len(text) <= _PREFIX_LENGTH or len(text.split()) > 1 or text[0] in "/@<":
-        raise Refusal("not_understood", "setting_prefix", limit=_PREFIX_LENGTH)
+    if not 1 <= len(text) <= limits.PREFIX_LENGTH or len(text.split()) > 1 or text[0] in "/@<":
+        raise Refusal("not_understood", "setting_prefix", limit=limits.PREFIX_LENGTH)
     return narrow(text)
 
 

@@ -1,10 +1,10 @@
 """The odds of a battle. They count hidden units, so only the GM who asks is told."""
 
-from bot.commands.call import Call, Outcome, Progress
+from bot.commands.call import Call, Outcome
 from bot.commands.keywords import whole_number
 from bot.commands.posts import refused, said
 from bot.commands.registry import Param, command
-from bot.messages import Reply
+from bot.messages import Progress, Reply
 from bot.simulation import check_simulable, simulate
 from engine.refusal import Refusal
 

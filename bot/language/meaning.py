@@ -1,7 +1,7 @@
 """From clauses to actions. Wherever the words allow two readings, both are kept."""
 
 from collections.abc import Callable, Sequence
-from typing import cast
+from typing import cast, get_args
 
 from bot.language import motion
 from bot.language.clause import Clause, Referent
@@ -137,7 +137,6 @@ def _minor(clause: Clause, target: UnitId | None) -> act.Action:
     return act.Minor(cast(act.MinorVerb, clause.verb), item, target)
 
 
-_MINOR = ("drop", "take_out", "crouch", "lie", "stand", "equip", "sheathe", "hand_over", "use")
 _MEANINGS: dict[str, Meaning] = {
     **dict.fromkeys(("walk", "run", "step", "jump", "climb", "swim", "crawl"), motion.move),
     **dict.fromkeys(("approach", "flank"), motion.approach),
@@ -145,7 +144,7 @@ _MEANINGS: dict[str, Meaning] = {
     **dict.fromkeys(("open", "close"), motion.door),
     **dict.fromkeys(("attack", "shoot", "cast", "magic", "heal"), _strike),
     **dict.fromkeys(("support", "hinder"), _support),
-    **dict.fromkeys(_MINOR, _with_unit(_minor, "ally")),
+    **dict.fromkeys(get_args(act.MinorVerb), _with_unit(_minor, "ally")),
     "heading": motion.face_or_walk,
     "charge": _charge,
     "unread": _unread,

@@ -12,10 +12,10 @@ from typing import Any, Self
 
 from msgspec.structs import replace
 
-from bot.commands.call import CLOCK, Progress
+from bot.commands.call import CLOCK
 from bot.commands.completion import complete
 from bot.commands.dispatch import concerns, dispatch
-from bot.messages import IGNORED, Message, Reply
+from bot.messages import IGNORED, Message, Progress, Reply
 from bot.render.picture import Picture
 from bot.scene import Scene
 from bot.session import Session
@@ -44,6 +44,8 @@ Delivery = tuple[Message, Reply]
 """A reply to send unasked. Of the message, only its id, server, channel and user are known."""
 
 CHOICES = 25
+_DRAWINGS = 32
+"""Boards on their way at once. Each holds its photos in memory meanwhile."""
 _TICK_AGAIN = 60
 """Seconds until a battle that its tick did not change is tried again."""
 
@@ -59,6 +61,7 @@ class Tables:
         self._concerns = concerns
         self._allowances = Allowances(throttle)
         self._queues = Queues()
+        self._drawing = asyncio.Semaphore(_DRAWINGS)
         self._in_flight: set[asyncio.Future[None]] = set()
         self._closing = False
 
@@ -199,8 +202,9 @@ class Tables:
 
     async def draw(self, server: str, scene: Scene) -> Picture:
         needed = scene.battle.pictures
-        images = await self._database.read(parts.images, needed, server, ()) if needed else {}
-        return await self._painters.draw(scene, images)
+        async with self._drawing:
+            images = await self._database.read(parts.images, needed, server, ()) if needed else {}
+            return await self._painters.draw(scene, images)
 
     async def sent(self, message_id: str, *, unhurried: bool = False) -> None:
         """Takes a reply out of the outbox. If that fails, it is only sent once more."""

@@ -83,7 +83,7 @@ def use_skill(draft: Draft, action: UseSkill) -> None:
     if (battle.relation(unit, target) == "ally") == (skill.kind == "weaken"):
         reason = "skill_for_enemies" if skill.kind == "weaken" else "skill_for_allies"
         draft.uphold(Refusal("cannot", reason, name=skill.name))
-    _check_distance(draft, target, distance(battle, unit, target), skill.range)
+    draft.within(skill.range, target, distance(battle, unit, target))
     strength = -skill.percent if skill.kind == "weaken" else skill.percent
 
     def change(play: Play) -> None:
@@ -120,11 +120,5 @@ def _check_reach(draft: Draft, target: Unit, reach: int) -> None:
         return
     unit, target = astride(battle, draft.unit), astride(battle, target)
     sight = sight_between(battle, unit, target)
-    _check_distance(draft, target, distance(battle, unit, target) + sight.extra_range, reach)
+    draft.within(reach, target, distance(battle, unit, target) + sight.extra_range)
     draft.uphold(sight_obstacle(sight, target))
-
-
-def _check_distance(draft: Draft, target: Unit, cells: int, reach: int) -> None:
-    if cells > reach:
-        facts = {"target": target, "distance": cells, "reach": reach}
-        draft.uphold(Refusal("out_of_range", "out_of_range", **facts))

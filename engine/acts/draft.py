@@ -9,7 +9,7 @@ from engine.combat.strike import Strike
 from engine.movement.reach import Route
 from engine.play import Play
 from engine.refusal import Refusal
-from engine.turns.deeds import ap_cost, objection
+from engine.turns.deeds import ap_cost, objection, turns_freely
 from engine.unit import Unit, UnitId
 
 Change = Callable[[Play], None]
@@ -57,6 +57,11 @@ class Draft:
             raise refusal
         self.step.warnings.append(refusal)
 
+    def within(self, reach: int, target: Unit, cells: int) -> None:
+        if cells > reach:
+            facts = {"target": target, "distance": cells, "reach": reach}
+            self.uphold(Refusal("out_of_range", "out_of_range", **facts))
+
     def spend(self, deed: str, *, times: int = 1) -> None:
         self.uphold(objection(self.battle, self.unit, self.turn, deed))
         self.step.deed = deed
@@ -69,5 +74,4 @@ class Draft:
 
     @property
     def turns_freely(self) -> bool:
-        """A walk lets the unit turn for nothing, until it does anything else."""
-        return next((d for d in reversed(self.turn.deeds) if d != "face"), None) == "walk"
+        return turns_freely(self.turn)

@@ -116,9 +116,7 @@ def _receiver(draft: Draft, action: Minor, weapon: Weapon | None) -> Unit:
     if action.target is None or action.target == draft.unit.id:
         raise Refusal("not_understood", "no_target")
     receiver = draft.other(action.target)
-    if (cells := distance(draft.battle, draft.unit, receiver)) > 1:
-        facts = {"target": receiver, "distance": cells, "reach": 1}
-        draft.uphold(Refusal("out_of_range", "out_of_range", **facts))
+    draft.within(1, receiver, distance(draft.battle, draft.unit, receiver))
     if weapon is None:
         return receiver
     if len(receiver.weapons) >= limits.WEAPONS:

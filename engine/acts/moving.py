@@ -3,16 +3,15 @@
 from collections.abc import Callable
 from functools import cache
 
-from msgspec.structs import replace
-
 from engine import limits
 from engine.actions import Gait, Move
 from engine.acts.draft import Draft
 from engine.acts.striking import free_attacks
+from engine.bases import capture_base
 from engine.battle import Battle
 from engine.board.cell import Cell
 from engine.combat.harm import fall, put_party
-from engine.events import Captured, CutShort, Mounted, Moved
+from engine.events import CutShort, Mounted, Moved
 from engine.movement.ground import STEP
 from engine.movement.reach import Allowance, Heed, Reach, Route, front_lines
 from engine.movement.speed import speed
@@ -217,15 +216,3 @@ def _board_transport(play: Play, mover: UnitId) -> None:
             play.update(mover, riding=other.id)
             play.emit(Mounted(mover, other.id))
             return
-
-
-def capture_base(play: Play, mover: UnitId) -> None:
-    unit, battle = play[mover], play.battle
-    if unit.team is None or unit.riding is not None or unit.down:
-        return
-    for base in battle.bases:
-        if base.at == unit.at and not (base.team and battle.allied(base.team, unit.team)):
-            play.reveal(mover, interrupts=True)
-            taken = replace(base, team=unit.team)
-            play.change(bases=tuple(taken if other is base else other for other in battle.bases))
-            play.emit(Captured(mover, base.at))

@@ -2,7 +2,7 @@
 
 from engine.actions import Dismount, Mount
 from engine.acts.draft import Draft
-from engine.acts.moving import capture_base
+from engine.bases import capture_base
 from engine.battle import Battle
 from engine.board.cell import Cell
 from engine.combat.harm import find_footing, put_party
@@ -22,10 +22,9 @@ def mount(draft: Draft, action: Mount) -> None:
     carrier = _carrier(draft, action)
     if carrier in party_of(battle, unit) or carrier.down or carrier.riding is not None:
         raise Refusal("cannot", "cannot_ride", carrier=carrier)
-    if action.cling and distance(battle, unit, carrier) > 1:
-        facts = {"target": carrier, "distance": distance(battle, unit, carrier), "reach": 1}
-        draft.uphold(Refusal("out_of_range", "out_of_range", **facts))
-    if not action.cling:
+    if action.cling:
+        draft.within(1, carrier, distance(battle, unit, carrier))
+    else:
         draft.uphold(_mounting_obstacle(battle, unit, carrier))
 
     def change(play: Play) -> None:

@@ -15,7 +15,7 @@ from engine.movement.reach import Allowance, Reach, front_lines
 from engine.movement.speed import speed
 from engine.planning import open_turn
 from engine.space import body_of
-from engine.turns.deeds import ap_cost, deed_rule, objection
+from engine.turns.deeds import ap_cost, deed_rule, objection, turns_freely
 from engine.turns.economy import economy_of
 from engine.unit import Unit
 
@@ -43,10 +43,10 @@ class Stride:
         self._turned, self._provoked = turned, provoked
         turn = open_turn(view, unit.id)
         self.ap_left = unit.ap_left - (ap_cost(view, unit, gait) if gait else 0)
-        if turned and _last_deed(turn.deeds) != "walk":
+        if turned and not turns_freely(turn):
             self.ap_left -= ap_cost(view, unit, "face")
         self._turn = replace(turn, deeds=(*turn.deeds, gait)) if gait else turn
-        self.turns_freely = _last_deed(self._turn.deeds) == "walk"
+        self.turns_freely = turns_freely(self._turn)
 
     def allows(self, deed: str) -> bool:
         return self.spare(deed) >= 0 and not objection(self.view, self.unit, self._turn, deed)
@@ -98,10 +98,6 @@ class Stride:
         way = self.facing_at(cell)
         turns = self._turned and way not in front_lines(self.view, self.unit)
         return (*self.before, *([Face(way)] if turns else []), Move(self.gait, cell))
-
-
-def _last_deed(deeds: tuple[str, ...]) -> str | None:
-    return next((deed for deed in reversed(deeds) if deed != "face"), None)
 
 
 class Footwork:

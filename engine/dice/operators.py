@@ -1,12 +1,15 @@
 """Whole-number arithmetic with BCDice's rounding, on values, bounds and means."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from operator import add, mul, sub
+from typing import Any, NamedTuple
 
 from engine.dice.lexer import DIGITS
 from engine.refusal import Refusal
 
 Bounds = tuple[int, int]
 _TOO_BIG = 10**DIGITS
+_EXACT: dict[str, Callable[[Any, Any], int]] = {"+": add, "-": sub, "*": mul}
 
 
 class Operator(NamedTuple):
@@ -15,14 +18,7 @@ class Operator(NamedTuple):
     """After a division: U or C rounds up, R to the nearest, F or nothing down."""
 
     def apply(self, left: int, right: int) -> int:
-        match self.sign:
-            case "+":
-                return left + right
-            case "-":
-                return left - right
-            case "*":
-                return left * right
-        return self._divide(left, right)
+        return self._divide(left, right) if self.sign == "/" else _EXACT[self.sign](left, right)
 
     def bounds(self, left: Bounds, right: Bounds) -> Bounds:
         """The least and greatest result. Refuses one too long, or a divisor that is always 0."""
@@ -37,13 +33,8 @@ class Operator(NamedTuple):
 
     def mean(self, left: float, right: float) -> float:
         """Exact except for a division, which takes every remainder to be equally likely."""
-        match self.sign:
-            case "+":
-                return left + right
-            case "-":
-                return left - right
-            case "*":
-                return left * right
+        if self.sign != "/":
+            return float(_EXACT[self.sign](left, right))
         lost = (1 - 1 / abs(right)) / 2
         return left / right + {"U": lost, "C": lost, "R": 0}.get(self.rounding, -lost)
 

@@ -16,7 +16,7 @@ from engine.board.cell import Cell, Direction
 from engine.board.map import Board
 from engine.movement.relief import CLIFF, FIRM, SHUT, Relief, step_cost
 from engine.movement.style import STEP, Style, style_of
-from engine.movement.tariff import Exits, Memo, tariff_of
+from engine.movement.tariff import Exits, Memo, cells_by_index, tariff_of
 
 __all__ = ["STEP", "Exits", "Ground", "Step", "Style", "style_of"]
 
@@ -42,7 +42,8 @@ class Ground:
         self.board, self.style = board, style
         self._tariff = tariff = tariff_of(board.grid, board.width, style.diagonal)
         self.factors, self.alternates = tariff.factors, tariff.alternates
-        self.cells, self.toll_factors, self._ways = tariff.cells, tariff.toll_factors, tariff.ways
+        self.toll_factors, self._ways = tariff.toll_factors, tariff.ways
+        self.cells = cells_by_index(board.width)
         self.relief = Relief(board, style)
         self.parity_worth = self._parity_worth()
         self.exits = Memo(self._exits)

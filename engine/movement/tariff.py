@@ -43,7 +43,6 @@ class Tariff:
     def __init__(self, grid: Grid, width: int, diagonal: str) -> None:
         self.factors = _FACTORS.get(diagonal, (1, 1))
         self.alternates = self.factors[0] != self.factors[1]
-        self.cells: Memo[int, Cell] = Memo(lambda index: Cell(index % width, index // width))
         self.ways = [_ways(grid, width, Cell(lane, lane)) for lane in (0, 1)]
         self.columns = [way.column for way in self.ways[0]]
         # By parity, lane and way: the exit for each cost, so that equal ones are held once.
@@ -80,6 +79,11 @@ def _ways(grid: Grid, width: int, cell: Cell) -> list[Way]:
     return sorted(ways, key=lambda way: way.diagonal)
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=16)
+def cells_by_index(width: int) -> Memo[int, Cell]:
+    return Memo(lambda index: Cell(index % width, index // width))
+
+
+@lru_cache(maxsize=256)
 def tariff_of(grid: Grid, width: int, diagonal: str) -> Tariff:
     return Tariff(grid, width, diagonal)

@@ -18,6 +18,11 @@ def did(battle: Battle, turn: Turn, kind: str) -> bool:
     return any(deed_rule(battle, name).kind == kind for name in turn.deeds)
 
 
+def turns_freely(turn: Turn) -> bool:
+    """A walk lets the unit turn for nothing, until it does anything else."""
+    return next((deed for deed in reversed(turn.deeds) if deed != "face"), None) == "walk"
+
+
 def ap_cost(battle: Battle, unit: Unit, name: str, extra: int = 0, times: int = 1) -> int:
     deed = deed_rule(battle, name)
     doubled = deed.kind == "move" and swimming(battle, body_of(battle, unit))

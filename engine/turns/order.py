@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from engine.acts.moving import capture_base
+from engine.bases import capture_base
 from engine.battle import Battle, Turn
 from engine.combat.harm import heal
 from engine.combat.modifiers import turns_without_air

@@ -7,6 +7,7 @@ from bot.language.prose.parts import Part
 from bot.language.prose.tokens import Token
 from bot.language.text import Folded
 from engine.battle import Battle
+from engine.turns.deeds import did
 from engine.unit import Unit
 
 
@@ -29,6 +30,5 @@ class Setting(NamedTuple):
         return any(self.view.relation(self.actor, unit) == "ally" for unit in units)
 
     def has_fought(self) -> bool:
-        turn, deeds = self.view.turn_of(self.actor.id), self.view.rules.deeds
-        done = turn.deeds if turn else ()
-        return any(deeds[deed].kind == "combat" for deed in done if deed in deeds)
+        turn = self.view.turn_of(self.actor.id)
+        return turn is not None and did(self.view, turn, "combat")
