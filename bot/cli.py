@@ -159,10 +159,10 @@ def doctor(config_file: Path | None) -> None:
 
 
 @main.command()
-@click.argument("dest", type=_PATH)
+@click.argument("dest", type=click.Path(readable=False))
 @_config_option
 @click.option("--db", type=_PATH, metavar="FILE", help="Default: the config's database.")
-def backup(dest: Path, config_file: Path | None, db: Path | None) -> None:
+def backup(dest: str, config_file: Path | None, db: Path | None) -> None:
     """Copy the database to a new file or into a folder, even while the bot runs."""
     from bot.config import default_config_file, load_config
     from bot.storage.upkeep import back_up
@@ -171,4 +171,5 @@ def backup(dest: Path, config_file: Path | None, db: Path | None) -> None:
     with explaining(words, config_file or default_config_file()):
         source = db or load_config(config_file).database
     with explaining(words, source):
-        click.echo(words("hosting.backed_up", source=str(source), path=str(back_up(source, dest))))
+        copy = back_up(source, Path(dest), folder=dest.endswith(("/", os.sep)))
+    click.echo(words("hosting.backed_up", source=str(source), path=str(copy)))

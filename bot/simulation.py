@@ -4,7 +4,7 @@ import asyncio
 import multiprocessing
 import os
 import secrets
-import signal
+import threading
 import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
@@ -13,6 +13,7 @@ from bot.files import is_path, read_file
 from bot.formats.catalog import shipped_scenario
 from bot.formats.scenario import load_scenario
 from bot.messages import Progress
+from bot.stopping import leave_stopping_to_parent
 from bot.traits import playbook
 from bot.wording.odds import odds_report
 from bot.wording.words import Words
@@ -54,10 +55,18 @@ async def simulate(
 
 
 def _give_way() -> None:
-    """Ctrl-C is the parent's to handle, and the tables come first for the processor."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    """The tables come first for the processor."""
+    leave_stopping_to_parent()
+    threading.Thread(target=_end_with_parent, daemon=True).start()
     if hasattr(os, "nice"):
         os.nice(_NICENESS)
+
+
+def _end_with_parent() -> None:
+    """A pool's process whose parent is killed would wait for work for ever."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(0)
 
 
 def play_batch(battle: Battle, seed: int, numbers: range, seconds: float) -> list[Result]:

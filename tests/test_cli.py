@@ -1,7 +1,9 @@
 import base64
+import re
 import subprocess
 import sys
 
+import discord
 import pytest
 
 from tests.support.duel import DUEL
@@ -78,6 +80,30 @@ def test_a_backup_plays_on():
     assert gunbai("backup", "copy.db").exit_code == 0
     assert play_json(["!board"], "--db", "copy.db")[0]["state"] == before["state"]
     assert "battles: 1" in gunbai("doctor").output
+
+
+def test_a_backup_to_a_folder_that_is_not_there_yet(tmp_path):
+    play_json(["!demo"], "--db", "data/a.db")
+    assert gunbai("backup", "backups/").exit_code == 0
+    assert len(list(tmp_path.glob("backups/gunbai-*.db"))) == 1
+
+
+def test_doctor_names_a_missing_font(monkeypatch):
+    monkeypatch.setattr("noto_cjk_sans_jp_bold.FONT_PATH", "gone.otf")
+    result = gunbai("doctor", DISCORD_TOKEN=TOKEN)
+    assert result.exit_code == 1 and "[NG] Font" in result.output
+
+
+def test_the_invitation_asks_for_what_the_bot_uses_and_no_more():
+    asked = re.search(r"permissions=(\d+)", gunbai("doctor", DISCORD_TOKEN=TOKEN).output)[1]
+    assert {name for name, on in discord.Permissions(int(asked)) if on} == {
+        "read_messages",
+        "send_messages",
+        "send_messages_in_threads",
+        "attach_files",
+        "embed_links",
+        "read_message_history",
+    }
 
 
 def test_version():

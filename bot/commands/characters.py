@@ -1,8 +1,8 @@
 """Each user's saved characters, which they can bring into any battle."""
 
-import asyncio
 import re
 from dataclasses import replace as changed
+from functools import partial
 
 from bot.archive import Write
 from bot.commands import completion, controls, shelves
@@ -11,7 +11,7 @@ from bot.commands.keywords import keyword
 from bot.commands.posts import lines_of, said, shown
 from bot.commands.registry import Param, command
 from bot.commands.sheets import read_sheet_line, rules_here, template_of
-from bot.commands.uploads import image_writes, is_pasted, note_lines, read_upload
+from bot.commands.uploads import image_writes, in_line, is_pasted, note_lines, read_upload
 from bot.formats import catalog
 from bot.formats.exporting import sheet_of
 from bot.formats.fields import parse_fields
@@ -98,7 +98,8 @@ async def _write(call: Call, given: Fields, old: Fields | None = None) -> Outcom
     sheet["name"] = unit_name(sheet["name"])
     writes: list[Write] = []
     if call.message.files:
-        sheet["portrait"], picture = await asyncio.to_thread(portrait, call.message.files[0].data)
+        shrink = partial(portrait, call.message.files[0].data)
+        sheet["portrait"], picture = await in_line(call, shrink)
         writes += image_writes({sheet["portrait"]: picture})
     if old and fold(old["name"]) != fold(sheet["name"]):
         if await shelves.stored_name(call, "character", sheet["name"]):

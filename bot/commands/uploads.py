@@ -2,6 +2,11 @@
 
 import asyncio
 import re
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import TypeVar
+from weakref import WeakValueDictionary
 
 from bot.archive import PutImage
 from bot.commands.call import Call
@@ -16,6 +21,18 @@ from engine.board.grid import GRIDS, GridKind
 _SIZE = re.compile(r"([0-9]{1,6}) ?[x×*] ?([0-9]{1,6})")
 _OFFSET = re.compile(r"([0-9]{1,6}) ?[,、+ ] ?([0-9]{1,6})")
 _NOTES_SHOWN = 30
+
+T = TypeVar("T")
+
+_reader = ThreadPoolExecutor(1, "uploads")
+"""One thread, since the largest picture takes hundreds of MB to shrink."""
+_uploaders: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+
+async def in_line(call: Call, read: Callable[[], T]) -> T:
+    """A user has one place in the line, so that a pile of uploads delays only its sender."""
+    async with _uploaders.setdefault(call.user, asyncio.Lock()):
+        return await asyncio.get_running_loop().run_in_executor(_reader, read)
 
 
 def is_pasted(text: str) -> bool:
@@ -40,7 +57,7 @@ async def read_upload(call: Call, text: str) -> Imported:
         offset = _OFFSET.search(_SIZE.sub("", fold(text), count=1))
         corner = (int(offset[1]), int(offset[2])) if offset else (0, 0)
         grid = GridSpec(*size, corner, grid_in(text) or rules.grid)
-    return await asyncio.to_thread(
+    read = partial(
         import_file,
         file.name,
         file.data,
@@ -50,6 +67,7 @@ async def read_upload(call: Call, text: str) -> Imported:
         grid=grid,
         rulesets=await server_rulesets(call),
     )
+    return await in_line(call, read)
 
 
 def image_writes(images: dict[str, bytes]) -> list[PutImage]:

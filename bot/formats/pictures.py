@@ -20,6 +20,8 @@ BACKGROUND_SIDE = 2048
 _FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP")
 _SIGNATURES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"RIFF")
 _SQUARE_ENOUGH = 0.1
+_MOST_BYTES = {PORTRAIT_SIDE: 300 * 2**10, BACKGROUND_SIDE: 5 * 2**20}
+"""More than Gunbai's own encoding of pure noise at each size."""
 
 Picture = tuple[str, bytes]
 """A SHA-256 in hex, and the file."""
@@ -80,18 +82,25 @@ def _encoded(image: Image.Image, kind: str, side: int) -> Picture:
     return _hashed(buffer.getvalue())
 
 
+def _in_mode(image: Image.Image, mode: str) -> Image.Image:
+    """A needless copy of the largest picture is 160 MB."""
+    return image if image.mode == mode else image.convert(mode)
+
+
 def portrait(data: bytes) -> Picture:
     with _opened(data) as image:
         image.draft(None, (PORTRAIT_SIDE * 2, PORTRAIT_SIDE * 2))
-        return _encoded(ImageOps.exif_transpose(image).convert("RGBA"), "PNG", PORTRAIT_SIDE)
+        ImageOps.exif_transpose(image, in_place=True)
+        return _encoded(_in_mode(image, "RGBA"), "PNG", PORTRAIT_SIDE)
 
 
 def background(data: bytes, grid: GridSpec | None = None) -> Picture:
     with _opened(data) as opened:
-        image = ImageOps.exif_transpose(opened)
+        ImageOps.exif_transpose(image := opened, in_place=True)
         if grid is not None:
-            image = image.crop(_grid_box(image.size, grid))
-        image = image.convert("RGBA" if image.has_transparency_data else "RGB")
+            image = opened.crop(_grid_box(image.size, grid))
+            opened.close()
+        image = _in_mode(image, "RGBA" if image.has_transparency_data else "RGB")
         image.thumbnail((BACKGROUND_SIDE, BACKGROUND_SIDE))
         paper = Image.new("RGB", image.size, "white")
         paper.paste(image, mask=image if image.mode == "RGBA" else None)
@@ -116,7 +125,8 @@ def _grid_box(size: tuple[int, int], grid: GridSpec) -> tuple[int, int, int, int
 def embedded(name: str, data: bytes, side: int) -> Picture:
     """A scenario's picture. One that Gunbai exported keeps its bytes, and so its hash."""
     with _opened(data) as image:
-        if _hashed(data)[0] == name and max(image.size) <= side:
+        small = max(image.size) <= side and len(data) <= _MOST_BYTES.get(side, 0)
+        if small and _hashed(data)[0] == name:
             image.load()
             return name, data
     return portrait(data) if side == PORTRAIT_SIDE else background(data)

@@ -1,7 +1,6 @@
 """Draws for another process, which starts it by `python -m`: scenes in, pictures out."""
 
 import gc
-import signal
 import struct
 import sys
 import traceback
@@ -12,6 +11,7 @@ import msgspec
 
 from bot.render.picture import Picture, draw
 from bot.scene import Scene
+from bot.stopping import leave_stopping_to_parent
 from engine.board.map import Board, Layout
 
 LENGTH = struct.Struct(">I")
@@ -44,10 +44,7 @@ def serve(requests: BinaryIO, answers: BinaryIO) -> None:
 
 
 if __name__ == "__main__":
-    # These reach a whole process group, and the bot still has pictures to send as it stops.
-    for stop in signal.Signals:
-        if stop.name in ("SIGINT", "SIGTERM", "SIGBREAK"):
-            signal.signal(stop, signal.SIG_IGN)
+    leave_stopping_to_parent()
     gc.freeze()
     with suppress(OSError):
         serve(sys.stdin.buffer, sys.stdout.buffer)

@@ -20,7 +20,16 @@ LOCK_WAIT = 2.0
 _LINGER = 0.05
 _RIGHT_OF_WAY = 0.005
 """The most seconds for which a transaction holds up the event loop."""
+_WIPE_WAIT = 0.1
 _WAL_ATTEMPTS = 3
+_PRAGMAS = (
+    "journal_mode=WAL",
+    "synchronous=FULL",
+    "foreign_keys=ON",
+    "secure_delete=ON",
+    # The log grows for as long as a backup reads, and would otherwise keep that size.
+    f"journal_size_limit={16 * 2**20}",
+)
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -125,9 +134,7 @@ class Database:
     async def wipe_journal(self) -> None:
         """Deleted rows linger in the write-ahead log. If it is in use, they go as it is reused."""
         with suppress(Fault):
-            await self._writer.run(
-                lambda db: db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
-            )
+            await self._writer.run(_wipe_journal)
 
     async def _commit_waiting(self) -> None:
         while self._waiting:
@@ -158,6 +165,15 @@ def _connect(path: Path | None) -> sqlite3.Connection:
     return sqlite3.connect(path or ":memory:", timeout=LOCK_WAIT, isolation_level=None)
 
 
+def _wipe_journal(db: sqlite3.Connection) -> None:
+    """Every table's writes wait meanwhile, so it does not wait out a backup."""
+    db.execute(f"PRAGMA busy_timeout={_WIPE_WAIT * 1000:.0f}")
+    try:
+        db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+    finally:
+        db.execute(f"PRAGMA busy_timeout={LOCK_WAIT * 1000:.0f}")
+
+
 def _prepare(db: sqlite3.Connection) -> None:
     schema.version(db)
     # Where processes make a new database together, this fails at once for all but one.
@@ -166,6 +182,6 @@ def _prepare(db: sqlite3.Connection) -> None:
             db.execute("PRAGMA journal_mode=WAL").fetchall()
             break
         time.sleep(0.05)
-    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
+    for pragma in _PRAGMAS:
         db.execute(f"PRAGMA {pragma}").fetchall()
     schema.migrate(db)

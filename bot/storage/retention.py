@@ -11,6 +11,7 @@ REPLIES_KEPT = DAY
 ABSENCE = 7 * DAY
 """A server's data outlasts a shorter one, which may only be a run with another bot's token."""
 _ABSENT = "absent."
+_EXPIRED = "expired"
 _AT_A_TIME = {"battles": 5, "replies": 500, "items": 50}
 
 
@@ -19,7 +20,16 @@ async def expire(database: Database, now: float, retention_days: int) -> int:
     await _delete(database, "replies", "time < ?", now - REPLIES_KEPT)
     if not retention_days:
         return 0
+    now = await database.write(_believed, now)
     return await _delete(database, "battles", "touched < ?", now - retention_days * DAY)
+
+
+def _believed(db: Connection, now: float) -> float:
+    """At most a day later than last time, so that a clock set years ahead deletes little."""
+    last = shelves.note(db, _EXPIRED)
+    now = min(now, float(last) + DAY) if last else now
+    shelves.set_note(db, _EXPIRED, str(now))
+    return now
 
 
 async def delete_channel(database: Database, channel: str) -> int:

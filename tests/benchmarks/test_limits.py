@@ -1,9 +1,11 @@
 """Each limit, passed in chat: how soon it is refused, and in how much memory. Run with -s."""
 
+import asyncio
 import io
+import threading
 import time
-import tracemalloc
 
+import psutil
 import pytest
 from PIL import Image
 
@@ -44,6 +46,24 @@ PAST_THE_LIMIT = {
 }
 
 
+async def watched(work):
+    """Its result, and the most that the whole process had resident, Pillow's buffers included."""
+    done, process = threading.Event(), psutil.Process()
+
+    def watch():
+        peak = process.memory_info().rss
+        while not done.wait(0.002):
+            peak = max(peak, process.memory_info().rss)
+        return peak
+
+    watching = asyncio.get_running_loop().run_in_executor(None, watch)
+    try:
+        result = await work
+    finally:
+        done.set()
+    return result, await watching
+
+
 @pytest.mark.parametrize("name", PAST_THE_LIMIT)
 async def test_it_is_refused_within_a_second_with_its_limit(name):
     text, make, limit = PAST_THE_LIMIT[name]
@@ -53,14 +73,9 @@ async def test_it_is_refused_within_a_second_with_its_limit(name):
         if name == "chain":
             await chat.say("!start")
         before, began = await chat.session(), time.perf_counter()
-        heard = await chat.say(text, files=files)
+        heard, peak = await watched(chat.say(text, files=files))
         seconds = time.perf_counter() - began
         assert (await chat.session()).battle == before.battle
-        # Apart from the timing, which tracing would slow.
-        tracemalloc.start()
-        await chat.say(text, files=files)
-        peak = tracemalloc.get_traced_memory()[1]
-        tracemalloc.stop()
     print(f"\n{name}: {seconds * 1000:.0f} ms, {peak / 2**20:.0f} MiB")
     assert heard.code == "too_big", heard
     assert str(limit) in heard.reply.posts[0].text.replace(",", "")

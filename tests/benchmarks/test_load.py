@@ -17,7 +17,7 @@ import psutil
 
 from tests.support.wire import PROGRAM, TOKEN
 
-BATTLES, RATE, SECONDS = map(int, os.environ.get("GUNBAI_LOAD", "1000 100 40").split())
+BATTLES, RATE, SECONDS = map(int, os.environ.get("GUNBAI_LOAD", "1000 100 300").split())
 MB = 10**6
 
 
@@ -31,7 +31,9 @@ def process(*command, **options):
 
 
 def cpu_seconds(processes):
-    return [sum(one.cpu_times()[:2]) for one in processes]
+    """Each one's, and last what a virtual machine's host gave to others."""
+    stolen = getattr(psutil.cpu_times(), "steal", 0)
+    return [*(sum(one.cpu_times()[:2]) for one in processes), stolen]
 
 
 def measure(folder):
@@ -56,8 +58,13 @@ def measure(folder):
             return json.loads(figures.result()), memory, cpu
 
 
+def p99_by_minute(seconds):
+    minutes = (seconds[first : first + 60 * RATE] for first in range(0, len(seconds), 60 * RATE))
+    return [round(statistics.quantiles(minute, n=100)[98] * 1000) for minute in minutes]
+
+
 def test_many_battles_are_answered_quickly_in_flat_memory(tmp_path):
-    figures, memory, cpu = measure(tmp_path)
+    figures, memory, (*cpu, stolen) = measure(tmp_path)
     seconds, pictures = figures["seconds"], figures["pictures"]
     percentiles = statistics.quantiles(seconds, n=100)
     # The first half of the run fills the bounded caches.
@@ -69,6 +76,8 @@ def test_many_battles_are_answered_quickly_in_flat_memory(tmp_path):
         f" {len(pictures)} pictures of {statistics.mean(pictures) / 1000:.0f} KB"
         f"\np50 {percentiles[49] * 1000:.0f} ms, p99 {percentiles[98] * 1000:.0f} ms,"
         f" worst {max(seconds) * 1000:.0f} ms, CPU {costs} ms a command"
+        f"\np99 by minute {p99_by_minute(seconds)} ms, {stolen:.0f} s of CPU stolen by the host"
+        f"\nRSS by minute {[round(size / MB) for size in memory[::60]]} MB"
         f"\nRSS {memory[0] / MB:.0f} MB at the start, {max(memory) / MB:.0f} MB at most,"
         f" {trend / MB:+.1f} MB a minute over the second half"
     )

@@ -1,11 +1,15 @@
+import hashlib
+import io
+import random
 from typing import get_args
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from PIL import ExifTags, Image
 
 from bot.formats.catalog import arena, ruleset, ruleset_names, templates
 from bot.formats.fields import add_sheets, set_option
-from bot.formats.pictures import background, portrait
+from bot.formats.pictures import PORTRAIT_SIDE, background, embedded, portrait
 from bot.formats.rulesets import load_ruleset
 from bot.formats.scenario import export_scenario, load_scenario
 from engine.battle import Base
@@ -82,6 +86,23 @@ def test_units_that_the_gm_forced_into_one_cell_survive():
     battle = add_sheets(arena("open", "en"), [{"name": "Al"}, {"name": "Bo"}], "en")
     battle = battle.with_units(battle.units[0].changed(at=battle.units[1].at))
     assert again(battle) == battle
+
+
+def test_a_picture_with_something_else_in_its_file_is_encoded_again():
+    noise = io.BytesIO()
+    Image.frombytes("RGBA", (256, 256), random.Random(1).randbytes(2**18)).save(noise, "PNG")
+    honest = portrait(noise.getvalue())
+    assert embedded(*honest, PORTRAIT_SIDE) == honest
+    stuffed = honest[1] + bytes(2**20)
+    assert embedded(hashlib.sha256(stuffed).hexdigest(), stuffed, PORTRAIT_SIDE) == honest
+
+
+def test_a_photo_is_turned_upright_and_loses_its_metadata():
+    exif, photo = Image.Exif(), io.BytesIO()
+    exif[ExifTags.Base.Orientation], exif[ExifTags.Base.Artist] = 6, "a real name"
+    Image.new("RGBA", (40, 30)).save(photo, "PNG", exif=exif)
+    for _, kept in (portrait(photo.getvalue()), background(photo.getvalue())):
+        assert Image.open(io.BytesIO(kept)).size == (30, 40) and b"a real name" not in kept
 
 
 def test_pictures_keep_their_hashes():

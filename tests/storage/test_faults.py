@@ -44,6 +44,18 @@ async def test_a_full_disk_fails_only_the_command_that_does_not_fit(table):
     assert (await table.say("store")).text == "1"
 
 
+async def test_a_failing_disk_is_named(table, monkeypatch):
+    def failing(*_, **__):
+        error = sqlite3.OperationalError("disk I/O error")
+        error.sqlite_errorcode = sqlite3.SQLITE_IOERR_WRITE
+        raise error
+
+    with monkeypatch.context() as patch:
+        patch.setattr(parts, "keep", failing)
+        assert "could not be read or written" in (await table.say("add")).text
+    assert (await table.say("add")).text == "1"
+
+
 async def test_a_locked_database_is_named_and_can_still_be_read(table):
     with closing(sqlite3.connect(table.database)) as intruder:
         intruder.execute("BEGIN IMMEDIATE")

@@ -1,4 +1,5 @@
 from bot.archive import Put
+from bot.storage import retention
 from bot.storage.retention import ABSENCE, DAY
 
 TABLES = ("battles", "revisions", "members", "replies", "parts", "uses")
@@ -15,6 +16,30 @@ async def test_only_idle_battles_expire(tally):
     assert (await tally.say("show", channel="1")).code == "no_battle"
     await tally.restart()
     assert (await tally.say("show", channel="0")).text == "1"
+
+
+async def test_a_clock_that_jumps_ahead_deletes_no_more_than_a_day_would(tally):
+    await tally.say("new")
+    assert await tally.tables.expire(3) == 0
+    tally.clock.now += 400 * DAY
+    assert [await tally.tables.expire(3) for _ in range(4)] == [0, 0, 0, 1]
+
+
+async def test_a_battle_that_is_played_as_it_expires_stays(tally, monkeypatch):
+    await tally.say("new")
+    tally.clock.now += 40 * DAY
+    database = tally.tables._database
+    read = database.read
+
+    async def then_play(job):
+        if found := await read(job):
+            monkeypatch.undo()
+            await tally.say("add")
+        return found
+
+    monkeypatch.setattr(database, "read", then_play)
+    assert await retention.expire(database, tally.clock.now, 30) == 0
+    assert (await tally.say("show")).text == "1"
 
 
 async def test_replies_are_trimmed_after_a_day(tally):

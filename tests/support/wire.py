@@ -153,10 +153,10 @@ class Wire:
         await until(lambda: len(self.posts) >= count)
         return self.texts
 
-    async def say(self, text, author=GM, channel=CHANNEL, guild=GUILD, **fields):
+    async def say(self, text, author=GM, channel=CHANNEL, guild=GUILD, shard=0, **fields):
         event = message(next(self._ids), channel, author, text)
         event |= {"guild_id": str(guild), "member": member(author)} | fields
-        await self.emit("MESSAGE_CREATE", event)
+        await self.emit("MESSAGE_CREATE", event, shard)
         return event
 
     async def interact(self, data, kind=2, author=GM, channel=CHANNEL, guild=GUILD, **fields):

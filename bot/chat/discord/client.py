@@ -17,13 +17,14 @@ from bot.chat.discord.greeting import greeting
 from bot.chat.discord.interactions import Interactions
 from bot.chat.discord.places import Place, guild_of, shard_of
 from bot.chat.discord.routes import patiently
+from bot.commands import simulating
 from bot.config import Config
 from bot.table.tables import Delivery, Tables
 
 log = logging.getLogger(__name__)
 
 TICK_SECONDS = 5.0
-GRACE_SECONDS = 20.0
+GRACE_SECONDS = simulating.SECONDS + 5.0
 """How long closing waits for what is in flight. A saved reply that misses it is in the outbox."""
 
 
@@ -125,7 +126,7 @@ class Gunbai(SteadyClient):
         return None if guild_id is None else self.get_guild(guild_id) is not None
 
     def _hears(self, server: str) -> bool:
-        """No turn times out while its player could not have been heard."""
+        """Clocks wait for a server's return, so that the events missed in a drop come first."""
         if not self._connected(server):
             return False
         if (guild_id := guild_of(server)) is None:

@@ -84,13 +84,17 @@ def lang_of(interaction: discord.Interaction[Any]) -> Lang:
 
 
 async def download(attachments: Sequence[discord.Attachment]) -> tuple[File, ...]:
-    """Raises `Refusal`, before anything is fetched if a file is too big."""
+    """Raises `Refusal`, before anything is fetched if a file is too big.
+
+    A command reads one file, and says so if there are more. Those are left empty.
+    """
     check_files([(file.filename, file.size) for file in attachments])
     try:
         async with asyncio.timeout(_DOWNLOAD_SECONDS):
-            return tuple([File(name=_name(file), data=await file.read()) for file in attachments])
+            first = [File(name=_name(file), data=await file.read()) for file in attachments[:1]]
     except SEND_ERRORS:
         raise Refusal("bad_file", "discord.download") from None
+    return (*first, *(File(name=_name(file), data=b"") for file in attachments[1:]))
 
 
 def _name(file: discord.Attachment) -> str:

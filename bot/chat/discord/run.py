@@ -15,6 +15,7 @@ from bot.chat.discord.client import Gunbai
 from bot.chat.discord.gateway import LONGEST_PAUSE, STEADY_SECONDS
 from bot.chat.discord.routes import NETWORK_ERRORS, SEND_ERRORS, describe
 from bot.config import Config
+from bot.stopping import STOP_SIGNALS
 from bot.table.tables import Tables
 from bot.wording.words import Words
 
@@ -118,12 +119,14 @@ def _without_network_traceback(record: logging.LogRecord) -> bool:
 
 @contextmanager
 def _stop_signals() -> Iterator[asyncio.Event]:
-    """Not `loop.add_signal_handler`, which Windows lacks. SIGBREAK is its Ctrl-Break."""
+    """Not `loop.add_signal_handler`, which Windows lacks."""
     loop, stop = asyncio.get_running_loop(), asyncio.Event()
-    numbers = [one for one in signal.Signals if one.name in ("SIGINT", "SIGTERM", "SIGBREAK")]
-    before = [signal.signal(one, lambda *_: loop.call_soon_threadsafe(stop.set)) for one in numbers]
+    before = {
+        one: signal.signal(one, lambda *_: loop.call_soon_threadsafe(stop.set))
+        for one in STOP_SIGNALS
+    }
     try:
         yield stop
     finally:
-        for number, handler in zip(numbers, before, strict=True):
+        for number, handler in before.items():
             signal.signal(number, handler)

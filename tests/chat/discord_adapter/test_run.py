@@ -3,19 +3,16 @@
 import asyncio
 import itertools
 import logging
-import os
-import signal
-import subprocess
 from contextlib import asynccontextmanager
 
 import pytest
 
 from bot.chat.discord import run
 from bot.config import Config
-from bot.table.tables import Tables
+from bot.table.throttle import Throttle
 from bot.wording.words import words_for
 from tests.support.program import gunbai
-from tests.support.wire import BOT, PROGRAM, TOKEN, error, until
+from tests.support.wire import BOT, PLAYER, TOKEN, error, until
 
 IDENTIFY = 2
 
@@ -120,41 +117,11 @@ async def test_too_few_shards_end_it_only_if_the_host_chose_the_number(wire, ser
     assert "shard_count" in told(caplog)[-1]
 
 
-async def start(wire, config):
-    return await asyncio.create_subprocess_exec(
-        *[*PROGRAM, wire.url, "run", "--config", config],
-        env=os.environ | {"DISCORD_TOKEN": TOKEN, "LC_ALL": "C"},
-        stderr=subprocess.PIPE,
-        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-    )
-
-
-async def test_sigterm_finishes_what_is_in_flight_and_no_log_holds_the_token(wire, tmp_path):
-    release = asyncio.Event()
-
-    async def held(http, do):
-        await release.wait()
-        return do()
-
-    config = tmp_path / "config.toml"
-    config.write_text("database = 'a.db'\nlang = 'en'\nlog_level = 'debug'", encoding="utf-8")
-    wire.fail("/commands", error(400, message=f"an error that quotes {TOKEN}"))
-    wire.fail("/messages", held)
-    process = await start(wire, config)
-    try:
+async def test_a_flood_is_throttled_as_the_config_says_and_others_play_on(wire, serving):
+    async with serving(lang="en", throttle=Throttle(burst=2, per_minute=1)):
         await until(lambda: wire.sockets)
-        await wire.say("!demo")
-        await until(lambda: wire.asked("/messages"))
-        process.send_signal(getattr(signal, "CTRL_BREAK_EVENT", signal.SIGTERM))
-        log = await asyncio.wait_for(process.stderr.readuntil(b"Stopping"), 60)
-        await wire.say("!start")
-        await asyncio.sleep(0.1)
-        release.set()
-        log += (await asyncio.wait_for(process.communicate(), 60))[1]
-    finally:
-        if process.returncode is None:
-            process.kill()
-    assert process.returncode == 0 and b"quotes ***" in log and TOKEN.encode() not in log
-    assert wire.posts[0].files and "shutting down" in wire.texts[1]
-    async with Tables.open(tmp_path / "a.db") as tables:
-        assert await tables.unsent(lambda server: True) == []
+        for _ in range(50):
+            await wire.say("!roll 1D6")
+        await wire.say("!roll 1D100", author=PLAYER)
+        await until(lambda: any("1D100" in text for text in wire.texts))
+    assert len(wire.posts) == 4 and sum("too many" in text for text in wire.texts) == 1

@@ -64,6 +64,22 @@ async def test_a_slow_download_keeps_its_place_and_its_japanese_name(wire, bot, 
     assert script.heard[0].files[0].name == "橋の戦い.toml"
 
 
+async def test_only_the_file_that_is_read_is_fetched(wire, bot, script):
+    file = {"id": "1", "size": 1, "filename": "a", "proxy_url": "", "url": f"{wire.url}/api/files"}
+    await wire.say("!load", attachments=[file] * 3)
+    await wire.posted(1)
+    assert [bool(file.data) for file in script.heard[0].files] == [True, False, False]
+    assert len(wire.asked("/files", "GET")) == 1
+
+
+async def test_a_repeated_event_that_was_turned_away_is_answered_once(wire, bot):
+    file = {"id": "1", "size": 2**30, "filename": "a", "proxy_url": "", "url": wire.url}
+    await wire.emit("MESSAGE_CREATE", await wire.say("!load", attachments=[file]))
+    await wire.say("!add")
+    await wire.posted(2)
+    assert len(wire.asked("/messages")) == 2
+
+
 async def test_a_repeated_event_takes_effect_and_posts_once(wire, tables):
     async with wire.bot(tables):
         said = await wire.say("!add")
