@@ -150,11 +150,16 @@ class Crowd(Wire):
         self.picture_bytes.clear()
 
     async def play(self, rate, seconds):
-        """At random times and tables, whether or not the bot has kept up."""
+        """At random times and tables, whether or not the bot has kept up.
+
+        It ends at a reply with no board, as when the bot is too busy: the script is then adrift.
+        """
         dice, due = random.Random(1), time.perf_counter()
         for _ in range(rate * seconds):
             due += dice.expovariate(rate)
             await asyncio.sleep(due - time.perf_counter())
+            if len(self.picture_bytes) < len(self.seconds):
+                return
             # A table waits for its board before it plays on.
             table = min(dice.sample(self.tables, 20), key=lambda table: len(table.waiting))
             await self.order(table, *table.next_command(), due)

@@ -203,6 +203,8 @@ class Wire:
 
     async def _frame(self, socket, opcode, data):
         if opcode == DiscordWebSocket.HEARTBEAT:
+            # discord.py takes an answer that beats its own note of the time for a very late one.
+            await asyncio.sleep(0.05 if data else 0)
             await socket.send_json({"op": DiscordWebSocket.HEARTBEAT_ACK})
         elif self.hang_ups:
             await self._hang_up(socket, self.hang_ups.pop(0))
