@@ -40,14 +40,19 @@ def concerns(message: Message, session: Session | None, prefix: str) -> bool:
 
 
 async def dispatch(call: Call) -> Outcome:
-    call, command = _parsed(call)
-    try:
-        outcome = await _route(call, command)
-    except Refusal as refusal:
-        outcome = refused(call, refusal, privately=betrays(refusal) or touches_secrets(call))
+    """The outcome, with the battle's state in its reply's data."""
+    outcome = await outcome_of(call)
     session = outcome.session or call.open_session
     state = state_report(view_of(session, call.user)) if session and not session.finished else None
     return outcome.reporting(state=state)
+
+
+async def outcome_of(call: Call) -> Outcome:
+    call, command = _parsed(call)
+    try:
+        return await _route(call, command)
+    except Refusal as refusal:
+        return refused(call, refusal, privately=betrays(refusal) or touches_secrets(call))
 
 
 def _parsed(call: Call) -> tuple[Call, Command | None]:

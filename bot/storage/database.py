@@ -5,7 +5,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Callable
-from contextlib import AsyncExitStack, suppress
+from contextlib import AsyncExitStack, closing, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast
@@ -18,6 +18,8 @@ from bot.storage.faults import Fault, explained
 LOCK_WAIT = 2.0
 """Seconds to wait for another process's write."""
 _LINGER = 0.05
+_GATHER = 0.02
+"""Seconds between commits while writes come together: fewer and larger ones cost less."""
 _RIGHT_OF_WAY = 0.005
 """The most seconds for which a transaction holds up the event loop."""
 _WIPE_WAIT = 0.1
@@ -40,7 +42,7 @@ class _Worker(aiosqlite.Connection):
     """Hands its thread a whole job, where aiosqlite would cross threads for every statement."""
 
     def __init__(self, path: Path | None) -> None:
-        super().__init__(partial(_connect, path), iter_chunk_size=64)
+        super().__init__(partial(_connect, path, LOCK_WAIT), iter_chunk_size=64)
         self._transactions = 0
 
     async def run(self, job: Callable[[sqlite3.Connection], T]) -> T:
@@ -80,6 +82,7 @@ class Database:
         self._path = path
         self._writer = _Worker(path)
         self._reader = _Worker(path) if path else self._writer
+        self._lookout: sqlite3.Connection | None = None
         self._connections = AsyncExitStack()
         self._waiting: list[tuple[Job, asyncio.Future[Any]]] = []
         self._committer: asyncio.Task[None] | None = None
@@ -96,12 +99,14 @@ class Database:
                 await self._writer.run(_prepare)
                 if self._reader is not self._writer:
                     await connections.enter_async_context(self._reader)
+                    self._lookout = connections.enter_context(closing(_connect(self._path, 0)))
             self._connections = connections.pop_all()
 
     async def close(self) -> None:
         self._start_committing()
         if self._committer:
             await self._committer
+        self._lookout = None
         await self._connections.aclose()
 
     async def read(
@@ -109,6 +114,18 @@ class Database:
     ) -> T:
         """The job sees one moment of the database."""
         return await self._reader.transact("BEGIN", lambda db: job(db, *args, **named))
+
+    async def glance(
+        self, job: Callable[Concatenate[sqlite3.Connection, P], T], *args: P.args, **named: P.kwargs
+    ) -> T:
+        """As `read`, for a few lookups by key: they cost the event loop less than a thread would.
+
+        It never waits for a lock there. Whatever goes wrong is left to `read`.
+        """
+        if db := self._lookout:
+            with suppress(sqlite3.Error), schema.transaction(db, "BEGIN"):
+                return job(db, *args, **named)
+        return await self.read(job, *args, **named)
 
     async def write(
         self, job: Callable[Concatenate[sqlite3.Connection, P], T], *args: P.args, **named: P.kwargs
@@ -140,6 +157,8 @@ class Database:
         while self._waiting:
             batch, self._waiting = self._waiting, []
             await self._commit(batch)
+            if len(batch) > 1:
+                await asyncio.sleep(_GATHER)
         self._committer = None
 
     async def _commit(self, batch: list[tuple[Job, asyncio.Future[Any]]]) -> None:
@@ -161,8 +180,8 @@ class Database:
                 done.set_result(result)
 
 
-def _connect(path: Path | None) -> sqlite3.Connection:
-    return sqlite3.connect(path or ":memory:", timeout=LOCK_WAIT, isolation_level=None)
+def _connect(path: Path | None, wait: float) -> sqlite3.Connection:
+    return sqlite3.connect(path or ":memory:", timeout=wait, isolation_level=None)
 
 
 def _wipe_journal(db: sqlite3.Connection) -> None:

@@ -53,7 +53,8 @@ class Clerk:
         place = place_of(message)
         for _ in range(_ATTEMPTS):
             known = self.memory.channels.get(place)
-            channel, server, earlier = await self.database.read(exchange.read, message, known)
+            read = self.database.glance if known else self.database.read
+            channel, server, earlier = await read(exchange.read, message, known)
             self.memory.channels[place], self.memory.servers[message.server] = channel, server
             if earlier := earlier or self.memory.reply_to(message):
                 return Outcome(replace(earlier, repeat=True))

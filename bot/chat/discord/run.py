@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from bot.chat.discord.client import Gunbai
 from bot.chat.discord.gateway import LONGEST_PAUSE, STEADY_SECONDS
 from bot.chat.discord.routes import NETWORK_ERRORS, SEND_ERRORS, describe
+from bot.commands.dispatch import outcome_of
 from bot.config import Config
 from bot.stopping import STOP_SIGNALS
 from bot.table.tables import Tables
@@ -54,6 +55,7 @@ async def serve(config: Config, words: Words, stop: asyncio.Event) -> int:
         prefix=config.prefix,
         throttle=config.throttle,
         drawing_processes=config.drawing_processes,
+        dispatch=outcome_of,  # Nothing here reads a report of the state.
     ) as tables:
         return await _stay_connected(config, tables, words, stop)
 
