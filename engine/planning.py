@@ -107,9 +107,10 @@ def plan_step(view: Battle, unit: UnitId, action: Action, *, forced: bool = Fals
     return draft.step
 
 
-def check_no_defence(view: Battle) -> None:
-    if view.defence is not None:
-        raise Refusal("not_now", "defence_awaited", target=view.by_id[view.defence.strike.target])
+def check_no_defence(battle: Battle) -> None:
+    if battle.defence is not None:
+        target = battle.by_id[battle.defence.strike.target]
+        raise Refusal("not_now", "defence_awaited", target=target)
 
 
 def check_started(view: Battle) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -12,7 +13,7 @@ from bot.commands.call import CLOCK, Call, Outcome
 from bot.commands.controls import button
 from bot.commands.posts import lines_of, secret_post, table_post
 from bot.commands.reports import attacks_report
-from bot.messages import Post, Reply, UserId
+from bot.messages import Control, Post, Reply, UserId
 from bot.overlays import with_aftermath
 from bot.session import Session
 from bot.wording.actions import worded_plan
@@ -56,7 +57,10 @@ class Stage:
     call: Call
     session: Session
     play: Play
+    data: dict[str, Any] = field(default_factory=dict)
     writes: list[Write] = field(default_factory=list)
+    offers: list[Control] = field(default_factory=list)
+    """Added to the channel's controls."""
     why: str = ""
     undoable: bool = False
     """Its player may take it back, unless it rolls or reveals."""
@@ -117,7 +121,7 @@ class Stage:
         public = self._public_post(undoable)
         posts = (*([public] if public else []), *self._secret_posts())
         battle, events = self.play.battle, tuple(self.play.events)
-        data = {"attacks": attacks_report(battle, events)}
+        data = {"attacks": attacks_report(battle, events)} | self.data
         waits = battle.defence is not None and battle.defence != self.before.battle.defence
         return Outcome(
             Reply(status="asked" if waits else "ok", posts=posts, data=data),
@@ -181,7 +185,7 @@ class Stage:
         post = table_post(self.session, lines_of(*lines, heading))
         assert post.scene is not None
         overlay = with_aftermath(post.scene.overlay, view, self._public_events)
-        offers = list(post.controls)
+        offers = [*post.controls, *self.offers]
         if undoable and self.session.undoable_by and self.call.user != CLOCK:
             offers.append(button(self.words("control.undo"), "undo"))
         scene = replace(post.scene, overlay=overlay)

@@ -26,9 +26,10 @@ async def expire(database: Database, now: float, retention_days: int) -> int:
 
 def _believed(db: Connection, now: float) -> float:
     """At most a day later than last time, so that a clock set years ahead deletes little."""
-    last = shelves.note(db, _EXPIRED)
-    now = min(now, float(last) + DAY) if last else now
-    shelves.set_note(db, _EXPIRED, str(now))
+    last = float(shelves.note(db, _EXPIRED) or now)
+    now = min(now, last + DAY)
+    # A clock set back must not leave years to catch up.
+    shelves.set_note(db, _EXPIRED, str(max(now, last)))
     return now
 
 

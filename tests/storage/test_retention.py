@@ -25,6 +25,15 @@ async def test_a_clock_that_jumps_ahead_deletes_no_more_than_a_day_would(tally):
     assert [await tally.tables.expire(3) for _ in range(4)] == [0, 0, 0, 1]
 
 
+async def test_a_clock_that_was_set_back_does_not_hold_up_expiry(tally):
+    await tally.say("new")
+    for days in (29.5, -400):
+        tally.clock.now += days * DAY
+        assert await tally.tables.expire(30) == 0
+    tally.clock.now += 401 * DAY
+    assert await tally.tables.expire(30) == 1
+
+
 async def test_a_battle_that_is_played_as_it_expires_stays(tally, monkeypatch):
     await tally.say("new")
     tally.clock.now += 40 * DAY

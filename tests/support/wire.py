@@ -103,6 +103,8 @@ class Wire:
         self.intent_allowed = True
         self.outages = 0
         """How many of the next connections to the gateway fail."""
+        self.silences = 0
+        """How many of the next connections are closed before HELLO."""
         self.hang_ups = []
         """The close code, or the opcode 9, that answers each next IDENTIFY or RESUME."""
         self.sockets = {}
@@ -194,6 +196,10 @@ class Wire:
             return web.Response(status=502)
         socket, self._transport = web.WebSocketResponse(), request.transport
         await socket.prepare(request)
+        if self.silences:
+            self.silences -= 1
+            await socket.close(code=1011)
+            return socket
         await socket.send_json({"op": 10, "d": {"heartbeat_interval": 41_250}})
         async for text in socket:
             if text.type is WSMsgType.TEXT:

@@ -135,7 +135,9 @@ class Gunbai(SteadyClient):
         return guild is not None and not guild.unavailable
 
     def _muted(self, server: str, channel: str) -> bool:
-        return Place(guild_of(server), int(channel)).muted(self)
+        """No turn times out while its player's commands are being turned away."""
+        place = Place(guild_of(server), int(channel))
+        return place.muted(self) or self._courier.overloaded(channel)
 
     async def _tick(self) -> None:
         if self.is_ready():

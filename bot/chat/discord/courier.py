@@ -60,7 +60,8 @@ class Courier:
 
     def overloaded(self, channel: str) -> bool:
         """So many replies wait that another would only add to the delay, and to memory."""
-        return self._waiting >= BACKLOG or self._queues.length(channel) >= CHANNEL_BACKLOG
+        own = self._queues.length(channel) + self._dm_queues.length(channel)
+        return self._waiting >= BACKLOG or own >= CHANNEL_BACKLOG
 
     async def deliver(self, message: Message, reply: Reply, asker: Asker | None = None) -> None:
         """Takes its place in the channel's order before it first waits."""

@@ -29,6 +29,8 @@ RESUMABLE_SECONDS = 600
 class SteadyClient(discord.AutoShardedClient):
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
+        self._connecting = asyncio.Lock()
+        """One shard at a time, which keeps their logins 5 seconds apart."""
         parsers = self._connection.parsers
         parsers.update({event: partial(_parse, event, parser) for event, parser in parsers.items()})
 
@@ -36,7 +38,7 @@ class SteadyClient(discord.AutoShardedClient):
         self, gateway: yarl.URL, shard_id: int, *, initial: bool = False
     ) -> None:
         await super().launch_shard(gateway, shard_id, initial=initial)
-        _Reconnector.take_over(self.shards[shard_id]._parent)
+        _Reconnector.take_over(self.shards[shard_id]._parent, self._connecting)
 
     async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
         """A new session lists its servers afresh. discord.py would keep those left meanwhile."""
@@ -59,31 +61,51 @@ class _Reconnector:
     It also gives up its session if one try to resume fails, and with that all that was typed.
     """
 
-    def __init__(self, shard: Shard) -> None:
-        self._shard = shard
-        self._reidentify, self._reconnect = shard.reidentify, shard.reconnect
+    def __init__(self, shard: Shard, connecting: asyncio.Lock) -> None:
+        self._shard, self._connecting = shard, connecting
+        self._reidentify, self._close = shard.reidentify, shard.close
         self._connected_at = time.monotonic()
         self._lost_at: float | None = None
-        self._pause = 0.0
+        self._pause = self._retry_pause = 0.0
+        self._task: asyncio.Task[None] | None = None
 
     @classmethod
-    def take_over(cls, shard: Shard) -> None:
+    def take_over(cls, shard: Shard, connecting: asyncio.Lock) -> None:
         if not isinstance(getattr(shard.reconnect, "__self__", None), cls):
-            own = cls(shard)
-            vars(shard).update(reidentify=own.reidentify, reconnect=own.reconnect)
+            own = cls(shard, connecting)
+            vars(shard).update(reidentify=own.reidentify, reconnect=own.reconnect, close=own.close)
 
     async def reidentify(self, exc: ReconnectWebSocket) -> None:
-        """The connection has ended."""
-        await self._wait(resuming=exc.resume)
-        await self._connect(partial(self._reidentify, exc))
+        """The connection has ended, or a new one did before it began."""
+        if self._lost_at is not None:
+            self._retry_pause = min(max(2 * self._retry_pause, FIRST_PAUSE), _LONGEST_RESUME_PAUSE)
+        self._begin(exc.resume, self._retry_pause)
 
     async def reconnect(self) -> None:
         """It could not be made again, and discord.py has already waited."""
+        self._begin(self._shard.ws.session_id is not None, 0)
+
+    async def close(self) -> None:
+        if self._task:
+            self._task.cancel()
+        await self._close()
+
+    def _begin(self, has_session: bool, pause: float) -> None:
+        """In a task, because the client serves all of its shards from one queue."""
         away = 0 if self._lost_at is None else time.monotonic() - self._lost_at
-        resuming = self._shard.ws.session_id is not None and away < RESUMABLE_SECONDS
+        resuming = has_session and away < RESUMABLE_SECONDS
+        self._task = asyncio.create_task(self._connect(pause, resuming=resuming))
+
+    async def _connect(self, pause: float, *, resuming: bool) -> None:
+        await asyncio.sleep(pause)
         await self._wait(resuming=resuming)
-        resume = partial(self._reidentify, ReconnectWebSocket(self._shard.id, resume=True))
-        await self._connect(resume if resuming else self._reconnect)
+        before = self._shard.ws
+        if not resuming:
+            before.session_id = before.sequence = None
+        async with self._connecting:
+            await self._reidentify(ReconnectWebSocket(self._shard.id, resume=resuming))
+        if self._shard.ws is not before:
+            self._connected_at, self._lost_at, self._retry_pause = time.monotonic(), None, 0
 
     async def _wait(self, *, resuming: bool) -> None:
         """Once for each connection that was made, and longer each time that one does not last."""
@@ -96,9 +118,3 @@ class _Reconnector:
             log.warning("Shard %d keeps being cut off, and waits %g s", self._shard.id, pause)
             await asyncio.sleep(pause)
         self._pause = min(max(2 * self._pause, FIRST_PAUSE), LONGEST_PAUSE)
-
-    async def _connect(self, attempt: Callable[[], Any]) -> None:
-        before = self._shard.ws
-        await attempt()
-        if self._shard.ws is not before:
-            self._connected_at, self._lost_at = time.monotonic(), None

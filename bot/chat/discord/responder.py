@@ -63,7 +63,7 @@ class Responder:
         """Sends it as the first response, or else defers. Says whether it was sent."""
         size = sum(len(upload.data) for upload in piece.uploads)
         late = time.monotonic() - self._began > UPLOAD_BY_SECONDS
-        if size <= (0 if late else _QUICK_UPLOAD_BYTES):
+        if tried := size <= (0 if late else _QUICK_UPLOAD_BYTES):
             with suppress(*NETWORK_ERRORS):
                 await self.interaction.response.send_message(**piece.options() | manner)
                 return True
@@ -72,8 +72,10 @@ class Responder:
         except discord.HTTPException as error:
             if error.code != _ALREADY_ACKNOWLEDGED:
                 raise
-            self._arrived = True  # It did, and only Discord's answer was lost.
-        return self._arrived
+            # Only Discord's answer was lost: to this piece, or else to an earlier deferral.
+            self._arrived, self._placeholder = True, not tried
+            return tried
+        return False
 
     async def finish(self) -> None:
         """Leaves the interaction acknowledged, with no placeholder."""

@@ -104,7 +104,8 @@ async def test_idle_battles_expire_while_it_runs(script):
         guild.env.bot._clock.cancel()  # An hour of it would only slow the test.
         guild.clock.now += 3 * DAY
         assert await guild.session()
-        await guild.env.advance_time(3600)
+        for _ in range(3):  # Each hour's look reaches a day further.
+            await guild.env.advance_time(3600)
         assert await guild.session() is None
 
 

@@ -4,8 +4,9 @@ import asyncio
 
 import pytest
 
-from bot.chat.discord import courier, responder, routes
+from bot.chat.discord import courier, interactions, responder, routes
 from bot.messages import File, Post
+from tests.support.tally import new_session, saving
 from tests.support.wire import CHANNEL, GUILD, PLAYER, error, until
 
 DEFERRAL = 5
@@ -136,3 +137,51 @@ async def test_one_channels_backlog_leaves_the_others_alone(wire, tables, monkey
         texts = await wire.posted(1)
         release.set()
     assert texts == ["1"]
+
+
+async def test_a_reply_follows_a_deferral_whose_answer_was_lost(wire, bot, script, monkeypatch):
+    async def slow(call):
+        await until(lambda: wire.asked("/callback"))
+        return saving(new_session(call))
+
+    script.on("board", slow)
+    monkeypatch.setattr(interactions, "DEFER_SECONDS", 0)
+    monkeypatch.setattr(responder, "UPLOAD_BY_SECONDS", 0)
+    wire.fail("/callback", cut, *[error(400, 40060) for _ in range(5)])
+    await wire.interact({"name": "board"})
+    await until(lambda: any(request.files for request in wire.requests))
+
+
+async def test_a_channels_waiting_dms_count_against_it_alone(wire, bot, script, monkeypatch):
+    monkeypatch.setattr(courier, "CHANNEL_BACKLOG", 1)
+    script.reply("whisper", Post(text="psst", to=str(PLAYER)))
+    wire.fail("/users/@me/channels", held(release := asyncio.Event()))
+    await wire.say("!whisper")
+    await until(lambda: wire.asked("/users/@me/channels"))
+    await wire.say("!whisper")
+    assert "backed up" in (await wire.posted(1))[0]
+    release.set()
+
+
+async def test_no_clock_runs_while_commands_are_turned_away(wire, bot, script, monkeypatch):
+    async def start(call):
+        return saving(new_session(call).changed(due=call.now))
+
+    script.on("start", start)
+    script.reply("tick", Post(text="Time is up."))
+    await bot.wait_until_ready()
+    monkeypatch.setattr(courier, "CHANNEL_BACKLOG", 1)
+    wire.fail("/messages", held(release := asyncio.Event()))
+    await wire.say("!start")
+    await until(lambda: wire.asked("/messages"))
+    await bot._run_clocks()
+    assert [message.text for message in script.heard] == ["!start"]
+    release.set()
+    await until(lambda: not bot._in_flight)
+    await bot._run_clocks()
+    assert "Time is up." in await wire.posted(2)
+
+
+def test_released_names_still_import():
+    assert routes.Responder is responder.Responder
+    assert routes.ToInteraction is responder.ToInteraction

@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+import time
 
 import discord
 import pytest
@@ -93,3 +94,22 @@ async def test_an_event_that_cannot_be_read_does_not_end_the_connection(wire, bo
     await wire.say("!add")
     assert await wire.posted(1) == ["1"]
     assert "CHANNEL_CREATE" in caplog.text and logins(wire) == (1, 0)
+
+
+async def test_connections_that_end_before_hello_are_spaced_out(wire, bot):
+    began, wire.silences = time.monotonic(), 4
+    wire.drop()
+    await until(lambda: wire.sockets)
+    assert time.monotonic() - began >= 0.01 + 0.02 + 0.04 + 0.08
+    assert logins(wire) == (1, 1)
+
+
+async def test_one_shards_pause_holds_up_no_other(wire, tables, monkeypatch, caplog):
+    monkeypatch.setattr(gateway, "FIRST_PAUSE", 300)
+    async with wire.bot(tables, shard_count=2):
+        await until(lambda: len(wire.sockets) == 2)
+        wire.hang_ups = [INVALID_SESSION]
+        await wire.sockets[1].close(code=4000)
+        await until(lambda: "keeps being cut off" in caplog.text)
+        await wire.sockets[0].close(code=4000)
+        await until(lambda: len(wire.sent(RESUME)) == 2)
