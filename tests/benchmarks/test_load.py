@@ -5,6 +5,7 @@ from when its gateway event was due until the server has read the reply's upload
 GUNBAI_LOAD="battles rate seconds" resizes it.
 """
 
+import itertools
 import json
 import os
 import statistics
@@ -31,13 +32,16 @@ def process(*command, **options):
 
 
 def cpu_seconds(processes):
-    """Each one's, and last what a virtual machine's host gave to others."""
-    stolen = getattr(psutil.cpu_times(), "steal", 0)
-    return [*(sum(one.cpu_times()[:2]) for one in processes), stolen]
+    return [sum(one.cpu_times()[:2]) for one in processes]
+
+
+def stolen_seconds():
+    """The processor time that a virtual machine's host has given to others."""
+    return getattr(psutil.cpu_times(), "steal", 0)
 
 
 def measure(folder):
-    """The server's figures, the bot's resident bytes each second, and each process's CPU time."""
+    """The server's figures, the bot's RSS and the stolen time each second, and each one's CPU."""
     (config := folder / "config.toml").write_text(
         "database = 'load.db'\nlog_level = 'warning'", encoding="utf-8"
     )
@@ -49,13 +53,14 @@ def measure(folder):
             assert server.stdout.readline() == "open\n"
             main = psutil.Process(bot.pid)
             watched, memory = [main, *main.children(recursive=True)], []
-            began = cpu_seconds(watched)
+            began, stolen = cpu_seconds(watched), [stolen_seconds()]
             with ThreadPoolExecutor() as pool:
                 figures = pool.submit(server.stdout.readline)
                 while wait([figures], timeout=1).not_done:
                     memory.append(sum(one.memory_info().rss for one in watched))
+                    stolen.append(stolen_seconds())
             cpu = [end - start for start, end in zip(began, cpu_seconds(watched), strict=True)]
-            return json.loads(figures.result()), memory, cpu
+            return json.loads(figures.result()), memory, stolen, cpu
 
 
 def p99_by_minute(seconds):
@@ -63,8 +68,13 @@ def p99_by_minute(seconds):
     return [round(statistics.quantiles(minute, n=100)[98] * 1000) for minute in minutes]
 
 
+def gains_by_minute(totals):
+    marks = [*totals[:-30:60], totals[-1]]
+    return [round(after - before, 1) for before, after in itertools.pairwise(marks)]
+
+
 def test_many_battles_are_answered_quickly_in_flat_memory(tmp_path):
-    figures, memory, (*cpu, stolen) = measure(tmp_path)
+    figures, memory, stolen, cpu = measure(tmp_path)
     seconds, pictures = figures["seconds"], figures["pictures"]
     percentiles = statistics.quantiles(seconds, n=100)
     # The first half of the run fills the bounded caches.
@@ -76,7 +86,8 @@ def test_many_battles_are_answered_quickly_in_flat_memory(tmp_path):
         f" {len(pictures)} pictures of {statistics.mean(pictures) / 1000:.0f} KB"
         f"\np50 {percentiles[49] * 1000:.0f} ms, p99 {percentiles[98] * 1000:.0f} ms,"
         f" worst {max(seconds) * 1000:.0f} ms, CPU {costs} ms a command"
-        f"\np99 by minute {p99_by_minute(seconds)} ms, {stolen:.0f} s of CPU stolen by the host"
+        f"\np99 by minute {p99_by_minute(seconds)} ms"
+        f"\nCPU stolen by minute {gains_by_minute(stolen)} s"
         f"\nRSS by minute {[round(size / MB) for size in memory[::60]]} MB"
         f"\nRSS {memory[0] / MB:.0f} MB at the start, {max(memory) / MB:.0f} MB at most,"
         f" {trend / MB:+.1f} MB a minute over the second half"
