@@ -105,7 +105,7 @@ class Database:
     async def close(self) -> None:
         self._start_committing()
         if self._committer:
-            await self._committer
+            await asyncio.wait([self._committer])
         self._lookout = None
         await self._connections.aclose()
 
@@ -145,7 +145,7 @@ class Database:
         await done
 
     def _start_committing(self) -> None:
-        if self._committer is None and self._waiting:
+        if self._waiting and (self._committer is None or self._committer.done()):
             self._committer = asyncio.create_task(self._commit_waiting())
 
     async def wipe_journal(self) -> None:
@@ -157,9 +157,10 @@ class Database:
         while self._waiting:
             batch, self._waiting = self._waiting, []
             await self._commit(batch)
-            if len(batch) > 1:
-                await asyncio.sleep(_GATHER)
-        self._committer = None
+            if len(batch) > 1 and self._path:
+                # On the thread, so that no write depends on the event loop's clock: under a
+                # simulated one, which moves only once all work is done, it would wait for ever.
+                await self._writer.run(lambda _: time.sleep(_GATHER))
 
     async def _commit(self, batch: list[tuple[Job, asyncio.Future[Any]]]) -> None:
         try:

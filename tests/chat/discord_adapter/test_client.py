@@ -80,6 +80,15 @@ async def test_a_timer_goes_off_once_even_across_a_restart(staged, script):
     assert (await staged.wait(600)).all == (await staged.restart()).all == []
 
 
+async def test_timers_go_off_together_at_several_tables(staged, script):
+    with_timer(script)
+    channels = [staged.server.create_text_channel(name) for name in ("a", "b", "c")]
+    for channel in channels:
+        await staged.say("!start", channel=channel)
+    told = (await staged.wait(61)).public
+    assert sorted(message.channel_id for message in told) == [channel.id for channel in channels]
+
+
 async def test_a_timer_waits_out_an_outage(staged, script):
     with_timer(script)
     await staged.say("!start")
