@@ -22,6 +22,7 @@ from engine.board.map import Board
 class Ground(NamedTuple):
     """It holds no pixels: laying tiles is quick, and a thousand maps' would not fit in memory."""
 
+    sheet: Sheet
     window: Window
     tiles: list[int]
     choices: Array
@@ -33,11 +34,17 @@ class Ground(NamedTuple):
     def nbytes(self) -> int:
         return self.choices.nbytes + 40 * len(self.tiles) + 300 * len(self.figures)
 
-    def paint(self, canvas: Pixels, sheet: Sheet) -> None:
-        """On blank paper."""
+    @property
+    def pixels(self) -> Pixels:
+        return self.painted(self.sheet.height)
+
+    def painted(self, height: int) -> Pixels:
+        """At the top of new paper, which may be longer than the sheet."""
+        sheet = self.sheet
+        canvas = np.full((height, sheet.width), Soil.PAPER, np.uint8)
         _margins(sheet).paint(canvas, sheet)
         if not self.tiles:
-            return
+            return canvas
         atlas = np.array([_tile(sheet.lattice, number) for number in self.tiles])
         boxes = sliding_window_view(canvas, sheet.lattice.box[::-1], writeable=True)
         # Cells two apart are evenly spaced on every grid, and their boxes do not overlap.
@@ -45,6 +52,7 @@ class Ground(NamedTuple):
             if (choices := self.choices[dy::2, dx::2]).size:
                 first = self.window.left + dx, self.window.top + dy
                 _lay(boxes, sheet, first, atlas.take(choices, axis=0))
+        return canvas
 
 
 def ground_of(board: Board, sheet: Sheet) -> Ground:
@@ -54,11 +62,11 @@ def ground_of(board: Board, sheet: Sheet) -> Ground:
 def _ground(board: Board, sheet: Sheet) -> Ground:
     window = sheet.window.clipped(board)
     if not (window.columns and window.rows):
-        return Ground(window, [], np.empty(0), {})
+        return Ground(sheet, window, [], np.empty(0), {})
     numbers = tile_numbers(board, window, sheet.lattice)
     tiles = np.unique(numbers)
     choices = tiles.searchsorted(numbers).astype(np.uint16)
-    return Ground(window, tiles.tolist(), choices, figures(board, sheet))
+    return Ground(sheet, window, tiles.tolist(), choices, figures(board, sheet))
 
 
 @SPRITES.keep

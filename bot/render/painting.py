@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
-import numpy as np
 from PIL import Image
 
 from bot.render import fixtures, highlights
@@ -14,7 +13,7 @@ from bot.render.ground import ground_of
 from bot.render.highlights import Area
 from bot.render.legend import Entry, Legend
 from bot.render.locator import Locator
-from bot.render.palette import Pixels, Soil, Tint, palette, see_through
+from bot.render.palette import Pixels, Tint, palette, see_through
 from bot.render.photos import Images, backdrop, portrait_of
 from bot.render.pieces import occupied
 from bot.render.sheet import Sheet
@@ -57,8 +56,7 @@ def paint(scene: Scene, sheet: Sheet, images: Images, title: str = "") -> Indexe
     legend = Legend(sheet, [Entry((), title), *entries] if title else entries, locator.size)
 
     ground = ground_of(board, sheet)
-    canvas = np.full((sheet.height + legend.height, sheet.width), Soil.PAPER, np.uint8)
-    ground.paint(canvas, sheet)
+    canvas = ground.painted(sheet.height + legend.height)
     highlights.tint_areas(canvas, sheet.lattice, areas, spots)
     legend.paint_swatches(canvas, banks)
     locator.paint(canvas)

@@ -72,6 +72,13 @@ def test_equal_boards_share_their_ground():
     assert ground_of(field().board, sheet) is ground_of(field().board, sheet)
 
 
+def test_the_ground_is_the_same_on_longer_paper():
+    sheet = Seen(field()).sheet
+    ground = ground_of(field().board, sheet)
+    assert len(np.unique(ground.pixels)) > 2
+    assert np.array_equal(ground.pixels, ground.painted(sheet.height + 40)[:-40])
+
+
 def test_a_cache_is_bounded_in_bytes():
     shelf = Shelf(megabytes=1)
     blank = shelf.keep(lambda size: np.zeros(size, np.uint8))

@@ -50,19 +50,24 @@ class Desk:
                 await self._courier.tell_muted(message)
             return
         notice = Notice(posted.author)
-        reply = await self.carry_out(arrival, notice.show)
+        reply = await self.carry_out(arrival, notice.show, awaited=False)
         if reply.posts and not reply.repeat:
             await self._courier.deliver(message, reply)
         await quietly(notice.remove())
 
-    async def carry_out(self, arrival: Arrival, show: Callable[[str], Awaitable[None]]) -> Reply:
-        """Replies leave here in the order of the table's queue, but for those of slow work."""
+    async def carry_out(
+        self, arrival: Arrival, show: Callable[[str], Awaitable[None]], *, awaited: bool = True
+    ) -> Reply:
+        """Replies leave here in the order of the table's queue, but for those of slow work.
+
+        `awaited` is for an interaction, which has to be answered.
+        """
         message = arrival.message
         try:
             # The door is not held while the command runs: `end` and `next` must see the turn
             # that was current when they arrived.
             async with self._doors.turn(message.channel):
-                admitted = await self._admit(arrival)
+                admitted = await self._admit(arrival, awaited)
         except Exception as error:
             return excuse(error, await self._tables.words(message), message.channel)
         if admitted is None:
@@ -72,14 +77,14 @@ class Desk:
         await progress.settle()
         return reply
 
-    async def _admit(self, arrival: Arrival) -> Message | None:
+    async def _admit(self, arrival: Arrival, awaited: bool) -> Message | None:
         message = arrival.message
         if self.closing:
             if message.addressed or await self._command(message):
                 raise Refusal("not_now", "shutting_down")
             return None
         if self._courier.overloaded(message.channel):
-            if await self._tables.concerns(message) and self._tells_of_delay(arrival):
+            if await self._tables.concerns(message) and (awaited or self._tells_of_delay(message)):
                 raise Refusal("not_now", "discord.busy")
             return None
         if not arrival.attachments or self._tables.throttles(message.user):
@@ -89,14 +94,11 @@ class Desk:
             return replace(message, files=await reading.download(arrival.attachments))
         return message
 
-    def _tells_of_delay(self, arrival: Arrival) -> bool:
+    def _tells_of_delay(self, message: Message) -> bool:
         """A channel only now and then, since that too is a post that has to wait."""
-        channel = arrival.message.channel
-        if arrival.awaits_response:
-            return True
-        if channel in self._told_of_delay:
+        if message.channel in self._told_of_delay:
             return False
-        self._told_of_delay[channel] = True
+        self._told_of_delay[message.channel] = True
         return True
 
     async def _command(self, message: Message) -> Command | None:

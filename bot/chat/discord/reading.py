@@ -25,7 +25,6 @@ class Arrival(NamedTuple):
 
     message: Message
     attachments: Sequence[discord.Attachment] = ()
-    awaits_response: bool = False
 
 
 def from_message(client: discord.Client, posted: discord.Message) -> Arrival | None:
@@ -76,7 +75,7 @@ def from_interaction(
     files = resolved.get("attachments", {}).values()
     state = interaction._state
     attachments = [discord.Attachment(data=file, state=state) for file in files]
-    return Arrival(message, attachments, awaits_response=True)
+    return Arrival(message, attachments)
 
 
 def lang_of(interaction: discord.Interaction[Any]) -> Lang:
