@@ -45,6 +45,14 @@ class _Worker(aiosqlite.Connection):
         super().__init__(partial(_connect, path, LOCK_WAIT), iter_chunk_size=64)
         self._transactions = 0
 
+    async def __aenter__(self) -> aiosqlite.Connection:
+        try:
+            return await super().__aenter__()
+        except sqlite3.Error:
+            # Left to end after the event loop, the thread would print a traceback.
+            self._thread.join()
+            raise
+
     async def run(self, job: Callable[[sqlite3.Connection], T]) -> T:
         with explained():
             return cast(T, await self._execute(job, self._conn))  # type: ignore[no-untyped-call]

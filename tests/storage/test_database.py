@@ -7,6 +7,7 @@ import pytest
 
 from bot.storage import shelves
 from bot.storage.database import Database
+from bot.storage.faults import Fault
 
 
 @pytest.fixture
@@ -34,6 +35,14 @@ async def interrupted(path):
     cancelled.set()
     assert writing.cancelled()
     return database
+
+
+async def test_a_failure_to_open_leaves_no_thread(tmp_path):
+    before = set(threading.enumerate())
+    for _ in range(50):
+        with pytest.raises(Fault):
+            await Database(tmp_path).open()
+        assert set(threading.enumerate()) <= before
 
 
 async def test_it_closes_after_its_tasks_are_cancelled(path):
