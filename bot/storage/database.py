@@ -166,9 +166,15 @@ class Database:
             batch, self._waiting = self._waiting, []
             await self._commit(batch)
             if len(batch) > 1 and self._path:
-                # On the thread, so that no write depends on the event loop's clock: under a
-                # simulated one, which moves only once all work is done, it would wait for ever.
-                await self._writer.run(lambda _: time.sleep(_GATHER))
+                await self._gather()
+
+    async def _gather(self) -> None:
+        """On the thread, so that no write depends on the event loop's clock.
+
+        A simulated clock moves only once all work is done, and the write would wait for ever.
+        """
+        with suppress(ValueError):  # The database is closed.
+            await self._writer.run(lambda _: time.sleep(_GATHER))
 
     async def _commit(self, batch: list[tuple[Job, asyncio.Future[Any]]]) -> None:
         try:

@@ -20,13 +20,20 @@ async def expire(database: Database, now: float, retention_days: int) -> int:
     await _delete(database, "replies", "time < ?", now - REPLIES_KEPT)
     if not retention_days:
         return 0
-    now = await database.write(_believed, now)
+    now = await database.write(_believed, now, retention_days * DAY)
     return await _delete(database, "battles", "touched < ?", now - retention_days * DAY)
 
 
-def _believed(db: Connection, now: float) -> float:
+def _believed(db: Connection, now: float, kept: float) -> float:
     """At most a day later than last time, so that a clock set years ahead deletes little."""
     last = float(shelves.note(db, _EXPIRED) or now)
+    (oldest,) = db.execute("SELECT min(touched) FROM battles").fetchone()
+    if oldest is None:
+        last = now
+    elif oldest < last - kept:
+        last = min(last, now)  # That look would have deleted it, so its clock was ahead.
+    else:
+        last = max(last, oldest)
     now = min(now, last + DAY)
     # A clock set back must not leave years to catch up.
     shelves.set_note(db, _EXPIRED, str(max(now, last)))

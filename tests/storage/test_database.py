@@ -62,3 +62,13 @@ async def test_it_still_writes_after_its_tasks_are_cancelled(path):
         await database.close()
     with closing(sqlite3.connect(path)) as db:
         assert shelves.note(db, "key") == "saved"
+
+
+async def test_writes_after_closing_fail_and_nothing_else_does(path):
+    database = Database(path)
+    await database.open()
+    await database.close()
+    writes = (database.write(shelves.set_note, key, "late") for key in "ab")
+    errors = await asyncio.gather(*writes, return_exceptions=True)
+    assert [type(error) for error in errors] == [ValueError, ValueError]
+    await database._committer

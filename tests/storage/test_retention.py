@@ -1,3 +1,5 @@
+import pytest
+
 from bot.archive import Put
 from bot.storage import retention
 from bot.storage.retention import ABSENCE, DAY
@@ -32,6 +34,17 @@ async def test_a_clock_that_was_set_back_does_not_hold_up_expiry(tally):
         assert await tally.tables.expire(30) == 0
     tally.clock.now += 401 * DAY
     assert await tally.tables.expire(30) == 1
+
+
+@pytest.mark.parametrize("error", [3650 * DAY, -3650 * DAY], ids=["ahead", "behind"])
+async def test_a_clock_that_was_wrong_at_the_first_start_is_forgotten(tally, error):
+    tally.clock.now += error
+    await tally.tables.expire(3)
+    tally.clock.now -= error
+    await tally.say("new")
+    assert await tally.tables.expire(3) == 0
+    tally.clock.now += 400 * DAY
+    assert [await tally.tables.expire(3) for _ in range(4)] == [0, 0, 0, 1]
 
 
 async def test_a_battle_that_is_played_as_it_expires_stays(tally, monkeypatch):

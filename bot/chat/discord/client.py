@@ -137,7 +137,7 @@ class Gunbai(SteadyClient):
     def _muted(self, server: str, channel: str) -> bool:
         """No turn times out while its player's commands are being turned away."""
         place = Place(guild_of(server), int(channel))
-        return place.muted(self) or self._courier.overloaded(channel)
+        return place.muted(self) or self._desk.delayed(channel)
 
     async def _tick(self) -> None:
         if self.is_ready():

@@ -21,6 +21,7 @@ from engine.refusal import Refusal
 
 _REMEMBERED = 10_000
 _TELL_AGAIN_SECONDS = 60
+_RESEND_SECONDS = 60
 
 
 class Desk:
@@ -32,6 +33,16 @@ class Desk:
         self._doors = Queues()
         self._seen: LRUCache[int, bool] = LRUCache(_REMEMBERED)
         self._told_of_delay: TTLCache[str, bool] = TTLCache(_REMEMBERED, _TELL_AGAIN_SECONDS)
+        self._delayed: TTLCache[str, bool] = TTLCache(_REMEMBERED, _RESEND_SECONDS)
+
+    def delayed(self, channel: str) -> bool:
+        """Its commands are being turned away, or were too lately to have been sent again."""
+        return self._turns_away(channel) or channel in self._delayed
+
+    def _turns_away(self, channel: str) -> bool:
+        if overloaded := self._courier.overloaded(channel):
+            self._delayed[channel] = True
+        return overloaded
 
     def repeated(self, event: int) -> bool:
         """The tables know a repeat too, but not of what they turned away."""
@@ -83,7 +94,7 @@ class Desk:
             if message.addressed or await self._command(message):
                 raise Refusal("not_now", "shutting_down")
             return None
-        if self._courier.overloaded(message.channel):
+        if self._turns_away(message.channel):
             if await self._tables.concerns(message) and (awaited or self._tells_of_delay(message)):
                 raise Refusal("not_now", "discord.busy")
             return None

@@ -7,6 +7,7 @@ import asyncio
 import logging
 import time
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import partial
 from typing import Any
 
@@ -30,7 +31,7 @@ class SteadyClient(discord.AutoShardedClient):
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
         self._connecting = asyncio.Lock()
-        """One shard at a time, which keeps their logins 5 seconds apart."""
+        """One shard logs in at a time, which keeps logins 5 seconds apart."""
         parsers = self._connection.parsers
         parsers.update({event: partial(_parse, event, parser) for event, parser in parsers.items()})
 
@@ -83,17 +84,18 @@ class _Reconnector:
 
     async def reconnect(self) -> None:
         """It could not be made again, and discord.py has already waited."""
-        self._begin(self._shard.ws.session_id is not None, 0)
+        self._begin(True, 0)
 
     async def close(self) -> None:
         if self._task:
             self._task.cancel()
         await self._close()
 
-    def _begin(self, has_session: bool, pause: float) -> None:
+    def _begin(self, may_resume: bool, pause: float) -> None:
         """In a task, because the client serves all of its shards from one queue."""
         away = 0 if self._lost_at is None else time.monotonic() - self._lost_at
-        resuming = has_session and away < RESUMABLE_SECONDS
+        has_session = self._shard.ws.session_id is not None
+        resuming = may_resume and has_session and away < RESUMABLE_SECONDS
         self._task = asyncio.create_task(self._connect(pause, resuming=resuming))
 
     async def _connect(self, pause: float, *, resuming: bool) -> None:
@@ -102,7 +104,8 @@ class _Reconnector:
         before = self._shard.ws
         if not resuming:
             before.session_id = before.sequence = None
-        async with self._connecting:
+        # A failed try sleeps in there, which must not cost another shard its session.
+        async with nullcontext() if resuming else self._connecting:
             await self._reidentify(ReconnectWebSocket(self._shard.id, resume=resuming))
         if self._shard.ws is not before:
             self._connected_at, self._lost_at, self._retry_pause = time.monotonic(), None, 0

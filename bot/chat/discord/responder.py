@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections.abc import Awaitable
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -23,7 +24,7 @@ class Responder:
     def __init__(self, interaction: discord.Interaction[Any]) -> None:
         self.interaction = interaction
         self._lock = asyncio.Lock()
-        self._placeholder = self._arrived = False
+        self._placeholder = self._arrived = self._tried_deferring = False
         self._began = time.monotonic()
 
     @property
@@ -36,8 +37,23 @@ class Responder:
 
     async def _defer(self) -> None:
         if not self.answered:
-            await self.interaction.response.defer(ephemeral=True, thinking=True)
+            await self._think()
             self._placeholder = True
+
+    async def _think(self) -> bool:
+        self._tried_deferring = True
+        return await self._first(self.interaction.response.defer(ephemeral=True, thinking=True))
+
+    async def _first(self, response: Awaitable[object]) -> bool:
+        """False if Discord already has one: an earlier try arrived, and its answer was lost."""
+        try:
+            await response
+        except discord.HTTPException as error:
+            if error.code != _ALREADY_ACKNOWLEDGED:
+                raise
+            self._arrived = True
+            return False
+        return True
 
     async def show_progress(self, content: str) -> None:
         async with self._lock:
@@ -63,25 +79,22 @@ class Responder:
         """Sends it as the first response, or else defers. Says whether it was sent."""
         size = sum(len(upload.data) for upload in piece.uploads)
         late = time.monotonic() - self._began > UPLOAD_BY_SECONDS
-        if tried := size <= (0 if late else _QUICK_UPLOAD_BYTES):
-            with suppress(*NETWORK_ERRORS):
-                await self.interaction.response.send_message(**piece.options() | manner)
-                return True
-        try:
+        # After a deferral that may have arrived, there would be no telling which of the two did.
+        if self._tried_deferring or size > (0 if late else _QUICK_UPLOAD_BYTES):
             await self._defer()
-        except discord.HTTPException as error:
-            if error.code != _ALREADY_ACKNOWLEDGED:
-                raise
-            # Only Discord's answer was lost: to this piece, or else to an earlier deferral.
-            self._arrived, self._placeholder = True, not tried
-            return tried
-        return False
+            return False
+        with suppress(*NETWORK_ERRORS):
+            await self._first(self.interaction.response.send_message(**piece.options() | manner))
+            return True
+        self._placeholder = await self._think()
+        return not self._placeholder
 
     async def finish(self) -> None:
         """Leaves the interaction acknowledged, with no placeholder."""
         async with self._lock:
-            if not self.answered and self.interaction.message is not None:
-                await self.interaction.response.defer()  # A control's, which shows nothing.
+            if not (self.answered or self._tried_deferring or self.interaction.message is None):
+                # A control's, which shows nothing.
+                await self._first(self.interaction.response.defer())
             await self._defer()
             if self._placeholder:
                 await self.interaction.delete_original_response()

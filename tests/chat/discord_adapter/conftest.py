@@ -1,9 +1,18 @@
 import pytest
 
+from bot.chat.discord import interactions, responder
 from bot.table.tables import Tables
 from tests.support.discord_env import Guild, guild  # noqa: F401 - a fixture.
 from tests.support.script import Script
 from tests.support.wire import Wire
+
+
+@pytest.fixture(autouse=True)
+def patience(monkeypatch):
+    """Or a slow machine would defer a response that a test expects at once. `undo` ends it."""
+    monkeypatch.setattr(interactions, "DEFER_SECONDS", 600)
+    monkeypatch.setattr(responder, "UPLOAD_BY_SECONDS", 600)
+    return monkeypatch
 
 
 @pytest.fixture

@@ -1,11 +1,13 @@
 """A reply gets through, once, when Discord is slow, refuses part of it, or falls behind."""
 
 import asyncio
+import time
 
 import pytest
 
 from bot.chat.discord import courier, interactions, responder, routes
-from bot.messages import File, Post
+from bot.commands.call import Outcome
+from bot.messages import File, Post, Reply
 from tests.support.tally import new_session, saving
 from tests.support.wire import CHANNEL, GUILD, PLAYER, error, until
 
@@ -149,7 +151,32 @@ async def test_a_reply_follows_a_deferral_whose_answer_was_lost(wire, bot, scrip
     monkeypatch.setattr(responder, "UPLOAD_BY_SECONDS", 0)
     wire.fail("/callback", cut, *[error(400, 40060) for _ in range(5)])
     await wire.interact({"name": "board"})
-    await until(lambda: any(request.files for request in wire.requests))
+    await until(lambda: wire.asked("/@original", "DELETE"))
+    assert sum(bool(request.files) for request in wire.requests) == 1
+
+
+async def test_private_text_takes_the_place_of_a_deferral_whose_answer_was_lost(
+    wire, bot, script, monkeypatch
+):
+    async def slow(call):
+        await until(lambda: wire.asked("/callback"))
+        return Outcome(Reply(posts=(Post(text="secret", to=call.user),)))
+
+    script.on("board", slow)
+    monkeypatch.setattr(interactions, "DEFER_SECONDS", 0)
+    wire.fail("/callback", cut, *[error(400, 40060) for _ in range(5)])
+    await wire.interact({"name": "board"})
+    await until(lambda: wire.asked("/callback") and not bot._in_flight)
+    assert [edit.body["content"] for edit in wire.asked("/@original", "PATCH")] == ["secret"]
+    assert not wire.posts and not wire.asked("/@original", "DELETE")
+
+
+async def test_a_response_that_discord_took_despite_its_error_is_not_repeated(wire, bot, script):
+    script.reply("order", Post(text="the order"))
+    wire.fail("/callback", error(502), *[error(400, 40060) for _ in range(5)])
+    await wire.interact({"name": "order"})
+    await until(lambda: wire.asked("/callback") and not bot._in_flight)
+    assert not wire.posts and not wire.asked("/webhooks") and not wire.asked("/@original", "DELETE")
 
 
 async def test_a_channels_waiting_dms_count_against_it_alone(wire, bot, script, monkeypatch):
@@ -160,15 +187,18 @@ async def test_a_channels_waiting_dms_count_against_it_alone(wire, bot, script, 
     await until(lambda: wire.asked("/users/@me/channels"))
     await wire.say("!whisper")
     assert "backed up" in (await wire.posted(1))[0]
+    await wire.say("!add", channel=200)
+    assert (await wire.posted(2))[1] == "1"
     release.set()
 
 
-async def test_no_clock_runs_while_commands_are_turned_away(wire, bot, script, monkeypatch):
+async def test_no_clock_runs_until_players_could_send_again(wire, bot, script, monkeypatch):
     async def start(call):
         return saving(new_session(call).changed(due=call.now))
 
     script.on("start", start)
     script.reply("tick", Post(text="Time is up."))
+    bot._clock.cancel()
     await bot.wait_until_ready()
     monkeypatch.setattr(courier, "CHANNEL_BACKLOG", 1)
     wire.fail("/messages", held(release := asyncio.Event()))
@@ -178,6 +208,9 @@ async def test_no_clock_runs_while_commands_are_turned_away(wire, bot, script, m
     assert [message.text for message in script.heard] == ["!start"]
     release.set()
     await until(lambda: not bot._in_flight)
+    await bot._run_clocks()
+    assert [message.text for message in script.heard] == ["!start"]
+    bot._desk._delayed.expire(time.monotonic() + 61)
     await bot._run_clocks()
     assert "Time is up." in await wire.posted(2)
 

@@ -46,7 +46,8 @@ async def test_what_is_typed_during_an_outage_is_answered(wire, bot, failures):
 
 
 async def test_after_a_long_outage_it_logs_in_afresh(wire, bot, monkeypatch):
-    monkeypatch.setattr(gateway, "RESUMABLE_SECONDS", 0)
+    monkeypatch.setattr(gateway, "RESUMABLE_SECONDS", 0.001)
+    monkeypatch.setattr(ExponentialBackoff, "delay", lambda self: 0.05)
     wire.outages = 1
     wire.drop()
     await until(lambda: wire.sockets)
@@ -65,7 +66,7 @@ async def test_it_waits_longer_each_time_that_it_is_cut_off(
 
 
 async def test_a_connection_that_lasted_is_resumed_at_once(wire, bot, caplog, monkeypatch):
-    monkeypatch.setattr(gateway, "STEADY_SECONDS", 0)
+    monkeypatch.setattr(gateway, "STEADY_SECONDS", -1)
     for _ in range(3):
         wire.drop()
         await until(lambda: wire.sockets)
@@ -81,7 +82,7 @@ async def test_a_server_left_during_a_lost_session_loses_its_data(wire, tables, 
         await client.wait_until_ready()
         del wire.guilds[left]
         wire.hang_ups = [INVALID_SESSION]
-        ready = asyncio.create_task(client.wait_for("ready"))
+        ready = asyncio.create_task(client.wait_for("ready", timeout=60))
         wire.drop()
         await ready
         for _ in range(2):
@@ -113,3 +114,28 @@ async def test_one_shards_pause_holds_up_no_other(wire, tables, monkeypatch, cap
         await until(lambda: "keeps being cut off" in caplog.text)
         await wire.sockets[0].close(code=4000)
         await until(lambda: len(wire.sent(RESUME)) == 2)
+
+
+async def test_one_shards_outage_keeps_no_other_from_resuming(wire, tables, monkeypatch, caplog):
+    monkeypatch.setattr(ExponentialBackoff, "delay", lambda self: 300)
+    async with wire.bot(tables, shard_count=2):
+        await until(lambda: len(wire.sockets) == 2)
+        wire.outages = 1
+        await wire.sockets[1].close(code=4000)
+        await until(lambda: "Attempting a reconnect" in caplog.text)
+        await wire.sockets[0].close(code=4000)
+        await until(lambda: wire.sent(RESUME))
+
+
+async def test_a_session_that_is_gone_is_not_resumed(wire, bot, monkeypatch):
+    hang_up = wire._hang_up
+
+    async def then_fall_silent(socket, code):
+        wire.silences = 1
+        await hang_up(socket, code)
+
+    monkeypatch.setattr(wire, "_hang_up", then_fall_silent)
+    wire.hang_ups = [INVALID_SESSION]
+    wire.drop()
+    await until(lambda: wire.sockets)
+    assert logins(wire) == (2, 1)

@@ -77,13 +77,13 @@ async def test_sigterm_finishes_what_is_in_flight_and_no_log_holds_the_token(
         await until(lambda: wire.asked("/messages"))
         process.send_signal(STOP)
         log = await asyncio.wait_for(process.stderr.readuntil(b"Stopping"), 60)
-        await wire.say("!start")
-        await asyncio.sleep(0.1)
+        await wire.say("!start", channel=200)
+        await wire.posted(1)
         release.set()
         log += (await asyncio.wait_for(process.communicate(), 60))[1]
     assert process.returncode == 0 and b"quotes ***" in log and TOKEN.encode() not in log
     assert {"debug", "info"} <= {json.loads(line)["level"] for line in log.splitlines()}
-    assert wire.posts[0].files and "shutting down" in wire.texts[1]
+    assert "shutting down" in wire.texts[0] and wire.posts[1].files
     async with Tables.open(tmp_path / "a.db") as tables:
         assert await tables.unsent(lambda server: True) == []
 

@@ -53,7 +53,7 @@ def test_a_missing_token_is_explained(wire, tmp_path):
 @pytest.mark.parametrize("token", ["wrong", "ここにトークン", "two\nlines"])
 async def test_a_wrong_token_is_explained_and_not_tried_again(wire, serving, caplog, token):
     async with serving(token) as task:
-        assert await task == 1
+        assert await asyncio.wait_for(task, 60) == 1
     [message] = told(caplog)
     assert "Reset Token" in message and len(wire.requests) <= 1
 
@@ -102,7 +102,7 @@ async def test_a_token_that_is_reset_while_it_runs_is_explained(wire, serving, c
     async with serving() as task:
         await until(lambda: wire.sockets)
         await wire.sockets[0].close(code=4004)
-        assert await task == 1
+        assert await asyncio.wait_for(task, 60) == 1
     assert "Reset Token" in told(caplog)[0]
 
 
@@ -113,7 +113,7 @@ async def test_too_few_shards_end_it_only_if_the_host_chose_the_number(wire, ser
     assert task.result() == 0 and len(wire.asked("/gateway/bot", "GET")) == 2
     wire.hang_ups = [4011]
     async with serving(shard_count=1) as task:
-        assert await task == 1
+        assert await asyncio.wait_for(task, 60) == 1
     assert "shard_count" in told(caplog)[-1]
 
 

@@ -163,7 +163,8 @@ async def test_an_expired_interactions_reply_still_arrives(wire, bot, script):
     assert [post.path.split("/")[2] for post in wire.posts] == [str(CHANNEL), f"{PLAYER}000"]
 
 
-async def test_slow_work_and_a_queue_are_deferred_within_3_seconds(wire, bot, script):
+async def test_slow_work_and_a_queue_are_deferred_within_3_seconds(wire, bot, script, patience):
+    patience.undo()
     release = asyncio.Event()
 
     async def slow(call):
