@@ -86,6 +86,19 @@ def error(status, code=0, **body):
     return _json({"code": code, "message": "refused", **body}, status, {"Via": "1.1 google"})
 
 
+def held(release):
+    async def answer(http, do):
+        await release.wait()
+        return do()
+
+    return answer
+
+
+async def cut(http, do):
+    http.transport.abort()
+    return do()
+
+
 def _json(body, status=200, headers=None):
     headers = {"Content-Type": "application/json"} | (headers or {})
     return web.Response(body=json.dumps(body).encode(), status=status, headers=headers)

@@ -144,6 +144,7 @@ class Gunbai(SteadyClient):
             await asyncio.shield(self._begin(self._run_clocks()))
 
     async def _run_clocks(self) -> None:
+        self._desk.follow_delays()
         self._deliver(await self._tables.tick(self._hears, self._muted))
 
     async def _keep_up(self) -> None:

@@ -39,6 +39,11 @@ class Desk:
         """Its commands are being turned away, or were too lately to have been sent again."""
         return self._turns_away(channel) or channel in self._delayed
 
+    def follow_delays(self) -> None:
+        """The time for sending again counts from the end of a backlog, however long that is."""
+        for channel in list(self._delayed):
+            self._turns_away(channel)
+
     def _turns_away(self, channel: str) -> bool:
         if overloaded := self._courier.overloaded(channel):
             self._delayed[channel] = True
@@ -60,10 +65,12 @@ class Desk:
             if message.addressed or await self._command(message):
                 await self._courier.tell_muted(message)
             return
-        notice = Notice(posted.author)
+        notice, behind = Notice(posted.author), self._courier.overloaded(message.channel)
         reply = await self.carry_out(arrival, notice.show, awaited=False)
         if reply.posts and not reply.repeat:
             await self._courier.deliver(message, reply)
+            if behind:  # Only now have the players been asked to send theirs again.
+                self._delayed[message.channel] = True
         await quietly(notice.remove())
 
     async def carry_out(

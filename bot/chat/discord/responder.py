@@ -24,7 +24,8 @@ class Responder:
     def __init__(self, interaction: discord.Interaction[Any]) -> None:
         self.interaction = interaction
         self._lock = asyncio.Lock()
-        self._placeholder = self._arrived = self._tried_deferring = False
+        self._placeholder = self._arrived = False
+        self._tried_deferring = self._tried_sending = False
         self._began = time.monotonic()
 
     @property
@@ -36,13 +37,15 @@ class Responder:
             await self._defer()
 
     async def _defer(self) -> None:
-        if not self.answered:
-            await self._think()
-            self._placeholder = True
-
-    async def _think(self) -> bool:
+        if self.answered:
+            return
         self._tried_deferring = True
-        return await self._first(self.interaction.response.defer(ephemeral=True, thinking=True))
+        taken = await self._first(self.interaction.response.defer(ephemeral=True, thinking=True))
+        if taken or not self._tried_sending:
+            self._placeholder = True
+        else:
+            # Either may have arrived, and a secret must not be written over a public response.
+            self._placeholder = (await self.interaction.original_response()).flags.loading
 
     async def _first(self, response: Awaitable[object]) -> bool:
         """False if Discord already has one: an earlier try arrived, and its answer was lost."""
@@ -83,10 +86,11 @@ class Responder:
         if self._tried_deferring or size > (0 if late else _QUICK_UPLOAD_BYTES):
             await self._defer()
             return False
+        self._tried_sending = True
         with suppress(*NETWORK_ERRORS):
             await self._first(self.interaction.response.send_message(**piece.options() | manner))
             return True
-        self._placeholder = await self._think()
+        await self._defer()
         return not self._placeholder
 
     async def finish(self) -> None:
