@@ -14,7 +14,7 @@ import pytest
 from bot.table.tables import Tables
 from tests.support.duel import DUEL
 from tests.support.table import Chat
-from tests.support.wire import CHANNEL, GM, GUILD, PROGRAM, TOKEN, Wire, error, until
+from tests.support.wire import CHANNEL, GM, GUILD, PROGRAM, TOKEN, Wire, error, held, until
 
 STOP = getattr(signal, "CTRL_BREAK_EVENT", signal.SIGTERM)
 
@@ -64,14 +64,8 @@ async def damage_taken(database, guild=GUILD, channel=CHANNEL):
 async def test_sigterm_finishes_what_is_in_flight_and_no_log_holds_the_token(
     wire, running, tmp_path
 ):
-    release = asyncio.Event()
-
-    async def held(http, do):
-        await release.wait()
-        return do()
-
     wire.fail("/commands", error(400, message=f"an error that quotes {TOKEN}"))
-    wire.fail("/messages", held)
+    wire.fail("/messages", held(release := asyncio.Event()))
     async with running(wire, "log_level = 'debug'\nlog_format = 'json'") as process:
         await wire.say("!demo")
         await until(lambda: wire.asked("/messages"))

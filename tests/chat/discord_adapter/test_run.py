@@ -12,7 +12,7 @@ from bot.config import Config
 from bot.table.throttle import Throttle
 from bot.wording.words import words_for
 from tests.support.program import gunbai
-from tests.support.wire import BOT, PLAYER, TOKEN, error, until
+from tests.support.wire import BOT, PLAYER, TOKEN, cut, error, until
 
 IDENTIFY = 2
 
@@ -74,10 +74,6 @@ async def test_without_the_intent_it_says_so_and_runs_on(wire, serving, caplog):
 
 
 async def test_no_network_is_explained(wire, serving, caplog):
-    async def cut(http, do):
-        http.transport.abort()
-        return do()
-
     wire.fail("/users/@me", *[cut] * 1000)
     async with serving() as task:
         await until(lambda: told(caplog))
