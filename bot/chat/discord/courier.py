@@ -9,7 +9,7 @@ from cachetools import LRUCache
 from msgspec.structs import replace
 
 from bot.chat.discord.controls import Forms
-from bot.chat.discord.layout import Frame, Layout
+from bot.chat.discord.layout import Frame, Layout, Piece
 from bot.chat.discord.markup import clip
 from bot.chat.discord.places import Place, is_snowflake
 from bot.chat.discord.responder import Responder, ToInteraction
@@ -125,10 +125,13 @@ class Courier:
     ) -> None:
         layout = Layout(self._tables, self.forms, message.server, words)
         caption = _caption(message, asker, words) if asker and post.to is None else ""
+        in_channel: list[str] = []
         for route in self._routes(message, post, asker):
             frame = Frame(route.can_attach, caption, footer=route.footer)
+            # Public routes end in the same place, so one goes on where another failed.
+            sent = in_channel if post.to is None else []
             try:
-                await self._send(route, layout, post, frame, message.channel, key)
+                await self._send(route, layout, post, frame, message.channel, key, sent)
                 return
             except SEND_ERRORS as error:
                 await self._note_failure(route, error, message)
@@ -155,12 +158,24 @@ class Courier:
         return routes
 
     async def _send(
-        self, route: Route, layout: Layout, post: Post, frame: Frame, channel: str, key: str
+        self,
+        route: Route,
+        layout: Layout,
+        post: Post,
+        frame: Frame,
+        channel: str,
+        key: str,
+        sent: list[str],
     ) -> None:
-        """If its files are refused, the rest still goes out, with a text board."""
-        sent: list[str] = []
+        """Leaves out the pages in `sent`, and adds to them.
+
+        If its files are refused, the rest still goes out, with a text board.
+        """
         pieces = await layout.pieces(post, self._hinting(frame, layout, post, channel))
         for number, piece in enumerate(pieces):
+            # Routes may differ in the page that carries the files and controls.
+            if sent[number : number + 1] == [piece.content] and piece == Piece(piece.content):
+                continue
             try:
                 await route.send(piece, _nonce(f"{key}/{number}"))
             except discord.HTTPException as error:
@@ -173,7 +188,7 @@ class Courier:
                     if sent[place : place + 1] != [page.content]:
                         await route.send(page, _nonce(f"{key}/plain/{place}"))
                 return
-            sent.append(piece.content)
+            sent[number:] = [piece.content]
 
     def _hinting(self, frame: Frame, layout: Layout, post: Post, channel: str) -> Frame:
         needs_files = post.files or (post.scene and not post.text_board)

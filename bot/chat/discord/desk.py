@@ -34,10 +34,13 @@ class Desk:
         self._seen: LRUCache[int, bool] = LRUCache(_REMEMBERED)
         self._told_of_delay: TTLCache[str, bool] = TTLCache(_REMEMBERED, _TELL_AGAIN_SECONDS)
         self._delayed: TTLCache[str, bool] = TTLCache(_REMEMBERED, _RESEND_SECONDS)
+        self._notices: dict[str | None, str] = {}
+        """By message, the channels where word that it was turned away has yet to be posted."""
 
     def delayed(self, channel: str) -> bool:
         """Its commands are being turned away, or were too lately to have been sent again."""
-        return self._turns_away(channel) or channel in self._delayed
+        lately = channel in self._delayed or channel in self._notices.values()
+        return self._turns_away(channel) or lately
 
     def follow_delays(self) -> None:
         """The time for sending again counts from the end of a backlog, however long that is."""
@@ -65,11 +68,14 @@ class Desk:
             if message.addressed or await self._command(message):
                 await self._courier.tell_muted(message)
             return
-        notice, behind = Notice(posted.author), self._courier.overloaded(message.channel)
-        reply = await self.carry_out(arrival, notice.show, awaited=False)
-        if reply.posts and not reply.repeat:
-            await self._courier.deliver(message, reply)
-            if behind:  # Only now have the players been asked to send theirs again.
+        notice = Notice(posted.author)
+        try:
+            reply = await self.carry_out(arrival, notice.show, awaited=False)
+            if reply.posts and not reply.repeat:
+                await self._courier.deliver(message, reply)
+        finally:
+            if self._notices.pop(message.id, None):
+                # Only now have the players been asked to send theirs again.
                 self._delayed[message.channel] = True
         await quietly(notice.remove())
 
@@ -117,6 +123,7 @@ class Desk:
         if message.channel in self._told_of_delay:
             return False
         self._told_of_delay[message.channel] = True
+        self._notices[message.id] = message.channel
         return True
 
     async def _command(self, message: Message) -> Command | None:

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -37,6 +37,9 @@ class Responder:
             await self._defer()
 
     async def _defer(self) -> None:
+        await _with_second_try(self._try_deferring)
+
+    async def _try_deferring(self) -> None:
         if self.answered:
             return
         self._tried_deferring = True
@@ -70,13 +73,25 @@ class Responder:
             if not self.answered and await self._respond(piece, manner):
                 return
             if self._placeholder and private:
-                await self.interaction.edit_original_response(**piece.options("attachments"))
+                await self._rewrite(piece)
                 self._placeholder = False
             else:
                 if self._placeholder:
                     # While it is still loading, a follow-up would replace it and be ephemeral.
                     await self.interaction.edit_original_response(content="…")
-                await self.interaction.followup.send(**piece.options() | manner)
+                await self._follow_up(piece, manner)
+
+    async def _rewrite(self, piece: Piece) -> None:
+        edit = self.interaction.edit_original_response
+        await _with_second_try(lambda: edit(**piece.options("attachments")))
+
+    async def _follow_up(self, piece: Piece, manner: dict[str, Any]) -> None:
+        """A public one that fails is left to the channel. A private one may have no other way."""
+
+        async def request() -> None:
+            await self.interaction.followup.send(**piece.options() | manner)
+
+        await (_with_second_try(request) if manner["ephemeral"] else request())
 
     async def _respond(self, piece: Piece, manner: dict[str, Any]) -> bool:
         """Sends it as the first response, or else defers. Says whether it was sent."""
@@ -103,6 +118,14 @@ class Responder:
             if self._placeholder:
                 await self.interaction.delete_original_response()
                 self._placeholder = False
+
+
+async def _with_second_try(request: Callable[[], Awaitable[object]]) -> None:
+    """For what had better arrive twice than never. discord.py does not retry a cut connection."""
+    try:
+        await request()
+    except NETWORK_ERRORS:
+        await request()
 
 
 @dataclass(frozen=True)

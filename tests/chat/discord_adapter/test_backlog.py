@@ -103,3 +103,19 @@ async def test_a_player_who_was_turned_away_has_a_minute_after_a_long_backlog(
     assert bot._muted(str(GUILD), str(CHANNEL))
     now += 10
     assert not bot._muted(str(GUILD), str(CHANNEL))
+
+
+async def test_no_clock_runs_while_the_notice_of_a_backlog_still_waits(wire, bot, monkeypatch):
+    bot._clock.cancel()
+    monkeypatch.setattr(courier, "CHANNEL_BACKLOG", 1)
+    wire.fail("/messages", held(release := asyncio.Event()))
+    await wire.say("!add")
+    await until(lambda: wire.asked("/messages"))
+    await wire.say("!end")
+    await until(lambda: bot._desk._delayed)
+    # The backlog has been under its limit for a minute, and has not yet reached the notice.
+    monkeypatch.setattr(courier, "CHANNEL_BACKLOG", 50)
+    bot._desk._delayed.expire(time.monotonic() + 61)
+    paused = bot._muted(str(GUILD), str(CHANNEL))
+    release.set()
+    assert paused and "backed up" in (await wire.posted(2))[1]

@@ -112,3 +112,47 @@ async def test_a_small_picture_is_the_first_response_while_there_is_time(wire, b
     await wire.interact({"name": "board"})
     [response] = await until(lambda: wire.asked("/callback"))
     assert response.files
+
+
+async def test_a_deferral_that_is_lost_goes_again_before_the_work_ends(
+    wire, bot, script, monkeypatch
+):
+    async def slow(call):
+        await until(lambda: len(wire.asked("/callback")) == 2, 20)
+        return Outcome(Reply(posts=(Post(text="done", to=call.user),)))
+
+    script.on("order", slow)
+    monkeypatch.setattr(interactions, "DEFER_SECONDS", 0)
+    wire.fail("/callback", cut)
+    await wire.interact({"name": "order"})
+    [edit] = await until(lambda: wire.asked("/@original", "PATCH"))
+    assert edit.body["content"] == "done"
+
+
+async def test_private_text_that_is_lost_goes_again_and_stays(wire, bot, script, monkeypatch):
+    monkeypatch.setattr(responder, "UPLOAD_BY_SECONDS", -1)
+    script.reply("export", Post(to=str(PLAYER), files=(File(name="a.toml", data=b"x"),)))
+    wire.fail("/@original", cut)
+    await wire.interact({"name": "export"}, author=PLAYER)
+    await until(lambda: wire.asked("/callback") and not bot._in_flight)
+    assert [edit.files for edit in wire.asked("/@original", "PATCH")] == [{"a.toml": b"x"}] * 2
+    assert not wire.posts and not wire.asked("/@original", "DELETE")
+
+
+async def test_a_long_reply_goes_on_in_the_channel_from_the_page_that_was_lost(wire, bot, script):
+    script.reply("order", Post(text="\n".join(["first", *["x" * 90] * 30, "last"])))
+    wire.fail("/webhooks", cut)
+    await wire.interact({"name": "order"})
+    await until(lambda: wire.asked("/callback") and not bot._in_flight)
+    [response], [rest] = wire.asked("/callback"), wire.texts
+    assert "first" in response.body["data"]["content"] and rest.endswith("last")
+
+
+async def test_a_private_follow_up_that_is_lost_needs_no_dm(wire, bot, script):
+    script.reply("order", Post(text="the order"), Post(text="secret", to=str(PLAYER)))
+    wire.fail("/webhooks", cut)
+    await wire.interact({"name": "order"}, author=PLAYER)
+    await until(lambda: wire.asked("/callback") and not bot._in_flight)
+    _, again = wire.asked("/webhooks")
+    assert again.body["content"] == "secret" and again.body["flags"] & EPHEMERAL
+    assert not wire.posts
