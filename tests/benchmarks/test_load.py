@@ -41,7 +41,7 @@ def stolen_seconds():
 
 
 def measure(folder):
-    """The server's figures, the bot's RSS and the stolen time each second, and each one's CPU."""
+    """The server's figures, and for each second the RSS, the stolen time and each process's CPU."""
     (config := folder / "config.toml").write_text(
         "database = 'load.db'\nlog_level = 'warning'", encoding="utf-8"
     )
@@ -53,13 +53,13 @@ def measure(folder):
             assert server.stdout.readline() == "open\n"
             main = psutil.Process(bot.pid)
             watched, memory = [main, *main.children(recursive=True)], []
-            began, stolen = cpu_seconds(watched), [stolen_seconds()]
+            cpu, stolen = [cpu_seconds(watched)], [stolen_seconds()]
             with ThreadPoolExecutor() as pool:
                 figures = pool.submit(server.stdout.readline)
                 while wait([figures], timeout=1).not_done:
                     memory.append(sum(one.memory_info().rss for one in watched))
                     stolen.append(stolen_seconds())
-            cpu = [end - start for start, end in zip(began, cpu_seconds(watched), strict=True)]
+                    cpu.append(cpu_seconds(watched))
             return json.loads(figures.result()), memory, stolen, cpu
 
 
@@ -73,6 +73,17 @@ def gains_by_minute(totals):
     return [round(after - before, 1) for before, after in itertools.pairwise(marks)]
 
 
+def dearest_by_minute(cpu, span=10):
+    """The ms of processor time that a command took in each minute's dearest `span` seconds.
+
+    The work is even, so this shows a host that runs slowly without reporting stolen time.
+    """
+    totals = [sum(sample) for sample in cpu[::span]]
+    costs = [(after - before) / span / RATE * 1000 for before, after in itertools.pairwise(totals)]
+    each = 60 // span
+    return [round(max(costs[first : first + each]), 1) for first in range(0, len(costs), each)]
+
+
 def test_many_battles_are_answered_quickly_in_flat_memory(tmp_path):
     figures, memory, stolen, cpu = measure(tmp_path)
     seconds, pictures = figures["seconds"], figures["pictures"]
@@ -80,13 +91,15 @@ def test_many_battles_are_answered_quickly_in_flat_memory(tmp_path):
     # The first half of the run fills the bounded caches.
     late = memory[len(memory) // 2 :]
     trend = 60 * statistics.linear_regression(range(len(late)), late).slope
-    costs = " + ".join(f"{spent / len(seconds) * 1000:.1f}" for spent in cpu)
+    spent = (end - start for start, end in zip(cpu[0], cpu[-1], strict=True))
+    costs = " + ".join(f"{one / len(seconds) * 1000:.1f}" for one in spent)
     print(
         f"\n{BATTLES} battles, {len(seconds)} commands at {RATE}/s,"
         f" {len(pictures)} pictures of {statistics.mean(pictures) / 1000:.0f} KB"
         f"\np50 {percentiles[49] * 1000:.0f} ms, p99 {percentiles[98] * 1000:.0f} ms,"
         f" worst {max(seconds) * 1000:.0f} ms, CPU {costs} ms a command"
         f"\np99 by minute {p99_by_minute(seconds)} ms"
+        f"\nCPU a command at its dearest by minute {dearest_by_minute(cpu)} ms"
         f"\nCPU stolen by minute {gains_by_minute(stolen)} s"
         f"\nRSS by minute {[round(size / MB) for size in memory[::60]]} MB"
         f"\nRSS {memory[0] / MB:.0f} MB at the start, {max(memory) / MB:.0f} MB at most,"
