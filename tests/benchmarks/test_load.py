@@ -74,9 +74,10 @@ def gains_by_minute(totals):
 
 
 def dearest_by_minute(cpu, span=10):
-    """The ms of processor time that a command took in each minute's dearest `span` seconds.
+    """The ms of processor time for each command sent, in each minute's dearest `span` seconds.
 
     The work is even, so this shows a host that runs slowly without reporting stolen time.
+    It understates the cost once the bot is behind.
     """
     totals = [sum(sample) for sample in cpu[::span]]
     costs = [(after - before) / span / RATE * 1000 for before, after in itertools.pairwise(totals)]
