@@ -14,6 +14,7 @@ from bot.formats.problems import excess, flaw
 from bot.formats.text import check_upload
 from engine import limits
 from engine.board.grid import GridKind
+from engine.refusal import Refusal
 
 PORTRAIT_SIDE = 256
 BACKGROUND_SIDE = 2048
@@ -138,15 +139,24 @@ class Album:
     def __init__(self) -> None:
         self.images: dict[str, bytes] = {}
         self._digests: dict[tuple[str, int], str] = {}
-        self._pixels = 0
+        self._pixels: dict[tuple[str, int], int] = {}
+
+    def weigh(self, data: bytes, side: int) -> None:
+        """Reads only its header. With all weighed first, a file past a limit is refused at once."""
+        try:
+            self._pixels[_hashed(data)[0], side] = pixels(data)
+        except Refusal as refusal:
+            # Damage is left for `add` to report.
+            if refusal.code == "too_big":
+                raise
+        if sum(self._pixels.values()) > 3 * limits.IMAGE_PIXELS:
+            raise excess("album_size", limit=3 * limits.IMAGE_PIXELS // 10**6)
 
     def add(self, name: str, data: bytes, side: int) -> str:
         """Gives the hash of the picture as it is kept."""
         key = _hashed(data)[0], side
         if key not in self._digests:
-            self._pixels += pixels(data)
-            if self._pixels > 3 * limits.IMAGE_PIXELS:
-                raise excess("album_size", limit=3 * limits.IMAGE_PIXELS // 10**6)
+            self.weigh(data, side)
             digest, kept = embedded(name, data, side)
             self.images[digest] = kept
             self._digests[key] = digest

@@ -82,8 +82,8 @@ def scenario_from(
     """A unit stands where the file puts it, on a wall or on another unit too, unless `strict`."""
     if not document:
         raise flaw("empty")
-    problems, album = Problems(), Album()
     sections = table(SECTIONS)(localised(document, lang))
+    problems, album = Problems(), _album_for(sections)
     with within("ruleset"):
         rules = _ruleset(sections.get("ruleset", DEFAULT_RULESET), rulesets)
     with problems.at("map"):
@@ -135,6 +135,18 @@ def _with_arena(ground: Fields, lang: Lang) -> tuple[Fields, Fields]:
             value = merged[key] | value if isinstance(value, dict) else merged[key] + value
         merged[key] = value
     return merged, read_options(arena.get("rules", {}))
+
+
+def _album_for(sections: Fields) -> Album:
+    """With the pictures in use weighed, and none yet decoded."""
+    album, images = Album(), sections.get("images", {})
+    used = [(sections.get("map", {}).get("background"), BACKGROUND_SIDE)]
+    used += [(sheet.get("portrait"), PORTRAIT_SIDE) for sheet in sections.get("units", [])]
+    for name, side in dict.fromkeys(used):
+        if name in images:
+            with within("images"), within(name):
+                album.weigh(images[name], side)
+    return album
 
 
 def _with_picture(fields: Fields, key: str, sections: Fields, album: Album) -> Fields:

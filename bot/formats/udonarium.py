@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from contextlib import suppress
 from xml.etree.ElementTree import Element
 
 from bot.formats.archives import Archive
@@ -46,6 +47,7 @@ class Save:
             raise excess("too_many_units", count=len(characters), limit=limits.UNITS)
         if not is_room and not characters:
             raise flaw("no_udonarium")
+        self._weigh_pictures(characters, _table(root) if is_room else None)
         sheets = [self._sheet(character) for character in characters]
         battle = self._room(root, characters, sheets) if is_room else None
         return Imported(
@@ -55,6 +57,20 @@ class Save:
             images=self.album.images,
             notes=tuple(self.reading.notes),
         )
+
+    def _weigh_pictures(self, characters: list[Element], table: Element | None) -> None:
+        used = [(_leaf(character, "imageIdentifier"), PORTRAIT_SIDE) for character in characters]
+        if table is not None:
+            used.append((table.get("imageIdentifier", ""), BACKGROUND_SIDE))
+        for identifier, side in dict.fromkeys(used):
+            data = None
+            with suppress(Refusal):  # `_picture` notes one that cannot be unpacked.
+                data = self._file(identifier)
+            if data:
+                self.album.weigh(data, side)
+
+    def _file(self, identifier: str) -> bytes | None:
+        return self.archive.by_stem(identifier) if self.archive and identifier else None
 
     def _sheet(self, character: Element) -> Fields:
         entries = [
@@ -70,7 +86,7 @@ class Save:
     def _picture(self, identifier: str, side: int) -> str | None:
         """Stock pictures and links are not in the zip, and are left out."""
         try:
-            data = self.archive.by_stem(identifier) if self.archive and identifier else None
+            data = self._file(identifier)
             return self.album.add("", data, side) if data else None
         except Refusal as refusal:
             if refusal.code == "too_big":
@@ -79,10 +95,7 @@ class Save:
             return None
 
     def _room(self, room: Element, characters: list[Element], sheets: list[Fields]) -> Battle:
-        tables = list(room.iter("game-table"))
-        if not tables:
-            raise flaw("no_table")
-        table = next((t for t in tables if t.get("selected", "").lower() == "true"), tables[0])
+        tables, table = list(room.iter("game-table")), _table(room)
         title = quoted(table.get("name", "")).strip()
         if len(tables) > 1:
             self.reading.note("tables", count=len(tables), name=title)
@@ -118,6 +131,14 @@ class Save:
         # A piece that has not been turned shows its front to the south.
         facing = board.grid.nearest_direction(180 + _measure(character.get("rotate"), "rotate"))
         return add_sheets(battle, [sheet | {"at": str(at), "facing": facing.value}], lang)
+
+
+def _table(room: Element) -> Element:
+    """The selected one, or else the first."""
+    tables = list(room.iter("game-table"))
+    if not tables:
+        raise flaw("no_table")
+    return next((t for t in tables if t.get("selected", "").lower() == "true"), tables[0])
 
 
 def _check_size(root: Element) -> None:

@@ -1,6 +1,7 @@
 """Each limit, passed in chat: how soon it is refused, and in how much memory. Run with -s."""
 
 import asyncio
+import base64
 import io
 import threading
 import time
@@ -22,10 +23,23 @@ def scenario(side, units):
     )
 
 
-def picture():
+def picture(height=5001):
     file = io.BytesIO()
-    Image.new("1", (8000, 5001)).save(file, "PNG")
+    Image.new("1", (8000, height)).save(file, "PNG")
     return file.getvalue()
+
+
+def portraits(*heights):
+    units = (f'[[units]]\nname = "unit {one}"\nportrait = "p{one}"\n' for one in heights)
+    images = (f'p{one} = "{base64.b64encode(picture(one)).decode()}"\n' for one in heights)
+    return f"{scenario(5, 0)}{''.join(units)}[images]\n{''.join(images)}"
+
+
+def room(*heights):
+    piece = '<character><data name="name">unit {0}</data><data name="imageIdentifier">{0}</data>'
+    piece += "</character>"
+    xml = f'<room><game-table width="5" height="5"/>{"".join(map(piece.format, heights))}</room>'
+    return zipped({"data.xml": xml.encode()} | {f"{one}.png": picture(one) for one in heights})
 
 
 PAST_THE_LIMIT = {
@@ -43,6 +57,9 @@ PAST_THE_LIMIT = {
     "upload": ("!load", lambda: bytes(limits.UPLOAD_BYTES + 1), 20),
     "unpacked": ("!load", lambda: zipped({"data.xml": bytes(limits.UNPACKED_BYTES + 1)}), 64),
     "image": ("!load 20x12", picture, 40),
+    "last image of a file": ("!load", lambda: portraits(4998, 4999, 5000, 5001), 40),
+    "images of a file": ("!load", lambda: portraits(4997, 4998, 4999, 5000), 120),
+    "last image of a zip": ("!load", lambda: room(4998, 4999, 5000, 5001), 40),
 }
 
 

@@ -3,7 +3,7 @@ import io
 import json
 
 import pytest
-from PIL import Image
+from PIL import Image, ImageFile
 
 from bot.formats.importing import GridSpec, portrait
 from engine import limits
@@ -207,3 +207,26 @@ def test_a_long_picture_comes_through_toml_whole():
     text = f'units = [{{ name = "Al", portrait = "a" }}]\nimages.a = "data:image/bmp;base64,{face}"'
     (kept,) = imported(text).images.values()
     assert Image.open(io.BytesIO(kept)).getpixel((63, 0)) == (0, 0, 255, 255)
+
+
+@pytest.mark.parametrize(("last", "limit"), [(5001, "40 megapixels"), (5000, "120 megapixels")])
+@pytest.mark.parametrize("kind", ["scenario", "zip"])
+def test_a_file_past_a_limit_on_pictures_is_refused_before_any_is_decoded(
+    monkeypatch, kind, last, limit
+):
+    headers = {}
+    for height in (4997, 4998, 4999, last):
+        Image.new("1", (8000, height)).save(file := io.BytesIO(), "PNG")
+        headers[f"p{height}"] = file.getvalue()[:100]
+    if kind == "zip":
+        pieces = "".join(files.character(f"unit {key}").replace("face", key) for key in headers)
+        members = {f"{key}.png": header for key, header in headers.items()}
+        data = files.zipped({"data.xml": files.room(characters=pieces)} | members)
+    else:
+        units = "".join(f'[[units]]\nname = "unit {key}"\nportrait = "{key}"\n' for key in headers)
+        images = "".join(
+            f'{key} = "{base64.b64encode(one).decode()}"\n' for key, one in headers.items()
+        )
+        data = f'[map]\nrows = "....."\n{units}[images]\n{images}'.encode()
+    monkeypatch.setattr(ImageFile.ImageFile, "load", lambda _: pytest.fail("It was decoded"))
+    assert limit in refused(imported, data, code="too_big")
