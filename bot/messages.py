@@ -42,14 +42,14 @@ class Message(Record, frozen=True, kw_only=True):
     """The client's language, where the platform tells it."""
 
 
-class Button(Record, frozen=True, kw_only=True, tag=True):
+class Button(Record, frozen=True, kw_only=True, tag="Button"):
     label: str
     command: str
     """Comes back as an addressed message's text. At most 70 characters."""
     style: Literal["primary", "plain", "danger"] = "plain"
 
 
-class Menu(Record, frozen=True, kw_only=True, tag=True):
+class Menu(Record, frozen=True, kw_only=True, tag="Menu"):
     label: str
     options: tuple[Button, ...]
     """At most 25."""
@@ -63,7 +63,7 @@ class Field(Record, frozen=True, kw_only=True):
     long: bool = False
 
 
-class Form(Record, frozen=True, kw_only=True, tag=True):
+class Form(Record, frozen=True, kw_only=True, tag="Form"):
     """A button that opens up to 5 fields. They come back as `command`, then `key=value` lines."""
 
     label: str

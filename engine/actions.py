@@ -1,4 +1,4 @@
-"""What a unit can declare. Units are named by id, weapons by name."""
+"""What a unit can declare. Units are named by id, weapons by name. Tags are stored."""
 
 from typing import Literal
 
@@ -14,110 +14,110 @@ MinorVerb = Literal[
 ]
 
 
-class _Action(Struct, frozen=True, omit_defaults=True, tag_field="do", tag=str.lower):
+class _Action(Struct, frozen=True, omit_defaults=True, tag_field="do"):
     pass
 
 
-class Move(_Action, frozen=True):
+class Move(_Action, frozen=True, tag="move"):
     gait: Gait
     to: Cell
     via: tuple[Cell, ...] = ()
 
 
-class Face(_Action, frozen=True):
+class Face(_Action, frozen=True, tag="face"):
     direction: Direction
 
 
-class Fly(_Action, frozen=True):
+class Fly(_Action, frozen=True, tag="fly"):
     """Level 0 lands."""
 
     level: int
 
 
-class Dive(_Action, frozen=True):
+class Dive(_Action, frozen=True, tag="dive"):
     """To a depth in feet: 0 surfaces, and None goes as deep as one turn allows."""
 
     depth: int | None = None
 
 
-class SetMode(_Action, frozen=True):
+class SetMode(_Action, frozen=True, tag="setmode"):
     mode: Mode
 
 
-class Attack(_Action, frozen=True):
+class Attack(_Action, frozen=True, tag="attack"):
     verb: AttackVerb
     targets: tuple[UnitId, ...]
     weapon: str | None = None
 
 
-class Heal(_Action, frozen=True):
+class Heal(_Action, frozen=True, tag="heal"):
     target: UnitId
     weapon: str | None = None
 
 
-class Support(_Action, frozen=True):
+class Support(_Action, frozen=True, tag="support"):
     """Support or interference. An effect with no `turns` lasts the ruleset's usual time."""
 
     targets: tuple[UnitId, ...]
     effect: Effect
 
 
-class Ward(_Action, frozen=True):
+class Ward(_Action, frozen=True, tag="ward"):
     effect: Effect
     radius: int | None = None
 
 
-class UseSkill(_Action, frozen=True):
+class UseSkill(_Action, frozen=True, tag="useskill"):
     name: str
     target: UnitId
 
 
-class Sense(_Action, frozen=True):
+class Sense(_Action, frozen=True, tag="sense"):
     text: str = ""
 
 
-class Seek(_Action, frozen=True):
+class Seek(_Action, frozen=True, tag="seek"):
     pass
 
 
-class Minor(_Action, frozen=True):
+class Minor(_Action, frozen=True, tag="minor"):
     verb: MinorVerb
     item: str = ""
     target: UnitId | None = None
 
 
-class Door(_Action, frozen=True):
+class Door(_Action, frozen=True, tag="door"):
     """The door on a cell or on the edge toward it. With no cell, the only one within reach."""
 
     open: bool
     at: Cell | None = None
 
 
-class Mount(_Action, frozen=True):
+class Mount(_Action, frozen=True, tag="mount"):
     """Rides, boards or clings. With no carrier, the one in the unit's own cell."""
 
     carrier: UnitId | None = None
     cling: bool = False
 
 
-class Dismount(_Action, frozen=True):
+class Dismount(_Action, frozen=True, tag="dismount"):
     to: Cell | None = None
 
 
-class Do(_Action, frozen=True):
+class Do(_Action, frozen=True, tag="do"):
     text: str
     ap: int
 
 
-class Wait(_Action, frozen=True):
+class Wait(_Action, frozen=True, tag="wait"):
     pass
 
 
-class Delay(_Action, frozen=True):
+class Delay(_Action, frozen=True, tag="delay"):
     after: UnitId | None = None
 
 
-class End(_Action, frozen=True):
+class End(_Action, frozen=True, tag="end"):
     pass
 
 

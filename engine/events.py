@@ -10,39 +10,39 @@ from engine.combat.strike import Strike, Term
 from engine.unit import Effect, Mode, UnitId
 
 
-class _Event(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="event", tag=True):
+class _Event(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="event"):
     secret: bool = False
     """Its unit was hidden at the time."""
 
 
-class InitiativeRolled(_Event, frozen=True):
+class InitiativeRolled(_Event, frozen=True, tag="InitiativeRolled"):
     unit: UnitId
     roll: int
 
 
-class RoundBegan(_Event, frozen=True):
+class RoundBegan(_Event, frozen=True, tag="RoundBegan"):
     round: int
 
 
-class TurnBegan(_Event, frozen=True):
+class TurnBegan(_Event, frozen=True, tag="TurnBegan"):
     unit: UnitId
 
 
-class TurnEnded(_Event, frozen=True):
+class TurnEnded(_Event, frozen=True, tag="TurnEnded"):
     unit: UnitId
 
 
-class Waited(_Event, frozen=True):
+class Waited(_Event, frozen=True, tag="Waited"):
     unit: UnitId
     bonus: int
 
 
-class Delayed(_Event, frozen=True):
+class Delayed(_Event, frozen=True, tag="Delayed"):
     unit: UnitId
     target: UnitId
 
 
-class Moved(_Event, frozen=True):
+class Moved(_Event, frozen=True, tag="Moved"):
     unit: UnitId
     gait: Gait
     path: tuple[Cell, ...]
@@ -50,43 +50,43 @@ class Moved(_Event, frozen=True):
     """Half steps."""
 
 
-class Faced(_Event, frozen=True):
+class Faced(_Event, frozen=True, tag="Faced"):
     unit: UnitId
     direction: Direction
 
 
-class Flew(_Event, frozen=True):
+class Flew(_Event, frozen=True, tag="Flew"):
     unit: UnitId
     level: int
 
 
-class Dived(_Event, frozen=True):
+class Dived(_Event, frozen=True, tag="Dived"):
     unit: UnitId
     depth: int
 
 
-class ModeSet(_Event, frozen=True):
+class ModeSet(_Event, frozen=True, tag="ModeSet"):
     unit: UnitId
     mode: Mode
 
 
-class Mounted(_Event, frozen=True):
+class Mounted(_Event, frozen=True, tag="Mounted"):
     unit: UnitId
     target: UnitId
 
 
-class Dismounted(_Event, frozen=True):
+class Dismounted(_Event, frozen=True, tag="Dismounted"):
     unit: UnitId
     at: Cell
 
 
-class DoorMoved(_Event, frozen=True):
+class DoorMoved(_Event, frozen=True, tag="DoorMoved"):
     unit: UnitId
     at: Cell
     open: bool
 
 
-class Struck(_Event, frozen=True):
+class Struck(_Event, frozen=True, tag="Struck"):
     """An attack was made. `hit` is None where it is left to the table."""
 
     unit: UnitId
@@ -95,7 +95,7 @@ class Struck(_Event, frozen=True):
     hit: bool | None = None
 
 
-class Defended(_Event, frozen=True):
+class Defended(_Event, frozen=True, tag="Defended"):
     """`roll` is None where the target took the hit."""
 
     unit: UnitId
@@ -104,7 +104,7 @@ class Defended(_Event, frozen=True):
     avoided: bool
 
 
-class Damaged(_Event, frozen=True):
+class Damaged(_Event, frozen=True, tag="Damaged"):
     unit: UnitId
     amount: int
     hp: int
@@ -115,7 +115,7 @@ class Damaged(_Event, frozen=True):
     terms: tuple[Term, ...] = ()
 
 
-class Healed(_Event, frozen=True):
+class Healed(_Event, frozen=True, tag="Healed"):
     unit: UnitId
     amount: int
     hp: int
@@ -123,43 +123,43 @@ class Healed(_Event, frozen=True):
     dice: str = ""
 
 
-class Downed(_Event, frozen=True):
+class Downed(_Event, frozen=True, tag="Downed"):
     unit: UnitId
 
 
-class Fell(_Event, frozen=True):
+class Fell(_Event, frozen=True, tag="Fell"):
     """`metres` is None for the void."""
 
     unit: UnitId
     metres: int | None
 
 
-class Breathless(_Event, frozen=True):
+class Breathless(_Event, frozen=True, tag="Breathless"):
     unit: UnitId
     turns: int
 
 
-class EffectBegan(_Event, frozen=True):
+class EffectBegan(_Event, frozen=True, tag="EffectBegan"):
     unit: UnitId
     effect: Effect
 
 
-class EffectEnded(_Event, frozen=True):
+class EffectEnded(_Event, frozen=True, tag="EffectEnded"):
     unit: UnitId
     effect: Effect
 
 
-class Sought(_Event, frozen=True):
+class Sought(_Event, frozen=True, tag="Sought"):
     unit: UnitId
     found: int
 
 
-class Revealed(_Event, frozen=True):
+class Revealed(_Event, frozen=True, tag="Revealed"):
     unit: UnitId
     at: Cell
 
 
-class Did(_Event, frozen=True):
+class Did(_Event, frozen=True, tag="Did"):
     """An action whose meaning is the table's."""
 
     unit: UnitId
@@ -168,23 +168,23 @@ class Did(_Event, frozen=True):
     target: UnitId | None = None
 
 
-class Captured(_Event, frozen=True):
+class Captured(_Event, frozen=True, tag="Captured"):
     unit: UnitId
     at: Cell
 
 
-class CutShort(_Event, frozen=True):
+class CutShort(_Event, frozen=True, tag="CutShort"):
     """The rest of a declaration was dropped."""
 
     unit: UnitId
 
 
-class Joined(_Event, frozen=True):
+class Joined(_Event, frozen=True, tag="Joined"):
     unit: UnitId
     at: Cell
 
 
-class Placed(_Event, frozen=True):
+class Placed(_Event, frozen=True, tag="Placed"):
     unit: UnitId
     at: Cell
 
