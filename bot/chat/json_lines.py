@@ -99,6 +99,7 @@ class JsonLines:
             "cells": reply.data.get("cells"),
             "attacks": reply.data.get("attacks") or [],
             "dice": reply.data.get("dice"),
+            "offers": reply.data.get("offers"),
             "state": reply.data.get("state"),
         }
 

@@ -14,6 +14,7 @@ KEYS = {"status", "code", "text", "image", "pings", "buttons", "files", "private
     "cells",
     "attacks",
     "dice",
+    "offers",
     "state",
 }
 BROKEN = [
