@@ -30,7 +30,9 @@ def examine(config_file: Path | None, words: Words) -> Iterator[Finding]:
     else:
         yield Finding(True, words("doctor.config" if path else "doctor.no_config", path=str(path)))
         yield _database(config.database, words)
-        yield _token(config.token, words)
+        yield (token := _token(config.token, words))
+        if token.well:
+            yield Finding(True, words("discord.public_bot"))
     yield _font(words)
 
 

@@ -12,7 +12,7 @@ from bot.chat.discord import slash
 from bot.chat.discord.controls import Pressable
 from bot.chat.discord.courier import Courier
 from bot.chat.discord.desk import Desk
-from bot.chat.discord.gateway import SteadyClient
+from bot.chat.discord.gateway import Logins, SteadyClient
 from bot.chat.discord.greeting import greeting
 from bot.chat.discord.interactions import Interactions
 from bot.chat.discord.places import Place, guild_of, shard_of
@@ -29,12 +29,13 @@ GRACE_SECONDS = simulating.SECONDS + 5.0
 
 
 class Gunbai(SteadyClient):
-    def __init__(self, config: Config, tables: Tables) -> None:
+    def __init__(self, config: Config, tables: Tables, logins: Logins | None = None) -> None:
         shards: dict[str, Any] = {
             "shard_count": config.shard_count,
             "shard_ids": config.shard_ids and list(config.shard_ids),
         }
         super().__init__(
+            logins or Logins(),
             intents=discord.Intents(
                 guilds=True, messages=True, message_content=config.message_content
             ),

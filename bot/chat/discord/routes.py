@@ -4,7 +4,6 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from importlib import import_module
 from typing import Protocol
 
 import aiohttp
@@ -97,10 +96,3 @@ async def patiently(request: Callable[[], Awaitable[None]]) -> None:
 def describe(error: BaseException) -> str:
     """For the log. A network error's own text may hold a URL with an interaction's token."""
     return str(error)[:300] if isinstance(error, discord.HTTPException) else type(error).__name__
-
-
-def __getattr__(name: str) -> object:
-    """These are released under this module too. `responder` imports it, so they load late."""
-    if name in ("Responder", "ToInteraction"):
-        return getattr(import_module("bot.chat.discord.responder"), name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -12,7 +12,7 @@ import discord
 from msgspec.structs import replace
 
 from bot.chat.discord.client import Gunbai
-from bot.chat.discord.gateway import LONGEST_PAUSE, STEADY_SECONDS
+from bot.chat.discord.gateway import LONGEST_PAUSE, STEADY_SECONDS, Logins
 from bot.chat.discord.routes import NETWORK_ERRORS, SEND_ERRORS, describe
 from bot.commands.dispatch import outcome_of
 from bot.config import Config
@@ -61,10 +61,10 @@ async def serve(config: Config, words: Words, stop: asyncio.Event) -> int:
 
 
 async def _stay_connected(config: Config, tables: Tables, words: Words, stop: asyncio.Event) -> int:
-    pause = FIRST_PAUSE
+    pause, logins = FIRST_PAUSE, Logins()
     while not stop.is_set():
         began = time.monotonic()
-        error = await _connect(config, tables, stop)
+        error = await _connect(config, tables, logins, stop)
         if stop.is_set():
             break
         if fatal := _fatal(error, config):
@@ -75,6 +75,7 @@ async def _stay_connected(config: Config, tables: Tables, words: Words, stop: as
             config = replace(config, message_content=False)
         else:
             pause = FIRST_PAUSE if time.monotonic() - began > STEADY_SECONDS else pause
+            pause = max(pause, logins.pause())
             _report(error, words, pause)
         # Even after a refused intent, since Discord allows one login in 5 seconds.
         with suppress(TimeoutError):
@@ -83,9 +84,11 @@ async def _stay_connected(config: Config, tables: Tables, words: Words, stop: as
     return 0
 
 
-async def _connect(config: Config, tables: Tables, stop: asyncio.Event) -> BaseException | None:
+async def _connect(
+    config: Config, tables: Tables, logins: Logins, stop: asyncio.Event
+) -> BaseException | None:
     """Runs a client until it ends or is stopped, and gives what ended it."""
-    async with Gunbai(config, tables) as client:
+    async with Gunbai(config, tables, logins) as client:
         running = asyncio.create_task(client.start(config.token))
         stopped = asyncio.create_task(stop.wait())
         await asyncio.wait([running, stopped], return_when=asyncio.FIRST_COMPLETED)

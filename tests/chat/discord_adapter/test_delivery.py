@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from bot.chat.discord import responder, routes
+from bot.chat.discord import routes
 from bot.messages import File, Post
 from tests.support.wire import PLAYER, error, held, until
 
@@ -62,8 +62,3 @@ async def test_slash_commands_are_registered_once_discord_is_back(wire, tables, 
     async with wire.bot(tables):
         await until(lambda: len(wire.asked("/commands", "PUT")) == 2)
     assert wire.asked("/commands", "PUT")[1].body
-
-
-def test_released_names_still_import():
-    assert routes.Responder is responder.Responder
-    assert routes.ToInteraction is responder.ToInteraction

@@ -3,6 +3,7 @@
 import asyncio
 import re
 import time
+from contextlib import asynccontextmanager
 
 import discord
 import pytest
@@ -11,7 +12,7 @@ from discord.backoff import ExponentialBackoff
 from bot.chat.discord import gateway
 from bot.messages import Message
 from bot.storage import retention
-from tests.support.wire import GUILD, until
+from tests.support.wire import GUILD, TOKEN, until
 
 RESUME, IDENTIFY, INVALID_SESSION = 6, 2, 9
 
@@ -139,3 +140,54 @@ async def test_a_session_that_is_gone_is_not_resumed(wire, bot, monkeypatch):
     wire.drop()
     await until(lambda: wire.sockets)
     assert logins(wire) == (2, 1)
+
+
+@asynccontextmanager
+async def stock_client(wire):
+    async with discord.AutoShardedClient(intents=discord.Intents.default()) as client:
+        running = asyncio.create_task(client.start(TOKEN))
+        await until(lambda: client.guilds)
+        yield client
+    await running
+
+
+async def test_the_stock_client_loses_what_is_typed_during_an_outage(wire):
+    """This and the next are why `gateway` exists. Once they fail, it can go."""
+    async with stock_client(wire) as client:
+        heard = asyncio.create_task(client.wait_for("message", timeout=60))
+        wire.outages = 1
+        wire.drop()
+        await wire.say("during")
+        await until(lambda: wire.sockets)
+        await wire.say("after")
+        assert (await heard).content == "after" and logins(wire) == (2, 0)
+
+
+async def test_the_stock_client_logs_in_as_often_as_it_is_turned_away(wire, monkeypatch):
+    """Its only pause is the hook's 5 s, which uses up a day's logins in 84 minutes."""
+    monkeypatch.setattr(ExponentialBackoff, "delay", lambda self: 3600)
+    async with stock_client(wire):
+        wire.hang_ups = [INVALID_SESSION] * 20
+        wire.drop()
+        await until(lambda: wire.sockets)
+    assert logins(wire) == (21, 1)
+
+
+async def test_no_pause_in_an_outage_outgrows_the_longest(wire, bot, monkeypatch):
+    assert gateway.LONGEST_PAUSE + 5 < 30
+    monkeypatch.setattr(gateway, "LONGEST_PAUSE", 0.01)
+    monkeypatch.setattr(ExponentialBackoff, "delay", lambda self: 1024)
+    wire.outages = 12
+    wire.drop()
+    await wire.say("!add")
+    assert await wire.posted(1) == ["1"] and logins(wire) == (1, 1)
+
+
+async def test_logins_slow_down_once_the_quick_ones_are_spent(wire, tables, monkeypatch, caplog):
+    assert gateway.QUICK_LOGINS + 86_400 / gateway.SLOW_LOGIN_SECONDS < 500
+    monkeypatch.setattr(gateway, "QUICK_LOGINS", 3)
+    async with wire.bot(tables):
+        wire.hang_ups = [INVALID_SESSION] * 10
+        wire.drop()
+        await until(lambda: "running out" in caplog.text)
+        assert logins(wire) == (3, 1)
