@@ -19,6 +19,7 @@ from engine.movement.reach import Allowance, Reach
 from engine.planning import Plan
 from engine.space import cells_of, distance, fits, footing, gap, level_of
 from engine.unit import Unit, UnitId
+from engine.views import amount_veiled
 
 _WIDEST_BAND = 20
 """Bands are drawn out to this many cells: further would not fit a phone."""
@@ -124,6 +125,8 @@ def with_aftermath(overlay: Overlay, view: Battle, events: Iterable[Event]) -> O
         if isinstance(event, Moved):
             moves = [*(move for move in moves if move.unit == event.unit), event]
         elif isinstance(event, Damaged | Healed) and event.unit in view.by_id:
+            if amount_veiled(view, event):
+                continue
             sign = 1 if isinstance(event, Damaged) else -1
             damage[event.unit] = damage.get(event.unit, 0) + sign * event.amount
     return replace(overlay, path=_joined(m.path for m in moves), damage=tuple(damage.items()))

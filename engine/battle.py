@@ -58,6 +58,8 @@ class Battle(Record, frozen=True, kw_only=True, dict=True):
     next_id: UnitId = 1
     alliances: tuple[tuple[str, ...], ...] = ()
     bases: tuple[Base, ...] = ()
+    side: str | None = None
+    """The players' own team, noted when someone is first given a unit on any team."""
 
     round: int = 0
     """0 until the battle starts."""

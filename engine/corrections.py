@@ -13,7 +13,8 @@ from engine.board.cell import Cell
 from engine.board.map import Board
 from engine.board.terrain import Passage
 from engine.combat.harm import find_footing, go_down, put_party, unseat
-from engine.events import Joined, Placed
+from engine.events import CrowdedOut, Joined, Placed
+from engine.giving_way import spare_unit, yield_name
 from engine.play import Play
 from engine.refusal import Refusal
 from engine.rules import Ruleset
@@ -31,15 +32,21 @@ def admit(play: Play, grown: Battle, near: Cell | None = None) -> Unit:
 
     A hidden unit gives way to it, since a refusal or a detour would give that one away.
     """
-    before, added = play.battle, grown.units[-1]
-    if len(before.units) >= limits.UNITS:
-        raise Refusal("too_big", "too_many_units", limit=limits.UNITS)
+    added = grown.units[-1]
+    if len(play.battle.units) >= limits.UNITS:
+        spare = spare_unit(play)
+        if spare is None or added.player is None:
+            raise Refusal("too_big", "too_many_units", limit=limits.UNITS, unseen=spare)
+        play.emit(CrowdedOut(spare.id))
+        remove(play, spare.id)
+    yield_name(play, added)
+    before = play.battle
     check_name(before, added)
     if near is not None:
         added = added.changed(at=nearest_room(grown, added, near) or added.at)
     play.change(units=(*before.units, added), next_id=grown.next_id)
     play.emit(Joined(added.id, added.at))
-    _refit(play, before, [unit for unit in before.units if unit.hidden])
+    move_hidden_aside(play, before)
     if grown.started:
         initiative.enter(play, added.id)
         order.proceed(play)
@@ -48,15 +55,18 @@ def admit(play: Play, grown: Battle, near: Cell | None = None) -> Unit:
 
 def amend(play: Play, after: Unit) -> None:
     """Replaces a unit with an edited copy, and follows through on what the edit implies."""
+    yield_name(play, after)
     before, battle = play[after.id], play.battle
     after = fit_to_rules(battle, after)
     check_name(battle, after)
     if _stance(after) != _stance(before):
-        check_place(battle, after, after.at)
+        check_place(_seen_by(battle, before), after, after.at)
     if after.initiative != before.initiative:
         after = after.changed(tiebreak=())
     play.battle = battle.with_units(after.changed(hidden=before.hidden))
     put_party(play, play[after.id], after.at)
+    if _stance(after) != _stance(before):
+        move_hidden_aside(play, battle)
     if after.down and not before.down:
         go_down(play, after.id)
     elif before.down and not after.down:
@@ -73,10 +83,13 @@ def _stance(unit: Unit) -> tuple[object, ...]:
 
 
 def place(play: Play, unit: UnitId, at: Cell) -> None:
+    before = play.battle
     play.update(unit, riding=None)
-    check_place(play.battle, play[unit], at)
+    check_place(_seen_by(play.battle, play[unit]), play[unit], at)
     put_party(play, play[unit], at)
     play.emit(Placed(unit, at))
+    if not play[unit].hidden:
+        move_hidden_aside(play, before)
     capture_base(play, unit)
 
 
@@ -128,6 +141,16 @@ def change_board(play: Play, board: Board) -> None:
     _refit(play, before, before.units)
 
 
+def move_hidden_aside(play: Play, before: Battle) -> None:
+    """Moves each hidden unit whose cell a visible one has taken since `before`."""
+    _refit(play, before, [unit for unit in before.units if unit.hidden])
+
+
+def _seen_by(battle: Battle, unit: Unit) -> Battle:
+    """A visible unit keeps its place against a hidden one, which is moved afterwards."""
+    return battle if unit.hidden else public_view(battle)
+
+
 def _refit(play: Play, before: Battle, units: Iterable[Unit]) -> None:
     """Moves whoever has lost their footing to the nearest place where they can stand."""
     for old in sorted(units, key=lambda unit: unit.hidden):
@@ -136,8 +159,10 @@ def _refit(play: Play, before: Battle, units: Iterable[Unit]) -> None:
             continue
         stays = _on_board(play.battle, unit) and unit.at == old.at
         if not stays or (has_room(before, old, old.at) and not _stands(play.battle, unit)):
-            seen = play.battle if unit.hidden else public_view(play.battle)
+            seen = _seen_by(play.battle, unit)
             at = nearest_room(seen, unit, _way_out(seen.board, unit))
+            if at is None and unit.hidden and _on_board(play.battle, unit):
+                continue  # It shares the cell, since a refusal would give it away.
             if at is None:
                 raise Refusal("no_room", "board_full", unit=unit)
             put_party(play, unit, at)
@@ -167,8 +192,7 @@ def _on_board(battle: Battle, unit: Unit) -> bool:
 
 
 def _stands(battle: Battle, unit: Unit) -> bool:
-    """A visible unit keeps its place against a hidden one, which is moved afterwards."""
-    return has_room(battle if unit.hidden else public_view(battle), unit, unit.at)
+    return has_room(_seen_by(battle, unit), unit, unit.at)
 
 
 def resume(play: Play) -> None:

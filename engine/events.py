@@ -189,8 +189,26 @@ class Placed(_Event, frozen=True, tag="Placed"):
     at: Cell
 
 
+class Lapsed(_Event, frozen=True, tag="Lapsed"):
+    """A hidden unit's turn, which nobody had ended."""
+
+    unit: UnitId
+
+
+class Renamed(_Event, frozen=True, tag="Renamed"):
+    unit: UnitId
+    was: str
+
+
+class CrowdedOut(_Event, frozen=True, tag="CrowdedOut"):
+    unit: UnitId
+
+
 Event = (
     InitiativeRolled
+    | Lapsed
+    | Renamed
+    | CrowdedOut
     | RoundBegan
     | TurnBegan
     | TurnEnded

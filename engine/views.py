@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from engine.battle import Battle
+from engine.events import Damaged, Healed
 from engine.space import bearer_of
 from engine.unit import Unit, UnitId
 
@@ -35,6 +36,23 @@ def veiled(view: Battle, player: str | None = None) -> Battle:
         return view
     played = [u for u in view.units if u.player and (not u.hidden or u.player == player)]
     return view.with_units(*(_veil(u) for u in view.units if not _on_side(view, played, u)))
+
+
+def figures_veiled(battle: Battle, *units: UnitId) -> bool:
+    """Whether a blow's arithmetic would give away the banded troops of any of these units."""
+    if battle.rules.resolver != "troops":
+        return False
+    seen = veiled(battle).by_id
+    return any(unit in seen and seen[unit].veiled for unit in units)
+
+
+def amount_veiled(battle: Battle, event: Damaged | Healed) -> bool:
+    """Losses in a clash are a share of the troops, and healing stops at what was missing."""
+    if event.secret or event.unit not in battle.by_id:
+        return False
+    if isinstance(event, Healed):
+        return veiled(battle).by_id[event.unit].veiled
+    return event.source is not None and figures_veiled(battle, event.unit)
 
 
 def hp_band(hp: int, most: int) -> int:

@@ -71,11 +71,25 @@ async def auto(call: Call) -> Outcome:
         await _play(stage, hidden)
         return await stage.close()
     # The channel gets the same answer whether or not a hidden NPC's turn is open too.
-    unit = _visible_npc(call)
+    try:
+        unit = _visible_npc(call)
+    except Refusal as refusal:
+        if hidden is None:
+            raise
+        await _play_hidden(stage, set())
+        return _as_if_refused(call, await stage.close(), refusal)
     await _play_hidden(stage, set())
     if stage.play.battle.defence is None and stage.play.battle.turn_of(unit.id):
         await _play(stage, stage.play[unit.id])
     return await stage.close()
+
+
+def _as_if_refused(call: Call, outcome: Outcome, refusal: Refusal) -> Outcome:
+    """Silence after a typed `auto` would tell the channel that someone unseen has acted."""
+    posts = outcome.reply.posts
+    if call.message.addressed or any(post.to is None for post in posts):
+        return outcome
+    return outcome.replying(posts=(*refused(call, refusal).reply.posts, *posts))
 
 
 async def _switch(call: Call) -> Outcome:

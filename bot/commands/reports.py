@@ -9,6 +9,7 @@ from engine.combat.strike import Strike
 from engine.events import Defended, Event, Struck
 from engine.movement.speed import speed
 from engine.unit import Stat, Unit
+from engine.views import figures_veiled
 
 _STATS: tuple[Stat, ...] = ("max_hp", "hit", "defence", "armour")
 _METRES_A_FOOT = 0.3048
@@ -62,7 +63,7 @@ def attacks_report(battle: Battle, events: Iterable[Event]) -> list[dict[str, An
         {
             "attacker": battle.by_id[strike.attacker].name,
             "target": battle.by_id[strike.target].name,
-            "rating": strike.rating,
+            "rating": None if figures_veiled(battle, strike.attacker) else strike.rating,
             "arc": strike.arc,
             "free": strike.free,
         }

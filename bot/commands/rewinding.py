@@ -1,14 +1,19 @@
 """Undo and redo. Each appends a revision, and dice never rewind."""
 
 from bot.commands import stamps
-from bot.commands.audience import channel_view
+from bot.commands.audience import channel_view, own_units
 from bot.commands.call import Call, Outcome
 from bot.commands.declaring import check_running
 from bot.commands.keywords import whole_number
 from bot.commands.registry import Param, command
 from bot.commands.stage import Stage
+from bot.messages import UserId
 from bot.session import Session
+from engine import corrections
+from engine.battle import Battle
 from engine.refusal import Refusal
+from engine.taking_back import with_later_changes
+from engine.unit import Unit
 
 _STEPS = Param("steps", required=False)
 _MOST_STEPS = 1000
@@ -21,17 +26,60 @@ async def undo(call: Call) -> Outcome:
         return await _reopen(call)
     stamps.check_moment(call)
     if not call.is_gm:
-        check_running(call)
+        return await _take_back(call)
     session, steps = call.session, _steps(call)
     redo = session.redo_stack
     for done in range(steps):
-        if not call.is_gm and session.undoable_by != call.user:
-            raise Refusal("not_allowed", "undo_needs_gm")
         if session.undo is None:
             raise Refusal("not_now", "undo_too_far" if done else "nothing_to_undo", steps=done)
         redo = (*redo, session.revision)[-_MOST_STEPS:]
         session = await call.archive.revision(session.id, session.undo)
-    return await _restore(call, session, redo, call.words("undo.undone", steps=steps))
+    return await _restoring(call, session, redo, call.words("undo.undone", steps=steps)).close()
+
+
+async def _take_back(call: Call) -> Outcome:
+    """Secret changes made since are kept, as though they had been made before the move."""
+    check_running(call)
+    session, steps = call.session, _steps(call)
+    battle, redo = session.battle, session.redo_stack
+    for _ in range(steps):
+        redo = (*redo, session.revision)[-_MOST_STEPS:]
+        moved, session = await _last_move(call, session)
+        unchanged = battle == moved.battle
+        battle = (
+            session.battle
+            if unchanged
+            else with_later_changes(session.battle, moved.battle, battle)
+        )
+    stage = _restoring(call, session, redo, call.words("undo.undone", steps=steps))
+    if battle != session.battle:
+        stage.play.battle = battle
+        stage.session = stage.session.changed(undo=session.revision, undoable_by=None)
+        stage.tell(call.words("undo.kept_secrets"), secret=True)
+        corrections.move_hidden_aside(stage.play, call.battle)
+    return await stage.close()
+
+
+async def _last_move(call: Call, session: Session) -> tuple[Session, Session]:
+    """The revisions after and before the player's move, which only secret changes may follow."""
+    while session.undo is not None:
+        earlier = await call.archive.revision(session.id, session.undo)
+        if session.undoable_by == call.user:
+            return session, earlier
+        if _as_seen(session, call.user) != _as_seen(earlier, call.user):
+            break
+        session = earlier
+    raise Refusal("not_allowed", "undo_needs_gm")
+
+
+def _as_seen(session: Session, user: UserId) -> tuple[Battle, list[Unit]]:
+    """What the channel sees, and the user's own hidden units."""
+    own = [unit for unit in session.battle.units if unit.player == user and unit.hidden]
+    return _public(session.battle), own
+
+
+def _public(battle: Battle) -> Battle:
+    return channel_view(battle).changed(next_id=0)
 
 
 @command("redo", "gm", _STEPS)
@@ -40,23 +88,29 @@ async def redo(call: Call) -> Outcome:
     if steps > len(stack):
         raise Refusal("not_now", "redo_too_far" if stack else "nothing_to_redo", steps=len(stack))
     later = await call.archive.revision(call.session.id, stack[-steps])
-    return await _restore(call, later, stack[:-steps], call.words("undo.redone", steps=steps))
+    return await _restoring(
+        call, later, stack[:-steps], call.words("undo.redone", steps=steps)
+    ).close()
 
 
 def _steps(call: Call) -> int:
     return whole_number(call.args, 1, _MOST_STEPS) if call.args else 1
 
 
-async def _restore(call: Call, source: Session, redo: tuple[int, ...], text: str) -> Outcome:
+def _restoring(call: Call, source: Session, redo: tuple[int, ...], text: str) -> Stage:
     stage = Stage.of(call)
     stage.rewinds = True
     stage.play.battle = source.battle
     stage.session = stage.session.changed(
         undo=source.undo, undoable_by=source.undoable_by, dealt=source.dealt, redo_stack=redo
     )
-    before, after = (channel_view(b).changed(next_id=0) for b in (call.battle, source.battle))
-    stage.tell(text, secret=before == after)
-    return await stage.close()
+    if _public(call.battle) != _public(source.battle):
+        stage.tell(text)
+    elif call.is_gm:
+        stage.tell(text, secret=True)
+    else:
+        stage.tell(text, next((unit for unit in own_units(call) if unit.hidden), None))
+    return stage
 
 
 async def _reopen(call: Call) -> Outcome:

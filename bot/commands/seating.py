@@ -18,9 +18,9 @@ _CHANGES = completion.worded("keyword.shown.only", "keyword.shown.remove")
     Param("how", required=False, complete=_CHANGES),
 )
 async def gm(call: Call) -> Outcome:
-    """Shares the seat, hands it over or gives it up. Anyone can take an empty one."""
+    """Shares the seat, hands it over or gives it up. Only a moderator takes an empty one."""
     session = with_names(call.session, call.message)
-    if session.gms and not call.is_gm and not call.message.moderator:
+    if not call.is_gm and not call.message.moderator:
         raise gm_only(session)
     how, who = take_keywords(call.args, "only", "remove")
     user = named_user(call, who) if who else call.user

@@ -171,7 +171,9 @@ class Stage:
     def _can_take_back(self) -> bool:
         """Seeking counts as a discovery even when it finds nobody."""
         learned = any(isinstance(event, Revealed | Sought) for event in self.play.events)
-        return not learned and not self.call.dice.rolled
+        dice = self.call.dice
+        # What a hidden NPC rolls after a visible move must not show in a missing button.
+        return not learned and not (dice.rolled_openly if self._public_events else dice.rolled)
 
     def _public_post(self, undoable: bool) -> Post | None:
         before, view = channel_view(self.before.battle), channel_view(self.play.battle)

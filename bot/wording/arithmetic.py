@@ -6,6 +6,7 @@ from bot.wording.words import Words
 from engine.battle import Battle
 from engine.combat.strike import Strike, Term
 from engine.unit import Unit, UnitId
+from engine.views import figures_veiled
 
 
 def worded_terms(terms: tuple[Term, ...], words: Words) -> str:
@@ -40,7 +41,7 @@ def strike_heading(strike: Strike, view: Battle, units: Mapping[UnitId, Unit], w
 
 def strike_figures(strike: Strike, view: Battle, words: Words) -> str:
     """What must be rolled, before any die is."""
-    if not strike.terms:
+    if not strike.terms or figures_veiled(view, strike.attacker, strike.target):
         return ""
     working = worded_sum(strike.terms, strike.rating, words)
     return words(f"strike.figures.{view.rules.resolver}", working=working, defence=strike.defence)
@@ -48,6 +49,8 @@ def strike_figures(strike: Strike, view: Battle, words: Words) -> str:
 
 def strike_prospect(strike: Strike, view: Battle, words: Words) -> str:
     """The figures, with the target's defence and the damage, for a preview or a manual table."""
+    if figures_veiled(view, strike.attacker, strike.target):
+        return words("strike.veiled")
     parts = [strike_figures(strike, view, words)]
     if view.rules.resolver == "troops":
         return words("list.gap").join(

@@ -12,7 +12,7 @@ from engine import events as kinds
 from engine.battle import Battle
 from engine.events import Event
 from engine.unit import Unit, UnitId
-from engine.views import veiled
+from engine.views import amount_veiled, veiled
 
 # The echo of a declaration, or the turn's announcement, already says these.
 _UNSAID = (
@@ -53,6 +53,8 @@ class Narrator:
             case kinds.Defended():
                 how = "taken" if event.roll is None else "avoided" if event.avoided else "failed"
                 return f"{name}.{how}", {"defence": event.strike.defence}
+            case kinds.Damaged() | kinds.Healed() if amount_veiled(self.battle, event):
+                return f"{name}.veiled", self._hp(event)
             case kinds.Damaged():
                 worked = event.terms or event.dice != str(event.amount)
                 working = event.dice + worded_terms(event.terms, words)
@@ -89,7 +91,7 @@ class Narrator:
             return "\n".join(filter(None, (heading, strike_prospect(strike, battle, words), left)))
         figures = strike_figures(strike, battle, words)
         if event.roll is None:
-            return f"{heading}\n{figures}"
+            return f"{heading}\n{figures}".rstrip()
         verdict = words("strike.hit" if event.hit else "strike.miss")
         facts = {"roll": event.roll, "total": event.roll + strike.rating, "verdict": verdict}
         rolled = words(f"strike.roll.{battle.rules.resolver}", **facts)

@@ -18,17 +18,18 @@ class Dice:
         self._open = random.SystemRandom() if seed is None else random.Random(seed)
         self._secret = self._open if seed is None else random.Random(f"secret {seed}")
         self._faces = deque(faces)
-        self.rolled = 0
+        self.rolled = self.rolled_openly = 0
 
     def with_faces(self, faces: Iterable[int]) -> "Dice":
         """Dice for one message: its own faces and count, over the same random streams."""
         dice = copy.copy(self)
-        dice._faces, dice.rolled = deque(faces), 0
+        dice._faces, dice.rolled, dice.rolled_openly = deque(faces), 0, 0
         return dice
 
     def roll(self, sides: int, *, secret: bool = False) -> int:
         """A hidden unit's dice are `secret`: they leave a seeded game's open dice as they were."""
         self.rolled += 1
+        self.rolled_openly += not secret
         if not self._faces:
             return (self._secret if secret else self._open).randint(1, sides)
         face = self._faces.popleft()

@@ -9,21 +9,24 @@ from engine.events import InitiativeRolled
 from engine.play import Play
 from engine.turns.economy import economy_of
 from engine.unit import Unit, UnitId
+from engine.views import public_view
 
 _DIE = 100
+_MIDDLE = (_DIE + 1) / 2
+"""Stands for the die that a visible unit does not roll against a hidden one."""
 
 
 def rolls_of(unit: Unit) -> tuple[int, ...]:
     return (unit.initiative or 0, *unit.tiebreak)
 
 
-def _rank(battle: Battle) -> Callable[[UnitId], tuple[int, ...]]:
+def _rank(battle: Battle) -> Callable[[UnitId], tuple[float, ...]]:
     """A sort key. Under team phases, teams go in the order in which they were added."""
     if economy_of(battle).by_team:
         teams = list(dict.fromkeys(u.team for u in sorted(battle.units, key=lambda u: u.hidden)))
         return lambda unit: (teams.index(battle.by_id[unit].team), unit)
     sign = -1 if battle.options.initiative_order == "high" else 1
-    return lambda unit: (*(sign * roll for roll in rolls_of(battle.by_id[unit])), unit)
+    return lambda unit: (*(sign * roll for roll in (*rolls_of(battle.by_id[unit]), _MIDDLE)), unit)
 
 
 def ranked(battle: Battle) -> tuple[UnitId, ...]:
@@ -39,11 +42,12 @@ def roll_initiative(play: Play) -> None:
             roll = play.dice.roll(_DIE, secret=unit.hidden)
             play.update(unit.id, initiative=roll)
             play.emit(InitiativeRolled(unit.id, roll))
-    while tied := _tied(play.battle.units):
-        # A tie with only hidden units is itself a secret.
-        open_ties = _tied(tuple(unit for unit in play.battle.units if not unit.hidden))
+    # A tie with a hidden unit is itself a secret, so only that one rolls for it.
+    while tied := _tied(public_view(play.battle).units) or [
+        unit for unit in _tied(play.battle.units) if unit.hidden
+    ]:
         for unit in tied:
-            roll = play.dice.roll(_DIE, secret=unit not in open_ties)
+            roll = play.dice.roll(_DIE, secret=unit.hidden)
             play.update(unit.id, tiebreak=(*unit.tiebreak, roll))
 
 

@@ -6,7 +6,7 @@ from engine.bases import capture_base
 from engine.battle import Battle, Turn
 from engine.combat.harm import heal
 from engine.combat.modifiers import turns_without_air
-from engine.events import Breathless, Delayed, RoundBegan, TurnBegan, TurnEnded
+from engine.events import Breathless, Delayed, Lapsed, RoundBegan, TurnBegan, TurnEnded
 from engine.movement.speed import swimming
 from engine.play import Play
 from engine.refusal import Refusal
@@ -101,7 +101,13 @@ def fresh_turn(battle: Battle, unit: Unit) -> tuple[Unit, Turn]:
 def _lapse_secret_turns(play: Play) -> None:
     if all(play[turn.unit].hidden for turn in play.battle.turns):
         for turn in play.battle.turns:
-            _close(play, turn.unit)
+            _lapse(play, turn.unit)
+
+
+def _lapse(play: Play, unit: UnitId) -> None:
+    if play[unit].hidden and takes_turns(play.battle, play[unit]):
+        play.emit(Lapsed(unit))
+    _close(play, unit)
 
 
 def _begin_round(play: Play) -> None:
@@ -121,7 +127,7 @@ def _take_from_queue(play: Play) -> list[UnitId]:
 
 def _begin(play: Play, unit: UnitId) -> None:
     if play.battle.turn_of(unit):
-        _close(play, unit)
+        _lapse(play, unit)
     battle = play.battle
     turn = next((turn for turn in battle.delayed if turn.unit == unit), None)
     play.change(delayed=tuple(other for other in battle.delayed if other is not turn))
