@@ -6,15 +6,17 @@ from functools import partial
 
 from bot.archive import Write
 from bot.commands import completion, controls, shelves
+from bot.commands.accounting import nothing_more
 from bot.commands.call import Call, Outcome
 from bot.commands.keywords import keyword
 from bot.commands.posts import lines_of, said, shown
+from bot.commands.quoting import quoted, unquoted, words_of
 from bot.commands.registry import Param, command
-from bot.commands.sheets import read_sheet_line, rules_here, template_of
+from bot.commands.sheets import read_fields, read_sheet_line, rules_here, template_of
 from bot.commands.uploads import image_writes, in_line, is_pasted, note_lines, read_upload
 from bot.formats import catalog
 from bot.formats.exporting import sheet_of
-from bot.formats.fields import parse_fields
+from bot.formats.fields import name_of
 from bot.formats.pictures import is_picture, portrait
 from bot.formats.sheet import unit_name
 from bot.formats.shipped import required_template
@@ -41,9 +43,10 @@ _FORM_LINE = re.compile(r"^(?:more=|\w+=\s*$)", re.MULTILINE)
         required=False,
         complete=completion.worded(*(f"keyword.shown.char_{action}" for action in _ACTIONS)),
     ),
-    Param("name", required=False, complete=shelves.offering_shelf("character")),
+    Param("name", required=False, complete=shelves.offering_shelf("character"), quoted=True),
     Param("fields", required=False),
     Param("file", required=False, kind="file"),
+    multiline=True,
 )
 async def char(call: Call) -> Outcome:
     """The action can be left out: a line makes or edits, a picture or a file is what it is."""
@@ -52,29 +55,34 @@ async def char(call: Call) -> Outcome:
     text = "".join(rest) if action else call.args
     files = call.message.files
     if action == "form":
-        return await _write(call, parse_fields(_FORM_LINE.sub("", text)))
+        return await _write(call, *read_fields(call, _FORM_LINE.sub("", text)))
+    if files and action in ("remove", "list"):
+        raise Refusal("not_understood", "no_file", names=[files[0].name])
     if action == "import" or (files and not is_picture(files[0].data)) or text.startswith(_PASTED):
         return await _import(call, text)
     if action == "remove":
-        return await _remove(call, text)
+        return await _remove(call, unquoted(text))
+    if files and not text:
+        raise Refusal("not_understood", "char_needs_name", prefix=call.prefix)
     if action == "list" or not text:
+        nothing_more(text)
         return await _roster(call)
     saved, rest_of_line = await _leading_character(call, text)
     if saved is None and action in ("edit", "portrait"):
-        raise await _unknown(call, text.split()[0])
+        raise await _unknown(call, unquoted(words_of(text)[0]))
     if saved and not rest_of_line and not files:
         return _sheet(call, saved)
-    given = read_sheet_line(call, rest_of_line if saved else text)
+    line = await read_sheet_line(call, rest_of_line, named=saved is not None)
     if saved and action == "new":
         raise Refusal("not_now", "character_exists", name=saved["name"], prefix=call.prefix)
-    return await _write(call, given, saved)
+    return await _write(call, line.sheet, line.note, saved)
 
 
 async def _leading_character(call: Call, text: str) -> tuple[Fields | None, str]:
-    words = text.split()
+    words = words_of(text)
     names = {fold(name) for name in await shelves.names_on(call, "character")}
     for count in range(min(len(words), 8), 0, -1):
-        if fold(name := " ".join(words[:count])) in names:
+        if fold(name := unquoted(" ".join(words[:count]))) in names:
             return await shelves.saved_character(call, name), " ".join(words[count:])
     return None, text
 
@@ -84,8 +92,10 @@ async def _unknown(call: Call, name: str) -> Refusal:
     return Refusal("unknown_unit", "no_such_character", name=name[:32], names=names[:30] or ["-"])
 
 
-async def _write(call: Call, given: Fields, old: Fields | None = None) -> Outcome:
+async def _write(call: Call, given: Fields, note: str, old: Fields | None = None) -> Outcome:
     """A template's figures are written out, so that the character works under any ruleset."""
+    if lost := [name_of(key, call.words.lang) for key in given if key in _OF_ONE_BATTLE]:
+        raise Refusal("not_understood", "of_one_battle", fields=lost)
     if old is None and "name" in given:
         old = await shelves.saved_character(call, given["name"])
     base = dict(old or {})
@@ -105,7 +115,7 @@ async def _write(call: Call, given: Fields, old: Fields | None = None) -> Outcom
         if await shelves.stored_name(call, "character", sheet["name"]):
             raise Refusal("not_understood", "name_taken", name=sheet["name"])
         writes.append(shelves.removal(call, "character", await _stored(call, old["name"])))
-    outcome = _sheet(call, sheet, call.words("char.saved", name=sheet["name"]))
+    outcome = _sheet(call, sheet, lines_of(call.words("char.saved", name=sheet["name"]), note))
     return changed(outcome, writes=(*writes, *await _keep(call, [sheet])))
 
 
@@ -123,6 +133,8 @@ async def _keep(call: Call, sheets: list[Fields]) -> tuple[Write, ...]:
 async def _import(call: Call, text: str) -> Outcome:
     if not call.message.files and not is_pasted(text):
         raise Refusal("not_understood", "char_needs_file", prefix=call.prefix)
+    if call.message.files:
+        nothing_more(text)
     imported = await read_upload(call, text)
     battle, found = imported.battle, imported.sheets
     if battle and not found:
@@ -151,7 +163,7 @@ async def _remove(call: Call, name: str) -> Outcome:
 async def _roster(call: Call) -> Outcome:
     words, names = call.words, await shelves.names_on(call, "character")
     text = words("char.list", names=names) if names else words("char.none")
-    joins = [controls.button(name, f"join {name}") for name in names if call.open_session]
+    joins = [controls.button(name, f"join {quoted(name)}") for name in names if call.open_session]
     offers = (*controls.menu(words("char.join"), joins), _form(call))
     return shown(Post(text=lines_of(text, words("char.how", prefix=call.prefix)), controls=offers))
 

@@ -1,15 +1,20 @@
 """The GM's corrections. Each is announced and logged, as far as it is public."""
 
+import re
+
 from bot.commands import completion
+from bot.commands.accounting import misused, nothing_more, unused
 from bot.commands.audience import channel_view, display_names, leading_unit, named_unit, named_user
 from bot.commands.call import Call, Outcome
 from bot.commands.completion import UNIT
 from bot.commands.keywords import keyword, take_keywords, without_particles, word_and_value
+from bot.commands.quoting import unquoted
 from bot.commands.registry import Param, command
 from bot.commands.rulebook import worded_value
 from bot.commands.stage import Stage
 from bot.formats import fields
 from bot.formats.sheet import team
+from bot.formats.text import narrow
 from bot.formats.vocabulary import name_of
 from bot.language.names import is_reserved, read_cell
 from bot.wording.units import team_name
@@ -21,17 +26,20 @@ _FIELD_NAMES = completion.offering(lambda call: fields.field_names(call.words.la
 _ALLIED = 20
 _BANDED = ("hp", "max_hp", "extra_hp", "current_hp", "troops")
 _LINKS = ("riding", "owner")
+_COMPOUND = re.compile(r"([^\s=]+?) ?([+-])= ?(.+)")
+_JOINED = re.compile(r"^(?:[,、と&\s]|(?:and|with)\s)+")
+_SIGNED = re.compile(r"[+-][0-9.]+")
 
 
 @command("set", "gm", UNIT, Param("field", complete=_FIELD_NAMES), Param("value"))
 async def set_field(call: Call) -> Outcome:
     unit, rest = leading_unit(call)
-    word, value = word_and_value(rest, Refusal("not_understood", "set_how", prefix=call.prefix))
+    word, value = _field_and_value(call, rest)
     key, stage = fields.field_key(word), Stage.of(call)
     if key == "player":
         after = unit.changed(player=None if keyword(value, "none") else named_user(call, value))
     else:
-        after = fields.set_field(unit, key, value, call.battle)
+        after = fields.set_field(unit, word, value, call.battle)
     if after.name != unit.name and is_reserved(after.name):
         raise Refusal("not_understood", "reserved_name", name=after.name)
     facts = {"unit": unit, "field": name_of(key, call.words.lang)}
@@ -45,6 +53,18 @@ async def set_field(call: Call) -> Outcome:
     if key == "initiative" and not unit.hidden:
         stage.tell_order()
     return await stage.close()
+
+
+def _field_and_value(call: Call, text: str) -> tuple[str, str]:
+    """`hit=-3` and `hit to -3` set the figure, while `hit -3` and `hit-=3` change it."""
+    if change := _COMPOUND.fullmatch(narrow(text)):
+        return change[1], change[2] + change[3]
+    usage = misused(text, Refusal("not_understood", "set_how", prefix=call.prefix))
+    word, value = word_and_value(text, usage)
+    before, _, after = text.rpartition(value)
+    worded = keyword("".join(before.split()[-1:]), "becomes") or keyword(after.strip(), "becomes")
+    sets = narrow(before).endswith("=") or worded
+    return word, f"={value}" if sets and _SIGNED.fullmatch(narrow(value)) else unquoted(value)
 
 
 def _new_value(stage: Stage, after: Unit, key: str) -> str:
@@ -74,7 +94,7 @@ async def place(call: Call) -> Outcome:
     unit, rest = leading_unit(call)
     cell = read_cell(without_particles(rest))
     if cell is None:
-        raise Refusal("not_understood", "place_how", prefix=call.prefix)
+        raise misused(rest, Refusal("not_understood", "place_how", prefix=call.prefix))
     stage = Stage.of(call)
     corrections.place(stage.play, unit.id, cell)
     return await stage.close()
@@ -114,7 +134,8 @@ def _given_unit(call: Call) -> Unit:
 @command("swap", "gm", UNIT, Param("other", complete=completion.units))
 async def swap(call: Call) -> Outcome:
     first, rest = leading_unit(call)
-    second, _ = leading_unit(call, rest.lstrip(",、と "))
+    second, rest = leading_unit(call, _JOINED.sub("", rest))
+    nothing_more(rest)
     if first.initiative is None or second.initiative is None:
         raise Refusal("not_now", "no_initiative")
     stage = Stage.of(call)
@@ -130,9 +151,12 @@ async def swap(call: Call) -> Outcome:
 async def ally(call: Call) -> Outcome:
     """Makes teams allies, or with `remove` takes them out of their alliances."""
     parting, text = take_keywords(call.args.replace("、", " ").replace(",", " "), "remove")
-    teams = tuple(dict.fromkeys(filter(None, map(team, text.split()[:_ALLIED]))))
+    named = [word for word in text.split() if not keyword(word, "and", "with")]
+    if lost := [word for word in named[:_ALLIED] if team(word) is None] + named[_ALLIED:]:
+        raise unused(" ".join(lost))
+    teams = tuple(dict.fromkeys(filter(None, map(team, named))))
     if len(teams) < (1 if parting else 2):
-        raise Refusal("not_understood", "ally_how", prefix=call.prefix)
+        raise misused(call.args, Refusal("not_understood", "ally_how", prefix=call.prefix))
     old = call.battle.alliances
     left = (tuple(each for each in group if each not in teams) for group in old)
     joined = (*(group for group in old if not set(group) <= set(teams)), teams)[-_ALLIED:]

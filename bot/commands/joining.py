@@ -1,36 +1,24 @@
 """Bringing units into a battle: a player's own, and the GM's."""
 
 import asyncio
-import re
 
 from bot.commands import completion
-from bot.commands.arrivals import bring_in, free_names, npc_team, players_team
+from bot.commands.arrivals import bring_in, free_names, players_team
 from bot.commands.audience import display_names, leading_unit, named_user, own_units
 from bot.commands.call import Call, Outcome
-from bot.commands.keywords import whole_number
+from bot.commands.newcomers import spawned_sheets, template_name
+from bot.commands.posts import lines_of
 from bot.commands.registry import Param, command
-from bot.commands.sheets import (
-    read_sheet_line,
-    template_names,
-    template_of,
-    with_saved,
-)
+from bot.commands.sheets import read_sheet_line, template_names, with_saved
 from bot.commands.shelves import offering_shelf
 from bot.commands.stage import Stage
-from bot.formats import catalog
-from bot.formats.values import Fields
 from bot.formats.vocabulary import name_of
 from bot.language.names import is_reserved
-from bot.language.text import fold
-from bot.wording.words import LANGS
 from engine import limits
 from engine.refusal import Refusal
 from engine.unit import Unit
 from engine.views import public_view
 
-_COPIES = re.compile(
-    r"(?:^|\s|(?<=[^\x00-\x7f]))[xｘXＸ×*＊]\s?(\d{1,6})(?=\s|$)|\s?(\d{1,6})体|^(\d{1,6})\s"
-)
 _GM_FIELDS = ("hidden", "player", "initiative", "forced", "riding", "owner")
 
 
@@ -44,12 +32,13 @@ _FIELDS = Param("fields", required=False)
 @command(
     "join",
     "anyone",
-    Param("name", required=False, complete=offering_shelf("character")),
+    Param("name", required=False, complete=offering_shelf("character"), quoted=True),
     Param("template", required=False, complete=_TEMPLATES),
     _FIELDS,
 )
 async def join(call: Call) -> Outcome:
-    battle, sheet = call.battle, read_sheet_line(call, call.args)
+    line = await read_sheet_line(call, call.args)
+    battle, sheet = call.battle, line.sheet
     if not call.is_gm and (fields := [key for key in _GM_FIELDS if key in sheet]):
         names = [name_of(key, call.words.lang) for key in fields]
         raise Refusal("not_allowed", "gm_fields", fields=names)
@@ -61,11 +50,14 @@ async def join(call: Call) -> Outcome:
     sheet = defaults | {"player": call.user} | sheet | given_team
     if "name" not in sheet:
         own = (call.message.user_name or call.user)[: limits.NAME_LENGTH - 2].strip()
-        base = _template_name(call, sheet) if not own or is_reserved(own) else own
+        base = template_name(call, sheet) if not own or is_reserved(own) else own
         sheet["name"] = next(free_names(battle, base, plain=True))
     stage = Stage.of(call)
     (unit,) = bring_in(stage, [sheet])
     stage.tell(call.words("join.yours", unit=unit, user=call.message.user_name or call.user), unit)
+    stage.tell(line.note, unit)
+    if defaults and "template" not in line.sheet:
+        stage.tell(call.words("sheet.default_template", unit=unit, **defaults), unit)
     return await stage.close()
 
 
@@ -78,47 +70,11 @@ async def join(call: Call) -> Outcome:
     _FIELDS,
 )
 async def spawn(call: Call) -> Outcome:
-    copies, sheet = _copies_and_sheet(call)
-    if copies > limits.UNITS - len(call.battle.units):
-        raise Refusal("too_big", "too_many_units", limit=limits.UNITS)
-    if "name" not in sheet and "template" not in sheet:
-        raise Refusal(
-            "not_understood", "spawn_what", prefix=call.prefix, names=template_names(call)
-        )
-    sheet, saved = await with_saved(call, sheet)
-    sheet = {"team": npc_team(call.battle, sheet)} | sheet
-    base = sheet.get("name") or _template_name(call, sheet)
-    names = free_names(call.battle, base, plain=copies == 1, hidden=bool(sheet.get("hidden")))
-    if copies == 1 and "name" in sheet and sheet.get("hidden"):
-        names = iter([base])
+    sheets, notes = await spawned_sheets(call)
     stage = Stage.of(call)
-    sheets = [sheet | {"name": next(names)} for _ in range(copies)]
     units = await asyncio.to_thread(bring_in, stage, sheets)
-    if "template" not in sheet and not saved:
-        stage.tell(call.words("join.no_template", name=base), units[0])
+    stage.tell(lines_of(*notes), units[0])
     return await stage.close()
-
-
-def _copies_and_sheet(call: Call) -> tuple[int, Fields]:
-    """`goblin x3`, `ゴブリン3体`, `goblin 3` and `3 goblins` are all three goblins."""
-    match = _COPIES.search(call.args)
-    sheet = read_sheet_line(call, _COPIES.sub(" ", call.args, count=1))
-    number = match[match.lastindex or 0] if match else "1"
-    if not match and "template" in sheet and sheet.get("name", "").isdecimal():
-        number = sheet.pop("name")
-    singular = sheet.get("name", "").removesuffix("s")
-    if match and "template" not in sheet and template_of(call, singular):
-        del sheet["name"]
-        sheet["template"] = singular
-    return whole_number(number, 1), sheet
-
-
-def _template_name(call: Call, sheet: Fields) -> str:
-    """In the language that it was typed in."""
-    typed = sheet["template"]
-    found = (catalog.template(typed, call.battle.rules, lang) for lang in (call.words.lang, *LANGS))
-    names = [str(template["name"]) for template in found if template] or [typed]
-    return next((name for name in names if fold(name) == fold(typed)), names[0])
 
 
 def _check_side(call: Call, team: str | None) -> None:

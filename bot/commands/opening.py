@@ -11,11 +11,10 @@ from bot.commands.keywords import take_keywords
 from bot.commands.npcs import take_the_players_side
 from bot.commands.posts import lines_of
 from bot.commands.registry import Param, command
-from bot.commands.shelves import offering_shelf, server_rulesets
+from bot.commands.setup_line import read_setup, read_title
+from bot.commands.shelves import offering_shelf
 from bot.commands.stage import Stage
-from bot.commands.uploads import grid_in, size_in
 from bot.formats import catalog
-from bot.formats.maps import open_board
 from bot.formats.vocabulary import find
 from bot.messages import Post, Reply
 from bot.session import Session, Settings
@@ -72,24 +71,20 @@ def open_battle(call: Call, battle: Battle, *, lobby: bool = True) -> Stage:
     Param("ruleset", required=False, complete=offering_shelf("ruleset", _RULESETS)),
     Param("arena", required=False, complete=_ARENAS),
     Param("grid", required=False, complete=completion.offering(lambda call: GRIDS)),
+    Param("title", required=False, quoted=True),
 )
 async def new(call: Call) -> Outcome:
-    """`new`, then any of a ruleset, an arena or a size, and a grid."""
-    uploaded, words = await server_rulesets(call), call.args.split()
-    named = {find(word, (*catalog.ruleset_names(), *uploaded)): word for word in words}
-    name = next(filter(None, named), catalog.DEFAULT_RULESET)
-    rules, grid = uploaded.get(name) or catalog.ruleset(name), grid_in(call.args)
-    place = " ".join(word for word in words if word != named.get(name) and not grid_in(word))
-    size = size_in(place)
-    try:
-        arena = place if place and not size else catalog.DEFAULT_ARENA
-        battle = catalog.arena(arena, call.words.lang, rules)
-    except Refusal:
-        known = {"rulesets": [*catalog.ruleset_names(), *uploaded], "arenas": catalog.arena_names()}
-        raise Refusal("not_understood", "new_what", text=place[:32], **known) from None
-    board = open_board(*size, battle.board.grid.kind) if size else battle.board
-    board = board.changed(grid=grid or board.grid.kind)
-    return await open_battle(call, battle.changed(board=board)).close()
+    return await open_battle(call, await read_setup(call)).close()
+
+
+@command("title", "gm", Param("title"))
+async def retitle(call: Call) -> Outcome:
+    if not call.args:
+        raise Refusal("not_understood", "title_how", prefix=call.prefix)
+    stage, title = Stage.of(call), read_title(call.args)
+    stage.play.change(title=title)
+    stage.tell(call.words("title.changed", title=title))
+    return await stage.close()
 
 
 @command("demo", "anyone", Param("name", required=False, complete=_DEMOS))

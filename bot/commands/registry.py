@@ -27,6 +27,8 @@ class Param:
     lead: str = ""
     complete: Completer | None = None
     """Gives every candidate; `call.args` holds the options before this one."""
+    quoted: bool = False
+    """It is free text, which goes in quotes so that no word of it is taken for a keyword."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,14 @@ class Command:
     authority: Authority
     handler: Handler
     params: tuple[Param, ...] = ()
+    multiline: bool = False
+    """It reads the lines after the first. Any other command refuses them."""
+
+    @property
+    def declares(self) -> bool:
+        """Whether its words are a declaration."""
+        by_a_unit = self.authority == "unit" and self.name not in ("select", "endphase")
+        return by_a_unit or any(param.name == "declaration" for param in self.params)
 
     def names(self, lang: Lang) -> list[str]:
         return words_for(lang)(f"command.{self.name}.names").split()
@@ -47,9 +57,11 @@ COMMANDS: dict[str, Command] = {}
 """Complete once `bot.commands.dispatch` is imported."""
 
 
-def command(name: str, authority: Authority, *params: Param) -> Callable[[Handler], Handler]:
+def command(
+    name: str, authority: Authority, *params: Param, multiline: bool = False
+) -> Callable[[Handler], Handler]:
     def register(handler: Handler) -> Handler:
-        COMMANDS[name] = Command(name, authority, handler, params)
+        COMMANDS[name] = Command(name, authority, handler, params, multiline)
         return handler
 
     return register

@@ -12,10 +12,10 @@ from bot.formats.problems import flaw, within
 from bot.formats.rulesets import OPTIONS, with_options
 from bot.formats.sheet import SHEET, TROOPS
 from bot.formats.text import fold, narrow
-from bot.formats.typed import FIELDS, LISTS, read_line_sheet
+from bot.formats.typed import FIELDS, LISTS, check_value, is_speed, read_line_sheet, speed_in_feet
 from bot.formats.units import add_sheets, build_unit
 from bot.formats.values import Fields, is_nothing, items_of, number, whole
-from bot.formats.vocabulary import choose, name_of
+from bot.formats.vocabulary import choose, find, name_of
 from bot.wording.words import Lang
 from engine import limits
 from engine.battle import Battle
@@ -31,6 +31,8 @@ __all__ = [
     "field_key",
     "field_names",
     "field_value",
+    "is_field_name",
+    "measured_in_feet",
     "name_of",
     "option_key",
     "option_names",
@@ -43,6 +45,7 @@ __all__ = [
 _ATTRIBUTES = {"current_hp": "hp", "troops": "hp", "ap": "ap_left", "max_ap": "ap"}
 """In play, `hp` and `ap` are what is left. On a sheet they are the maximums."""
 _ONLY_AT_FIRST = ("template", "forced")
+_NEVER_A_BONUS = ("hp", "max_hp", "current_hp", "troops", "ap", "max_ap", "move", "initiative")
 _TYPES = {field.name: field.type for field in msgspec.structs.fields(Unit)}
 _CHANGE = re.compile(r"[+-] ?[0-9.]+")
 
@@ -63,14 +66,25 @@ def field_key(text: str) -> str:
     return choose(text, FIELDS, "unknown_key")
 
 
+def is_field_name(text: str) -> bool:
+    return find(text, FIELDS) is not None
+
+
+def measured_in_feet(options: Options) -> bool:
+    return options.cell_length.endswith("ft")
+
+
 def field_names(lang: Lang) -> list[str]:
     return [name_of(key, lang) for key in FIELDS if key not in _ONLY_AT_FIRST]
 
 
 @_typed()
-def parse_fields(text: str) -> Fields:
-    """A checked sheet from `アリス hp=30 命中70 移動:3`. Words before any field are the name."""
-    return read_line_sheet(text)
+def parse_fields(text: str, *, feet: bool = False) -> Fields:
+    """A checked sheet from `アリス hp=30 命中70 移動:3`. Words before any field are the name.
+
+    With `feet`, `speed=30` is a length.
+    """
+    return read_line_sheet(text, feet=feet)
 
 
 def field_value(unit: Unit, key: str) -> Any:
@@ -82,9 +96,15 @@ def field_value(unit: Unit, key: str) -> Any:
 @_typed()
 def set_field(unit: Unit, key: str, value_text: str, battle: Battle) -> Unit:
     """`+3` and `-3` are relative and `=-3` is not. In a list, `+x` adds and `-x` removes."""
-    field = field_key(key)
+    field, text = field_key(key), value_text.strip()
+    if is_speed(key) and measured_in_feet(battle.options):
+        text = _speed_in_feet(text, battle.options)
+    if field != "initiative" or unit.initiative is None:
+        check_value(field, text)
+    if narrow(text).startswith("=+") and field in _NEVER_A_BONUS:
+        raise Refusal("not_understood", "set_or_add", text=text[: limits.NAME_LENGTH])
     with within(key):
-        changed = _with_field(unit, field, value_text.strip(), battle)
+        changed = _with_field(unit, field, text, battle)
         units.check_ranges(changed)
     changed = fit_to_rules(battle, changed)
     if field == "name":
@@ -92,6 +112,15 @@ def set_field(unit: Unit, key: str, value_text: str, battle: Battle) -> Unit:
     if field in ("at", "size", "footprint"):
         check_place(battle, changed, changed.at)
     return changed
+
+
+def _speed_in_feet(text: str, options: Options) -> str:
+    """A change of 10 feet is one of two cells."""
+    if not _CHANGE.fullmatch(narrow(text)):
+        return speed_in_feet(text)
+    sign, figure = _signed(text)[0], _signed(text)[1:]
+    length = speed_in_feet(figure)
+    return text if length == figure else f"{sign}{in_cells(length, options)}"
 
 
 def _with_field(unit: Unit, field: str, text: str, battle: Battle) -> Unit:

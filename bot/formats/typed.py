@@ -8,13 +8,16 @@ from bot.formats.text import narrow
 from bot.formats.values import Fields, flag
 from bot.formats.vocabulary import choose, find
 from engine import limits
+from engine.refusal import Refusal
 
 FIELDS = (*(key for key in SHEET if key != "portrait"), "max_hp", "max_ap")
 """A portrait comes from a file, never from text."""
 LISTS = ("nicknames", "weapons", "tags", "statuses", "effects", "skills", "resist")
-_SPACED = (*LISTS, "name", "player", "team", "squad", "template", "owner", "riding", "move")
+_SPEED = "speed_in_feet"
+_SPACED = (*LISTS, "name", "player", "team", "squad", "template", "owner", "riding", "move", _SPEED)
 """Fields whose value may run on past a space."""
 
+_FIGURE = re.compile(r"[0-9]{1,7}")
 _SIGN = re.compile(r"[=:＝：]")
 _SPACED_SIGN = re.compile(r"(?<![^\S\n])[^\S\n]*+([=:＝：])[^\S\n]*+")
 _WORD = re.compile(r"""(?:"[^"]*"|“[^”]*”|「[^」]*」|\S)+""")
@@ -24,18 +27,58 @@ _KEY_AND_NUMBER = re.compile(r"([^0-9+-]+)([+-]?[0-9].*)")
 _NEXT_FIELD = re.compile(r"[,、，](?=[^,、，=＝\s]{1,20}[=＝])")
 
 
-def read_line_sheet(text: str) -> Fields:
+def read_line_sheet(text: str, *, feet: bool = False) -> Fields:
     if len(text) > limits.MESSAGE_LENGTH:
         raise excess("text_size", limit=limits.MESSAGE_LENGTH)
     written: dict[str, str] = {}
     for line in _NEXT_FIELD.sub(" ", _SPACED_SIGN.sub(r"\1", text)).splitlines():
         for key, value in _pairs(_WORD.findall(line)):
+            if key == _SPEED:
+                key, value = "move", speed_in_feet(value.rstrip(",、，;")) if feet else value
+            check_value(key, value)
             if key in written and key not in LISTS:
                 raise flaw("repeated_key", key=key)
             if value := _unquoted(value.rstrip(",、，;")):
                 written[key] = f"{written[key]},{value}" if key in written else value
+    _check_pools(written)
     sheet: Fields = read_sheet(with_maximums(written))
     return sheet
+
+
+def is_speed(key: str) -> bool:
+    return find(key, [_SPEED]) is not None
+
+
+def speed_in_feet(value: str) -> str:
+    """A multiple of 5 from 10 up is feet, as stat blocks give it. Anything else stays."""
+    figure = narrow(value)
+    is_feet = _FIGURE.fullmatch(figure) and int(figure) >= 10 and int(figure) % 5 == 0
+    return f"{figure}ft" if is_feet else value
+
+
+def check_value(key: str, value: str) -> None:
+    """Refuses a value of which a part would be lost."""
+    text = narrow(value).rstrip(",、;")
+    if key == "initiative" and text.startswith(("+", "-")) and text[1:]:
+        raise Refusal("not_understood", "initiative_bonus", text=quoted(value))
+    if key == "move" and (more := re.split(r"[/(]|, ", text, maxsplit=1)[1:]):
+        # `25ft./5sq.` says one thing twice.
+        same = re.fullmatch(r" ?[0-9.]+ ?([^0-9 )]+)\)?", more[0])
+        if not same or not find(same[1], ("m", "sq")):
+            raise Refusal("not_understood", "two_moves", text=quoted(value))
+
+
+def _check_pools(written: dict[str, str]) -> None:
+    """Refuses keys that would overwrite one another. A sheet has no AP but its maximum."""
+    hp = [key for key in ("hp", "max_hp", "current_hp") if key in written]
+    if len(hp) + ("/" in narrow(written.get("hp", ""))) > 2:
+        raise flaw("repeated_key", key="hp")
+    if "ap" in written and written.get("max_ap", written["ap"]) != written["ap"]:
+        raise flaw("repeated_key", key="ap")
+
+
+def _field(key: str) -> str | None:
+    return _SPEED if is_speed(key) else find(key, FIELDS)
 
 
 def _unquoted(value: str) -> str:
@@ -72,10 +115,10 @@ def _start(words: list[str]) -> list[tuple[str, str]]:
     for count in (3, 2, 1):
         *lead, last = words[:count]
         key, *value = _SIGN.split(last, maxsplit=1)
-        if value and (field := find(" ".join([*lead, key]), FIELDS)):
+        if value and (field := _field(" ".join([*lead, key]))):
             del words[:count]
             return [(field, value[0])]
-    if field := find(words[0], FIELDS):
+    if field := _field(words[0]):
         word = words.pop(0)
         if SHEET.get(field) is flag and not (words and find(words[0], ("true", "false"))):
             return [(field, "true")]
@@ -92,7 +135,7 @@ def _run_together(word: str) -> list[tuple[str, str]]:
     several = _RUN_ON.findall(word) if not _RUN_ON.sub("", word) else []
     one = _KEY_AND_NUMBER.fullmatch(word)
     for pairs in (several, [one.groups()] if one else []):
-        fields = [(field, value) for key, value in pairs if (field := find(key, FIELDS))]
+        fields = [(field, value) for key, value in pairs if (field := _field(key))]
         if fields and len(fields) == len(pairs):
             return fields
     return []

@@ -10,6 +10,7 @@ import discord
 
 import bot.commands.dispatch  # noqa: F401 - fills COMMANDS.
 from bot.chat.discord.markup import clip
+from bot.commands.quoting import quoted
 from bot.commands.registry import COMMANDS, Command, Param
 from bot.table.tables import Tables
 from bot.wording.words import Lang, words_for
@@ -52,6 +53,7 @@ def typed_arguments(params: Iterable[Param], given: Mapping[str, Any]) -> str:
     parts = []
     for param in params:
         if param.kind != "file" and (value := str(given.get(option_name(param), "")).strip()):
+            value = quoted(value) if param.quoted else value
             parts += [param.lead, f"<@{value}>" if param.kind == "user" else value]
     return " ".join(filter(None, parts))
 

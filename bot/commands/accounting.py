@@ -1,0 +1,67 @@
+"""Every word of a command is used, is plain filler, or is refused by name."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+
+from bot.commands.call import Call
+from bot.commands.registry import Command
+from bot.language.text import fold
+from bot.wording.words import LANGS, words_for
+from engine.refusal import Refusal
+
+_QUOTED_LENGTH = 100
+
+
+def shortened(text: str) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= _QUOTED_LENGTH else text[:_QUOTED_LENGTH] + "…"
+
+
+def unused(text: str) -> Refusal:
+    return Refusal("not_understood", "unused_words", text=shortened(text))
+
+
+def misused(text: str, usage: Refusal) -> Refusal:
+    """How to write a command, after what was written instead."""
+    if not text.strip():
+        return usage
+    return Refusal("not_understood", "misused_words", text=shortened(text), usage=usage)
+
+
+def nothing_more(rest: str, command: str = "any") -> None:
+    """Refuses whatever a parser has left over, unless it is filler."""
+    if _filler(command).sub("", fold(rest)):
+        raise unused(rest)
+
+
+def at_most_one(words: Iterable[str]) -> None:
+    """Of words that exclude one another."""
+    if len(given := list(words)) > 1:
+        raise Refusal("not_understood", "one_of_these", words=[shortened(w) for w in given[:5]])
+
+
+@cache
+def _filler(command: str) -> re.Pattern[str]:
+    entries = (words_for(lang).entries for lang in LANGS)
+    lists = [each.get(f"filler.{key}", "") for each in entries for key in ("any", command)]
+    words = sorted(fold(" ".join(lists)).split(), key=len, reverse=True)
+    spelt = (rf"(?<![a-z]){word}(?![a-z])" if word.isascii() else word for word in words)
+    return re.compile("|".join([*spelt, r"[\W_]"]))
+
+
+def check_shape(call: Call, command: Command) -> None:
+    """Refuses the lines, words and files that a command has no place for.
+
+    A declaration is a sentence, and its own reader accounts for it.
+    """
+    if command.declares:
+        return
+    if not command.params:
+        nothing_more(call.args, command.name)
+    _, *later = call.line.splitlines()
+    if command.params and not command.multiline and (more := " ".join(later).strip()):
+        raise Refusal("not_understood", "one_line", text=shortened(more))
+    room = sum(param.kind == "file" for param in command.params)
+    if extra := [shortened(file.name) for file in call.message.files[room:]]:
+        raise Refusal("not_understood", "one_file" if room else "no_file", names=extra)
