@@ -27,6 +27,18 @@ class Question(Record, frozen=True, kw_only=True):
     forced: bool = False
 
 
+class Request(Record, frozen=True, kw_only=True):
+    """A `join` or a `claim` that awaits a GM's answer, however long the battle goes on."""
+
+    number: int
+    user: UserId
+    unit: Unit
+    joins: bool
+    """The unit is new, and not one to be claimed."""
+    asked: float | None
+    """When the GM was last shown it. None while they have been asked something else since."""
+
+
 class Settings(Record, frozen=True, kw_only=True):
     lang: Lang = "ja"
     theme: Theme = "light"
@@ -34,6 +46,8 @@ class Settings(Record, frozen=True, kw_only=True):
     listen: bool = True
     """Read declarations that have no prefix."""
     auto: bool = False
+    joins: Literal["ask", "open"] = "ask"
+    """Whether joining the players' side in a running battle waits for a GM."""
     remind: int = 0
     """Seconds until an idle player is reminded. 0 is never."""
     timer: int = 0
@@ -80,6 +94,9 @@ class Session(Record, frozen=True, kw_only=True):
     question: Question | None = None
     secret_question: Question | None = None
     """One about a hidden unit, which must not displace the channel's."""
+    requests: tuple[Request, ...] = ()
+    requested: int = 0
+    """The last request's number. None is reused, so an old button admits nobody else."""
     why: str = ""
     """The working behind the last public ruling or roll."""
     idle_since: float = 0
