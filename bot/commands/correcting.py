@@ -11,6 +11,7 @@ from bot.commands.keywords import keyword, take_keywords, without_particles, wor
 from bot.commands.quoting import unquoted
 from bot.commands.registry import Param, command
 from bot.commands.rulebook import worded_value
+from bot.commands.sides import keep_side
 from bot.commands.stage import Stage
 from bot.formats import fields
 from bot.formats.sheet import team
@@ -50,6 +51,7 @@ async def set_field(call: Call) -> Outcome:
         stage.tell(told, secret=True)
         stage.tell(call.words("correct.set_unseen", **facts))
     corrections.amend(stage.play, after)
+    keep_side(stage.play, call.battle)
     if key == "initiative" and not unit.hidden:
         stage.tell_order()
     return await stage.close()

@@ -3,14 +3,16 @@
 import asyncio
 
 from bot.commands import completion
-from bot.commands.arrivals import bring_in, free_names, players_team
-from bot.commands.audience import display_names, leading_unit, named_user, own_units
+from bot.commands.admission import ask_leave, give, needs_leave
+from bot.commands.arrivals import bring_in, free_names, grown_by
+from bot.commands.audience import leading_unit, named_user, own_units
 from bot.commands.call import Call, Outcome
 from bot.commands.newcomers import spawned_sheets, template_name
 from bot.commands.posts import lines_of
 from bot.commands.registry import Param, command
 from bot.commands.sheets import read_sheet_line, template_names, with_saved
 from bot.commands.shelves import offering_shelf
+from bot.commands.sides import players_team
 from bot.commands.stage import Stage
 from bot.formats.vocabulary import name_of
 from bot.language.names import is_reserved
@@ -44,7 +46,6 @@ async def join(call: Call) -> Outcome:
         raise Refusal("not_allowed", "gm_fields", fields=names)
     own_team = next((unit.team for unit in own_units(call) if not unit.hidden), None)
     given_team = {"team": sheet.get("team", own_team or players_team(battle))}
-    _check_side(call, given_team["team"])
     sheet, saved = await with_saved(call, sheet)
     defaults = {} if saved else {"template": template_names(call)[0]}
     sheet = defaults | {"player": call.user} | sheet | given_team
@@ -52,6 +53,9 @@ async def join(call: Call) -> Outcome:
         own = (call.message.user_name or call.user)[: limits.NAME_LENGTH - 2].strip()
         base = template_name(call, sheet) if not own or is_reserved(own) else own
         sheet["name"] = next(free_names(battle, base, plain=True))
+    if needs_leave(call, sheet["team"]):
+        unit = grown_by(battle, sheet, call.words.lang).units[-1]
+        return ask_leave(call, unit, joins=True, note=line.note)
     stage = Stage.of(call)
     (unit,) = bring_in(stage, [sheet])
     stage.tell(call.words("join.yours", unit=unit, user=call.message.user_name or call.user), unit)
@@ -77,15 +81,6 @@ async def spawn(call: Call) -> Outcome:
     return await stage.close()
 
 
-def _check_side(call: Call, team: str | None) -> None:
-    """Playing on a side shows its hidden units and its HP, so the GM decides who plays on two."""
-    if call.is_gm or team is None:
-        return
-    for own in public_view(call.battle).units:
-        if own.player == call.user and own.team and not call.battle.allied(own.team, team):
-            raise Refusal("not_allowed", "other_side", unit=own)
-
-
 @command(
     "claim",
     "anyone",
@@ -95,14 +90,14 @@ def _check_side(call: Call, team: str | None) -> None:
 async def claim(call: Call) -> Outcome:
     """Takes a unit that nobody plays. The GM can give any unit to anyone."""
     unit, rest = leading_unit(call) if call.args else (_first_unclaimed(call), "")
-    if not call.is_gm and (rest or unit.player not in (None, call.user)):
+    # A request is public, so a hidden ally is the GM's to give.
+    if not call.is_gm and (rest or unit.hidden or unit.player not in (None, call.user)):
         raise Refusal("not_allowed", "claim_needs_gm", unit=unit)
-    _check_side(call, unit.team)
+    if unit.player != call.user and needs_leave(call, unit.team):
+        return ask_leave(call, unit, joins=False)
     user = named_user(call, rest) if rest else call.user
     stage = Stage.of(call)
-    stage.play.update(unit.id, player=user)
-    (name,) = display_names(stage.session, [user])
-    stage.tell(call.words("join.yours", unit=unit, user=name), unit)
+    give(stage, unit, user)
     return await stage.close()
 
 

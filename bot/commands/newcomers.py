@@ -1,13 +1,12 @@
 """The sheets that the words of `join` and `spawn` ask for."""
 
-from bot.commands.arrivals import free_names, npc_team
+from bot.commands.arrivals import check_count, free_names, npc_team
 from bot.commands.call import Call
 from bot.commands.sheets import read_sheet_line, template_names, with_saved
 from bot.formats import catalog
 from bot.formats.values import Fields
 from bot.language.text import fold
 from bot.wording.words import LANGS
-from engine import limits
 from engine.refusal import Refusal
 
 
@@ -15,8 +14,7 @@ async def spawned_sheets(call: Call) -> tuple[list[Fields], list[str]]:
     """A sheet for each unit, and notes of what was guessed. Any past the last cell gather there."""
     line = await read_sheet_line(call, call.args, several=True)
     copies = line.count or len(line.cells) or 1
-    if copies > limits.UNITS - len(call.battle.units):
-        raise Refusal("too_big", "too_many_units", limit=limits.UNITS)
+    check_count(call.battle, copies)
     if not line.sheet.get("name") and not line.sheet.get("template"):
         raise Refusal(
             "not_understood", "spawn_what", prefix=call.prefix, names=template_names(call)

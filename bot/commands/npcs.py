@@ -5,13 +5,13 @@ import asyncio
 from msgspec.structs import replace
 
 from bot.commands import completion, controls, stamps
-from bot.commands.arrivals import players_team
 from bot.commands.audience import is_secret_stamp
 from bot.commands.call import Call, Outcome
 from bot.commands.declaring import check_running
 from bot.commands.keywords import keyword
 from bot.commands.posts import lines_of, post_for, refused, scene_of, shown
 from bot.commands.registry import Param, command
+from bot.commands.sides import players_team
 from bot.commands.stage import FOLLOW_UPS, Stage
 from bot.overlays import plan_overlay
 from bot.scene import Overlay

@@ -4,7 +4,7 @@ import secrets
 
 from bot.commands import completion
 from bot.commands.announcing import standing_teams
-from bot.commands.audience import channel_view, check_gm, display_names
+from bot.commands.audience import channel_view, check_gm, display_names, gm_only
 from bot.commands.call import Call, Outcome
 from bot.commands.controls import decided
 from bot.commands.keywords import take_keywords
@@ -48,15 +48,20 @@ def open_battle(call: Call, battle: Battle, *, lobby: bool = True) -> Stage:
             channel=call.message.channel,
             server=call.message.server,
         )
+    elif not session.gms:
+        raise gm_only(session)
     elif not call.is_gm:
         raise Refusal("not_allowed", "battle_open", gms=display_names(session, session.gms))
     elif session.battle.started:
         raise Refusal("not_now", "battle_running", prefix=call.prefix)
     stage, view, words = Stage.of(call, session), channel_view(battle), call.words
     stage.play.battle = battle
+    stage.session = stage.session.changed(requests=())
     gms = display_names(stage.session, session.gms)
     title = battle.title or words("open.untitled")
     stage.tell(words("open.opened", title=title, ruleset=battle.rules.name, gms=gms))
+    if session.requests:
+        stage.tell(words("request.dropped", units=[r.unit for r in session.requests]))
     if lobby:
         stage.tell(lines_of(*order_lines(view, stage.session.names, words)))
         stage.tell(words("open.ready" if view.units else "open.empty", prefix=call.prefix))

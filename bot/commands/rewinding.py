@@ -1,6 +1,7 @@
 """Undo and redo. Each appends a revision, and dice never rewind."""
 
 from bot.commands import stamps
+from bot.commands.accounting import nothing_more
 from bot.commands.audience import channel_view, own_units
 from bot.commands.call import Call, Outcome
 from bot.commands.declaring import check_running
@@ -23,6 +24,7 @@ _MOST_STEPS = 1000
 async def undo(call: Call) -> Outcome:
     """A player takes back only their own moves, and only until a die is rolled."""
     if call.open_session is None:
+        nothing_more(call.args)
         return await _reopen(call)
     stamps.check_moment(call)
     if not call.is_gm:

@@ -1,9 +1,10 @@
 """The GM's seat."""
 
 from bot.commands import completion
+from bot.commands.accounting import at_most_one
 from bot.commands.audience import display_names, gm_only, named_user, with_names
 from bot.commands.call import Call, Outcome
-from bot.commands.keywords import take_keywords
+from bot.commands.keywords import keyword, take_keywords
 from bot.commands.posts import said
 from bot.commands.registry import Param, command
 from engine.refusal import Refusal
@@ -23,6 +24,7 @@ async def gm(call: Call) -> Outcome:
     if not call.is_gm and not call.message.moderator:
         raise gm_only(session)
     how, who = take_keywords(call.args, "only", "remove")
+    at_most_one(word for word in call.args.split() if keyword(word, "only", "remove"))
     user = named_user(call, who) if who else call.user
     gms = (user,) if "only" in how else tuple(dict.fromkeys((*session.gms, user)))
     if "remove" in how:
