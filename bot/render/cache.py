@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from functools import wraps
-from threading import Lock
+from threading import RLock
 from typing import ParamSpec, Protocol, TypeVar, cast
 
 from cachetools import FIFOCache
@@ -32,7 +32,7 @@ class Shelf:
         self.items: FIFOCache[Hashable, Weighed] = FIFOCache(
             megabytes * 2**20, getsizeof=lambda item: item.nbytes + _ENTRY_BYTES
         )
-        self._lock = Lock()
+        self._lock = RLock()
 
     def fetch(self, key: Hashable, make: Callable[[], T]) -> T:
         """Two threads may both make a missing item, which is cheaper than one waiting."""

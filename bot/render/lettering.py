@@ -4,7 +4,7 @@ import unicodedata
 from contextlib import suppress
 from functools import cache, lru_cache
 from itertools import accumulate
-from threading import Lock
+from threading import RLock
 from typing import NamedTuple
 
 from noto_cjk_sans_jp_bold import FONT_PATH
@@ -15,7 +15,7 @@ from bot.render.palette import BACKDROP, BLACK, TEXT, Colour
 from bot.render.sprite import Pen, Sprite
 from bot.scene import Theme
 
-_FREETYPE = Lock()
+_FREETYPE = RLock()
 """A FreeType face must not be used by two threads at once."""
 _MIDLINE = 0.38
 """How far the middle of a capital or a kanji is above the baseline, in ems."""

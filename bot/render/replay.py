@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from PIL import Image
 
+from bot.budget import in_thread
 from bot.render.painting import paint
 from bot.render.palette import Soil
 from bot.render.photos import Images
@@ -27,6 +28,7 @@ _FEW_FRAMES = 24
 _FRAME_MS, _LAST_FRAME_MS = 900, 3000
 
 
+@in_thread
 def animate(scenes: Sequence[Scene], images: Images, max_bytes: int) -> Picture:
     """Frames are thinned evenly, and then shrunk, until it fits. The last is always kept."""
     last, window = scenes[-1], steady_window(scenes)

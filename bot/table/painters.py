@@ -16,19 +16,23 @@ log = logging.getLogger(__name__)
 PATIENCE = 30.0
 """Seconds on one picture, after which its process is taken to be stuck."""
 _BUFFER_BYTES = 2**20
+_LIGHT_CELLS = 2000
+_LIGHT_PHOTO_BYTES = 2**19
 
 
 class Painters:
-    """With no processes, it draws in threads."""
+    """With no processes, it draws in threads. With any, heavy pictures get one more."""
 
     def __init__(self, processes: int) -> None:
         self._painters = [_Painter() for _ in range(processes)]
+        self._for_heavy = _Painter()
 
     async def draw(self, scene: Scene, images: Images) -> Picture:
         if not self._painters:
             return await asyncio.to_thread(picture.draw, scene, images)
         # A map keeps to one process, whose caches hold its terrain.
-        painter = self._painters[hash(scene.battle.board) % len(self._painters)]
+        usual = self._painters[hash(scene.battle.board) % len(self._painters)]
+        painter = self._for_heavy if _is_heavy(scene, images) else usual
         # Shielded, or an answer that nobody read would be taken for the next one.
         answer = await asyncio.shield(painter.ask(worker.framed((scene, dict(images)))))
         if isinstance(answer, str):
@@ -36,8 +40,16 @@ class Painters:
         return answer
 
     async def close(self) -> None:
-        for painter in self._painters:
+        for painter in (*self._painters, self._for_heavy):
             await painter.stop()
+
+
+def _is_heavy(scene: Scene, images: Images) -> bool:
+    """Whether the pictures queued behind it would wait noticeably."""
+    board, overlay = scene.battle.board, scene.overlay
+    marked = len(overlay.walk) + len(overlay.run)
+    cells = max(marked, board.width * board.height if scene.whole else 0)
+    return cells > _LIGHT_CELLS or sum(map(len, images.values())) > _LIGHT_PHOTO_BYTES
 
 
 class _Painter:

@@ -187,4 +187,4 @@ class _Grounds(LRUCache[tuple[Board, Style], Ground]):
 
 
 _shared = _Grounds(CACHED_STATES, lambda ground: ground.states)
-_shared_lock = threading.Lock()
+_shared_lock = threading.RLock()

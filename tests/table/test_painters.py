@@ -57,3 +57,14 @@ async def test_a_process_that_dies_or_sticks_is_replaced_and_nothing_is_lost(apa
     await asyncio.sleep(0.05)
     monkeypatch.undo()
     assert await waiting == expected and second not in workers()
+
+
+async def test_a_huge_picture_is_not_in_the_way_of_small_ones(apart):
+    huge = Scene(battle=samples.crowd(60, 2), whole=True)
+    expected = await apart.draw(huge, {})
+    [busy] = workers()
+    busy.suspend()
+    waiting = asyncio.create_task(apart.draw(huge, {}))
+    assert await apart.draw(SMALL, {}) == draw(SMALL) and not waiting.done()
+    busy.resume()
+    assert await waiting == expected
