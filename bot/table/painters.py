@@ -9,6 +9,7 @@ from contextlib import suppress
 from bot.render import picture, worker
 from bot.render.photos import Images
 from bot.render.picture import Picture
+from bot.render.window import window_of
 from bot.scene import Scene
 
 log = logging.getLogger(__name__)
@@ -47,9 +48,12 @@ class Painters:
 def _is_heavy(scene: Scene, images: Images) -> bool:
     """Whether the pictures queued behind it would wait noticeably."""
     board, overlay = scene.battle.board, scene.overlay
-    marked = len(overlay.walk) + len(overlay.run)
-    cells = max(marked, board.width * board.height if scene.whole else 0)
-    return cells > _LIGHT_CELLS or sum(map(len, images.values())) > _LIGHT_PHOTO_BYTES
+    if sum(map(len, images.values())) > _LIGHT_PHOTO_BYTES:
+        return True
+    if board.width * board.height <= _LIGHT_CELLS:
+        return False
+    marked = (overlay.walk, overlay.run, overlay.threat, *overlay.bands)
+    return sum(map(len, marked)) > _LIGHT_CELLS or window_of(scene).span ** 2 > _LIGHT_CELLS
 
 
 class _Painter:
