@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from functools import cache
 
 from bot.commands.call import Call
-from bot.commands.registry import Command
 from bot.language.text import fold
 from bot.wording.words import LANGS, words_for
 from engine.refusal import Refusal
@@ -50,18 +49,11 @@ def _filler(command: str) -> re.Pattern[str]:
     return re.compile("|".join([*spelt, r"[\W_]"]))
 
 
-def check_shape(call: Call, command: Command) -> None:
-    """Refuses the lines, words and files that a command has no place for.
-
-    A declaration is a sentence, and its own reader accounts for it.
-    """
-    if command.declares:
-        return
-    if not command.params:
-        nothing_more(call.args, command.name)
-    _, *later = call.line.splitlines()
-    if command.params and not command.multiline and (more := " ".join(later).strip()):
-        raise Refusal("not_understood", "one_line", text=shortened(more))
-    room = sum(param.kind == "file" for param in command.params)
-    if extra := [shortened(file.name) for file in call.message.files[room:]]:
-        raise Refusal("not_understood", "one_file" if room else "no_file", names=extra)
+def check_shape(call: Call, command: str, *, takes_words: bool, files: int) -> None:
+    """Only a command that reads a file goes past its first line, since the file may be pasted."""
+    if not takes_words:
+        nothing_more(call.args, command)
+    elif not files and (later := " ".join(call.line.splitlines()[1:]).strip()):
+        raise Refusal("not_understood", "one_line", text=shortened(later))
+    if extra := [shortened(file.name) for file in call.message.files[files:]]:
+        raise Refusal("not_understood", "one_file" if files else "no_file", names=extra)

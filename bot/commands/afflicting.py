@@ -1,5 +1,6 @@
 """Damage and effects that the GM deals by decree."""
 
+from bot.commands.accounting import unused
 from bot.commands.audience import leading_unit
 from bot.commands.call import Call, Outcome
 from bot.commands.completion import UNIT
@@ -31,6 +32,8 @@ async def damage(call: Call) -> Outcome:
         raise Refusal("not_understood", "damage_how", prefix=call.prefix)
     rolled, stage = parse_sum(amount).roll(call.dice, secret=unit.hidden), Stage.of(call)
     if rolled.value < 0:
+        if flags:
+            raise unused(" ".join(word for word in rest.split() if keyword(word, "armour")))
         harm.heal(stage.play, unit.id, -rolled.value)
     else:
         terms = tuple(

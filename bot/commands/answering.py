@@ -1,6 +1,7 @@
 """Answers to the bot's questions: yes or no, which one, and defend or take."""
 
 from bot.commands import stamps
+from bot.commands.accounting import misused
 from bot.commands.announcing import awaited_line
 from bot.commands.audience import channel_view, is_secret_stamp
 from bot.commands.call import Call, Outcome
@@ -55,7 +56,8 @@ async def choose(call: Call) -> Outcome:
     if question.kind != "choose":
         raise Refusal("not_understood", "answer_yes_or_no")
     if number not in map(str, range(1, len(question.choices) + 1)):
-        raise Refusal("not_understood", "choose_a_number", most=len(question.choices))
+        usage = Refusal("not_understood", "choose_a_number", most=len(question.choices))
+        raise misused(call.args, usage)
     actor, actions = call.battle.by_id[question.unit], question.choices[int(number) - 1].actions
     return await attempt(call, actor, actions, forced=question.forced)
 

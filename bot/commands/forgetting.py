@@ -4,6 +4,7 @@ from dataclasses import replace as changed
 
 from bot.archive import Forget
 from bot.commands import completion
+from bot.commands.accounting import nothing_more
 from bot.commands.call import Call, Outcome
 from bot.commands.keywords import keyword
 from bot.commands.posts import said
@@ -16,5 +17,6 @@ _CONFIRM = Param("confirm", required=False, complete=completion.worded("keyword.
 async def forget(call: Call) -> Outcome:
     """It is confirmed by typing, not by a button, which anyone in the channel might press."""
     if not keyword(call.args, "confirm"):
+        nothing_more(call.args, "forget")
         return said(call.words("forget.sure", prefix=call.prefix)).replying(status="asked")
     return changed(said(call.words("forget.done")), writes=(Forget(user=call.user),))

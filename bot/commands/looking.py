@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from bot.commands import completion, controls
+from bot.commands.accounting import unused
 from bot.commands.announcing import awaited_line
 from bot.commands.audience import channel_view, named_unit, usual_unit, view_of
 from bot.commands.call import Call, Outcome
@@ -43,6 +44,8 @@ _PLACES_LISTED = 8
 @searching
 def board(call: Call) -> Outcome:
     flags, rest = take_keywords(call.args, "all", "gm", "text")
+    if rest and "all" in flags:
+        raise unused(rest)
     session, view = call.session, channel_view(call.battle)
     around, private = read_cell(rest) if rest else None, "gm" in flags
     if rest and around is None:

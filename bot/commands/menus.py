@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import get_args
 
 from bot.commands import controls, stamps
+from bot.commands.accounting import unused
 from bot.commands.audience import check_no_defence
 from bot.commands.call import Call, Outcome
 from bot.commands.completion import prospects_of
@@ -46,6 +47,10 @@ async def open_menu(call: Call) -> Outcome:
 def _menus(call: Call) -> Outcome:
     prospects, words = prospects_of(call), call.words
     kind, _, page = call.args.partition(" ")
+    if kind not in ("", "more", "select", *GAITS):
+        raise unused(call.args)
+    if page and not (kind in GAITS and page.isdecimal()):
+        raise unused(page)
     if kind in GAITS:
         offers = _cell_menus(prospects, kind, int(page[:4]) if page.isdecimal() else 0, words)
     elif kind == "more":

@@ -6,11 +6,12 @@ from itertools import islice
 from typing import Literal, NamedTuple
 
 from bot.commands import completion
+from bot.commands.accounting import at_most_one, misused, unused
 from bot.commands.call import Call, Outcome
 from bot.commands.keywords import keyword, spelling, take_keywords
 from bot.commands.registry import Param, command
 from bot.commands.stage import Stage
-from bot.commands.uploads import size_in
+from bot.commands.uploads import read_size
 from bot.formats.maps import check_size
 from bot.formats.sheet import team
 from bot.formats.text import narrow
@@ -40,6 +41,7 @@ _AREA = re.compile(r"([A-Za-z]{1,2}[0-9]{1,4})(?: ?([-:~|]) ?([A-Za-z]{1,2}[0-9]
 _FROM_TO = re.compile(r"(?<=[0-9])(?: to | ?から ?)(?=[A-Za-z]{1,2}[0-9])")
 _CORNERS = re.compile(rf"{_FROM_TO.pattern}|(?<=[0-9]) (?=[A-Za-z]{{1,2}}[0-9])")
 _WORD = re.compile(r"-?[0-9]+(?:\.[0-9]+)?|[^\s,0-9-]+")
+_LOOSE_DASH = re.compile(r"-(?![0-9])")
 _HIGHEST = 10_000
 _STROKES = 2 * limits.MAP_SIDE**2
 _BASES = 200
@@ -69,7 +71,8 @@ def _paint(stage: Stage) -> None:
     if len(rest) == 1 and _brush(board, rest[0]) and read_direction(word):
         word, rest = rest[0], [word]
     brush = _brush(board, word)
-    if brush is None or not areas:
+    edged = any(area.mark == "|" for area in areas)
+    if brush is None or not areas or (edged and (rest or brush in ("base", *_LEVELS))):
         raise _usage(call)
     strokes = list(islice((c for area in areas for c in _cells(call.battle, area)), _STROKES + 1))
     if len(strokes) > _STROKES:
@@ -77,6 +80,7 @@ def _paint(stage: Stage) -> None:
     cells = list(dict.fromkeys(strokes))
     stage.tell(call.words("paint.done", brush=" ".join([word, *rest])[:64], count=len(cells)))
     if brush == "base":
+        at_most_one(rest)
         stage.play.change(bases=_bases(call.battle, cells, " ".join(rest)))
     else:
         corrections.change_board(stage.play, _painted(call, brush, rest, cells, areas))
@@ -87,13 +91,24 @@ def _areas_and_words(args: str) -> tuple[list[Area], list[str]]:
     shapes, text = take_keywords(narrow(args).replace("、", " "), "line", "rectangle")
     mark = ":" if "rectangle" in shapes else "-"
     text = (_CORNERS if shapes else _FROM_TO).sub(mark, text.replace("〜", "~"))
-    found = ((read_cell(a), m, read_cell(b or a)) for a, m, b in _AREA.findall(text))
-    areas = [Area(a, m, b) for a, m, b in found if a and b]
-    return areas, _WORD.findall(_AREA.sub(" ", text)) or [""]
+    areas = [_area(match) for match in _AREA.finditer(text)]
+    if len(shapes) > 1 or (shapes and any(a.mark != mark and a.first != a.last for a in areas)):
+        raise unused(args)
+    if loose := _LOOSE_DASH.search(text := _AREA.sub(" ", text)):
+        raise unused(loose[0])
+    return areas, _WORD.findall(text) or [""]
+
+
+def _area(match: re.Match[str]) -> Area:
+    first, last = read_cell(match[1]), read_cell(match[3] or match[1])
+    if first is None or last is None:
+        raise unused(match[0])
+    return Area(first, match[2] or "", last)
 
 
 def _usage(call: Call) -> Refusal:
-    return Refusal("not_understood", "paint_how", prefix=call.prefix, names=_brush_names(call))
+    usage = Refusal("not_understood", "paint_how", prefix=call.prefix, names=_brush_names(call))
+    return misused(call.args, usage)
 
 
 def _brush(board: Board, word: str) -> str | None:
@@ -172,9 +187,9 @@ def _bases(battle: Battle, cells: list[Cell], owner: str) -> tuple[Base, ...]:
 
 @command("resize", "gm", Param("size"))
 async def resize(call: Call) -> Outcome:
-    size = size_in("x".join(call.args.split()) if size_in(call.args) is None else call.args)
+    size = read_size(call.args) or read_size("x".join(call.args.split()))
     if size is None:
-        raise Refusal("not_understood", "resize_how", prefix=call.prefix)
+        raise misused(call.args, Refusal("not_understood", "resize_how", prefix=call.prefix))
     check_size(*size)
     stage = Stage.of(call)
     stage.tell(call.words("load.map", width=size[0], height=size[1]))

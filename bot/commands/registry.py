@@ -9,6 +9,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Literal
 
+from bot.commands.accounting import check_shape
 from bot.commands.call import Call, Outcome
 from bot.wording.words import Lang, words_for
 
@@ -37,12 +38,10 @@ class Command:
     authority: Authority
     handler: Handler
     params: tuple[Param, ...] = ()
-    multiline: bool = False
-    """It reads the lines after the first. Any other command refuses them."""
 
     @property
     def declares(self) -> bool:
-        """Whether its words are a declaration."""
+        """Whether its words are a declaration, which its own reader accounts for."""
         by_a_unit = self.authority == "unit" and self.name not in ("select", "endphase")
         return by_a_unit or any(param.name == "declaration" for param in self.params)
 
@@ -60,8 +59,16 @@ COMMANDS: dict[str, Command] = {}
 def command(
     name: str, authority: Authority, *params: Param, multiline: bool = False
 ) -> Callable[[Handler], Handler]:
+    """However it is reached, a command first refuses what it has no place for."""
+
     def register(handler: Handler) -> Handler:
-        COMMANDS[name] = Command(name, authority, handler, params, multiline)
+        async def checked(call: Call) -> Outcome:
+            if not COMMANDS[name].declares:
+                files = sum(param.kind == "file" for param in params) or multiline
+                check_shape(call, name, takes_words=bool(params), files=files)
+            return await handler(call)
+
+        COMMANDS[name] = Command(name, authority, checked, params)
         return handler
 
     return register

@@ -111,12 +111,12 @@ def _take_name(
 
 def _check_not_a_slip(word: str, names: Names) -> None:
     """Short names are a slip away from many plain words: `war` from `bar`, `hex` from `her`."""
-    if is_quoted(word):
+    if is_quoted(word) or word.isdecimal():
         return
     if keyword(word, "reserved_in_new") or re.search(r"[0-9][x×*]|^[x×*][0-9]", fold(word)):
         raise _not_a_title(word, names)
     for name in names:
-        slips = 2 if len(name) >= _LONG_WORD else int(len(name) > 3 or not name.isalpha())
+        slips = 0 if re.fullmatch("[a-z]{1,3}|..", name) else 1 if len(name) < _LONG_WORD else 2
         if " " not in name and OSA.distance(fold(word), fold(name), score_cutoff=slips) <= slips:
             raise Refusal(
                 "not_understood", "near_setup", near=name, cause=_not_a_title(word, names)

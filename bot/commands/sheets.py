@@ -102,7 +102,10 @@ def _take_count(call: Call, words: list[str]) -> tuple[int | None, list[str]]:
     text = " ".join(words)
     if not (match := _COPIES.search(text)):
         return None, words
-    words = words_of(_COPIES.sub(" ", text, count=1))
+    text = _COPIES.sub(" ", text, count=1)
+    if (again := _COPIES.search(text)) and not again[0].isupper():  # X5 may be a cell.
+        at_most_one([match[0], again[0]])
+    words = words_of(text)
     for at, word in enumerate(words[: _first_field(words)]):
         if not template_of(call, word) and template_of(call, word.removesuffix("s")):
             words[at] = word.removesuffix("s")

@@ -5,14 +5,17 @@ import re
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 from weakref import WeakValueDictionary
 
 from bot.archive import PutImage
+from bot.commands.accounting import nothing_more, unused
 from bot.commands.call import Call
 from bot.commands.sheets import rules_here
 from bot.commands.shelves import server_rulesets
 from bot.formats.importing import GridSpec, Imported, import_file
+from bot.formats.pictures import is_picture
+from bot.formats.text import narrow
 from bot.formats.vocabulary import find
 from bot.language.text import fold
 from bot.messages import File
@@ -39,24 +42,50 @@ def is_pasted(text: str) -> bool:
     return "\n" in text or text.startswith(("```", "{", "[", "<"))
 
 
-def size_in(text: str) -> tuple[int, int] | None:
-    match = _SIZE.search(fold(text))
+def read_size(text: str) -> tuple[int, int] | None:
+    """`20x15`, and nothing else."""
+    match = _SIZE.fullmatch(fold(text))
     return (int(match[1]), int(match[2])) if match else None
 
 
-def grid_in(text: str) -> GridKind | None:
-    named = (find(word, GRIDS) for word in text.split())
-    return next((kind for name in named for kind in GRIDS if kind == name), None)
+class _Lines(NamedTuple):
+    """What the words beside an attachment say of its grid."""
+
+    size: tuple[int, int] | None = None
+    corner: tuple[int, int] | None = None
+    kind: GridKind | None = None
+
+
+def _grid_lines(text: str) -> _Lines:
+    size, rest = _take_pair(_SIZE, narrow(text).replace("X", "x"))
+    corner, rest = _take_pair(_OFFSET, rest) if size else (None, rest)
+    kind = next((kind for kind in GRIDS if kind == find(rest, GRIDS)), None)
+    if kind is None:
+        nothing_more(rest, "load")
+    return _Lines(size, corner, kind)
+
+
+def _take_pair(pattern: re.Pattern[str], text: str) -> tuple[tuple[int, int] | None, str]:
+    match = pattern.search(text)
+    return (int(match[1]), int(match[2])) if match else None, pattern.sub(" ", text, count=1)
+
+
+def _agrees(lines: _Lines, imported: Imported) -> bool:
+    """Only a picture is fitted to a size. Any other file must already be as the words say."""
+    if imported.battle is None:
+        return not any(lines)
+    board = imported.battle.board
+    fits = lines.size in (None, (board.width, board.height))
+    return fits and lines.corner is None and lines.kind in (None, board.grid.kind)
 
 
 async def read_upload(call: Call, text: str) -> Imported:
-    """`text` is the file itself if none is attached, and otherwise may give a picture's grid."""
-    attached, rules, grid = call.message.files, rules_here(call), None
+    """`text` is the file itself if none is attached, and otherwise may give its grid."""
+    attached, rules = call.message.files, rules_here(call)
     file = attached[0] if attached else File(name="", data=text.encode(errors="replace"))
-    if attached and (size := size_in(text)):
-        offset = _OFFSET.search(_SIZE.sub("", fold(text), count=1))
-        corner = (int(offset[1]), int(offset[2])) if offset else (0, 0)
-        grid = GridSpec(*size, corner, grid_in(text) or rules.grid)
+    lines, picture, grid = _grid_lines(text) if attached else _Lines(), is_picture(file.data), None
+    if lines.size or (lines.kind and not picture):
+        grid = GridSpec(*(lines.size or (1, 1)), lines.corner or (0, 0), lines.kind or rules.grid)
     read = partial(
         import_file,
         file.name,
@@ -67,7 +96,10 @@ async def read_upload(call: Call, text: str) -> Imported:
         grid=grid,
         rulesets=await server_rulesets(call),
     )
-    return await in_line(call, read)
+    imported = await in_line(call, read)
+    if not picture and not _agrees(lines, imported):
+        raise unused(text)
+    return imported
 
 
 def image_writes(images: dict[str, bytes]) -> list[PutImage]:
@@ -79,6 +111,4 @@ def note_lines(call: Call, imported: Imported) -> list[str]:
     lines = [note.worded(call.words) for note in imported.notes[:_NOTES_SHOWN]]
     if (more := len(imported.notes) - _NOTES_SHOWN) > 0:
         lines.append(call.words("load.more_notes", count=more))
-    if len(call.message.files) > 1:
-        lines.append(call.words("load.one_file", name=call.message.files[0].name))
     return lines

@@ -96,7 +96,7 @@ def _pairs(words: list[str]) -> list[tuple[str, str]]:
         elif not pairs and not _SIGN.search(words[0]):
             pairs.append(("name", words.pop(0)))
         else:
-            key = re.split(r"[=:0-9]", narrow(words[0]))[0] or words[0]
+            key = re.split(r"[=:]|[+-]?[0-9]", narrow(words[0]))[0] or words[0]
             choose(key, FIELDS, "unknown_key")
             raise flaw("no_value", text=quoted(words[0]))
     return pairs
