@@ -97,6 +97,8 @@ class Reply(Record, frozen=True, kw_only=True):
     """For programs: the JSON mode's `actions`, `cells`, `attacks`, `dice` and `state`."""
     repeat: bool = False
     """Its message came before. The first answer was delivered, or waits in the outbox."""
+    partly_done: bool = False
+    """It is a refusal, but what came before the refused part stands."""
 
 
 IGNORED = Reply(status="ignored")

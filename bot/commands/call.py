@@ -38,6 +38,8 @@ class Call:
     server: Server
     default_lang: Lang = "ja"
     default_prefix: str = "!"
+    mention: str = ""
+    """How to address the bot, where the platform shows it no other text."""
     args: str = ""
     """The text after the command's name."""
     line: str = ""
@@ -64,6 +66,11 @@ class Call:
 
     @property
     def prefix(self) -> str:
+        """What help and prompts put before a command's name."""
+        return "/" if self.mention else self.typed_prefix
+
+    @property
+    def typed_prefix(self) -> str:
         return self.server.prefix or self.default_prefix
 
     @property

@@ -58,7 +58,7 @@ async def outcome_of(call: Call) -> Outcome:
 def _parsed(call: Call) -> tuple[Call, Command | None]:
     """With its `line` and `args`, which stay empty for text that is not addressed to the bot."""
     message = call.message
-    line = after_prefix(message.text, call.prefix)
+    line = after_prefix(message.text, call.typed_prefix)
     if message.addressed:
         line = (message.text.strip() if line is None else line) or "help"
     if not line:

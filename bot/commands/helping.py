@@ -32,7 +32,8 @@ async def give_help(call: Call) -> Outcome:
     if call.args:
         found, _ = find_command(call.args.removeprefix(prefix))
         return said(_command_help(call, found)) if found else await rules(call)
-    text = lines_of(*await call.aside(_advice, call), words("help.more", prefix=prefix))
+    by_mention = words("discord.by_mention", mention=call.mention) if call.mention else ""
+    text = lines_of(*await call.aside(_advice, call), words("help.more", prefix=prefix), by_mention)
     start = (
         () if call.open_session else (controls.button(words("control.demo"), "demo", primary=True),)
     )
@@ -63,6 +64,7 @@ def _turn_advice(call: Call, unit: Unit) -> list[str]:
     """Examples made from this very board, so that each of them works."""
     words, prospects = call.words, Prospects(channel_view(call.battle), unit)
     lead = "" if call.session.settings.listen else call.prefix
+    lead = f"{call.mention} " if call.mention else lead
     examples = []
     for opening in prospects.openings[:1]:
         step, route = opening.plan.steps[-1], opening.plan.steps[0].route

@@ -154,7 +154,7 @@ def _table_line(key: str, settings: Settings, words: Words) -> str:
 
 def _server_line(key: str, call: Call) -> str:
     values = {
-        "prefix": call.prefix,
+        "prefix": call.typed_prefix,
         "server_lang": spelling(call.server.lang or call.default_lang, call.words),
         "move_fields": ",".join(call.server.move_fields or MOVE_FIELDS),
     }

@@ -34,6 +34,7 @@ class Clerk:
     clock: Callable[[], float]
     lang: Lang
     prefix: str
+    mention: str = ""
 
     def call(self, message: Message, channel: Channel, arrived: Channel, server: Server) -> Call:
         return Call(
@@ -46,6 +47,7 @@ class Clerk:
             server=server,
             default_lang=self.lang,
             default_prefix=self.prefix,
+            mention=self.mention,
         )
 
     async def carry_out(self, message: Message, arrived: Channel | None) -> Outcome:
@@ -70,6 +72,8 @@ class Clerk:
         if channel.corrupt and outcome.reply.code == "no_battle":
             post = Post(text=call.words("hosting.corrupt_battle", prefix=call.prefix))
             return Outcome(replace(outcome.reply, posts=(post,)))
+        if outcome.reply.status == "refused" and _alters(call, outcome):
+            outcome = outcome.replying(partly_done=True)
         change = _change(call, outcome, channel.head)
         if change.session or change.writes or (call.dice.rolled and call.message.id is not None):
             await self._save(change)
@@ -89,6 +93,12 @@ class Clerk:
         if forgotten:
             self.memory.clear()
             await self.database.wipe_journal()
+
+
+def _alters(call: Call, outcome: Outcome) -> bool:
+    before, after = call.open_session, outcome.session
+    moved_on = after is not None and (before is None or after.battle != before.battle)
+    return moved_on or bool(outcome.writes)
 
 
 def _change(call: Call, outcome: Outcome, seen: Head | None) -> Change:

@@ -15,11 +15,11 @@ from msgspec.structs import replace
 from bot.commands.call import CLOCK
 from bot.commands.completion import complete
 from bot.commands.dispatch import concerns, dispatch
-from bot.messages import IGNORED, Message, Progress, Reply
+from bot.messages import IGNORED, Message, Post, Progress, Reply
 from bot.render.picture import Picture
 from bot.scene import Scene
 from bot.session import Session
-from bot.storage import battles, parts, replies, retention, shelves
+from bot.storage import battles, held, parts, replies, retention, shelves
 from bot.storage.database import Database
 from bot.storage.faults import Fault
 from bot.table.clerk import Clerk, Dispatch
@@ -116,7 +116,7 @@ class Tables:
                 arrived, server = await self._memory.recall(message)
                 call = self._clerk.call(message, arrived, arrived, server)
                 words = call.words
-                if not self._admits(message, call.open_session, call.prefix):
+                if not self._admits(message, call.open_session, call.typed_prefix):
                     return IGNORED
                 async with self._queues.turn(place_of(message)) as waited:
                     outcome = await self._clerk.carry_out(message, arrived if waited else None)
@@ -182,6 +182,10 @@ class Tables:
             log.exception("Could not complete %s of %s", param, command)
             return []
 
+    def teach_mention(self, mention: str) -> None:
+        """Where only slash commands and this mention reach the bot, replies teach those."""
+        self._clerk = changed(self._clerk, mention=mention)
+
     async def prefix(self, server: str) -> str:
         return (await self._memory.server(server)).prefix or self._clerk.prefix
 
@@ -213,6 +217,20 @@ class Tables:
             await write(lambda db: replies.mark_sent(db, message_id))
         except (Fault, ValueError):  # ValueError: the database is closed.
             log.warning("The reply to %s stays in the outbox", message_id, exc_info=True)
+
+    async def hold(self, message: Message, post: Post) -> None:
+        """Keeps a private post that could not reach the message's user."""
+        await self._database.write(held.keep, message, post, self._clerk.clock())
+
+    async def has_held(self, channel: str) -> bool:
+        return await self._database.read(held.any_in, channel)
+
+    async def held_for(self, asker: Message, most: int) -> tuple[dict[str, Post], int]:
+        """The newest by name, and how many more wait. Call `release` for each that is shown."""
+        return await self._database.read(held.newest, asker, most)
+
+    async def release(self, name: str) -> None:
+        await self._database.write(held.discard, name)
 
     async def unsent(self, owns: Owns) -> list[Delivery]:
         """Replies that were saved and not yet `sent`, oldest first."""

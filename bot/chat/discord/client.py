@@ -8,7 +8,7 @@ from typing import Any
 import discord
 from discord.ext import tasks
 
-from bot.chat.discord import slash
+from bot.chat.discord import reading, slash
 from bot.chat.discord.controls import Pressable
 from bot.chat.discord.courier import Courier
 from bot.chat.discord.desk import Desk
@@ -16,7 +16,7 @@ from bot.chat.discord.gateway import Logins, SteadyClient
 from bot.chat.discord.greeting import greeting
 from bot.chat.discord.interactions import Interactions
 from bot.chat.discord.places import Place, guild_of, shard_of
-from bot.chat.discord.routes import patiently
+from bot.chat.discord.routes import SEND_ERRORS, describe, patiently
 from bot.commands import simulating
 from bot.config import Config
 from bot.table.tables import Delivery, Tables
@@ -56,6 +56,8 @@ class Gunbai(SteadyClient):
 
     async def setup_hook(self) -> None:
         self.add_dynamic_items(Pressable)
+        if not self.intents.message_content:
+            self._tables.teach_mention(reading.mention_of(self))
         # Before the gateway connects, so that these go out ahead of any new reply.
         self._deliver(await self._tables.unsent(self._owns))
         self._clock.start()
@@ -81,6 +83,15 @@ class Gunbai(SteadyClient):
 
     async def on_message(self, message: discord.Message) -> None:
         await self._see_through(self._desk.typed(message))
+
+    async def on_raw_message_edit(self, edit: discord.RawMessageUpdateEvent) -> None:
+        await self._see_through(self._desk.edited(edit.message))
+
+    async def on_thread_join(self, thread: discord.Thread) -> None:
+        self._courier.access.joined(thread.id)
+
+    async def on_thread_remove(self, thread: discord.Thread) -> None:
+        self._courier.access.left(thread.id)
 
     async def on_press(self, interaction: discord.Interaction[Any]) -> None:
         if not self._desk.repeated(interaction.id):
@@ -136,9 +147,20 @@ class Gunbai(SteadyClient):
         return guild is not None and not guild.unavailable
 
     def _muted(self, server: str, channel: str) -> bool:
-        """No turn times out while its player's commands are being turned away."""
+        """No turn times out where the bot cannot post, or is turning commands away."""
         place = Place(guild_of(server), int(channel))
-        return place.muted(self) or self._desk.delayed(channel)
+        access = self._courier.access
+        if unknown := access.unknown(place):
+            self._begin(self._find_out(place))
+        return unknown or access.lack(place) is not None or self._desk.delayed(channel)
+
+    async def _find_out(self, place: Place) -> None:
+        try:
+            await self._courier.access.find_out(place)
+        except discord.NotFound:
+            await self._tables.channel_deleted(str(place.channel))
+        except SEND_ERRORS as error:
+            log.warning("A channel could not be looked up: %s", describe(error))
 
     async def _tick(self) -> None:
         if self.is_ready():

@@ -3,12 +3,15 @@
 import dataclasses
 import hashlib
 import logging
+from contextlib import suppress
 
 import discord
-from cachetools import LRUCache
+from cachetools import LRUCache, TTLCache
 from msgspec.structs import replace
 
+from bot.chat.discord.access import Access, Lack
 from bot.chat.discord.controls import Forms
+from bot.chat.discord.inbox import Inbox, offer
 from bot.chat.discord.layout import Frame, Layout, Piece
 from bot.chat.discord.markup import clip
 from bot.chat.discord.places import Place, is_snowflake
@@ -16,6 +19,7 @@ from bot.chat.discord.responder import Responder, ToInteraction
 from bot.chat.discord.routes import SEND_ERRORS, Route, ToChannel, ToUser, Unreachable, describe
 from bot.messages import Message, Post, Reply
 from bot.storage.faults import Fault
+from bot.table.excuses import excuse
 from bot.table.queues import Queues
 from bot.table.tables import Tables
 from bot.wording.words import Words
@@ -23,6 +27,7 @@ from bot.wording.words import Words
 log = logging.getLogger(__name__)
 
 _REMEMBERED = 10_000
+_TELL_AGAIN_SECONDS = 300
 _REQUEST_LENGTH = 100
 _UNKNOWN_CHANNEL = 10003
 _MISSING_PERMISSIONS = 50013
@@ -51,12 +56,14 @@ class Asker:
 class Courier:
     def __init__(self, client: discord.Client, tables: Tables) -> None:
         self.forms = Forms()
+        self.access = Access(client)
+        self._inbox = Inbox(tables)
         self._client = client
         self._tables = tables
         self._queues, self._dm_queues = Queues(), Queues()
         self._waiting = 0
         self._hinted: LRUCache[tuple[str, str], bool] = LRUCache(_REMEMBERED)
-        self._closed_dms: LRUCache[str, bool] = LRUCache(_REMEMBERED)
+        self._told: TTLCache[tuple[str, ...], bool] = TTLCache(_REMEMBERED, _TELL_AGAIN_SECONDS)
 
     def overloaded(self, channel: str) -> bool:
         """So many replies wait that another would only add to the delay, and to memory."""
@@ -84,21 +91,74 @@ class Courier:
             posts = self._for_asker(message, reply, words) if asker else reply.posts
             if asker and asker.has_options and await self._keeps_secrets(message, reply):
                 asker = dataclasses.replace(asker, discreet=True)
+            posts = tuple([await self._inbox.with_button(message, one, words) for one in posts])
             keyed = {f"{message.id}/{number}": post for number, post in enumerate(posts)}
             here = (None, message.user) if asker else (None,)
-            for key in [key for key, post in keyed.items() if post.to in here]:
-                await self._post(message, keyed.pop(key), key, words, asker)
-        if keyed:
+            now = {key: keyed.pop(key) for key in list(keyed) if keyed[key].to in here}
+            missed = await self._post_all(message, now, words, asker)
+        if keyed or missed:
             # Discord is slow to open DMs, and the channel does not wait for that.
             async with self._dm_queues.turn(message.channel):
-                for key, post in keyed.items():
-                    await self._post(message, post, key, words, asker)
+                missed |= await self._post_all(message, keyed, words, asker)
+                unanswered = not asker and not now and message.user in {p.to for p in posts}
+                await self._hold(message, missed, words, unanswered=unanswered)
 
-    async def tell_muted(self, message: Message) -> None:
-        """By DM and once a channel, where the bot may not post."""
-        if self._first("muted", message.channel):
-            text = (await self._tables.words(message))("discord.muted")
-            await self.deliver(message, Reply(posts=(Post(text=text, to=message.user),)))
+    async def _post_all(
+        self, message: Message, keyed: dict[str, Post], words: Words, asker: Asker | None
+    ) -> dict[str, Post]:
+        """Gives the private posts that did not reach their user."""
+        return {
+            key: post
+            for key, post in keyed.items()
+            if not await self._post(message, post, key, words, asker)
+            and is_snowflake(post.to or "")
+        }
+
+    async def _hold(
+        self, message: Message, missed: dict[str, Post], words: Words, *, unanswered: bool
+    ) -> None:
+        """After a typed command with no public answer, a button says no more than silence does."""
+        if not missed:
+            return
+        known = await self._inbox.in_use(message.channel)
+        for key, post in missed.items():
+            await self._inbox.keep(message, post, key)
+        own = unanswered and any(post.to == message.user for post in missed.values())
+        if (own or not known) and not self.access.lack(Place.of(message)):
+            notice = offer(words("discord.inbox.notice"), words)
+            await self._post(message, notice, f"{message.id}/inbox", words, None)
+
+    async def show_held(self, message: Message, responder: Responder) -> None:
+        """To whoever pressed the button, and only what is theirs."""
+        words, asker = await self._tables.words(message), Asker(responder, "")
+        try:
+            for number, (name, post) in enumerate(await self._inbox.contents(message, words)):
+                if await self._post(message, post, f"{message.id}/{number}", words, asker) and name:
+                    await self._tables.release(name)
+        except Fault as fault:
+            await self.deliver(message, excuse(fault, words, message.channel), asker)
+
+    async def tell_muted(self, message: Message, lack: Lack) -> None:
+        """By DM, where the bot may not post."""
+        if self._tells(message, "typed"):
+            words = await self._tables.words(message)
+            text = words("discord.muted.typed", remedy=words(f"discord.muted.{lack}"))
+            with suppress(Unreachable):
+                post = Post(text=text, to=message.user)
+                await self._post(message, post, f"{message.id}/muted", words, None)
+
+    async def tell_unread(self, message: Message, mention: str) -> None:
+        if not self.access.lack(Place.of(message)) and self._tells(message, "unread"):
+            text = (await self._tables.words(message))("discord.unread_reply", mention=mention)
+            await self.deliver(message, Reply(posts=(Post(text=text),)))
+
+    def _tells(self, message: Message, subject: str) -> bool:
+        """Each user now and then, and not at every command."""
+        key = (message.channel, message.user, subject)
+        if key in self._told:
+            return False
+        self._told[key] = True
+        return True
 
     async def _keeps_secrets(self, message: Message, reply: Reply) -> bool:
         """A GM always does. If it hung on the reply, the post's form would betray a hidden unit."""
@@ -116,13 +176,15 @@ class Courier:
         if not posts:
             said = words("discord.skipped" if reply.status != "ok" else "discord.done")
             posts = (Post(text=said, to=message.user),)
-        if self._closed_dms.pop(message.user, False):
-            posts += (Post(text=words("discord.closed_dms"), to=message.user),)
-        return posts
+        if (lack := self.access.lack(Place.of(message))) and self._tells(message, "answered"):
+            text = words("discord.muted.answered", remedy=words(f"discord.muted.{lack}"))
+            posts += (Post(text=text, to=message.user),)
+        return posts + self._inbox.reminder(message, words)
 
     async def _post(
         self, message: Message, post: Post, key: str, words: Words, asker: Asker | None
-    ) -> None:
+    ) -> bool:
+        """Says whether a route took it."""
         layout = Layout(self._tables, self.forms, message.server, words)
         caption = _caption(message, asker, words) if asker and post.to is None else ""
         in_channel: list[str] = []
@@ -132,22 +194,24 @@ class Courier:
             sent = in_channel if post.to is None else []
             try:
                 await self._send(route, layout, post, frame, message.channel, key, sent)
-                return
+                return True
             except SEND_ERRORS as error:
                 await self._note_failure(route, error, message)
+        return False
 
     def _routes(self, message: Message, post: Post, asker: Asker | None) -> list[Route]:
         """Best first. None of a private post's routes is public."""
         place = Place.of(message)
         if post.to is None:
             channel = ToChannel(self._client, place)
-            if asker is None or asker.away:
+            if asker is None:
                 return [channel]
-            response = ToInteraction(asker.responder, private=False, discreet=asker.discreet)
-            if place.muted(self._client):
+            footer = place.footer if asker.away else ""
+            response = ToInteraction(asker.responder, False, footer, discreet=asker.discreet)
+            if self.access.lack(place):
                 return [response]
             # A follow-up hangs from the first response, which onlookers may not be able to see.
-            apart = asker.discreet or asker.responder.answered
+            apart = asker.away or asker.discreet or asker.responder.answered
             return [channel, response] if apart else [response, channel]
         routes: list[Route] = []
         if asker and post.to == message.user:
@@ -200,9 +264,7 @@ class Courier:
     async def _note_failure(self, route: Route, error: Exception, message: Message) -> None:
         facts = {"channel": message.channel, "route": type(route).__name__}
         log.warning("A post was not delivered: %s", describe(error), extra=facts)
-        if isinstance(route, ToUser):
-            self._closed_dms[str(route.user)] = True
-        elif isinstance(route, ToChannel) and getattr(error, "code", 0) == _UNKNOWN_CHANNEL:
+        if isinstance(route, ToChannel) and getattr(error, "code", 0) == _UNKNOWN_CHANNEL:
             await self._tables.channel_deleted(message.channel)
 
     def _first(self, hint: str, channel: str) -> bool:

@@ -1,6 +1,7 @@
 """Takes what arrives to the tables: once, and in the order that it came to its channel."""
 
 from collections.abc import Awaitable, Callable
+from datetime import timedelta
 
 import discord
 from cachetools import LRUCache, TTLCache
@@ -19,6 +20,7 @@ from bot.table.queues import Queues
 from bot.table.tables import Tables
 from engine.refusal import Refusal
 
+EDIT_WINDOW = timedelta(minutes=1)
 _REMEMBERED = 10_000
 _TELL_AGAIN_SECONDS = 60
 _RESEND_SECONDS = 60
@@ -31,6 +33,10 @@ class Desk:
         self._tables = tables
         self._courier = courier
         self._doors = Queues()
+        self._versions = Queues()
+        """By message: an edit waits to learn what became of the text before it."""
+        self._did_nothing: LRUCache[int, int] = LRUCache(_REMEMBERED)
+        """The messages that an edit may put right, each with the hash of its text."""
         self._seen: LRUCache[int, bool] = LRUCache(_REMEMBERED)
         self._told_of_delay: TTLCache[str, bool] = TTLCache(_REMEMBERED, _TELL_AGAIN_SECONDS)
         self._delayed: TTLCache[str, bool] = TTLCache(_REMEMBERED, _RESEND_SECONDS)
@@ -59,16 +65,36 @@ class Desk:
         return seen
 
     async def typed(self, posted: discord.Message) -> None:
-        arrival = reading.from_message(self._client, posted)
-        if arrival is None or self.repeated(posted.id):
+        if reading.is_spoken(posted) and not self.repeated(posted.id):
+            async with self._versions.turn(posted.id):
+                await self._read(posted, str(posted.id))
+
+    async def edited(self, posted: discord.Message) -> None:
+        """Discord also calls it an edit when a link gets its preview, or a message is pinned."""
+        if posted.edited_at is None or posted.edited_at - posted.created_at > EDIT_WINDOW:
             return
+        async with self._versions.turn(posted.id):
+            if self._did_nothing.get(posted.id) not in (None, hash(posted.content)):
+                del self._did_nothing[posted.id]
+                await self._read(posted, f"{posted.id}@{posted.edited_at.timestamp()}")
+
+    async def _read(self, posted: discord.Message, version: str) -> None:
+        reply = IGNORED
+        if arrival := reading.from_message(self._client, posted):
+            arrival = arrival._replace(message=replace(arrival.message, id=version))
+            reply = await self._answer(arrival, Notice(posted.author))
+        elif message := reading.withheld_reply(self._client, posted):
+            await self._courier.tell_unread(message, reading.mention_of(self._client))
+        if reply.status in ("ignored", "refused") and not (reply.repeat or reply.partly_done):
+            self._did_nothing[posted.id] = hash(posted.content)
+
+    async def _answer(self, arrival: Arrival, notice: Notice) -> Reply:
         message = arrival.message
-        if Place.of(message).muted(self._client):
+        if lack := self._courier.access.lack(Place.of(message)):
             # Nothing is carried out where nobody would see what happened.
             if message.addressed or await self._command(message):
-                await self._courier.tell_muted(message)
-            return
-        notice = Notice(posted.author)
+                await self._courier.tell_muted(message, lack)
+            return IGNORED
         try:
             reply = await self.carry_out(arrival, notice.show, awaited=False)
             if reply.posts and not reply.repeat:
@@ -78,6 +104,7 @@ class Desk:
                 # Only now have the players been asked to send theirs again.
                 self._delayed[message.channel] = True
         await quietly(notice.remove())
+        return reply
 
     async def carry_out(
         self, arrival: Arrival, show: Callable[[str], Awaitable[None]], *, awaited: bool = True

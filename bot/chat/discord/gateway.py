@@ -83,7 +83,7 @@ def _parse(event: str, parser: Callable[[Any], None], data: Any) -> None:
 class _ShortBackoff(ExponentialBackoff[Literal[False]]):
     """discord.py's own grows to 17 minutes."""
 
-    def delay(self) -> float:  # type: ignore[override]
+    def delay(self) -> float:
         return min(super().delay(), LONGEST_PAUSE)
 
 

@@ -7,7 +7,7 @@ import discord
 from cachetools import LRUCache
 from discord.app_commands import Choice
 
-from bot.chat.discord import controls, reading, slash
+from bot.chat.discord import controls, inbox, reading, slash
 from bot.chat.discord.courier import Asker, Courier
 from bot.chat.discord.desk import Desk
 from bot.chat.discord.markup import escape
@@ -65,10 +65,13 @@ class Interactions:
         origin = Place.in_footer(source.content) if source and in_dm else None
         place = origin or _here(interaction)
         private = origin is not None or (source is not None and source.flags.ephemeral)
-        await self._answer(
-            reading.from_interaction(interaction, place, press.command, press.stamp),
-            Asker(responder, press.label, discreet=private, away=origin is not None),
-        )
+        arrival = reading.from_interaction(interaction, place, press.command, press.stamp)
+        if press.command == inbox.COMMAND:
+            await quietly(responder.defer())
+            await self._courier.show_held(arrival.message, responder)
+            return
+        asker = Asker(responder, press.label, discreet=private, away=origin is not None)
+        await self._answer(arrival, asker)
 
     async def complete(self, interaction: Interaction) -> None:
         name, given = _invocation(interaction)
@@ -90,6 +93,7 @@ class Interactions:
         await quietly(interaction.response.autocomplete(choices))
 
     async def _answer(self, arrival: Arrival, asker: Asker) -> None:
+        self._courier.access.used_in(asker.responder.interaction.channel)
         deferral = asyncio.create_task(_defer_in_time(asker.responder))
         try:
             reply = await self._desk.carry_out(arrival, asker.responder.show_progress)

@@ -16,6 +16,14 @@ _MARKUP = re.compile(
 )
 _BLOCK = re.compile(r"^([^\S\n]*+(?:(?=[#>]|[-+]\s|-\#)|\d++(?=\.\s)))", re.MULTILINE)
 _EVERYONE = re.compile(r"@(?=everyone|here)")
+_ESCAPED = re.compile(
+    r"""
+      \\(?P<shown>[^0-9A-Za-z\s])
+    | ```.+?``` | ``.+?`` | `[^`]+`   # code, where a backslash shows
+    | \{\s*".*\}                     # a pasted sheet, whose backslashes are JSON's own
+    """,
+    re.VERBOSE | re.DOTALL,
+)
 
 
 def escape(text: str) -> str:
@@ -23,6 +31,11 @@ def escape(text: str) -> str:
     text = _BLOCK.sub(r"\1\\", _MARKUP.sub(r"\\", text))
     # A backslash does not stop these two from being highlighted.
     return _EVERYONE.sub("@\N{ZERO WIDTH SPACE}", text)
+
+
+def unescape(text: str) -> str:
+    """A user's text without the backslashes that Discord hides."""
+    return _ESCAPED.sub(lambda found: found["shown"] or found[0], text)
 
 
 def code_block(text: str) -> str:

@@ -38,26 +38,30 @@ class Place(NamedTuple):
         """
         return "" if self.guild is None else f"-# {_LINK}/{self.guild}/{self.channel}"
 
+    def cached(self, client: discord.Client) -> discord.abc.GuildChannel | discord.Thread | None:
+        guild = client.get_guild(self.guild) if self.guild else None
+        return guild.get_channel_or_thread(self.channel) if guild else None
+
     def permissions(
         self, client: discord.Client, member: discord.Member | None = None
     ) -> discord.Permissions | None:
         """A member's, or the bot's own. None where the cache cannot tell."""
-        guild = client.get_guild(self.guild) if self.guild else None
-        channel = guild.get_channel_or_thread(self.channel) if guild else None
-        if guild is None or channel is None or (member or guild.me) is None:
-            return None
-        if not isinstance(channel, discord.Thread):
-            return channel.permissions_for(member or guild.me)
-        if channel.parent is None:
-            return None
-        allowed = channel.permissions_for(member or guild.me)
-        allowed.send_messages = allowed.send_messages_in_threads
-        return allowed
+        channel = self.cached(client)
+        return allowed_in(channel, member or channel.guild.me) if channel else None
 
-    def muted(self, client: discord.Client) -> bool:
-        """The bot is known not to be allowed to post here."""
-        allowed = self.permissions(client)
-        return allowed is not None and not allowed.send_messages
+
+def allowed_in(
+    channel: discord.abc.GuildChannel | discord.Thread, member: discord.Member | None
+) -> discord.Permissions | None:
+    if member is None:
+        return None
+    if not isinstance(channel, discord.Thread):
+        return channel.permissions_for(member)
+    if channel.parent is None:
+        return None
+    allowed = channel.permissions_for(member)
+    allowed.send_messages = allowed.send_messages_in_threads
+    return allowed
 
 
 def guild_of(server: str) -> int | None:

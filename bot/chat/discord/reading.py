@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import discord
 
+from bot.chat.discord.markup import unescape
 from bot.chat.discord.places import Place
 from bot.chat.discord.routes import SEND_ERRORS
 from bot.messages import File, Message
@@ -15,7 +16,7 @@ from bot.wording.words import Lang
 from engine.refusal import Refusal
 
 _USER = re.compile(r"<@!?(\d{1,20})>")
-_LEADING = re.compile(r"\s*<@[!&]?(\d{1,20})>[\s,、:：]*")
+_MENTION = re.compile(r"\s*<@[!&]?(\d{1,20})>[\s,、:：]*")
 _SPOKEN = (discord.MessageType.default, discord.MessageType.reply)
 _DOWNLOAD_SECONDS = 30
 
@@ -28,27 +29,56 @@ class Arrival(NamedTuple):
 
 
 def from_message(client: discord.Client, posted: discord.Message) -> Arrival | None:
-    """None for what no person typed. A system message's content may be a thread's title."""
+    """None for what no person typed, and for a message whose text the bot is not shown."""
     author = posted.author
-    if author.bot or posted.webhook_id or posted.type not in _SPOKEN or not posted.content:
+    if not is_spoken(posted) or not posted.content:
         return None
-    # A server that is not cached yet must not pass for a DM.
-    guild = posted.guild.id if posted.guild else getattr(posted.channel, "guild_id", None)
-    place = Place(guild, posted.channel.id)
-    leading = _LEADING.match(posted.content)
-    addressed = leading is not None and _is_bot(int(leading[1]), client, posted.guild)
-    text = posted.content[leading.end() :] if leading and addressed else posted.content
+    place = _place_of(posted)
+    text, addressed = _addressing(client, posted)
     allowed = place.permissions(client, author) if isinstance(author, discord.Member) else None
     message = _message(
         place,
         author,
-        text,
+        unescape(text),
         {str(user.id): user.display_name for user in posted.mentions},
         id=str(posted.id),
         addressed=addressed,
-        moderator=guild is None or _moderates(allowed),
+        moderator=place.guild is None or _moderates(allowed),
     )
     return Arrival(message, posted.attachments)
+
+
+def is_spoken(posted: discord.Message) -> bool:
+    """A proxy's repost comes by webhook, and a system message's content may be a thread's title."""
+    return not (posted.author.bot or posted.webhook_id) and posted.type in _SPOKEN
+
+
+def withheld_reply(client: discord.Client, posted: discord.Message) -> Message | None:
+    """Without the intent, a reply to an interaction's response pings the bot and comes empty."""
+    empty = not (posted.content or posted.attachments or posted.stickers)
+    if not (empty and _only_way_in(client, posted) and client.user in posted.mentions):
+        return None
+    return _message(_place_of(posted), posted.author, "", {}, id=str(posted.id))
+
+
+def _place_of(posted: discord.Message) -> Place:
+    # A server that is not cached yet must not pass for a DM.
+    guild = posted.guild.id if posted.guild else getattr(posted.channel, "guild_id", None)
+    return Place(guild, posted.channel.id)
+
+
+def _only_way_in(client: discord.Client, posted: discord.Message) -> bool:
+    """Whether a ping is all that makes Discord show the bot a message here."""
+    return not client.intents.message_content and _place_of(posted).guild is not None
+
+
+def _addressing(client: discord.Client, posted: discord.Message) -> tuple[str, bool]:
+    """The text without the bot's mention, and whether it is meant for the bot."""
+    text, any_ping = posted.content, _only_way_in(client, posted)
+    for found in _MENTION.finditer(text):
+        if (any_ping or found.start() == 0) and _is_bot(int(found[1]), client, posted.guild):
+            return " ".join(filter(None, (text[: found.start()], text[found.end() :]))), True
+    return text, any_ping and client.user in posted.mentions
 
 
 def from_interaction(
@@ -76,6 +106,12 @@ def from_interaction(
     state = interaction._state
     attachments = [discord.Attachment(data=file, state=state) for file in files]
     return Arrival(message, attachments)
+
+
+def mention_of(client: discord.Client) -> str:
+    """As a user types it."""
+    assert client.user is not None
+    return f"@{client.user.name}"
 
 
 def lang_of(interaction: discord.Interaction[Any]) -> Lang:

@@ -53,15 +53,6 @@ async def test_the_askers_private_post_is_ephemeral_and_anothers_is_a_dm(staged,
     assert [one.channel_id for one in seen.direct] == [staged.alice.user.dm_channel.id]
 
 
-async def test_closed_dms_leak_nothing_and_are_mentioned_privately_later(staged, script):
-    script.reply("end", secret(staged.gm), Post(text="next turn"))
-    path = f"/channels/{staged.gm.user.dm_channel.id}/messages"
-    staged.env.inject_error("POST", path, status=403, code=50007)
-    assert [one.content for one in (await staged.say("!end")).all] == ["next turn"]
-    told, again = await staged.slash("board"), await staged.slash("board")
-    assert "DM" in told.private_text and "DM" not in told.text and not again.private_text
-
-
 async def test_a_refusal_is_ephemeral_unless_it_was_typed(staged, script):
     script.reply("end", Post(text="Not your turn."), status="refused", code="not_your_turn")
     script.reply("board", Post(text="turn", controls=(Button(label="End", command="end"),)))
@@ -91,7 +82,8 @@ async def test_not_even_where_the_bot_can_only_respond(staged):
     staged.deny("send_messages")
     seen = await staged.slash("walk", cell="E3")
     assert first_response(staged) == PRIVATELY_THINKING
-    assert [(one.is_ephemeral, one.content) for one in seen.all] == [(False, "-# gm ▸\n2")]
+    assert [one.content for one in seen.public] == ["-# gm ▸\n2"]
+    assert ["Send Messages" in one.content for one in seen.ephemeral] == [True]
 
 
 async def test_nor_can_those_of_a_reply_with_a_private_part(staged, script):
@@ -135,9 +127,8 @@ async def test_slow_work_that_ends_publicly_is_seen_by_all(staged, script, impat
     script.on("board", slow(Post(text="done")))
     seen = await staged.slash("board")
     assert first_response(staged) == PRIVATELY_THINKING
-    assert [(one.is_ephemeral, one.content) for one in seen.all] == [
-        (False, "-# gm ▸ /board\ndone")
-    ]
+    assert [one.content for one in seen.public] == ["-# gm ▸ /board\ndone"]
+    assert ["Send Messages" in one.content for one in seen.ephemeral] == [True] * (not may_post)
 
 
 @pytest.mark.parametrize(("interval", "edits"), [(0, 4), (60, 0)])

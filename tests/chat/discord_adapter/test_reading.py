@@ -13,11 +13,10 @@ async def test_a_message_names_its_place_and_author(staged, script):
     assert (message.text, message.user_name, message.addressed) == ("!add", "キャロル", False)
 
 
-async def test_bots_webhooks_edits_and_system_messages_are_not_heard(staged, script):
+async def test_bots_webhooks_and_system_messages_are_not_heard(staged, script):
     robot = staged.server.add_member(staged.env.create_user("robot", bot=True))
     await staged.say("!add", robot)
     await staged.server.create_webhook(staged.channel).send("!add")
-    await staged.gm.edit(await staged.gm.send(staged.channel, "hello"), "!add")
     staged.env.backend.create_thread(staged.channel.id, "!add", staged.gm.id)
     await staged.env.settle()
     assert script.heard == []
