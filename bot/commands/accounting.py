@@ -51,6 +51,8 @@ def _filler(command: str) -> re.Pattern[str]:
 
 def check_shape(call: Call, command: str, *, takes_words: bool, files: int) -> None:
     """Only a command that reads a file goes past its first line, since the file may be pasted."""
+    if not call.line:  # An answer overheard in the channel, already read whole.
+        return
     if not takes_words:
         nothing_more(call.args, command)
     elif not files and (later := " ".join(call.line.splitlines()[1:]).strip()):

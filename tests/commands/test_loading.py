@@ -65,7 +65,9 @@ async def test_an_uploaded_ruleset_applies_now_and_by_name(chat):
         9,
         "hex_pointy",
     )
-    assert (await chat.say("!new swift", server="other", channel="far")).status == "refused"
+    await chat.say("!new swift", server="other", channel="far")
+    elsewhere = (await chat.session("far", "other")).battle
+    assert (elsewhere.rules.name, elsewhere.title) == ("tactics", "swift")
 
 
 async def test_an_encounter_is_saved_loaded_and_exported_unchanged(chat):
