@@ -3,7 +3,7 @@
 import copy
 import random
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from engine.refusal import Refusal
 
@@ -25,6 +25,18 @@ class Dice:
         dice = copy.copy(self)
         dice._faces, dice.rolled, dice.rolled_openly = deque(faces), 0, 0
         return dice
+
+    def bookmark(self) -> Callable[[], None]:
+        """Gives a way to put a seeded game's streams back to where they are now."""
+        if self._open is self._secret:
+            return lambda: None
+        states = [(stream, stream.getstate()) for stream in (self._open, self._secret)]
+
+        def rewind() -> None:
+            for stream, state in states:
+                stream.setstate(state)
+
+        return rewind
 
     def roll(self, sides: int, *, secret: bool = False) -> int:
         """A hidden unit's dice are `secret`: they leave a seeded game's open dice as they were."""
