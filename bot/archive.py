@@ -1,11 +1,11 @@
 """What commands may read from storage, and the writes that they may ask for."""
 
-from typing import Literal, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
-from bot.messages import UserId
-from bot.session import Session
+from bot.messages import File, UserId
+from bot.session import Session, Settings
 from engine.events import Event
-from engine.unit import Record
+from engine.unit import Record, UnitId
 
 Shelf = Literal["character", "encounter", "ruleset", "server"]
 """A user owns characters. A server owns the rest."""
@@ -27,19 +27,44 @@ class PutImage(Record, frozen=True, kw_only=True):
 
 
 class Forget(Record, frozen=True, kw_only=True):
-    """Deletes what a user owns and said, and takes their id and name out of every battle."""
+    """Deletes what a user owns and said, and takes their id and name out of every state."""
 
     user: UserId
 
 
-Write = Put | PutImage | Forget
+class Asked(Record, frozen=True, kw_only=True):
+    """A command that would replace something stored, and waits for its sender's yes."""
+
+    line: str
+    stamp: str
+    time: float
+    battle: int | None
+    revision: int | None
+
+
+class Ask(Record, frozen=True, kw_only=True):
+    """Sets the sender's question in this channel, with the message's files. None withdraws it."""
+
+    question: Asked | None
+
+
+class Keep(Record, frozen=True, kw_only=True):
+    """The channel's battles count as played just now."""
+
+
+Write = Put | PutImage | Forget | Ask | Keep
 
 
 class Encounter(Record, frozen=True, kw_only=True):
     """What the `encounter` shelf holds, as JSON. Users are kept apart, to be forgotten."""
 
     saver: UserId
-    scenario: str
+    scenario: str = ""
+    """A scenario file, in one that has no snapshot."""
+    snapshot: dict[str, Any] | None = None
+    settings: Settings | None = None
+    """Those of its table, if it was saved midway."""
+    dealt: dict[UnitId, int] = {}
     players: dict[str, UserId] = {}
     """By their units' names."""
 
@@ -59,7 +84,25 @@ class Entry(Record, frozen=True, kw_only=True):
     events: tuple[Event, ...] = ()
 
 
+class Listed(NamedTuple):
+    """One of a channel's battles."""
+
+    number: int
+    id: int
+    revision: int
+    began: float
+
+
 class Archive(Protocol):
+    async def battles(self) -> list[Listed]:
+        """Those of the message's channel, oldest first."""
+
+    async def asked_files(self) -> tuple[File, ...]:
+        """Those that came with the command about which the sender was asked."""
+
+    async def keeper(self, shelf: Shelf, name: str) -> UserId | None:
+        """Who stored this thing of the server's, if that is known."""
+
     async def latest(self, channel: str) -> Session | None:
         """The channel's newest battle, even a finished one."""
 

@@ -7,17 +7,20 @@ from dataclasses import replace as changed
 import msgspec
 
 from bot.archive import Encounter
-from bot.commands import shelves
+from bot.commands import replacing, shelves
 from bot.commands.audience import check_gm
 from bot.commands.call import Call, Outcome
 from bot.commands.keywords import take_keywords
-from bot.commands.posts import said, shown
+from bot.commands.posts import refused, said, shown
 from bot.commands.registry import Param, command
 from bot.formats.exporting import export_scenario
+from bot.formats.salvage import stored_scenario
 from bot.formats.scenario import load_scenario
+from bot.formats.snapshots import battle_from, snapshot_of
 from bot.messages import File, Post
 from engine.battle import Battle
 from engine.refusal import Refusal
+from engine.turns.resuming import suspended
 
 _SAVED = Param("name", required=False, complete=shelves.offering_shelf("encounter"))
 
@@ -32,30 +35,36 @@ def _check_keeper(call: Call, encounter: Encounter) -> None:
         raise Refusal("not_allowed", "not_your_encounter")
 
 
-async def saved_battle(call: Call, name: str) -> Battle | None:
+async def saved_encounter(call: Call, name: str) -> tuple[Encounter, Battle] | None:
     """Only its saver or a moderator gets it: a player must not read the GM's preparation."""
     encounter = await _encounter(call, name)
     if encounter is None:
         return None
     _check_keeper(call, encounter)
-    battle = await asyncio.to_thread(load_scenario, encounter.scenario.encode(), call.words.lang)
-    return battle.with_units(
-        *(u.changed(player=encounter.players.get(u.name)) for u in battle.units)
-    )
+    if encounter.snapshot is not None:
+        battle = await asyncio.to_thread(battle_from, encounter.snapshot)
+    else:
+        battle = await asyncio.to_thread(stored_scenario, encounter.scenario, call.words.lang)
+    seated = (unit.changed(player=encounter.players.get(unit.name)) for unit in battle.units)
+    return encounter, battle.with_units(*seated)
 
 
 @command("save", "gm", _SAVED)
 async def save(call: Call) -> Outcome:
     """With no name, it gives the file."""
-    battle, name = call.battle, " ".join(call.args.split())
+    session, battle, name = call.session, suspended(call.battle), " ".join(call.args.split())
     if not name:
         return await export(call)
     if old := await _encounter(call, name):
         _check_keeper(call, old)
+        if not call.confirmed:
+            return replacing.ask(call, call.words("replace.encounter", name=name))
     unplayed = battle.with_units(*(unit.changed(player=None) for unit in battle.units))
     encounter = Encounter(
         saver=call.user,
-        scenario=await asyncio.to_thread(export_scenario, unplayed),
+        snapshot=await asyncio.to_thread(snapshot_of, unplayed),
+        settings=session.settings if battle.suspended else None,
+        dealt=session.dealt if battle.suspended else {},
         players={unit.name: unit.player for unit in battle.units if unit.player},
     )
     writes = await shelves.put(call, "encounter", {name: (encounter, battle.pictures)})
@@ -69,11 +78,19 @@ async def export(call: Call) -> Outcome:
     """Always in private, since the file holds hidden units and every stat."""
     if not call.args:
         check_gm(call)
-    battle = await saved_battle(call, call.args) if call.args else call.battle
-    if battle is None:
+        battle = call.battle
+    elif saved := await saved_encounter(call, call.args):
+        _, battle = saved
+    else:
         raise await _no_such_encounter(call, call.args)
     images = await call.archive.images(call.message.server, battle.pictures)
     text = await asyncio.to_thread(export_scenario, battle, images)
+    try:
+        # Whoever is given a file may delete the battle that it came from.
+        await asyncio.to_thread(load_scenario, text.encode(), call.words.lang)
+    except Refusal as cause:
+        refusal = Refusal("cannot", "unexportable", cause=cause, prefix=call.prefix)
+        return refused(call, refusal, privately=True)
     stem = re.sub(r"\W+", "-", call.args or battle.title).strip("-") or "scenario"
     file = File(name=f"{stem[:40]}.toml", data=text.encode())
     note = call.words("encounter.exported", prefix=call.prefix)

@@ -1,6 +1,7 @@
 """A battle's record: its recent events, the whole of it as text, and an animation."""
 
 import asyncio
+import re
 from datetime import UTC, datetime
 from itertools import pairwise
 
@@ -8,7 +9,8 @@ from bot.archive import Entry
 from bot.commands import completion
 from bot.commands.audience import channel_view, display_names, gm_only
 from bot.commands.call import CLOCK, Call, Outcome
-from bot.commands.keywords import take_keywords, whole_number
+from bot.commands.history import numbered_battle
+from bot.commands.keywords import keyword, take_keywords, whole_number
 from bot.commands.posts import lines_of, said, scene_of, shown
 from bot.commands.registry import Param, command
 from bot.commands.rulebook import options_in_force
@@ -20,41 +22,62 @@ from engine.battle import Battle
 from engine.board.cell import Cell
 from engine.events import Moved
 from engine.planning import check_started
-from engine.refusal import Refusal
 
 _RECENT, _MOST_RECENT = 5, 50
 _MOMENTS = 600
 """A longer battle's replay shows its last part."""
 _UPLOAD_BYTES = 8 * 2**20
 _LOG_KINDS = completion.worded("keyword.shown.export", "keyword.shown.gm")
+_BATTLE = Param("battle", required=False)
+_FIGURES = re.compile(r"\d+|[^\d\s]+")
 
 Paths = dict[tuple[Cell, Cell], tuple[Cell, ...]]
 
 
-async def _newest(call: Call) -> Session:
-    """The record can still be had after `finish`."""
-    session = await call.archive.latest(call.message.channel)
-    if session is None:
-        raise Refusal("no_battle", "no_battle", prefix=call.prefix)
-    return session
-
-
-@command("log", "anyone", Param("log_kind", required=False, complete=_LOG_KINDS))
+@command(
+    "log",
+    "anyone",
+    _BATTLE,
+    Param("log_kind", required=False, complete=_LOG_KINDS),
+    Param("last", required=False, lead="last"),
+)
 async def log(call: Call) -> Outcome:
-    session = await _newest(call)
-    flags, count = take_keywords(call.args, "export", "all", "gm")
-    if "gm" in flags and call.user not in session.gms:
+    """A battle named by its number comes with its file, unless a count of entries is asked for."""
+    flags, rest = take_keywords(call.args, "export", "all", "gm")
+    number, count = _number_and_count(rest)
+    session = await numbered_battle(call, number)
+    secrets = "gm" in flags
+    if secrets and call.user not in session.gms:
         raise gm_only(session)
     if not flags:
-        last = whole_number(count, 1, _MOST_RECENT) if count else _RECENT
-        return said("\n\n".join(entry.text for entry in await call.archive.log(session.id, last)))
-    entries, secrets = await call.archive.log(session.id), "gm" in flags
-    text = await asyncio.to_thread(_transcript, session, entries, secrets)
+        recent = await call.archive.log(session.id, count or _RECENT)
+        text = "\n\n".join(entry.text for entry in recent)
+        if count or not number:
+            return said(text)
+        title = session.battle.title or call.words("open.untitled")
+        text = lines_of(call.words("history.heading", title=title), text)
+    else:
+        text = call.words("record.log")
+    entries = await call.archive.log(session.id)
+    if count:
+        entries = [e for e in entries if e.said or e.text or (secrets and e.secret)][-count:]
+    whole = await asyncio.to_thread(_transcript, session, entries, secrets)
     # The BOM lets a phone or Notepad tell that it is UTF-8.
-    file = File(name="gunbai-log.txt", data=text.encode("utf-8-sig", errors="replace"))
-    return shown(
-        Post(text=call.words("record.log"), to=call.user if secrets else None, files=(file,))
-    )
+    file = File(name="gunbai-log.txt", data=whole.encode("utf-8-sig", errors="replace"))
+    return shown(Post(text=text, to=call.user if secrets else None, files=(file,)))
+
+
+def _number_and_count(text: str) -> tuple[str, int | None]:
+    """`2 last 10`, `直近10` and `10件` all give a count. What is left should be a battle's number."""
+    words = _FIGURES.findall(text)
+    for at, word in enumerate(words):
+        if keyword(word, "last") and at + 1 < len(words):
+            end = at + 2 + any(keyword(unit, "entries") for unit in words[at + 2 : at + 3])
+            return " ".join(words[:at] + words[end:]), whole_number(words[at + 1], 1, _MOST_RECENT)
+        if keyword(word, "entries") and at:
+            rest = words[: at - 1] + words[at + 1 :]
+            return " ".join(rest), whole_number(words[at - 1], 1, _MOST_RECENT)
+    return text, None
 
 
 def _transcript(session: Session, entries: list[Entry], secrets: bool) -> str:
@@ -76,9 +99,9 @@ def _entry(session: Session, entry: Entry, secrets: bool, words: Words) -> str:
     return lines_of(f"[{time}] {who}".strip(), *speech, entry.text, secret)
 
 
-@command("replay", "anyone")
+@command("replay", "anyone", _BATTLE)
 async def replay(call: Call) -> Outcome:
-    session = await _newest(call)
+    session = await numbered_battle(call, call.args)
     check_started(session.battle)
 
     async def animated(progress: Progress) -> Reply:

@@ -69,6 +69,14 @@ async def saved_character(call: Call, name: str) -> Fields | None:
     return None if data is None else msgspec.json.decode(data, type=Fields)
 
 
+async def check_ruleset_keeper(call: Call, stored: str) -> None:
+    """One whose uploader is not known is a moderator's to replace, never the first comer's."""
+    keeper = await call.archive.keeper("ruleset", stored)
+    if call.user != keeper and not call.message.moderator:
+        reason = "not_your_ruleset" if keeper else "moderators_ruleset"
+        raise Refusal("not_allowed", reason, name=stored)
+
+
 async def server_rulesets(call: Call) -> dict[str, Ruleset]:
     rulesets = {}
     for name in await names_on(call, "ruleset"):

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from bot.archive import Entry
+from bot.archive import Entry, Listed
 from bot.messages import UserId
 from bot.session import Session
 from bot.storage import blobs, parts
@@ -48,6 +48,23 @@ def latest(db: Connection, server: str, channel: str) -> Session | None:
     return load(db, server, *found) if found else None
 
 
+def in_channel(db: Connection, server: str, channel: str) -> list[Listed]:
+    rows = db.execute(
+        "SELECT number, id, revision, touched, (SELECT entry FROM revisions WHERE battle = id"
+        " ORDER BY revisions.revision LIMIT 1)"
+        " FROM battles WHERE channel = ? AND server = ? ORDER BY number",
+        (channel, server),
+    )
+    return [Listed(number, id, last, _time(first, touched)) for number, id, last, touched, first in rows]
+
+
+def _time(entry: bytes | None, otherwise: float) -> float:
+    try:
+        return blobs.unpack(entry or b"", Entry).time
+    except Fault:
+        return otherwise
+
+
 def log(db: Connection, server: str, battle: int, last: int | None) -> list[Entry]:
     rows = db.execute(
         "SELECT entry FROM revisions JOIN battles ON id = battle"
@@ -76,16 +93,24 @@ def advance(db: Connection, session: Session, seen: Head | None, now: float) -> 
     if seen and seen.battle != session.id:
         db.execute("UPDATE battles SET newest = 0, due = NULL WHERE id = ?", (seen.battle,))
     due = None if session.finished else session.due
+    number = 0 if seen and seen.battle == session.id else _next_number(db, session)
     written = db.execute(
-        "INSERT INTO battles VALUES (?, ?, ?, 1, 1, ?, ?) ON CONFLICT (id) DO UPDATE"
-        " SET newest = 1, revision = revision + 1, touched = excluded.touched, due = excluded.due"
+        "INSERT INTO battles (id, server, channel, newest, revision, touched, due, number)"
+        " VALUES (?, ?, ?, 1, 1, ?, ?, ?)"
+        " ON CONFLICT (id) DO UPDATE SET newest = 1, revision = revision + 1,"
+        " touched = excluded.touched, due = excluded.due, warned = NULL"
         " WHERE server = excluded.server AND channel = excluded.channel",
-        (session.id, session.server, session.channel, now, due),
+        (session.id, session.server, session.channel, now, due, number),
     )
     if not written.rowcount:
         raise Conflict  # Another channel's battle has drawn the same id.
     (revision,) = db.execute("SELECT revision FROM battles WHERE id = ?", (session.id,)).fetchone()
     return int(revision)
+
+
+def _next_number(db: Connection, session: Session) -> int:
+    sql = "SELECT coalesce(max(number), 0) + 1 FROM battles WHERE channel = ? AND server = ?"
+    return int(db.execute(sql, (session.channel, session.server)).fetchone()[0])
 
 
 def append(db: Connection, session: Session, entry: Entry) -> Session:

@@ -5,7 +5,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Callable
-from contextlib import AsyncExitStack, closing, suppress
+from contextlib import AbstractContextManager, AsyncExitStack, closing, nullcontext, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast
@@ -14,6 +14,7 @@ import aiosqlite
 
 from bot.storage import schema
 from bot.storage.faults import Fault, explained
+from bot.storage.turnstile import Turnstile
 
 LOCK_WAIT = 2.0
 """Seconds to wait for another process's write."""
@@ -23,7 +24,6 @@ _GATHER = 0.02
 _RIGHT_OF_WAY = 0.005
 """The most seconds for which a transaction holds up the event loop."""
 _WIPE_WAIT = 0.1
-_WAL_ATTEMPTS = 3
 _PRAGMAS = (
     "journal_mode=WAL",
     "synchronous=FULL",
@@ -36,19 +36,25 @@ _PRAGMAS = (
 P = ParamSpec("P")
 T = TypeVar("T")
 Job = Callable[[sqlite3.Connection], Any]
+Turn = Callable[[], AbstractContextManager[None]]
 
 
 class _Worker(aiosqlite.Connection):
-    """Hands its thread a whole job, where aiosqlite would cross threads for every statement."""
+    """Hands its thread a whole job, where aiosqlite would cross threads for every statement.
 
-    def __init__(self, path: Path | None) -> None:
-        super().__init__(partial(_connect, path, LOCK_WAIT), iter_chunk_size=64)
+    Its public calls cannot run a function on that thread. So this uses private members, and
+    aiosqlite is held to one minor version.
+    """
+
+    def __init__(self, connect: Callable[[], sqlite3.Connection], turn: Turn = nullcontext) -> None:
+        super().__init__(connect, iter_chunk_size=64)
+        self._turn = turn
         self._transactions = 0
 
     async def __aenter__(self) -> aiosqlite.Connection:
         try:
             return await super().__aenter__()
-        except sqlite3.Error:
+        except (sqlite3.Error, Fault):
             # Left to end after the event loop, the thread would print a traceback.
             self._thread.join()
             raise
@@ -66,7 +72,7 @@ class _Worker(aiosqlite.Connection):
         worked = threading.Event()
 
         def whole(db: sqlite3.Connection) -> T:
-            with schema.transaction(db, begin):
+            with self._turn(), schema.transaction(db, begin):
                 result = job(db)
                 worked.set()
                 return result
@@ -88,8 +94,8 @@ class Database:
 
     def __init__(self, path: Path | None) -> None:
         self._path = path
-        self._writer = _Worker(path)
-        self._reader = _Worker(path) if path else self._writer
+        self._writer = _Worker(self._connect_writer, lambda: self._turnstile.turn())
+        self._reader = _Worker(partial(_connect, path, LOCK_WAIT)) if path else self._writer
         self._lookout: sqlite3.Connection | None = None
         self._connections = AsyncExitStack()
         self._waiting: list[tuple[Job, asyncio.Future[Any]]] = []
@@ -103,12 +109,26 @@ class Database:
                 raise Fault("unwritable") from error
         async with AsyncExitStack() as connections:
             with explained():
+                self._turnstile = Turnstile(self._path, LOCK_WAIT)
+                connections.callback(self._turnstile.close)
                 await connections.enter_async_context(self._writer)
-                await self._writer.run(_prepare)
                 if self._reader is not self._writer:
                     await connections.enter_async_context(self._reader)
                     self._lookout = connections.enter_context(closing(_connect(self._path, 0)))
             self._connections = connections.pop_all()
+
+    def _connect_writer(self) -> sqlite3.Connection:
+        """In one turn, so that no process finds the empty file that another has just made."""
+        with self._turnstile.turn():
+            if self._path:
+                schema.check_not_emptied(self._path)
+            db = _connect(self._path, LOCK_WAIT)
+            try:
+                _prepare(db)
+            except BaseException:
+                db.close()
+                raise
+            return db
 
     async def close(self) -> None:
         self._start_committing()
@@ -159,7 +179,7 @@ class Database:
     async def wipe_journal(self) -> None:
         """Deleted rows linger in the write-ahead log. If it is in use, they go as it is reused."""
         with suppress(Fault):
-            await self._writer.run(_wipe_journal)
+            await self._writer.run(partial(_wipe_journal, self._turnstile))
 
     async def _commit_waiting(self) -> None:
         while self._waiting:
@@ -199,23 +219,18 @@ def _connect(path: Path | None, wait: float) -> sqlite3.Connection:
     return sqlite3.connect(path or ":memory:", timeout=wait, isolation_level=None)
 
 
-def _wipe_journal(db: sqlite3.Connection) -> None:
+def _wipe_journal(turnstile: Turnstile, db: sqlite3.Connection) -> None:
     """Every table's writes wait meanwhile, so it does not wait out a backup."""
     db.execute(f"PRAGMA busy_timeout={_WIPE_WAIT * 1000:.0f}")
     try:
-        db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+        with turnstile.turn():
+            db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
     finally:
         db.execute(f"PRAGMA busy_timeout={LOCK_WAIT * 1000:.0f}")
 
 
 def _prepare(db: sqlite3.Connection) -> None:
     schema.version(db)
-    # Where processes make a new database together, this fails at once for all but one.
-    for _ in range(_WAL_ATTEMPTS):
-        with suppress(sqlite3.OperationalError):
-            db.execute("PRAGMA journal_mode=WAL").fetchall()
-            break
-        time.sleep(0.05)
     for pragma in _PRAGMAS:
         db.execute(f"PRAGMA {pragma}").fetchall()
     schema.migrate(db)

@@ -2,19 +2,19 @@
 
 import logging
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from sqlite3 import Connection
 
 import msgspec
 from msgspec.structs import replace
 
-from bot.archive import Entry, Put, PutImage, Write
+from bot.archive import Ask, Asked, Entry, Keep, Put, PutImage, Write
 from bot.messages import Message, Reply, UserId
 from bot.session import Server, Session
-from bot.storage import battles, parts, replies, shelves
+from bot.storage import battles, expiry, parts, questions, replies, shelves
 from bot.storage.battles import Head
 from bot.storage.faults import Fault
-from bot.storage.forgetting import Erased, forget
+from bot.storage.forgetting import Erasure, forget
 
 log = logging.getLogger(__name__)
 
@@ -24,6 +24,7 @@ class Channel:
     head: Head | None = None
     newest: Session | None = None
     """None under a head where the battle is corrupt."""
+    asked: Mapping[UserId, Asked] = field(default_factory=dict)
 
     @property
     def open_session(self) -> Session | None:
@@ -48,13 +49,14 @@ class Change:
 def read_channel(db: Connection, server: str, channel: str, known: Channel | None) -> Channel:
     """`known` is given back, with nothing decoded, unless its battle has moved on."""
     head = battles.head(db, server, channel)
+    asked = questions.in_channel(db, server, channel)
     if known is not None and known.head == head and not known.corrupt:
-        return known
+        return known if known.asked == asked else Channel(head, known.newest, asked)
     try:
-        return Channel(head, battles.load(db, server, *head) if head else None)
+        return Channel(head, battles.load(db, server, *head) if head else None, asked)
     except Fault:
         log.exception("The battle in channel %s cannot be read", channel)
-        return Channel(head)
+        return Channel(head, None, asked)
 
 
 def read_server(db: Connection, server: str) -> Server:
@@ -76,7 +78,7 @@ def read(
 
 
 def write(
-    db: Connection, change: Change, forgotten: Mapping[UserId, Mapping[int, Erased]]
+    db: Connection, change: Change, forgotten: Mapping[UserId, Erasure]
 ) -> Session | None:
     """Gives the session as it was saved, with its revision."""
     message, writes = change.message, change.writes
@@ -85,6 +87,11 @@ def write(
     # Deleting comes last, so that a renamed character keeps its portrait.
     for item in sorted((w for w in writes if isinstance(w, Put)), key=lambda w: w.data is None):
         shelves.put(db, item, uploads, message)
+    for each in writes:
+        if isinstance(each, Ask):
+            questions.put(db, each, message)
+        elif isinstance(each, Keep):
+            expiry.keep(db, message, change.entry.time)
     if message.id is not None:
         replies.save(db, message, change.reply, change.entry.time)
     for user, done in forgotten.items():

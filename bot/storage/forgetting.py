@@ -1,9 +1,8 @@
 """Takes a user out of everything that is stored, and leaves their battles playable."""
 
-import asyncio
-import re
 from collections import defaultdict
-from collections.abc import Mapping
+from copy import deepcopy
+from dataclasses import dataclass, field
 from sqlite3 import Connection
 from typing import NamedTuple
 
@@ -13,51 +12,64 @@ from msgspec.structs import replace
 from bot.archive import Encounter, Entry
 from bot.messages import UserId
 from bot.session import Question, Session
-from bot.storage import battles, blobs, parts, replies
+from bot.storage import battles, blobs, parts, replies, shelves
 from bot.storage.database import Database
-from bot.storage.faults import Fault
+from bot.storage.faults import Conflict, Fault
 from bot.wording.words import words_for
 from engine.events import Did
 from engine.unit import Unit, UnitId
 
 NOBODY = "?"
-_REVISIONS_AT_A_TIME = 25
-_BREATH = 0.01
-"""Seconds for which the write lock is left free, for other processes."""
+_REVISIONS_AT_A_TIME = 10
+_ERASURES = "erasures"
 
 
-class Erased(NamedTuple):
-    """How far a battle's history is rid of a user."""
+@dataclass
+class _History:
+    """A battle's revisions as they will be without the user."""
 
     eraser: "_Eraser"
     revision: int = 0
-    pictures: frozenset[str] = frozenset()
-    """Those that the rewritten revisions still show."""
+    """The last that has been read."""
+    pictures: set[str] = field(default_factory=set)
+    """Those that it still shows."""
+    rewritten: dict[int, tuple[bool, bytes, bytes]] = field(default_factory=dict)
+    unreadable: set[int] = field(default_factory=set)
 
 
-async def erase_history(database: Database, user: UserId) -> dict[int, Erased]:
-    """The long part of `forget`, a little at a time so that play goes on. It can be repeated."""
-    done = {}
+class Erasure(NamedTuple):
+    histories: dict[int, _History]
+    count: str | None
+    """How many users had been forgotten when it was prepared."""
+
+
+async def erase_history(database: Database, user: UserId) -> Erasure:
+    """The long part of `forget`, a little at a time so that play goes on. It stores nothing."""
+    erasure = Erasure({}, await database.read(shelves.note, _ERASURES))
     for battle, names in (await database.read(_names, user)).items():
-        before, erased = None, Erased(_Eraser(user, names))
-        while erased != before:
-            before = erased
-            erased = await database.write(_erase, battle, before, _REVISIONS_AT_A_TIME)
-            await asyncio.sleep(_BREATH)
-        done[battle] = erased
-    return done
+        history = erasure.histories[battle] = _History(_Eraser(user, names))
+        while await database.read(_read_on, battle, history, _REVISIONS_AT_A_TIME):
+            pass
+    return erasure
 
 
-def forget(db: Connection, user: UserId, done: Mapping[int, Erased]) -> None:
-    """Takes up each battle where `erase_history` left it."""
+def forget(db: Connection, user: UserId, erasure: Erasure) -> None:
+    """Stores all of it in the caller's one transaction, with whatever has been played since."""
+    if shelves.note(db, _ERASURES) != erasure.count:
+        raise Conflict  # What was prepared still names someone who has been forgotten since.
+    shelves.set_note(db, _ERASURES, str(int(erasure.count or 0) + 1))
     for battle, names in _names(db, user).items():
-        erased = done.get(battle)
-        if erased is None or not names <= {"", *erased.eraser.names}:
-            erased = Erased(_Eraser(user, names))
-        _finish(db, battle, _erase(db, battle, erased).pictures)
+        history = erasure.histories.get(battle)
+        if history is None or not names <= {"", *history.eraser.names}:
+            history = _History(_Eraser(user, names))
+        history = deepcopy(history)  # The transaction may be rolled back and run again.
+        _read_on(db, battle, history)
+        _store(db, battle, history)
     replies.forget(db, user)
     db.execute("DELETE FROM members WHERE user = ?", (user,))
+    db.execute("DELETE FROM questions WHERE user = ?", (user,))
     db.execute("DELETE FROM items WHERE owner = ? AND shelf = 'character'", (user,))
+    db.execute("UPDATE items SET keeper = NULL WHERE keeper = ?", (user,))
     _forget_in_encounters(db, user)
 
 
@@ -66,9 +78,9 @@ def _forget_in_encounters(db: Connection, user: UserId) -> None:
     sql = "SELECT id, data FROM items WHERE shelf = 'encounter' AND instr(data, ?)"
     for row, data in db.execute(sql, (msgspec.json.encode(user),)).fetchall():
         old = msgspec.json.decode(data, type=Encounter)
-        new = Encounter(
+        new = replace(
+            old,
             saver=NOBODY if old.saver == user else old.saver,
-            scenario=old.scenario,
             players={unit: player for unit, player in old.players.items() if player != user},
         )
         db.execute("UPDATE items SET data = ? WHERE id = ?", (msgspec.json.encode(new), row))
@@ -81,17 +93,41 @@ def _names(db: Connection, user: UserId) -> dict[int, set[str]]:
     return names
 
 
-def _erase(db: Connection, battle: int, erased: Erased, most: int = -1) -> Erased:
-    sql = (
-        "SELECT rowid, revision FROM revisions WHERE battle = ? AND revision > ?"
-        " ORDER BY revision LIMIT ?"
+def _read_on(db: Connection, battle: int, history: _History, most: int = -1) -> bool:
+    """Whether there was more to read."""
+    rows = db.execute(
+        "SELECT revision, CAST(entry AS BLOB), CAST(session AS BLOB) FROM revisions"
+        " WHERE battle = ? AND revision > ? ORDER BY revision LIMIT ?",
+        (battle, history.revision, most),
+    ).fetchall()
+    for revision, line, state in rows:
+        history.revision = revision
+        try:
+            entry = history.eraser.entry(blobs.unpack(line, Entry))
+            session = history.eraser.session(battles.unpack_session(db, state))
+        except Fault:
+            history.unreadable.add(revision)
+            continue
+        history.pictures |= session.battle.pictures
+        packed = blobs.pack(entry), battles.pack_session(session, {})
+        if packed != (line, state):
+            history.rewritten[revision] = (bool(entry.text), *packed)
+    return bool(rows)
+
+
+def _store(db: Connection, battle: int, history: _History) -> None:
+    db.executemany(
+        "UPDATE revisions SET public = ?, entry = ?, session = ? WHERE battle = ? AND revision = ?",
+        [(*row, battle, revision) for revision, row in history.rewritten.items()],
     )
-    for row, revision in db.execute(sql, (battle, erased.revision, most)).fetchall():
-        erased = Erased(erased.eraser, revision, erased.pictures | _rewrite(db, row, erased.eraser))
-    return erased
+    db.executemany(
+        "DELETE FROM revisions WHERE battle = ? AND revision = ?",
+        [(battle, revision) for revision in history.unreadable],
+    )
+    _finish(db, battle, history.pictures)
 
 
-def _finish(db: Connection, battle: int, pictures: frozenset[str]) -> None:
+def _finish(db: Connection, battle: int, pictures: set[str]) -> None:
     parts.drop_images(db, "battle", battle, parts.held_images(db, "battle", battle) - pictures)
     # A new last revision outdates the copy that any process holds, which still names the user.
     (last,) = db.execute("SELECT revision FROM battles WHERE id = ?", (battle,)).fetchone()
@@ -105,37 +141,17 @@ def _finish(db: Connection, battle: int, pictures: frozenset[str]) -> None:
         battles.append(db, session, Entry(revision=last + 1, time=touched, user=""))
 
 
-def _rewrite(db: Connection, row: int, eraser: "_Eraser") -> set[str]:
-    """Gives the pictures that the revision still shows. One that cannot be read is deleted."""
-    sql = "SELECT CAST(entry AS BLOB), CAST(session AS BLOB) FROM revisions WHERE rowid = ?"
-    stored = db.execute(sql, (row,)).fetchone()
-    try:
-        entry = eraser.entry(blobs.unpack(stored[0], Entry))
-        session = eraser.session(battles.unpack_session(db, stored[1]))
-    except Fault:
-        db.execute("DELETE FROM revisions WHERE rowid = ?", (row,))
-        return set()
-    db.execute(
-        "UPDATE revisions SET public = ?, entry = ?, session = ? WHERE rowid = ?",
-        (bool(entry.text), blobs.pack(entry), battles.pack_session(session, {}), row),
-    )
-    return session.battle.pictures
-
-
 class _Eraser:
     """Is given a battle's revisions oldest first, and learns which units were the user's."""
 
     def __init__(self, user: UserId, names: set[str]) -> None:
         self._user = user
         self.names = {user, *names} - {""}
-        longest_first = sorted(self.names, key=len, reverse=True)
-        self._mention = re.compile("|".join(map(_whole_word, longest_first)))
         self._played: set[UnitId] = set()
 
     def entry(self, entry: Entry) -> Entry:
         if entry.user != self._user:
-            said, text, secret = map(self._text, (entry.said, entry.text, entry.secret))
-            return replace(entry, said=said, text=text, secret=secret)
+            return entry
         # The answer to a user may quote them anywhere, so only the events are kept.
         events = tuple(replace(e, text="") if isinstance(e, Did) else e for e in entry.events)
         return Entry(revision=entry.revision, time=entry.time, user="", events=events)
@@ -166,13 +182,3 @@ class _Eraser:
 
     def _question(self, question: Question | None) -> Question | None:
         return None if question is None or question.user == self._user else question
-
-    def _text(self, text: str) -> str:
-        return self._mention.sub(NOBODY, text)
-
-
-def _whole_word(name: str) -> str:
-    """Dan is not in Daniel. Japanese has no spaces, so there any occurrence counts."""
-    before = "(?<![A-Za-z0-9])" if name[0].isascii() else ""
-    after = "(?![A-Za-z0-9])" if name[-1].isascii() else ""
-    return before + re.escape(name) + after

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from bot.archive import Entry, Shelf
-from bot.messages import Message
+from bot.archive import Entry, Listed, Shelf
+from bot.messages import File, Message, UserId
 from bot.session import Session
-from bot.storage import battles, parts, shelves
+from bot.storage import battles, parts, questions, shelves
 from bot.storage.database import Database
 
 
@@ -17,6 +17,16 @@ class Reader:
     message: Message
     newest: Session | None
     """That of the message's own channel, which is read already."""
+
+    async def battles(self) -> list[Listed]:
+        message = self.message
+        return await self.database.read(battles.in_channel, message.server, message.channel)
+
+    async def asked_files(self) -> tuple[File, ...]:
+        return await self.database.read(questions.files, self.message)
+
+    async def keeper(self, shelf: Shelf, name: str) -> UserId | None:
+        return await self.database.read(shelves.keeper, shelf, self.message.server, name)
 
     async def latest(self, channel: str) -> Session | None:
         if channel == self.message.channel:

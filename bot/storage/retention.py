@@ -3,25 +3,30 @@
 from collections.abc import Mapping
 from sqlite3 import Connection
 
-from bot.storage import shelves
+from bot.storage import expiry, shelves
 from bot.storage.database import Database
+from bot.storage.expiry import DAY, NOTICE_DAYS
 
-DAY = 86_400
 REPLIES_KEPT = DAY
 ABSENCE = 7 * DAY
-"""A server's data outlasts a shorter one, which may only be a run with another bot's token."""
+"""A server's data outlasts a shorter one, in case the bot is invited back."""
 _ABSENT = "absent."
+_DOUBTED = "doubted."
 _EXPIRED = "expired"
-_AT_A_TIME = {"battles": 5, "replies": 500, "items": 50}
+_AT_A_TIME = {"battles": 5, "replies": 500, "items": 50, "questions": 5}
 
 
 async def expire(database: Database, now: float, retention_days: int) -> int:
     """Gives the number of battles deleted. With 0 days, battles are kept for good."""
-    await _delete(database, "replies", "time < ?", now - REPLIES_KEPT)
+    idle = expiry.idle_before(now, retention_days) if retention_days else 0
+    await database.write(expiry.withdraw, idle, now - REPLIES_KEPT)
+    for table in ("replies", "questions"):
+        await _delete(database, table, "time < ?", now - REPLIES_KEPT)
     if not retention_days:
         return 0
     now = await database.write(_believed, now, retention_days * DAY)
-    return await _delete(database, "battles", "touched < ?", now - retention_days * DAY)
+    limits = now - retention_days * DAY, now - NOTICE_DAYS * DAY
+    return await _delete(database, "battles", "touched < ? AND warned <= ?", *limits)
 
 
 def _believed(db: Connection, now: float, kept: float) -> float:
@@ -31,7 +36,7 @@ def _believed(db: Connection, now: float, kept: float) -> float:
     if oldest is None:
         last = now
     elif oldest < last - kept:
-        last = min(last, now)  # That look would have deleted it, so its clock was ahead.
+        last = min(last, now)  # That look's clock may have been ahead.
     else:
         last = max(last, oldest)
     now = min(now, last + DAY)
@@ -42,15 +47,17 @@ def _believed(db: Connection, now: float, kept: float) -> float:
 
 async def delete_channel(database: Database, channel: str) -> int:
     """Gives the number of battles deleted."""
-    await _delete(database, "replies", "channel = ?", channel)
+    for table in ("replies", "questions"):
+        await _delete(database, table, "channel = ?", channel)
     return await _delete(database, "battles", "channel = ?", channel)
 
 
 async def delete_server(database: Database, server: str) -> None:
-    for table in ("battles", "replies"):
+    for table in ("battles", "replies", "questions"):
         await _delete(database, table, "server = ?", server)
     await _delete(database, "items", "owner = ? AND shelf != 'character'", server)
-    await database.write(shelves.drop_note, _ABSENT + server)
+    for prefix in (_ABSENT, _DOUBTED):
+        await database.write(shelves.drop_note, prefix + server)
 
 
 def servers(db: Connection) -> list[str]:
@@ -63,12 +70,26 @@ def servers(db: Connection) -> list[str]:
     return [server for (server,) in rows]
 
 
+def doubt_servers(db: Connection) -> None:
+    """The bot has left none of them until it has been seen there: they may be another bot's."""
+    for server in servers(db):
+        shelves.drop_note(db, _ABSENT + server)
+        shelves.set_note(db, _DOUBTED + server, "")
+
+
+def trust_servers(db: Connection) -> None:
+    db.execute("DELETE FROM notes WHERE key GLOB ?", (f"{_DOUBTED}*",))
+
+
 def call_roll(db: Connection, present: Mapping[str, bool], now: float) -> list[str]:
     """Notes since when each server has been absent, and gives those that are gone for good."""
     gone = []
     for server, here in present.items():
         since = shelves.note(db, key := _ABSENT + server)
-        if here and since:
+        if shelves.note(db, _DOUBTED + server) is not None:
+            if here:
+                shelves.drop_note(db, _DOUBTED + server)
+        elif here and since:
             shelves.drop_note(db, key)
         elif not here and not since:
             shelves.set_note(db, key, str(now))
@@ -77,15 +98,15 @@ def call_roll(db: Connection, present: Mapping[str, bool], now: float) -> list[s
     return gone
 
 
-async def _delete(database: Database, table: str, condition: str, value: object) -> int:
+async def _delete(database: Database, table: str, condition: str, *values: object) -> int:
     def find(db: Connection) -> list[int]:
         sql = f"SELECT id FROM {table} WHERE {condition} LIMIT {_AT_A_TIME[table]}"
-        return [row for (row,) in db.execute(sql, (value,))]
+        return [row for (row,) in db.execute(sql, values)]
 
     def delete(db: Connection, rows: list[int]) -> int:
         # The condition again, because a battle may have been played since it was found.
         sql = f"DELETE FROM {table} WHERE id = ? AND {condition}"
-        return db.executemany(sql, [(row, value) for row in rows]).rowcount
+        return db.executemany(sql, [(row, *values) for row in rows]).rowcount
 
     deleted = 0
     while rows := await database.read(find):

@@ -22,6 +22,12 @@ def transaction(db: sqlite3.Connection, begin: str = "BEGIN IMMEDIATE") -> Itera
         raise
 
 
+def check_not_emptied(path: Path) -> None:
+    """SQLite would take a file of no bytes, or of one, for a new database, and drop its log."""
+    if path.is_file() and path.stat().st_size <= 1:
+        raise Fault("emptied")
+
+
 def version(db: sqlite3.Connection) -> int:
     """Only reads, so that a database which is not for this release is left untouched."""
     found, application, tables = db.execute(

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from sqlite3 import Connection
 
 from bot.archive import Put, Shelf
-from bot.messages import Message
+from bot.messages import Message, UserId
 from bot.storage import parts
 
 _ITEM = "FROM items WHERE owner = ? AND shelf = ? AND name = ?"
@@ -12,6 +12,11 @@ _ITEM = "FROM items WHERE owner = ? AND shelf = ? AND name = ?"
 
 def get(db: Connection, shelf: Shelf, owner: str, name: str) -> bytes | None:
     row = db.execute(f"SELECT data {_ITEM}", (owner, shelf, name)).fetchone()
+    return row[0] if row else None
+
+
+def keeper(db: Connection, shelf: Shelf, owner: str, name: str) -> UserId | None:
+    row = db.execute(f"SELECT keeper {_ITEM}", (owner, shelf, name)).fetchone()
     return row[0] if row else None
 
 
@@ -26,9 +31,9 @@ def put(db: Connection, item: Put, uploads: Mapping[str, bytes], message: Messag
         db.execute(f"DELETE {_ITEM}", key)
         return
     db.execute(
-        "INSERT INTO items VALUES (NULL, ?, ?, ?, ?)"
-        " ON CONFLICT (owner, shelf, name) DO UPDATE SET data = excluded.data",
-        (*key, item.data),
+        "INSERT INTO items VALUES (NULL, ?, ?, ?, ?, ?) ON CONFLICT (owner, shelf, name)"
+        " DO UPDATE SET data = excluded.data, keeper = excluded.keeper",
+        (*key, item.data, message.user if item.shelf == "ruleset" else None),
     )
     (row,) = db.execute(f"SELECT id {_ITEM}", key).fetchone()
     wanted = set(item.images)

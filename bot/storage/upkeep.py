@@ -65,4 +65,5 @@ def _check_pages(db: sqlite3.Connection) -> None:
 def _connect(path: Path) -> sqlite3.Connection:
     if not path.is_file():
         raise Fault("missing")
+    schema.check_not_emptied(path)
     return sqlite3.connect(path)
