@@ -173,3 +173,31 @@ def backup(dest: str, config_file: Path | None, db: Path | None) -> None:
     with explaining(words, source):
         copy = back_up(source, Path(dest), folder=dest.endswith(("/", os.sep)))
     click.echo(words("hosting.backed_up", source=str(source), path=str(copy)))
+
+
+@main.command()
+@_config_option
+@click.option("--delete-absent", is_flag=True, help="After a move: drop servers left behind.")
+def adopt(config_file: Path | None, delete_absent: bool) -> None:
+    """Move the database to the Discord application whose token is used next."""
+    from bot.config import default_config_file, load_config
+    from bot.storage import application, retention
+    from bot.storage.database import Database
+
+    words = host_words()
+    with explaining(words, config_file or default_config_file()):
+        path = load_config(config_file).database
+
+    async def write() -> None:
+        if not path.is_file():
+            raise Fault("missing")
+        database = Database(path)
+        await database.open()
+        try:
+            await database.write(retention.trust_servers if delete_absent else application.release)
+        finally:
+            await database.close()
+
+    with explaining(words, path):
+        asyncio.run(write())
+    click.echo(words("hosting.trusted" if delete_absent else "hosting.released", path=str(path)))

@@ -44,6 +44,20 @@ class Defence(Record, frozen=True, kw_only=True):
     """Whose free attacks the attacker has agreed to draw."""
 
 
+class Progress(Record, frozen=True, kw_only=True):
+    """How far a battle had got when it was saved: the fields of `Battle` by the same names."""
+
+    round: int
+    order: tuple[UnitId, ...] = ()
+    turns: tuple[Turn, ...] = ()
+    queue: tuple[UnitId, ...] = ()
+    delayed: tuple[Turn, ...] = ()
+    reacted: tuple[UnitId, ...] = ()
+    defence: Defence | None = None
+    initiatives: dict[UnitId, tuple[int, ...]] = {}
+    """The rolls of every unit that was there."""
+
+
 class Base(Record, frozen=True, kw_only=True):
     at: Cell
     team: str | None = None
@@ -76,6 +90,8 @@ class Battle(Record, frozen=True, kw_only=True, dict=True):
     reacted: tuple[UnitId, ...] = ()
     """Who has made an opportunity attack in this round."""
     defence: Defence | None = None
+    suspended: Progress | None = None
+    """Where starting takes it up, if it was saved midway."""
 
     @cached_property
     def by_id(self) -> dict[UnitId, Unit]:

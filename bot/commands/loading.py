@@ -3,11 +3,13 @@
 import asyncio
 from dataclasses import replace as changed
 
-from bot.commands import completion, shelves
+from msgspec.structs import replace
+
+from bot.commands import completion, replacing, shelves
 from bot.commands.arrivals import bring_in, npc_team
 from bot.commands.audience import check_gm
 from bot.commands.call import Call, Outcome
-from bot.commands.encounters import saved_battle
+from bot.commands.encounters import saved_encounter
 from bot.commands.opening import open_battle
 from bot.commands.posts import lines_of, said
 from bot.commands.registry import Param, command
@@ -36,7 +38,7 @@ async def load(call: Call) -> Outcome:
     if not call.message.files and not call.args:
         raise Refusal("not_understood", "load_what", prefix=call.prefix)
     if not call.message.files and not is_pasted(call.args):
-        return await open_battle(call, await _named_battle(call, call.args)).close()
+        return await (await _open_named(call, call.args)).close()
     imported = await read_upload(call, call.args)
     if imported.ruleset is not None:
         return await _keep_ruleset(call, imported.ruleset)
@@ -53,9 +55,22 @@ def _has_secrets(stage: Stage) -> bool:
     return battle.options.enemy_hp == "bands" or any(u.hidden for u in arrived or battle.units)
 
 
-async def _named_battle(call: Call, name: str) -> Battle:
-    if saved := await saved_battle(call, name):
-        return saved
+async def _open_named(call: Call, name: str) -> Stage:
+    saved = await saved_encounter(call, name)
+    if saved is None:
+        return open_battle(call, await _shipped_battle(call, name))
+    encounter, battle = saved
+    stage = open_battle(call, battle)
+    if encounter.settings and call.open_session is None:
+        settings = replace(encounter.settings, lang=stage.session.settings.lang)
+        stage.session = stage.session.changed(settings=settings)
+    stage.session = stage.session.changed(dealt=encounter.dealt)
+    if battle.suspended:
+        stage.tell(call.words("encounter.midway", round=battle.suspended.round, prefix=call.prefix))
+    return stage
+
+
+async def _shipped_battle(call: Call, name: str) -> Battle:
     try:
         return catalog.shipped_scenario(name, call.words.lang)
     except Refusal:
@@ -88,6 +103,13 @@ async def _stage_for(call: Call, imported: Imported) -> Stage:
 async def _keep_ruleset(call: Call, rules: Ruleset) -> Outcome:
     """It is kept for the server, and takes over an open battle that plays by its base."""
     writes = await shelves.put(call, "ruleset", {rules.name: (rules, set())})
+    if stored := await shelves.stored_name(call, "ruleset", rules.name):
+        if (await shelves.server_rulesets(call))[stored] == rules:
+            writes = ()  # Nothing is replaced, so it stays its uploader's.
+        else:
+            await shelves.check_ruleset_keeper(call, stored)
+            if not call.confirmed:
+                return replacing.ask(call, call.words("replace.ruleset", name=stored))
     text = call.words("load.ruleset", name=rules.name, prefix=call.prefix)
     if call.open_session is None or call.battle.rules.resolver != rules.resolver:
         return changed(said(text), writes=writes)

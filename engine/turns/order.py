@@ -14,6 +14,7 @@ from engine.space import steerer
 from engine.turns import effects
 from engine.turns.economy import economy_of
 from engine.turns.initiative import moved_behind, ranked, roll_initiative
+from engine.turns.resuming import take_up
 from engine.unit import Unit, UnitId
 
 
@@ -22,7 +23,10 @@ def start(play: Play) -> None:
         raise Refusal("not_now", "already_started")
     if not play.battle.standing:
         raise Refusal("not_now", "no_units")
-    roll_initiative(play)
+    if progress := play.battle.suspended:
+        take_up(play, progress)
+    else:
+        roll_initiative(play)
     proceed(play)
 
 
