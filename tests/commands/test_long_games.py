@@ -3,6 +3,7 @@ import io
 from PIL import Image
 
 from tests.support.scenarios import alice, begin, bob, goblin
+from tests.support.table import Chat
 
 HOUR = 3600
 
@@ -46,6 +47,38 @@ async def test_a_pause_stops_actions_and_the_clock(chat):
     assert (await chat.say("!walk E4", "alice")).status == "ok"
 
 
+async def forty_minutes_left(chat):
+    await begin(chat, alice(), bob())
+    await chat.say("!config timer 1h")
+    assert await chat.wait(1200) == []
+
+
+async def test_the_timer_does_not_count_the_time_that_the_bot_was_off(saved_chat):
+    await forty_minutes_left(saved_chat)
+    for _ in range(2):
+        saved_chat.clock.now += 50 * HOUR
+        await saved_chat.restart()
+        await saved_chat.say("!roll 1D6", "bob")
+        assert await saved_chat.wait(1199) == []
+    assert (await saved_chat.wait(2))[0].pings == ("bob",)
+
+
+async def test_the_timer_holds_while_the_bot_cannot_post(chat):
+    await forty_minutes_left(chat)
+    for _ in range(5):
+        chat.clock.now += HOUR
+        assert await chat.tables.tick(lambda server: True, lambda *place: True) == []
+    assert await chat.wait(0) == await chat.wait(2399) == []
+    assert (await chat.wait(1))[0].pings == ("bob",)
+
+
+async def test_the_timer_does_not_count_the_time_that_the_computer_slept():
+    async with Chat(stall=1500) as chat:
+        await forty_minutes_left(chat)
+        assert await chat.wait(9 * HOUR) == await chat.wait(1200) == await chat.wait(1199) == []
+        assert (await chat.wait(1))[0].pings == ("bob",)
+
+
 async def test_a_user_cannot_run_the_clock(chat):
     await begin(chat, alice(), goblin())
     assert (await chat.say("!tick", "alice")).code == "not_understood"
@@ -57,7 +90,7 @@ async def test_the_log_exports_speech_dice_and_house_rules_after_the_finish(chat
     await chat.say('"For the village!"', "alice")
     await chat.say('"Yield!" move to E3 and attack Goblin', "alice", rolls=[77])
     await chat.say("!set Lurker hp 3")
-    assert "1D100 = 77" in (await chat.say("!log 1", "watcher")).text
+    assert "1D100 = 77" in (await chat.say("!log last 1", "watcher")).text
     await chat.say("!finish")
     text = (await chat.say("!log export", "watcher")).files["gunbai-log.txt"].decode()
     for part in ("For the village!", "Yield!", "1D100 = 77", "this table: rating_cap=90"):

@@ -6,6 +6,7 @@ import pytest
 from bot.archive import Forget, Put, PutImage
 from bot.commands.call import Outcome
 from bot.storage import forgetting
+from bot.storage.faults import Fault
 from engine.events import Did
 from tests.support.duel import DUEL
 from tests.support.table import Chat
@@ -18,7 +19,7 @@ TRACES = (DAN, "Dan ", '"Dan"', "my own words", "his sheet", "his face")
 def opening(call):
     units = (unit(1, "Dan", player=DAN, portrait="face"), unit(2, "Daniel", player="eve"))
     session = new_session(call, units=units).changed(gms=("gm", DAN), names={DAN: "Dan"})
-    return saving(session, log=f"Dan joins Daniel as @{DAN}")
+    return saving(session, log="The battle opens")
 
 
 def speaking(call):
@@ -67,7 +68,30 @@ async def test_the_battle_goes_on_with_the_others_as_they_were(played):
         ("Nameless1", None),
         ("Daniel", "eve"),
     ]
-    assert (await (await played.archive()).log(session.id))[0].text == "? joins Daniel as @?"
+
+
+async def test_other_people_s_lines_stay_as_they_were(played):
+    line = {"said": "Dan the Bold strikes!", "log": "Dan is hit", "secret_log": "Dan is next"}
+    await played.do(lambda call: saving(counted(call.session), **line), "eve")
+    battle = (await played.session()).id
+    before = [e for e in await (await played.archive()).log(battle) if e.user != DAN]
+    await played.write(Forget(user=DAN), user=DAN)
+    assert [e for e in await (await played.archive()).log(battle) if e.user] == before
+
+
+async def test_a_failure_at_the_last_moment_leaves_everything_as_it_was(played, monkeypatch):
+    def full(*_):
+        raise Fault("full")
+
+    before, played.forgiving = everything(played), True
+    monkeypatch.setattr(forgetting, "_forget_in_encounters", full)
+    assert (await played.write(Forget(user=DAN), user=DAN)).status == "refused"
+    assert everything(played) == before
+
+
+async def test_two_who_leave_together_do_not_bring_each_other_back(played):
+    await asyncio.gather(*(played.write(Forget(user=u), user=u, channel=u) for u in (DAN, "eve")))
+    assert DAN not in everything(played) and '"eve"' not in everything(played)
 
 
 async def test_a_forgotten_users_message_is_still_not_carried_out_twice(played):
@@ -121,6 +145,7 @@ async def test_the_forget_command_leaves_no_trace_of_a_real_game(tally):
             assert heard.status == "ok", heard
         await chat.tables.sent("gm")
         await chat.say("!forget confirm", DAN, user_name="Dan", id="forget")
+        tally.sql("UPDATE revisions SET entry = x'' WHERE revision IN (1, 3)")  # The GM's lines.
         assert [t for t in (DAN, "Dan", "my own words", "Hero") if t in everything(tally)] == []
         assert (await chat.say("!undo")).status == (await chat.say("!next")).status == "ok"
 

@@ -6,14 +6,13 @@ import pytest
 
 from bot.messages import Message
 from bot.storage.reader import Reader
-from bot.storage.schema import MIGRATIONS
 from tests.support.make_database import FIXTURES
 from tests.support.table import SERVER, Chat
 
 
-@pytest.fixture(params=range(1, len(MIGRATIONS) + 1))
+@pytest.fixture(params=sorted(FIXTURES.glob("*.sqlite")), ids=lambda path: path.stem)
 async def old(request, tmp_path):
-    shutil.copy(FIXTURES / f"version_{request.param}.sqlite", tmp_path / "old.db")
+    shutil.copy(request.param, tmp_path / "old.db")
     async with Chat(tmp_path / "old.db") as chat:
         yield chat
 
@@ -46,3 +45,16 @@ async def test_saved_things_are_brought_into_a_new_battle(old):
     joined = await old.say("!join Hero", "alice", channel="new")
     assert joined.unit("Hero")["hp"] == 25
     assert any(unit.portrait for unit in (await old.session("new")).battle.units)
+
+
+async def test_its_battles_are_numbered_and_a_new_one_follows(old):
+    await old.say("!new", channel="free")
+    listed = (await old.say("!battles", channel="free")).text.splitlines()
+    assert [line[:2] for line in listed[:-1]] == ["#1", "#2"]
+    assert (await old.say("!log 1", channel="free")).files
+
+
+async def test_none_of_its_battles_is_deleted_unwarned(old):
+    old.clock.now += 1000 * 86_400
+    assert await old.tables.expire(365) == 0
+    assert len(await old.tables.warn(365, lambda server: True)) == 5

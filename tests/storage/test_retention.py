@@ -7,14 +7,20 @@ from bot.storage.retention import ABSENCE, DAY
 TABLES = ("battles", "revisions", "members", "replies", "parts", "uses")
 
 
+async def expire(tally, days):
+    """With every channel warned long ago."""
+    tally.sql("UPDATE battles SET warned = 0")
+    return await tally.tables.expire(days)
+
+
 async def test_only_idle_battles_expire(tally):
     for channel in range(12):
         await tally.say("new", channel=str(channel))
     tally.clock.now += 20 * DAY
     await tally.say("add", channel="0")
     tally.clock.now += 20 * DAY
-    assert await tally.tables.expire(0) == 0
-    assert await tally.tables.expire(30) == 11
+    assert await expire(tally, 0) == 0
+    assert await expire(tally, 30) == 11
     assert (await tally.say("show", channel="1")).code == "no_battle"
     await tally.restart()
     assert (await tally.say("show", channel="0")).text == "1"
@@ -22,34 +28,35 @@ async def test_only_idle_battles_expire(tally):
 
 async def test_a_clock_that_jumps_ahead_deletes_no_more_than_a_day_would(tally):
     await tally.say("new")
-    assert await tally.tables.expire(3) == 0
+    assert await expire(tally, 3) == 0
     tally.clock.now += 400 * DAY
-    assert [await tally.tables.expire(3) for _ in range(4)] == [0, 0, 0, 1]
+    assert [await expire(tally, 3) for _ in range(4)] == [0, 0, 0, 1]
 
 
 async def test_a_clock_that_was_set_back_does_not_hold_up_expiry(tally):
     await tally.say("new")
     for days in (29.5, -400):
         tally.clock.now += days * DAY
-        assert await tally.tables.expire(30) == 0
+        assert await expire(tally, 30) == 0
     tally.clock.now += 401 * DAY
-    assert await tally.tables.expire(30) == 1
+    assert await expire(tally, 30) == 1
 
 
 @pytest.mark.parametrize("error", [3650 * DAY, -3650 * DAY], ids=["ahead", "behind"])
 async def test_a_clock_that_was_wrong_at_the_first_start_is_forgotten(tally, error):
     tally.clock.now += error
-    await tally.tables.expire(3)
+    await expire(tally, 3)
     tally.clock.now -= error
     await tally.say("new")
-    assert await tally.tables.expire(3) == 0
+    assert await expire(tally, 3) == 0
     tally.clock.now += 400 * DAY
-    assert [await tally.tables.expire(3) for _ in range(4)] == [0, 0, 0, 1]
+    assert [await expire(tally, 3) for _ in range(4)] == [0, 0, 0, 1]
 
 
 async def test_a_battle_that_is_played_as_it_expires_stays(tally, monkeypatch):
     await tally.say("new")
     tally.clock.now += 40 * DAY
+    tally.sql("UPDATE battles SET warned = 0")
     database = tally.tables._database
     read = database.read
 
@@ -68,7 +75,7 @@ async def test_replies_are_trimmed_after_a_day(tally):
     await tally.say("new", id="old")
     tally.clock.now += DAY + 1
     await tally.say("add", id="recent")
-    await tally.tables.expire(0)
+    await expire(tally, 0)
     assert tally.sql("SELECT message FROM replies") == [("recent",)]
 
 

@@ -6,6 +6,7 @@ import pytest
 
 from bot.storage import schema
 from bot.storage.faults import Fault
+from bot.storage.turnstile import Turnstile
 from bot.table.tables import Tables
 from tests.support.tally import Tally
 
@@ -70,3 +71,20 @@ async def test_a_later_migration_runs_once_and_wholly_or_not_at_all(tally, tmp_p
     await tally.restart()
     assert tally.count("later") == 1
     assert (await tally.say("add")).text == "1"
+
+
+@pytest.mark.parametrize("left", [b"", b"S"])
+async def test_a_file_cut_to_nothing_is_refused_and_its_log_is_left(tmp_path, left):
+    (tmp_path / "a.db").write_bytes(left)
+    (tmp_path / "a.db-wal").write_bytes(b"the newest changes")
+    assert await refusal_of(tmp_path / "a.db") == "emptied"
+    assert (tmp_path / "a.db-wal").read_bytes() == b"the newest changes"
+
+
+async def test_no_process_writes_while_another_may_be_checkpointing(tally):
+    with closing(Turnstile(tally.database, 0)) as other:
+        with other.turn():
+            writing = asyncio.create_task(tally.say("new"))
+            await asyncio.sleep(0.1)
+            assert tally.count("battles") == 0
+        assert (await writing).status == "ok"

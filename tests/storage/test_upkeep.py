@@ -61,7 +61,7 @@ async def test_damaged_pages_are_found(tmp_path):
 
 def test_an_emptied_database_is_not_backed_up(tmp_path):
     (tmp_path / "a.db").touch()
-    with pytest.raises(Fault, match="missing"):
+    with pytest.raises(Fault, match="emptied"):
         back_up(tmp_path / "a.db", tmp_path / "b.db")
 
 

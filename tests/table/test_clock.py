@@ -1,7 +1,7 @@
 import pytest
 
 from bot.commands.call import CLOCK
-from tests.support.tally import counted, saving
+from tests.support.tally import Tally, counted, saving
 
 
 @pytest.fixture
@@ -27,8 +27,9 @@ async def test_a_timer_survives_a_restart_and_fires_once(timed):
 
 
 async def test_another_shards_timer_is_left_alone(timed):
-    timed.clock.now += 60
-    assert await timed.tables.tick(lambda server: server != "server") == []
+    async with Tally(timed.database, clock=timed.clock) as other:
+        timed.clock.now += 60
+        assert await other.tables.tick(lambda server: server != "server") == []
     assert len(await timed.wait(0)) == 1
 
 
