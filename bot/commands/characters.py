@@ -1,11 +1,14 @@
 """Each user's saved characters, which they can bring into any battle."""
 
 import re
+from collections import Counter
 from dataclasses import replace as changed
 from functools import partial
 
+import msgspec
+
 from bot.archive import Write
-from bot.commands import completion, controls, shelves
+from bot.commands import completion, controls, replacing, shelves
 from bot.commands.accounting import nothing_more
 from bot.commands.call import Call, Outcome
 from bot.commands.keywords import keyword
@@ -96,6 +99,7 @@ async def _write(call: Call, given: Fields, note: str, old: Fields | None = None
     """A template's figures are written out, so that the character works under any ruleset."""
     if lost := [name_of(key, call.words.lang) for key in given if key in _OF_ONE_BATTLE]:
         raise Refusal("not_understood", "of_one_battle", fields=lost)
+    meant_as_new = old is None and keyword(call.args.split()[0], "new", "form")
     if old is None and "name" in given:
         old = await shelves.saved_character(call, given["name"])
     base = dict(old or {})
@@ -116,7 +120,20 @@ async def _write(call: Call, given: Fields, note: str, old: Fields | None = None
             raise Refusal("not_understood", "name_taken", name=sheet["name"])
         writes.append(shelves.removal(call, "character", await _stored(call, old["name"])))
     outcome = _sheet(call, sheet, lines_of(call.words("char.saved", name=sheet["name"]), note))
+    overwrites = old and (meant_as_new or "template" in given)
+    if overwrites and (question := await _asking_first(call, [sheet])):
+        return question
     return changed(outcome, writes=(*writes, *await _keep(call, [sheet])))
+
+
+async def _asking_first(call: Call, sheets: list[Fields]) -> Outcome | None:
+    """The question, if any of these would change a saved character and it has yet to be asked."""
+    lost = []
+    for sheet in () if call.confirmed else sheets:
+        old = await shelves.take(call, "character", sheet["name"])
+        if old is not None and old != msgspec.json.encode(sheet):
+            lost.append(sheet["name"])
+    return replacing.ask(call, call.words("replace.characters", names=lost[:30])) if lost else None
 
 
 def _portable(sheet: Fields) -> Fields:
@@ -143,6 +160,11 @@ async def _import(call: Call, text: str) -> Outcome:
     if not sheets:
         raise Refusal("bad_file", "no_characters")
     names = [sheet["name"] for sheet in sheets]
+    counts = Counter(map(fold, names))
+    if twice := next((name for name in names if counts[fold(name)] > 1), None):
+        raise Refusal("bad_file", "character_twice", name=twice)
+    if question := await _asking_first(call, sheets):
+        return question
     heading = call.words("char.imported", names=names, prefix=call.prefix)
     writes = (*image_writes(imported.images), *await _keep(call, sheets))
     return changed(said(lines_of(heading, *note_lines(call, imported))), writes=writes)

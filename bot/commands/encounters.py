@@ -8,6 +8,7 @@ import msgspec
 
 from bot.archive import Encounter
 from bot.commands import replacing, shelves
+from bot.commands.accounting import nothing_more
 from bot.commands.audience import check_gm
 from bot.commands.call import Call, Outcome
 from bot.commands.keywords import take_keywords
@@ -105,6 +106,7 @@ async def export(call: Call) -> Outcome:
 async def encounters(call: Call) -> Outcome:
     removing, name = take_keywords(call.args, "remove")
     if not removing:
+        nothing_more(name, "encounters")
         names = await shelves.names_on(call, "encounter")
         key = "encounter.list" if names else "encounter.none"
         return said(call.words(key, names=names, prefix=call.prefix))

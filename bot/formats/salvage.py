@@ -17,9 +17,7 @@ from engine.battle import Battle
 from engine.refusal import Refusal
 from engine.unit import Unit
 
-_OPTIONAL = {
-    field.name for field in msgspec.structs.fields(Unit) if field.default is None
-}
+_OPTIONAL = {field.name for field in msgspec.structs.fields(Unit) if field.default is None}
 
 
 def stored_scenario(text: str, lang: Lang) -> Battle:

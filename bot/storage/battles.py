@@ -55,7 +55,9 @@ def in_channel(db: Connection, server: str, channel: str) -> list[Listed]:
         " FROM battles WHERE channel = ? AND server = ? ORDER BY number",
         (channel, server),
     )
-    return [Listed(number, id, last, _time(first, touched)) for number, id, last, touched, first in rows]
+    return [
+        Listed(number, id, last, _time(first, touched)) for number, id, last, touched, first in rows
+    ]
 
 
 def _time(entry: bytes | None, otherwise: float) -> float:

@@ -77,9 +77,7 @@ def read(
     return channel, read_server(db, message.server), replies.find(db, message)
 
 
-def write(
-    db: Connection, change: Change, forgotten: Mapping[UserId, Erasure]
-) -> Session | None:
+def write(db: Connection, change: Change, forgotten: Mapping[UserId, Erasure]) -> Session | None:
     """Gives the session as it was saved, with its revision."""
     message, writes = change.message, change.writes
     uploads = {image.digest: image.data for image in writes if isinstance(image, PutImage)}

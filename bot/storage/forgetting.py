@@ -167,6 +167,7 @@ class _Eraser:
             undoable_by=None if session.undoable_by == self._user else session.undoable_by,
             question=self._question(session.question),
             secret_question=self._question(session.secret_question),
+            requests=tuple(r for r in session.requests if r.user != self._user),
             why="",
         )
 
