@@ -19,7 +19,7 @@ _WHICH = Param("battles_from", required=False, complete=completion.worded("keywo
 
 @command("battles", "anyone", _WHICH)
 async def battles(call: Call) -> Outcome:
-    """The latest ones, or those from a number on. Anyone may keep them, since that loses nothing."""
+    """The latest ones, or those from a number on. Anyone may keep them: that loses nothing."""
     listed, words = await call.archive.battles(), call.words
     if not listed:
         return said(words("history.none"))

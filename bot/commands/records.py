@@ -68,7 +68,7 @@ async def log(call: Call) -> Outcome:
 
 
 def _number_and_count(text: str) -> tuple[str, int | None]:
-    """`2 last 10`, `直近10` and `10件` all give a count. What is left should be a battle's number."""
+    """`2 last 10`, `直近10` and `10件` all give a count. The rest should number a battle."""
     words = _FIGURES.findall(text)
     for at, word in enumerate(words):
         if keyword(word, "last") and at + 1 < len(words):

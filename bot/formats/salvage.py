@@ -1,6 +1,6 @@
 """Opens an encounter that is stored as a scenario, even one that an upload of it would fail.
 
-The bot wrote that text from a real battle, so its values need none of the checks on what people type.
+The bot wrote that text from a real battle, so it needs none of the checks on what people type.
 """
 
 import tomllib

@@ -1,4 +1,4 @@
-"""A battle as plain data that gives back exactly that battle. Unlike a scenario, no one edits it."""
+"""A battle as plain data that gives back exactly that battle. Nobody edits it by hand."""
 
 from typing import Any
 
