@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from msgspec import structs
 
-from bot.archive import Archive, Write
+from bot.archive import Archive, Asked, Write
 from bot.messages import Message, Progress, Reply
 from bot.session import Server, Session
 from bot.wording.words import Lang, Words, words_for
@@ -40,6 +40,10 @@ class Call:
     default_prefix: str = "!"
     mention: str = ""
     """How to address the bot, where the platform shows it no other text."""
+    asked: Asked | None = None
+    """The question that awaits the sender in this channel, about replacing something stored."""
+    confirmed: bool = False
+    """They have said yes to it, and this is their command again."""
     args: str = ""
     """The text after the command's name."""
     line: str = ""

@@ -5,7 +5,7 @@ import pkgutil
 from dataclasses import replace as changed
 
 import bot.commands
-from bot.commands import stamps
+from bot.commands import replacing, stamps
 from bot.commands.audience import betrays, check_gm, touches_secrets, view_of
 from bot.commands.call import CLOCK, Call, Outcome
 from bot.commands.clockwork import tick
@@ -48,6 +48,10 @@ async def dispatch(call: Call) -> Outcome:
 
 
 async def outcome_of(call: Call) -> Outcome:
+    return await replacing.minding_question(*_parsed(call), _carry_out)
+
+
+async def _carry_out(call: Call) -> Outcome:
     call, command = _parsed(call)
     try:
         return await _route(call, command)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from bot.archive import Entry, Forget
+from bot.archive import Ask, Entry, Forget
 from bot.commands.call import Call, Outcome
 from bot.messages import Message, Post
 from bot.session import Server
@@ -45,6 +45,7 @@ class Clerk:
             dice=self.dice.with_faces(message.rolls),
             now=self.clock(),
             server=server,
+            asked=channel.asked.get(message.user),
             default_lang=self.lang,
             default_prefix=self.prefix,
             mention=self.mention,
@@ -76,18 +77,20 @@ class Clerk:
             outcome = outcome.replying(partly_done=True)
         change = _change(call, outcome, channel.head)
         if change.session or change.writes or (call.dice.rolled and call.message.id is not None):
-            await self._save(change)
+            await self._save(change, channel)
         else:
             self.memory.note_reply(call.message, outcome.reply)
         return outcome
 
-    async def _save(self, change: Change) -> None:
+    async def _save(self, change: Change, channel: Channel) -> None:
         leaving = [write.user for write in change.writes if isinstance(write, Forget)]
         forgotten = {user: await erase_history(self.database, user) for user in leaving}
         saved = await self.database.write(exchange.write, change, forgotten)
         if saved:
             head = Head(saved.id, saved.revision)
-            self.memory.channels[place_of(change.message)] = Channel(head, saved)
+            self.memory.channels[place_of(change.message)] = Channel(head, saved, channel.asked)
+        if any(isinstance(write, Ask) for write in change.writes):
+            self.memory.channels.pop(place_of(change.message), None)
         if change.writes:
             self.memory.servers.pop(change.message.server, None)
         if forgotten:
@@ -98,7 +101,7 @@ class Clerk:
 def _alters(call: Call, outcome: Outcome) -> bool:
     before, after = call.open_session, outcome.session
     moved_on = after is not None and (before is None or after.battle != before.battle)
-    return moved_on or bool(outcome.writes)
+    return moved_on or any(not isinstance(write, Ask) for write in outcome.writes)
 
 
 def _change(call: Call, outcome: Outcome, seen: Head | None) -> Change:

@@ -12,6 +12,7 @@ from typing import Any, Self
 
 from msgspec.structs import replace
 
+from bot.archive import Asked
 from bot.commands.call import CLOCK
 from bot.commands.completion import complete
 from bot.commands.dispatch import concerns, dispatch
@@ -19,15 +20,17 @@ from bot.messages import IGNORED, Message, Post, Progress, Reply
 from bot.render.picture import Picture
 from bot.scene import Scene
 from bot.session import Session
-from bot.storage import battles, held, parts, replies, retention, shelves
+from bot.storage import application, battles, held, parts, replies, retention, shelves
 from bot.storage.database import Database
 from bot.storage.faults import Fault
+from bot.table import warnings
 from bot.table.clerk import Clerk, Dispatch
 from bot.table.excuses import check_size, excuse
 from bot.table.memory import Memory, place_of
 from bot.table.painters import Painters
 from bot.table.queues import Queues
 from bot.table.throttle import Allowances, Throttle
+from bot.table.timekeeper import Timekeeper
 from bot.wording.words import Lang, Words, words_for
 from engine import limits
 from engine.dice.rolling import Dice
@@ -52,7 +55,12 @@ _TICK_AGAIN = 60
 
 class Tables:
     def __init__(
-        self, clerk: Clerk, painters: Painters, throttle: Throttle | None, concerns: Concerns | None
+        self,
+        clerk: Clerk,
+        painters: Painters,
+        throttle: Throttle | None,
+        concerns: Concerns | None,
+        stall: float | None,
     ) -> None:
         self._clerk = clerk
         self._painters = painters
@@ -64,6 +72,7 @@ class Tables:
         self._drawing = asyncio.Semaphore(_DRAWINGS)
         self._in_flight: set[asyncio.Future[None]] = set()
         self._closing = False
+        self._timekeeper = Timekeeper(clerk.database, clerk.clock(), stall)
 
     @classmethod
     def open(
@@ -76,17 +85,19 @@ class Tables:
         throttle: Throttle | None = None,
         drawing_processes: int = 0,
         clock: Callable[[], float] = time.time,
+        stall: float | None = None,
         dispatch: Dispatch = dispatch,
         concerns: Concerns | None = concerns,
     ) -> Self:
         """Await it, or enter it with `async with`. Raises `Fault` if the database is unusable.
 
         With no `database` nothing is kept. With no `concerns` chatter is dispatched too, so that
-        even an ignored message's reply has its `data`.
+        even an ignored message's reply has its `data`. Over `stall` seconds between ticks is
+        time that the bot was away.
         """
         stored = Database(database)
         clerk = Clerk(stored, Memory(stored), dispatch, Dice(seed), clock, lang, prefix)
-        return cls(clerk, Painters(drawing_processes), throttle, concerns)
+        return cls(clerk, Painters(drawing_processes), throttle, concerns, stall)
 
     def __await__(self) -> Generator[Any, None, Self]:
         return self.__aenter__().__await__()
@@ -103,6 +114,7 @@ class Tables:
         self._closing = True
         if self._in_flight:
             await asyncio.wait(self._in_flight)
+        await self._timekeeper.note()
         await self._painters.close()
         await self._database.close()
 
@@ -116,7 +128,7 @@ class Tables:
                 arrived, server = await self._memory.recall(message)
                 call = self._clerk.call(message, arrived, arrived, server)
                 words = call.words
-                if not self._admits(message, call.open_session, call.typed_prefix):
+                if not self._admits(message, call.open_session, call.typed_prefix, call.asked):
                     return IGNORED
                 async with self._queues.turn(place_of(message)) as waited:
                     outcome = await self._clerk.carry_out(message, arrived if waited else None)
@@ -129,8 +141,10 @@ class Tables:
         except Exception as error:
             return excuse(error, words, message.channel)
 
-    def _admits(self, message: Message, session: Session | None, prefix: str) -> bool:
-        if not self._could_concern(message, session, prefix):
+    def _admits(
+        self, message: Message, session: Session | None, prefix: str, asked: Asked | None = None
+    ) -> bool:
+        if not (asked or self._could_concern(message, session, prefix)):
             return False
         if message.user != CLOCK:
             verdict = self._allowances.spend(message.user, self._clerk.clock())
@@ -145,7 +159,8 @@ class Tables:
         """Whether it could be for the bot at all."""
         channel, server = await self._memory.recall(message)
         prefix = server.prefix or self._clerk.prefix
-        return self._could_concern(message, channel.open_session, prefix)
+        asked = message.user in channel.asked
+        return asked or self._could_concern(message, channel.open_session, prefix)
 
     def _could_concern(self, message: Message, session: Session | None, prefix: str) -> bool:
         opening = replace(message, text=message.text[: limits.MESSAGE_LENGTH])
@@ -238,9 +253,10 @@ class Tables:
 
     async def tick(self, owns: Owns, muted: Muted = lambda *_: False) -> list[Delivery]:
         """Runs the clock of each battle that is due. Call `sent` for each, as after `handle`."""
-        due = await self._database.read(battles.due, self._clerk.clock())
-        heard = (one for one in due if owns(one.server) and not muted(one.server, one.channel))
-        ticks = await asyncio.gather(*map(self._tick, heard))
+        due = await self._timekeeper.due(
+            self._clerk.clock(), lambda server, channel: owns(server) and not muted(server, channel)
+        )
+        ticks = await asyncio.gather(*map(self._tick, due))
         return [(tick, reply) for tick, reply in ticks if reply.posts and reply.status != "refused"]
 
     async def _tick(self, due: battles.Due) -> Delivery:
@@ -261,6 +277,22 @@ class Tables:
             log.warning("The clock of channel %s is still due", due.channel, exc_info=True)
         return message, reply
 
+    async def claim(self, application_id: int) -> None:
+        """Raises `Fault` if the database is another Discord application's."""
+        await self._database.write(application.claim, str(application_id))
+
+    async def warn(
+        self, retention_days: int, owns: Owns, muted: Muted = lambda *_: False
+    ) -> list[Delivery]:
+        """Warnings of battles that `expire` may delete in 30 days. Call `sent` for each."""
+        if not retention_days:
+            return []
+        return await warnings.issue(
+            self._clerk,
+            retention_days,
+            lambda server, channel: owns(server) and not muted(server, channel),
+        )
+
     async def channel_deleted(self, channel: str) -> None:
         if await retention.delete_channel(self._database, channel):
             self._memory.clear()
@@ -279,7 +311,7 @@ class Tables:
             await self.server_left(server)
 
     async def expire(self, retention_days: int) -> int:
-        """Deletes old replies, and battles idle for that long (0: none). Gives how many battles."""
+        """Deletes old replies, and warned battles idle for that long (0: none). Counts those."""
         deleted = await retention.expire(self._database, self._clerk.clock(), retention_days)
         if deleted:
             self._memory.clear()

@@ -55,6 +55,8 @@ class Gunbai(SteadyClient):
         self._upkeep = tasks.loop(hours=1)(self._keep_up)
 
     async def setup_hook(self) -> None:
+        assert self.application_id is not None
+        await self._tables.claim(self.application_id)
         self.add_dynamic_items(Pressable)
         if not self.intents.message_content:
             self._tables.teach_mention(reading.mention_of(self))
@@ -173,10 +175,15 @@ class Gunbai(SteadyClient):
     async def _keep_up(self) -> None:
         if self.is_ready():
             await _surviving(self._tables.call_roll(self._is_in))
+            await _surviving(self._warn())
         # Of several processes, the one with shard 0 does the rest for all.
         if 0 in (self._config.shard_ids or (0,)):
             await _surviving(patiently(lambda: slash.sync(self, self._tables)))
             await _surviving(self._tables.expire(self._config.retention_days))
+
+    async def _warn(self) -> None:
+        days = self._config.retention_days
+        self._deliver(await self._tables.warn(days, self._hears, self._muted))
 
     def _deliver(self, deliveries: list[Delivery]) -> None:
         for message, reply in deliveries:

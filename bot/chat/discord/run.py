@@ -17,12 +17,15 @@ from bot.chat.discord.routes import NETWORK_ERRORS, SEND_ERRORS, describe
 from bot.commands.dispatch import outcome_of
 from bot.config import Config
 from bot.stopping import STOP_SIGNALS
+from bot.storage.faults import Fault
 from bot.table.tables import Tables
 from bot.wording.words import Words
 
 log = logging.getLogger(__name__)
 
 FIRST_PAUSE = 5.0
+_STALL_SECONDS = 30
+"""A longer wait between ticks means no connection, or a computer that slept."""
 _GC_THRESHOLDS = (5000, 10, 20)
 """Lets a command's objects die young, so that a full collection is seldom due."""
 _BAD_TOKEN, _BAD_SHARDS = 4004, (4010, 4011)
@@ -55,6 +58,7 @@ async def serve(config: Config, words: Words, stop: asyncio.Event) -> int:
         prefix=config.prefix,
         throttle=config.throttle,
         drawing_processes=config.drawing_processes,
+        stall=_STALL_SECONDS,
         dispatch=outcome_of,  # Nothing here reads a report of the state.
     ) as tables:
         return await _stay_connected(config, tables, words, stop)
@@ -67,6 +71,8 @@ async def _stay_connected(config: Config, tables: Tables, words: Words, stop: as
         error = await _connect(config, tables, logins, stop)
         if stop.is_set():
             break
+        if isinstance(error, Fault) and error.reason == "other_application":
+            raise error
         if fatal := _fatal(error, config):
             log.critical(words(f"discord.{fatal}"))
             return 1
