@@ -46,11 +46,16 @@ class Paced(greenlet.greenlet):
         self.parent.switch(awaited)
 
 
+def current() -> Budget:
+    """That of the running command. Outside one, nothing is held to it."""
+    command = greenlet.getcurrent()
+    return command.budget if isinstance(command, Paced) else Budget(SECONDS)
+
+
 @contextmanager
 def keeping(share: float) -> Iterator[None]:
     """`Overtime` comes early in this block, leaving a share of the command's time to finish in."""
-    command = greenlet.getcurrent()
-    budget = command.budget if isinstance(command, Paced) else Budget(SECONDS)
+    budget = current()
     whole = budget.limit
     try:
         budget.limit = whole * (1 - share)

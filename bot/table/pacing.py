@@ -9,9 +9,9 @@ import heapq
 import itertools
 import time
 import types
-from collections.abc import Callable, Coroutine, Generator
+from collections.abc import Awaitable, Callable, Generator
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from bot.budget import SECONDS, Budget, Overtime
 from bot.table.preemption import PAUSED, Job
@@ -38,10 +38,14 @@ class Pacer:
         self._tickets = itertools.count()
         self._lane: asyncio.Task[None] | None = None
 
-    async def run(self, work: Coroutine[Any, Any, T]) -> T:
+    async def run(self, work: Awaitable[T]) -> T:
         """Raises a `too_big` refusal if the work runs out of time."""
+
+        async def awaited() -> T:
+            return await work
+
         try:
-            return await self._drive(Job(work, Budget(self._seconds)))
+            return await self._drive(Job(awaited(), Budget(self._seconds)))
         except Overtime as stop:
             stop.__traceback__ = None  # Its frames hold all the memory of the stopped work.
         raise Refusal("too_big", "overtime", seconds=self._seconds)

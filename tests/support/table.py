@@ -145,8 +145,8 @@ class Chat:
         ticks = await self._watch(self.tables.tick(lambda server: True))
         return [self._hear(reply) for _, reply in ticks]
 
-    async def complete(self, command, param, typed="", user="gm", earlier=""):
-        message = Message(user=user, text=earlier, server=SERVER, channel=CHANNEL, addressed=True)
+    async def complete(self, command, param, typed="", user="gm", earlier="", channel=CHANNEL):
+        message = Message(user=user, text=earlier, server=SERVER, channel=channel, addressed=True)
         return await self._watch(self.tables.complete(message, command, param, typed))
 
     async def session(self, channel=CHANNEL, server=SERVER):
