@@ -3,7 +3,7 @@
 import re
 
 _MARKS = ('""', "“”", "””", '“"', "„“", "＂＂", "「」", "｢｣", "『』", "‘’", "«»")
-_QUOTED = "|".join(f"{first}[^{last}]*{last}" for first, last in _MARKS) + r"|'[^']+'(?!\S)"
+_QUOTED = "|".join(f"{m[0]}[^{m[1]}]*{m[1]}" for m in _MARKS) + r"|'[^']+'(?!\S)"
 _WHOLE = re.compile(_QUOTED)
 _WORD = re.compile(rf"{_QUOTED}|(?:{_QUOTED}|\S)+")
 
@@ -23,5 +23,5 @@ def unquoted(text: str) -> str:
 
 def quoted(text: str) -> str:
     """In the first marks that the text does not itself close."""
-    forms = (f"{first}{text}{last}" for first, last in _MARKS if last not in text)
+    forms = (f"{marks[0]}{text}{marks[1]}" for marks in _MARKS if marks[1] not in text)
     return text if is_quoted(text) else next(forms, text)
