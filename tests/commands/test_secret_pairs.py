@@ -1,0 +1,126 @@
+"""Pairs of battles that differ only in secrets give players the same replies to every command."""
+
+import random
+
+import pytest
+
+import bot.commands.dispatch  # noqa: F401  (registers the commands)
+from bot.commands.registry import COMMANDS
+from bot.formats import catalog
+from tests.support import twins
+from tests.support.table import Chat
+
+SAMPLES = {
+    "walk": ["walk {cell}", "walk F5", "walk D5"], "run": ["run {cell}"], "step": ["step F5"],
+    "jump": ["jump E7"], "wait": ["wait"], "face": ["face S"], "fly": ["fly"], "land": ["land"],
+    "dive": ["dive"], "surface": ["surface"], "mode": ["mode crawl"],
+    "attack": ["attack Goblin", "attack Lurker"], "shoot": ["shoot Ogre"], "cast": ["cast Ogre"],
+    "heal": ["heal Ali"], "support": ["support Bob hit+5 2 turns"], "skill": ["skill Rally Bob"],
+    "ward": ["ward radius 3 defence+5 2 turns"], "sense": ["sense"], "seek": ["seek"],
+    "lie": ["lie"], "stand": ["stand"], "equip": ["equip Bow"], "use": ["use potion"],
+    "open": ["open"], "close": ["close"], "mount": ["mount Page"], "dismount": ["dismount"],
+    "do": ["do shout 1"], "delay": ["delay"], "end": ["end"] * 4, "select": ["select Bob"],
+    "act": ["act walk F4, attack Goblin"], "endphase": ["endphase"], "menu": ["menu walk", "menu more"],
+    "yes": ["yes"], "no": ["no"], "choose": ["choose 1"], "defend": ["defend"], "take": ["take"],
+    "admit": ["admit", "admit 1"], "undo": ["undo", "undo 2"], "redo": ["redo"],
+    "board": ["board", "board private", "board text", "board Lurker"], "order": ["order"],
+    "range": ["range", "range Goblin"], "zones": ["zones"], "targets": ["targets"], "why": ["why"],
+    "try": ["try attack Goblin", "try walk {cell}"], "threat": ["threat"],
+    "status": ["status", "status Goblin", "status Lurker"], "measure": ["measure Alice {cell}"],
+    "join": ["join", "join Zed {cell}", "join Spy team=red"], "claim": ["claim Page", "claim Lurker", "claim Ogre"],
+    "help": ["help"], "rules": ["rules"], "roll": ["roll 2D6"], "log": ["log", "log export", "log gm"],
+    "replay": ["replay"], "config": ["config", "config joins open"], "char": ["char"], "gm": ["gm"],
+    "export": ["export"], "encounters": ["encounters"], "forget": ["forget"], "load": ["load"],
+    "new": ["new nowhere 0x0"], "demo": ["demo nothing"], "solo": ["solo"], "battles": ["battles"],
+    "start": ["start"], "finish": ["finish"], "pause": ["pause"], "resume": ["resume"],
+    "next": ["next"] * 3, "force": ["force walk {cell}"], "auto": ["auto"] * 2, "suggest": ["suggest"],
+    "spawn": ["spawn name=Goblin x2", "spawn name=Imp at={cell}"], "place": ["place Page {cell}"],
+    "set": ["set Page initiative 50", "set Page size large"], "damage": ["damage Page 1"],
+    "effect": ["effect Goblin slow move-1 2 turns"], "remove": ["remove Page"], "hide": ["hide Ogre"],
+    "reveal": ["reveal Goblin"], "swap": ["swap Alice Bob"], "ally": ["ally blue gold"],
+    "paint": ["paint wall {cell}"], "resize": ["resize 9x8"], "rule": ["rule zoc stop"],
+    "save": ["save Mill"], "simulate": ["simulate"], "title": ["title Mill"], 
+}  # fmt: skip
+GMS_OWN = {"undo", "redo", "simulate", "reveal"}
+"""Only players send these. From a GM they are meant to act on secrets, or answer in private."""
+LINES_A_BATTLE = 20
+
+
+def test_every_command_has_a_sample():
+    assert COMMANDS.keys() - SAMPLES.keys() == set()
+
+
+def sender(name, session, rng):
+    authority, awaited = COMMANDS[name].authority, session.awaited
+    if name in GMS_OWN or rng.random() < 0.15:
+        mover = session.undoable_by
+        return mover if mover in twins.PLAYERS else rng.choice(twins.PLAYERS)
+    if authority == "gm" or name in ("admit", "config"):
+        return "gm"
+    if authority == "anyone":
+        return rng.choice(twins.PLAYERS)
+    return (awaited and awaited.player) or "gm"
+
+
+async def compare(plain, secret, line, user):
+    """Gives False if the line led to a discovery, after which the battles rightly differ."""
+    if user == "gm":
+        await twins.end_secret_turns(plain)
+        await twins.end_secret_turns(secret)
+    befores = await plain.session(), await secret.session()
+    without, with_them = await plain.say(f"!{line}", user), await secret.say(f"!{line}", user)
+    if await twins.discovery(plain, befores[0]) or await twins.discovery(secret, befores[1]):
+        return False
+    assert twins.got(with_them, user) == twins.got(without, user), (user, line)
+    assert twins.scenes(with_them) == twins.scenes(without), (user, line)
+    return True
+
+
+async def play_a_pair(ruleset, lines, rng):
+    """Takes lines from the list until the battle ends or something is discovered."""
+    async with Chat() as plain, Chat() as secret:
+        await twins.lay(plain, ruleset, hurt=0)
+        await twins.lay(secret, ruleset, hurt=1)
+        lobby = rng.choice((0, 0, 3))
+        for step in range(LINES_A_BATTLE):
+            if not lines or (await plain.session()).finished:
+                break
+            for _ in range(3 if step == 0 else rng.choice((0, 1, 1, 2))):
+                if not await twins.scheme(secret, rng):
+                    return
+            session = await plain.session()
+            if session.paused or step == lobby:
+                await compare(plain, secret, "resume" if session.paused else "start", "gm")
+                continue
+            takes_back = session.undoable_by in twins.PLAYERS and rng.random() < 0.4
+            name, line = ("undo", "undo") if takes_back else lines.pop()
+            user = sender(name, session, rng)
+            if not await compare(plain, secret, line.format(cell=rng.choice(twins.CELLS)), user):
+                return
+        assert await twins.completions(secret, "bob") == await twins.completions(plain, "bob")
+        await compare(plain, secret, "log export", "eve")
+
+
+@pytest.mark.parametrize("seed", range(SEEDS := int(__import__("os").environ.get("S", 1))))
+@pytest.mark.parametrize("ruleset", catalog.ruleset_names())
+async def test_secrets_change_nothing_that_players_get(ruleset, seed):
+    rng = random.Random(f"{ruleset} {seed}")
+    lines = [(name, line) for name in sorted(COMMANDS) for line in SAMPLES[name]]
+    rng.shuffle(lines)
+    while lines:
+        await play_a_pair(ruleset, lines, rng)
+
+
+async def test_the_comparison_notices_what_is_not_secret():
+    async with Chat() as plain, Chat() as secret:
+        await twins.lay(plain, "tactics", hurt=0)
+        await twins.lay(secret, "tactics", hurt=9)
+        with pytest.raises(AssertionError):
+            await compare(plain, secret, "status Goblin", "alice")
+
+
+async def test_the_gm_s_schemes_do_leave_hidden_units(chat):
+    await twins.lay(chat, "tactics", hurt=0)
+    for seed in range(3):
+        assert await twins.scheme(chat, random.Random(seed))
+    assert any(unit.hidden for unit in (await chat.session()).battle.units)
