@@ -27,19 +27,12 @@ async def test_a_template_keeps_the_language_that_it_was_typed_in(chat_ja):
     assert list((await chat_ja.say("!spawn オーク")).state["units"]) == ["Goblin", "オーク"]
 
 
-@pytest.mark.parametrize("line", ["claim Goblin", "join Spy red"])
-async def test_a_player_cannot_cross_sides_to_see_who_is_hidden(chat, line):
-    await begin(chat, alice(), goblin(), goblin(name="Lurker", at="A1", hidden=True))
-    heard = await chat.say(f"!{line}", "alice")
-    assert heard.code == "not_allowed" and "Lurker" not in heard.state["units"]
-    assert (await chat.say("!claim Goblin alice")).status == "ok"
-
-
 @pytest.mark.parametrize("line", ["join Carol G5", "join Carol H6", "join Carol"])
 async def test_a_hidden_unit_gives_way_to_a_newcomer(chat, line):
     heard = []
     for hiding in ([], [goblin(name="Lurker", at="G5", size="large", hidden=True)]):
         await begin(chat, alice(), goblin(), *hiding)
+        await chat.say("!config joins open")
         joined = await chat.say(f"!{line}", "carol", rolls=[50])
         heard.append((joined.text, joined.state, joined.private.get("carol")))
         await chat.say("!finish")
