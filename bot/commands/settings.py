@@ -67,6 +67,7 @@ _TABLE: dict[str, Callable[[str], object]] = {
     "theme": _choice("light", "dark"),
     "pictures": _switch,
     "listen": _switch,
+    "joins": _choice("ask", "open"),
     "remind": _duration,
     "timer": _duration,
 }
@@ -81,6 +82,7 @@ _SUGGESTED = {
     "theme": ("light", "dark"),
     "pictures": ("on", "off"),
     "listen": ("on", "off"),
+    "joins": ("ask", "open"),
     "remind": ("10m", "1h", "12h", "1d", "off"),
     "timer": ("5m", "1h", "1d", "3d", "off"),
 }

@@ -26,11 +26,11 @@ def is_players_side(battle: Battle, team: str | None) -> bool:
 def keep_side(play: Play, before: Battle) -> None:
     """Call it after a change that may have given a unit a player."""
     view = public_view(play.battle)
-    if view.side is not None or not (played := _played_teams(view)):
+    played, were_played = _played_teams(view), _played_teams(public_view(before))
+    if view.side is not None or len(played) <= len(were_played):
         return
     usual = played[0] == ENEMIES_TEAM or any(unit.team == PLAYERS_TEAM for unit in view.units)
-    settled = usual or _played_teams(public_view(before))
-    play.change(side=players_team(before) if settled else played[0])
+    play.change(side=players_team(before) if usual or were_played else played[0])
 
 
 def _played_teams(view: Battle) -> list[str]:
