@@ -10,44 +10,33 @@ from bot.formats import catalog
 from tests.support import twins
 from tests.support.table import Chat
 
-SAMPLES = {
-    "walk": ["walk {cell}", "walk F5", "walk D5"], "run": ["run {cell}"], "step": ["step F5"],
-    "jump": ["jump E7"], "wait": ["wait"], "face": ["face S"], "fly": ["fly"], "land": ["land"],
-    "dive": ["dive"], "surface": ["surface"], "mode": ["mode crawl"],
-    "attack": ["attack Goblin", "attack Lurker"], "shoot": ["shoot Ogre"], "cast": ["cast Ogre"],
-    "heal": ["heal Ali"], "support": ["support Bob hit+5 2 turns"], "skill": ["skill Rally Bob"],
-    "ward": ["ward radius 3 defence+5 2 turns"], "sense": ["sense"], "seek": ["seek"],
-    "lie": ["lie"], "stand": ["stand"], "equip": ["equip Bow"], "use": ["use potion"],
-    "open": ["open"], "close": ["close"], "mount": ["mount Page"], "dismount": ["dismount"],
-    "do": ["do shout 1"], "delay": ["delay"], "end": ["end"] * 4, "select": ["select Bob"],
-    "act": ["act walk F4, attack Goblin"], "endphase": ["endphase"], "menu": ["menu walk", "menu more"],
-    "yes": ["yes"], "no": ["no"], "choose": ["choose 1"], "defend": ["defend"], "take": ["take"],
-    "admit": ["admit", "admit 1"], "undo": ["undo", "undo 2"], "redo": ["redo"],
-    "board": ["board", "board private", "board text", "board Lurker"], "order": ["order"],
-    "range": ["range", "range Goblin"], "zones": ["zones"], "targets": ["targets"], "why": ["why"],
-    "try": ["try attack Goblin", "try walk {cell}"], "threat": ["threat"],
-    "status": ["status", "status Goblin", "status Lurker"], "measure": ["measure Alice {cell}"],
-    "join": ["join", "join Zed {cell}", "join Spy team=red"], "claim": ["claim Page", "claim Lurker", "claim Ogre"],
-    "help": ["help"], "rules": ["rules"], "roll": ["roll 2D6"], "log": ["log", "log export", "log gm"],
-    "replay": ["replay"], "config": ["config", "config joins open"], "char": ["char"], "gm": ["gm"],
-    "export": ["export"], "encounters": ["encounters"], "forget": ["forget"], "load": ["load"],
-    "new": ["new nowhere 0x0"], "demo": ["demo nothing"], "solo": ["solo"], "battles": ["battles"],
-    "start": ["start"], "finish": ["finish"], "pause": ["pause"], "resume": ["resume"],
-    "next": ["next"] * 3, "force": ["force walk {cell}"], "auto": ["auto"] * 2, "suggest": ["suggest"],
-    "spawn": ["spawn name=Goblin x2", "spawn name=Imp at={cell}"], "place": ["place Page {cell}"],
-    "set": ["set Page initiative 50", "set Page size large"], "damage": ["damage Page 1"],
-    "effect": ["effect Goblin slow move-1 2 turns"], "remove": ["remove Page"], "hide": ["hide Ogre"],
-    "reveal": ["reveal Goblin"], "swap": ["swap Alice Bob"], "ally": ["ally blue gold"],
-    "paint": ["paint wall {cell}"], "resize": ["resize 9x8"], "rule": ["rule zoc stop"],
-    "save": ["save Mill"], "simulate": ["simulate"], "title": ["title Mill"], 
-}  # fmt: skip
+_LINES = """
+walk {cell}; walk F5; walk D5; run {cell}; step F5; jump E7; wait; face S; fly; land; dive;
+surface; mode crawl; attack Goblin; attack Lurker; shoot Ogre; cast Ogre; heal Ali;
+support Bob hit+5 2 turns; skill Rally Bob; ward radius 3 defence+5 2 turns; sense; seek; lie;
+stand; equip Bow; use potion; open; close; mount Page; dismount; do shout 1; delay; end; end;
+end; end; select Bob; act walk F4, attack Goblin; endphase; menu walk; menu more; yes; no;
+choose 1; defend; take; admit; admit 1; undo; undo 2; redo; board; board private; board text;
+board Lurker; order; range; range Goblin; zones; targets; why; try attack Goblin;
+try walk {cell}; threat; status; status Goblin; status Lurker; measure Alice {cell}; join;
+join Zed {cell}; join Spy team=red; claim Page; claim Lurker; claim Ogre; help; rules; roll 2D6;
+log; log export; log gm; replay; config; config joins open; char; gm; export; encounters;
+forget; load; new nowhere 0x0; demo nothing; solo; battles; start; finish; pause; resume; next;
+next; next; force walk {cell}; auto; auto; suggest; spawn name=Goblin x2;
+spawn name=Imp at={cell}; place Page {cell}; set Page initiative 50; set Page size large;
+damage Page 1; effect Goblin slow move-1 2 turns; remove Page; hide Ogre; reveal Goblin;
+swap Alice Bob; ally blue gold; paint wall {cell}; resize 9x8; rule zoc stop; save Mill;
+simulate; title Mill
+"""
+SAMPLES = [(line.split()[0], line.strip()) for line in _LINES.split(";")]
+"""Each with its command. One that is repeated keeps the battle moving."""
 GMS_OWN = {"undo", "redo", "simulate", "reveal"}
 """Only players send these. From a GM they are meant to act on secrets, or answer in private."""
 LINES_A_BATTLE = 20
 
 
 def test_every_command_has_a_sample():
-    assert COMMANDS.keys() - SAMPLES.keys() == set()
+    assert COMMANDS.keys() - dict(SAMPLES).keys() == set()
 
 
 def sender(name, session, rng):
@@ -105,7 +94,7 @@ async def play_a_pair(ruleset, lines, rng):
 @pytest.mark.parametrize("ruleset", catalog.ruleset_names())
 async def test_secrets_change_nothing_that_players_get(ruleset, seed):
     rng = random.Random(f"{ruleset} {seed}")
-    lines = [(name, line) for name in sorted(COMMANDS) for line in SAMPLES[name]]
+    lines = [sample for sample in SAMPLES if sample[0] in COMMANDS]
     rng.shuffle(lines)
     while lines:
         await play_a_pair(ruleset, lines, rng)

@@ -6,7 +6,6 @@ from msgspec.structs import asdict
 
 from bot.commands.audience import secret_turn
 from bot.commands.registry import COMMANDS
-
 from tests.support.scenarios import BOW, SPELL, SWORD, alice, bob, goblin, scenario
 
 PLAYERS = ("alice", "bob", "eve")
