@@ -15,6 +15,7 @@ from bot.commands.lookup import after_prefix, find_command, near_commands
 from bot.commands.posts import refused
 from bot.commands.registry import COMMANDS, Command
 from bot.commands.reports import state_report
+from bot.commands.requests import awaits_leave_from, minding_requests
 from bot.commands.rolling import roll_text
 from bot.language.reader import read_aside
 from bot.language.reading import Chatter, Unreadable
@@ -35,7 +36,9 @@ def concerns(message: Message, session: Session | None, prefix: str) -> bool:
     if message.addressed or after_prefix(message.text, prefix) is not None:
         return True
     return session is not None and (
-        is_dice(message.text, session) or is_listened_to(session, message.user)
+        is_dice(message.text, session)
+        or is_listened_to(session, message.user)
+        or awaits_leave_from(session, message.user)
     )
 
 
@@ -54,7 +57,7 @@ async def outcome_of(call: Call) -> Outcome:
 async def _carry_out(call: Call) -> Outcome:
     call, command = _parsed(call)
     try:
-        return await _route(call, command)
+        return await minding_requests(call, command, lambda: _route(call, command))
     except Refusal as refusal:
         return refused(call, refusal, privately=betrays(refusal) or touches_secrets(call))
 

@@ -38,7 +38,7 @@ def ask(call: Call, text: str) -> Outcome:
 
 async def minding_question(call: Call, command: Command | None, carry_out: CarryOut) -> Outcome:
     """Takes an answer to the sender's question. Any other command of theirs withdraws it."""
-    question, stamp = _standing(call), call.message.stamp
+    question, stamp = standing(call), call.message.stamp
     answer = _answer(call, command) if call.asked else None
     if stamp and stamp.startswith(_STAMP):
         if question is None or question.stamp != stamp:
@@ -55,7 +55,8 @@ async def minding_question(call: Call, command: Command | None, carry_out: Carry
     return changed(outcome, writes=(Ask(question=None), *outcome.writes))
 
 
-def _standing(call: Call) -> Asked | None:
+def standing(call: Call) -> Asked | None:
+    """The sender's question, unless it has lapsed."""
     question, session = call.asked, call.open_session
     if question is None or call.now - question.time > _SECONDS:
         return None

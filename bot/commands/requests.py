@@ -5,6 +5,7 @@ from dataclasses import replace as changed
 
 from msgspec.structs import replace
 
+from bot.commands import replacing
 from bot.commands.admission import ask_which, settle
 from bot.commands.call import Call, Outcome
 from bot.commands.registry import Command
@@ -30,7 +31,7 @@ async def minding_requests(
     if session is None or not session.requests or (command and command.name == "admit"):
         return await route()
     word = _answer_in(call, command)
-    if word is None:
+    if word is None or replacing.standing(call):
         return _noting_questions(call, await route())
     others = session.question and session.question.user != call.user
     if call.is_gm and others and not session.secret_question:
