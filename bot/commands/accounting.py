@@ -30,8 +30,12 @@ def misused(text: str, usage: Refusal) -> Refusal:
 
 def nothing_more(rest: str, command: str = "any") -> None:
     """Refuses whatever a parser has left over, unless it is filler."""
-    if _filler(command).sub("", fold(rest)):
+    if not is_filler(rest, command):
         raise unused(rest)
+
+
+def is_filler(text: str, command: str = "any") -> bool:
+    return not _filler(command).sub("", fold(text))
 
 
 def at_most_one(words: Iterable[str]) -> None:

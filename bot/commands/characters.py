@@ -49,7 +49,6 @@ _FORM_LINE = re.compile(r"^(?:more=|\w+=\s*$)", re.MULTILINE)
     Param("name", required=False, complete=shelves.offering_shelf("character"), quoted=True),
     Param("fields", required=False),
     Param("file", required=False, kind="file"),
-    multiline=True,
 )
 async def char(call: Call) -> Outcome:
     """The action can be left out: a line makes or edits, a picture or a file is what it is."""

@@ -6,6 +6,7 @@ from dataclasses import replace as changed
 
 import bot.commands
 from bot.commands import replacing, stamps
+from bot.commands.accounting import is_filler
 from bot.commands.audience import betrays, check_gm, touches_secrets, view_of
 from bot.commands.call import CLOCK, Call, Outcome
 from bot.commands.clockwork import tick
@@ -79,9 +80,16 @@ async def _route(call: Call, command: Command | None) -> Outcome:
         return await tick(call)
     if not call.line:
         return await overhear(call)
-    if command is None or (call.args and not command.params and command.authority != "unit"):
+    if command is None or _may_be_a_sentence(call, command):
         return await _unlisted(call, command)
     return await _run(call, command)
+
+
+def _may_be_a_sentence(call: Call, command: Command) -> bool:
+    """`take the potion` may be one. `戦闘終了 お願いします` must not be read as ending a turn."""
+    if command.params or command.authority == "unit" or is_filler(call.args, command.name):
+        return False
+    return command.authority != "gm" or not call.line[: -len(call.args)][-1:].isspace()
 
 
 async def _run(call: Call, command: Command) -> Outcome:

@@ -1,6 +1,7 @@
 """Help that fits what the asker can do now."""
 
 from bot.commands import completion, controls
+from bot.commands.accounting import is_filler
 from bot.commands.answering import defender
 from bot.commands.audience import channel_view, own_turn
 from bot.commands.call import Call, Outcome
@@ -30,8 +31,10 @@ async def give_help(call: Call) -> Outcome:
     if keyword(call.args, "all"):
         return said(lines_of(*(_command_list(call, authority) for authority in _AUTHORITIES)))
     if call.args:
-        found, _ = find_command(call.args.removeprefix(prefix))
-        return said(_command_help(call, found)) if found else await rules(call)
+        found, rest = find_command(call.args.removeprefix(prefix))
+        if found and is_filler(rest):
+            return said(_command_help(call, found))
+        return await rules(call)
     by_mention = words("discord.by_mention", mention=call.mention) if call.mention else ""
     text = lines_of(*await call.aside(_advice, call), words("help.more", prefix=prefix), by_mention)
     start = (

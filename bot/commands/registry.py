@@ -56,15 +56,13 @@ COMMANDS: dict[str, Command] = {}
 """Complete once `bot.commands.dispatch` is imported."""
 
 
-def command(
-    name: str, authority: Authority, *params: Param, multiline: bool = False
-) -> Callable[[Handler], Handler]:
+def command(name: str, authority: Authority, *params: Param) -> Callable[[Handler], Handler]:
     """However it is reached, a command first refuses what it has no place for."""
 
     def register(handler: Handler) -> Handler:
         async def checked(call: Call) -> Outcome:
             if not COMMANDS[name].declares:
-                files = sum(param.kind == "file" for param in params) or multiline
+                files = sum(param.kind == "file" for param in params)
                 check_shape(call, name, takes_words=bool(params), files=files)
             return await handler(call)
 

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from bot.archive import Put
 from bot.commands import completion
+from bot.commands.accounting import shortened
 from bot.commands.audience import check_gm
 from bot.commands.call import Call, Outcome
 from bot.commands.keywords import keyword, spelling
@@ -26,6 +27,7 @@ _SECONDS = {"days": 86_400, "hours": 3_600, "minutes": 60}
 _DURATION = re.compile(r"([0-9]{1,5}) ?(\D+)")
 _LONGEST_WAIT = 90 * _SECONDS["days"]
 _MOVE_FIELDS = 20
+_FIELD_LENGTH = 32
 
 
 def _choice(*values: str) -> Callable[[str], object]:
@@ -58,8 +60,11 @@ def _prefix(text: str) -> str:
 
 
 def _move_fields(text: str) -> tuple[str, ...] | None:
-    names = (name.strip()[:32] for name in re.split("[,、，]", text))
-    return None if keyword(text, "off") else tuple(filter(None, names))[:_MOVE_FIELDS] or None
+    names = tuple(filter(None, map(str.strip, re.split("[,、，]", text))))
+    if lost := [name for name in names if len(name) > _FIELD_LENGTH] or names[_MOVE_FIELDS:]:
+        room = {"most": _MOVE_FIELDS, "length": _FIELD_LENGTH}
+        raise Refusal("too_big", "move_fields_limit", text=shortened(lost[0]), **room)
+    return None if keyword(text, "off") else names or None
 
 
 _TABLE: dict[str, Callable[[str], object]] = {

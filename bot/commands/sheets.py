@@ -25,6 +25,7 @@ _WORDS = 200
 _COPIES = re.compile(
     r"(?:^|\s|(?<=[^\x00-\x7f]))[xｘXＸ×*＊]\s?(\d{1,6})(?=\s|$)|\s?(\d{1,6})体|^(\d{1,6})\s"
 )
+_OBJECT = re.compile("(?<=[^ぁ-ゖ])を(?=$|[ A-Za-zＡ-Ｚａ-ｚ])")
 _SUFFIX = re.compile(r"[a-z]|[0-9]+")
 
 
@@ -66,6 +67,7 @@ async def read_sheet_line(
     named = named or bool(names)
     count, words = _take_count(call, words) if several else (None, words)
     lead, cells, rest = _parts(words, named=named)
+    lead = [word for word in lead if not _is_courtesy(word)]
     sheet = _take_marks(lead)
     if several and count is None and lead and lead[-1].isdecimal() and _ends_in_kind(call, lead):
         count = whole_number(lead.pop(), 1)
@@ -121,11 +123,11 @@ def _parts(words: list[str], *, named: bool) -> tuple[list[str], list[str], list
     """The words before the fields, the cells, and the fields. A first word like PC1 is a name."""
     first = _first_field(words)
     before, rest = words[:first], words[first:]
-    while len(rest) > 1 and _is_stray_cell(*rest[-2:]):
+    while len(rest) > 1 and _is_stray(*rest[-2:]):
         before.insert(first, rest.pop())
     lead: list[str] = []
     cells: list[str] = []
-    for word in before:
+    for word in _OBJECT.sub(" ", " ".join(before)).split():
         if (lead or named) and (found := _cells(word)):
             cells += found
             if lead and keyword(lead[-1], "particle", "and"):
@@ -139,6 +141,11 @@ def _cells(word: str) -> list[str]:
     """`C4`, `C4に` or `C4,D4`."""
     cells = [read_cell(part) for part in re.split("[,、，と]", without_particles(word)) if part]
     return [str(cell) for cell in cells] if all(cells) else []
+
+
+def _is_courtesy(word: str) -> bool:
+    """参加します and `join please` name nobody."""
+    return bool(keyword(word.rstrip("!！。"), "courtesy")) and not word.istitle()
 
 
 def _take_marks(lead: list[str]) -> Fields:
@@ -159,14 +166,25 @@ def _team(word: str) -> str | None:
 async def _name_and_template(call: Call, words: list[str], *, named: bool) -> Fields:
     """`[NAME] TEMPLATE`, where a saved character will do for a template."""
     saved, whole = set(map(fold, await names_on(call, "character"))), " ".join(words)
+    if fold(whole) not in saved:
+        words = _without_articles(call, words)
+        whole = " ".join(words)
     if not words:
         return {}
     if template_of(call, whole) or fold(whole) in saved:
         return {"template" if named or template_of(call, whole) else "name": whole}
     if named:
         raise _unknown_template(call, whole)
+    return _divided(call, words, saved)
+
+
+def _divided(call: Call, words: list[str], saved: set[str]) -> Fields:
+    """Words that are not all one template are a name, with or without one."""
+    whole = " ".join(words)
     for cut in range(1, len(words)):
         head, tail = " ".join(words[:cut]), " ".join(words[cut:])
+        if fold(head).endswith((",", "、")):  # A list of units, as in `goblin, orc`.
+            raise _unknown_template(call, whole)
         if (template_of(call, tail) or fold(tail) in saved) and _is_name(words[:cut], tail):
             return {"name": head, "template": tail}
         if template_of(call, head) and _SUFFIX.fullmatch(fold(tail)):
@@ -177,6 +195,16 @@ async def _name_and_template(call: Call, words: list[str], *, named: bool) -> Fi
         return {"name": whole}
     plainly_named = len(words) == 2 and not words[0].islower() and not _team(words[0])
     raise _unknown_template(call, words[1] if plainly_named else whole)
+
+
+def _without_articles(call: Call, words: list[str]) -> list[str]:
+    """`an orc`, `as Mira` and `Mira the archer`, but not `Mira the Bold`."""
+    kept: list[str] = []
+    for at, word in reversed(list(enumerate(words))):
+        leads = kept and (at == 0 or template_of(call, " ".join(kept)))
+        if not (leads and word.islower() and keyword(word, "article")):
+            kept.insert(0, word)
+    return kept
 
 
 def _is_name(words: list[str], template: str) -> bool:
@@ -210,12 +238,14 @@ def _first_field(words: list[str]) -> int:
     return len(words)
 
 
-def _is_stray_cell(before: str, word: str) -> bool:
-    """In `hp=30 C4` the cell is no field, though `hp=30 AP4` is one."""
+def _is_stray(before: str, word: str) -> bool:
+    """In `hp=30 C4` the cell is no field, though `hp=30 AP4` is one. `hidden` may follow it."""
     awaits_value = fold(before).endswith(("=", ":")) or (
         is_field_name(before) and not keyword(before, "hidden")
     )
-    return not awaits_value and bool(_cells(word)) and not _is_field(word)
+    return (
+        not awaits_value and bool(_cells(word) or keyword(word, "hidden")) and not _is_field(word)
+    )
 
 
 def _is_field(word: str) -> bool:

@@ -19,6 +19,8 @@ async def figures(chat, line, ruleset="tactics"):
         ("spawn young purple dragon", "Dragon"),
         ("spawn Young Red Dragon", "Young Red Dragon"),
         ("spawn red dragon", "red dragon"),
+        ("spawn goblin, orc", "goblin, orc"),
+        ("spawn 2 orcs x3", "x3"),
         ("spawn goblin shaman", "shaman"),
         ("join Mira wizard", '"wizard"'),
         ("join Mira archr", "Archer"),
@@ -60,6 +62,10 @@ async def test_what_a_line_cannot_use_is_refused_by_name(chat, line, named):
         ("Orc B", "Orc B"),
         ("guard 2 orc", "guard 2"),
         ("O'Neil orc", "O'Neil"),
+        ("an orc please", "Orc"),
+        ("Grum the orc", "Grum"),
+        ("Grum as an orc", "Grum"),
+        ("オークを お願いします", "オーク"),
     ],
 )
 async def test_a_name_is_told_from_its_template(chat, words, name):
@@ -75,6 +81,12 @@ async def test_a_slash_command_s_name_needs_no_quotes(chat):
     given = {"name": 'red "Tom" hp', "template": "Archer"}
     words = typed_arguments(COMMANDS["join"].params, given)
     assert list(await figures(chat, f"join {words}")) == [given["name"]]
+
+
+async def test_particles_and_courtesies_are_no_part_of_a_name(chat):
+    assert (await figures(chat, "召喚 ゴブリンをC6に"))["ゴブリン"]["at"] == "C6"
+    assert list(await figures(chat, "参加します！")) == ["gm"]
+    assert (await figures(chat, "spawn Bat weapons=Bite/1D4 G9 hidden"))["Bat"]["at"] == "G9"
 
 
 @pytest.mark.parametrize(("line", "said"), [("join Mira", "Fighter"), ("spawn Mira", "defaults")])
