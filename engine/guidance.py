@@ -144,8 +144,11 @@ def _walking_ways(view: Battle, unit: Unit) -> list[_Way]:
 def _after_walk(
     view: Battle, unit: Unit, target: Unit, walk: Reach, ways: list[_Way]
 ) -> Iterator[Opening]:
+    places: dict[int, list[Cell]] = {}
     for verb, named, reach in ways:
-        for cell in _places_near(view, unit, target, walk, reach)[:_PLACES_TRIED]:
+        if reach not in places:
+            places[reach] = _places_near(view, unit, target, walk, reach)[:_PLACES_TRIED]
+        for cell in places[reach]:
             actions = (Move("walk", cell), Attack(verb, (target.id,), named))
             if planned := legal(view, unit, actions):
                 yield Opening(target, actions, planned)

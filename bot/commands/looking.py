@@ -21,9 +21,9 @@ from bot.commands.posts import (
     table_post,
     view_about,
 )
-from bot.commands.registry import Param, command, searching
+from bot.commands.registry import Param, command
 from bot.language.names import read_cell
-from bot.language.reader import read_aside
+from bot.language.reader import read
 from bot.language.reading import Ambiguity, Declaration, Inquiry, Unreadable
 from bot.overlays import Prospects, targets_overlay, zone_overlay
 from bot.wording.actions import worded_all
@@ -41,8 +41,7 @@ _PLACES_LISTED = 8
 
 
 @command("board", "anyone", Param("view", required=False, complete=_BOARD_VIEWS))
-@searching
-def board(call: Call) -> Outcome:
+async def board(call: Call) -> Outcome:
     flags, rest = take_keywords(call.args, "all", "gm", "text")
     if rest and "all" in flags:
         raise unused(rest)
@@ -65,8 +64,7 @@ def board(call: Call) -> Outcome:
 
 
 @command("range", "anyone", ANY_UNIT)
-@searching
-def move_range(call: Call) -> Outcome:
+async def move_range(call: Call) -> Outcome:
     unit, words = named_unit(call, call.args), call.words
     view, to = view_about(call, unit)
     prospects = Prospects(view, view.by_id[unit.id])
@@ -82,8 +80,7 @@ def move_range(call: Call) -> Outcome:
 
 
 @command("zones", "anyone", ANY_UNIT)
-@searching
-def zones(call: Call) -> Outcome:
+async def zones(call: Call) -> Outcome:
     unit = named_unit(call, call.args)
     view, to = view_about(call, unit)
     overlay = zone_overlay(view, view.by_id[unit.id])
@@ -92,8 +89,7 @@ def zones(call: Call) -> Outcome:
 
 
 @command("targets", "anyone", ANY_UNIT)
-@searching
-def targets(call: Call) -> Outcome:
+async def targets(call: Call) -> Outcome:
     unit, words = named_unit(call, call.args), call.words
     seen, to = view_about(call, unit)
     view = actor_view(call.battle, unit)
@@ -118,8 +114,12 @@ def _all_openings(prospects: Prospects) -> list[list[Opening]]:
     found = []
     for target in dict.fromkeys(opening.target.id for opening in prospects.openings):
         here = [o for o in prospects.openings if o.target.id == target and len(o.actions) == 1]
-        walked = openings_after_walk(view, unit, view.by_id[target], walk) if walk else []
-        found.append([*here, *walked[:_PLACES_LISTED]])
+        walked = (
+            openings_after_walk(view, unit, view.by_id[target], walk, _PLACES_LISTED)
+            if walk
+            else []
+        )
+        found.append([*here, *walked])
     return found
 
 
@@ -140,9 +140,9 @@ def _target_line(openings: list[Opening], prospects: Prospects, words: Words) ->
 async def try_out(call: Call) -> Outcome:
     actor = call.battle.by_id[usual_unit(call).id]
     view = actor_view(call.battle, actor)
-    reading = await read_aside(call.args, view, actor, commanded=True)
+    reading = read(call.args, view, actor, commanded=True)
     if isinstance(reading, Declaration | Inquiry):
-        return await call.aside(preview, call, actor, reading.actions)
+        return preview(call, actor, reading.actions)
     if isinstance(reading, Ambiguity):
         options = (worded_all(option, view, call.words) for option in reading.options)
         text = lines_of(call.words(f"ambiguity.{reading.about}"), *options)

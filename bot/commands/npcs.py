@@ -1,9 +1,8 @@
-"""NPCs that play themselves. They think off the event loop, one turn at a time."""
-
-import asyncio
+"""NPCs that play themselves."""
 
 from msgspec.structs import replace
 
+from bot.budget import Overtime, keeping
 from bot.commands import completion, controls, stamps
 from bot.commands.audience import is_secret_stamp
 from bot.commands.call import Call, Outcome
@@ -28,6 +27,8 @@ from engine.refusal import Refusal
 from engine.unit import Unit, UnitId
 from engine.views import public_view
 
+_CLOSING_SHARE = 0.4
+"""Of a command's time, what a run of turns leaves for showing the next unit's range."""
 _SWITCH = Param("npc_switch", required=False, complete=completion.worded("npc.on", "npc.off"))
 
 
@@ -39,7 +40,7 @@ async def suggest(call: Call) -> Outcome:
         unit = next_to_act(battle, hidden=True) or _visible_npc(call)
     except Refusal as refusal:
         return refused(call, refusal, privately=True)
-    decision = await asyncio.to_thread(decide, battle, unit, playbook())
+    decision = decide(battle, unit, playbook())
     planned = decision.plan
     lines = [_echo(decision, words), _reason(decision, words)]
     for strike in (*planned.provoked, *planned.strikes) if planned else ():
@@ -121,10 +122,21 @@ def take_the_players_side(stage: Stage) -> None:
 
 
 async def _play_on(stage: Stage) -> None:
-    """Until a player must act or answer. With no player left it stops after a round."""
+    """If time runs out, the command and the whole turns after it stand."""
     session = stage.session
     if not session.settings.auto or session.paused or session.finished:
         return
+    try:
+        with keeping(_CLOSING_SHARE):
+            await _play_until_needed(stage)
+    except Overtime:
+        waiting = next_to_act(stage.play.battle)
+        only_hidden = waiting is None or waiting.player is not None
+        stage.tell(stage.words("npc.out_of_time", prefix=stage.call.prefix), secret=only_hidden)
+
+
+async def _play_until_needed(stage: Stage) -> None:
+    """Until a player must act or answer. With no player left it stops after a round."""
     played: set[UnitId] = set()
     while True:
         await _play_hidden(stage, played)
@@ -158,7 +170,12 @@ async def _play(stage: Stage, unit: Unit) -> None:
             stage.tell(_echo(decision, stage.words), decision.unit)
 
     resumed = stage.session.settings.auto
-    await asyncio.to_thread(play_turn, stage.play, unit.id, playbook(), announce, resumed=resumed)
+    rewind = stage.bookmark()
+    try:
+        play_turn(stage.play, unit.id, playbook(), announce, resumed=resumed)
+    except Overtime:
+        rewind()
+        raise
 
 
 def _check_waiting_for_nobody(battle: Battle) -> None:

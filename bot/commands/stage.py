@@ -107,13 +107,25 @@ class Stage:
         """Words the events so far, apart from a kind that the caller shows in its own way."""
         self._narrate(skip=kind)
 
+    def bookmark(self) -> Callable[[], None]:
+        """Gives a way to take back all that is played and told from now on."""
+        battle, events = self.play.battle, len(self.play.events)
+        lines, told, rewind_dice = len(self._lines), self._told, self.play.dice.bookmark()
+
+        def rewind() -> None:
+            self.play.battle, self._told = battle, told
+            del self.play.events[events:], self._lines[lines:]
+            rewind_dice()
+
+        return rewind
+
     async def close(self) -> Outcome:
         undoable = self.undoable
         for follow_up in () if self.rewinds else FOLLOW_UPS:
             mark = len(self.play.events)
             await follow_up(self)
             undoable &= all(event.secret for event in self.play.events[mark:])
-        return await self.call.aside(self._outcome, undoable)
+        return self._outcome(undoable)
 
     def _outcome(self, undoable: bool) -> Outcome:
         self._narrate()

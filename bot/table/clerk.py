@@ -17,8 +17,10 @@ from bot.storage.faults import Conflict, Fault
 from bot.storage.forgetting import erase_history
 from bot.storage.reader import Reader
 from bot.table.memory import Memory, place_of
+from bot.table.pacing import Pacer
 from bot.wording.words import Lang
 from engine.dice.rolling import Dice
+from engine.refusal import Refusal
 
 Dispatch = Callable[[Call], Awaitable[Outcome]]
 
@@ -29,6 +31,7 @@ _ATTEMPTS = 5
 class Clerk:
     database: Database
     memory: Memory
+    pacer: Pacer
     dispatch: Dispatch
     dice: Dice
     clock: Callable[[], float]
@@ -69,7 +72,7 @@ class Clerk:
         raise Fault("locked")
 
     async def _run(self, call: Call, channel: Channel) -> Outcome:
-        outcome = await self.dispatch(call)
+        outcome = await self._paced(call)
         if channel.corrupt and outcome.reply.code == "no_battle":
             post = Post(text=call.words("hosting.corrupt_battle", prefix=call.prefix))
             return Outcome(replace(outcome.reply, posts=(post,)))
@@ -81,6 +84,15 @@ class Clerk:
         else:
             self.memory.note_reply(call.message, outcome.reply)
         return outcome
+
+    async def _paced(self, call: Call) -> Outcome:
+        rewind = call.dice.bookmark()
+        try:
+            return await self.pacer.run(self.dispatch(call))
+        except Refusal:
+            # How much a stopped command had rolled depends on the machine.
+            rewind()
+            raise
 
     async def _save(self, change: Change, channel: Channel) -> None:
         leaving = [write.user for write in change.writes if isinstance(write, Forget)]

@@ -13,11 +13,13 @@ from typing import Any, Self
 from msgspec.structs import replace
 
 from bot.archive import Asked
+from bot.budget import SECONDS
 from bot.commands.call import CLOCK
 from bot.commands.completion import complete
 from bot.commands.dispatch import concerns, dispatch
 from bot.messages import IGNORED, Message, Post, Progress, Reply
 from bot.render.picture import Picture
+from bot.render.text import text_board
 from bot.scene import Scene
 from bot.session import Session
 from bot.storage import application, battles, held, parts, replies, retention, shelves
@@ -27,6 +29,7 @@ from bot.table import warnings
 from bot.table.clerk import Clerk, Dispatch
 from bot.table.excuses import check_size, excuse
 from bot.table.memory import Memory, place_of
+from bot.table.pacing import Pacer
 from bot.table.painters import Painters
 from bot.table.queues import Queues
 from bot.table.throttle import Allowances, Throttle
@@ -66,6 +69,7 @@ class Tables:
         self._painters = painters
         self._database = clerk.database
         self._memory = clerk.memory
+        self._pacer = clerk.pacer
         self._concerns = concerns
         self._allowances = Allowances(throttle)
         self._queues = Queues()
@@ -84,6 +88,7 @@ class Tables:
         seed: int | None = None,
         throttle: Throttle | None = None,
         drawing_processes: int = 0,
+        work_seconds: float = SECONDS,
         clock: Callable[[], float] = time.time,
         stall: float | None = None,
         dispatch: Dispatch = dispatch,
@@ -96,7 +101,8 @@ class Tables:
         time that the bot was away.
         """
         stored = Database(database)
-        clerk = Clerk(stored, Memory(stored), dispatch, Dice(seed), clock, lang, prefix)
+        pacer = Pacer(work_seconds)
+        clerk = Clerk(stored, Memory(stored), pacer, dispatch, Dice(seed), clock, lang, prefix)
         return cls(clerk, Painters(drawing_processes), throttle, concerns, stall)
 
     def __await__(self) -> Generator[Any, None, Self]:
@@ -134,7 +140,7 @@ class Tables:
                     outcome = await self._clerk.carry_out(message, arrived if waited else None)
                 if outcome.later is None:
                     return outcome.reply
-                reply = await outcome.later(progress or _keep_quiet)
+                reply = await self._pacer.run(outcome.later(_apart(progress or _keep_quiet)))
                 reply = replace(reply, data=outcome.reply.data | reply.data)
                 self._memory.note_reply(message, reply)
                 return reply
@@ -192,7 +198,9 @@ class Tables:
         try:
             channel, server = await self._memory.recall(message)
             call = changed(self._clerk.call(message, channel, channel, server), args=message.text)
-            return (await complete(call, command, param, typed))[:CHOICES]
+            return (await self._pacer.run(complete(call, command, param, typed)))[:CHOICES]
+        except Refusal:
+            return []
         except Exception:
             log.exception("Could not complete %s of %s", param, command)
             return []
@@ -224,6 +232,9 @@ class Tables:
         async with self._drawing:
             images = await self._database.read(parts.images, needed, server, ()) if needed else {}
             return await self._painters.draw(scene, images)
+
+    async def write_board(self, scene: Scene, max_chars: int) -> str:
+        return await self._pacer.call(lambda: text_board(scene, max_chars))
 
     async def sent(self, message_id: str, *, unhurried: bool = False) -> None:
         """Takes a reply out of the outbox. If that fails, it is only sent once more."""
@@ -322,6 +333,11 @@ class Tables:
 
     async def set_note(self, key: str, value: str) -> None:
         await self._database.write(shelves.set_note, key, value)
+
+
+def _apart(progress: Progress) -> Progress:
+    """The adapter's code is not the command's, and must not be paused or stopped with it."""
+    return lambda text: asyncio.ensure_future(progress(text))
 
 
 async def _keep_quiet(progress: str) -> None:
