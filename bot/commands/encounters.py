@@ -12,7 +12,7 @@ from bot.commands.accounting import nothing_more
 from bot.commands.audience import check_gm
 from bot.commands.call import Call, Outcome
 from bot.commands.keywords import take_keywords
-from bot.commands.posts import refused, said, shown
+from bot.commands.posts import lines_of, refused, said, shown
 from bot.commands.registry import Param, command
 from bot.formats.exporting import export_scenario
 from bot.formats.salvage import stored_scenario
@@ -95,6 +95,8 @@ async def export(call: Call) -> Outcome:
     stem = re.sub(r"\W+", "-", call.args or battle.title).strip("-") or "scenario"
     file = File(name=f"{stem[:40]}.toml", data=text.encode())
     note = call.words("encounter.exported", prefix=call.prefix)
+    if battle.started or battle.suspended:
+        note = lines_of(note, call.words("encounter.from_the_start", prefix=call.prefix))
     return shown(Post(text=note, to=call.user, files=(file,)))
 
 

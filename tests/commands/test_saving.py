@@ -39,6 +39,8 @@ async def house_hp(chat):
 def moments(arena, seed):
     rng = Random(seed)
     play = Play(random_battle(rng, arena), Dice(seed))
+    for unit in play.battle.units:  # No table can give a wired weapon without its bands.
+        play.update(unit.id, weapons=tuple(w for w in unit.weapons if w.kind != "wired"))
     order.start(play)
     for _ in range(60):
         if rng.random() < 0.08:

@@ -90,7 +90,11 @@ async def test_a_failure_at_the_last_moment_leaves_everything_as_it_was(played, 
 
 
 async def test_two_who_leave_together_do_not_bring_each_other_back(played):
-    await asyncio.gather(*(played.write(Forget(user=u), user=u, channel=u) for u in (DAN, "eve")))
+    async def leave(call):
+        return Outcome(saying("done"), writes=(Forget(user=call.user),))
+
+    played.commands["leave"] = leave
+    await asyncio.gather(*(played.say("leave", user, channel=user) for user in (DAN, "eve")))
     assert DAN not in everything(played) and '"eve"' not in everything(played)
 
 
@@ -117,12 +121,20 @@ async def test_anothers_unsent_reply_still_goes_out_and_is_then_blanked(played):
 
 
 async def test_play_goes_on_while_a_long_history_is_rewritten(played, monkeypatch):
-    monkeypatch.setattr(forgetting, "_REVISIONS_AT_A_TIME", 1)
+    read_on, played_meanwhile = forgetting.erase_history, asyncio.Event()
+
+    async def slowly(*args):
+        erasure = await read_on(*args)
+        await played_meanwhile.wait()
+        return erasure
+
+    monkeypatch.setattr("bot.table.clerk.erase_history", slowly)
     forgetting_dan = asyncio.create_task(played.write(Forget(user=DAN), user=DAN, channel="dm"))
     for _ in range(3):
         await played.say("add")
         await played.say("add", server="other")
     assert not forgetting_dan.done()
+    played_meanwhile.set()
     await forgetting_dan
     assert DAN not in everything(played) and (await played.say("show")).text == "4"
 
@@ -140,12 +152,14 @@ async def test_the_forget_command_leaves_no_trace_of_a_real_game(tally):
         await chat.say("!char Hero hp=25", DAN, user_name="Dan", id="char")
         await chat.say("!join", DAN, user_name="Dan", id="join")
         await chat.say(f"!gm @{DAN}", mentions={DAN: "Dan"}, id="gm")
+        naming_dan = (await chat.session()).revision
         for text in ("!start", "!roll 1D6 my own words", "!do my own words 1", "!next"):
             heard = await chat.say(text, DAN, user_name="Dan", id=text[:4])
             assert heard.status == "ok", heard
         await chat.tables.sent("gm")
         await chat.say("!forget confirm", DAN, user_name="Dan", id="forget")
-        tally.sql("UPDATE revisions SET entry = x'' WHERE revision IN (1, 3)")  # The GM's lines.
+        # The GM's own line names Dan, and is the GM's to keep.
+        tally.sql("UPDATE revisions SET entry = x'' WHERE revision = ?", naming_dan)
         assert [t for t in (DAN, "Dan", "my own words", "Hero") if t in everything(tally)] == []
         assert (await chat.say("!undo")).status == (await chat.say("!next")).status == "ok"
 
