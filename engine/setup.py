@@ -5,6 +5,7 @@ import unicodedata
 from engine import limits
 from engine.battle import Battle
 from engine.board.cell import Cell, names_a_cell
+from engine.board.rooms import rooms_of
 from engine.refusal import Refusal
 from engine.space import cells_of, fits, footing, nearest_room, occupant
 from engine.unit import Unit
@@ -80,10 +81,12 @@ def _folded(name: str) -> str:
 def _free_cell(battle: Battle, unit: Unit) -> Cell:
     """Near the unit's team and, where there is room, not touching anyone, so that all can move."""
     home = _home(battle, unit)
+    zone = next(rooms_of(battle.board).zones_at(home), None)
     for offset in (0, 2, -2, 4, -4, 6, -6):
         at = Cell(home.x + offset, home.y)
         on_ground = fits(battle.board, cells_of(battle, unit, at), footing(unit))
-        if on_ground and _apart(battle, at, unit.width):
+        within = on_ground and (zone is None or zone.holds[battle.board.index(at)])
+        if within and _apart(battle, at, unit.width):
             return at
     if (room := nearest_room(battle, unit, home)) is None:
         raise Refusal("no_room", "board_full", unit=unit)
@@ -96,16 +99,26 @@ def _apart(battle: Battle, at: Cell, width: int) -> bool:
 
 
 def _home(battle: Battle, unit: Unit) -> Cell:
-    """The first team gathers in the south, the second in the north, others west and east."""
-    seen = [other for other in battle.units if not other.hidden]
+    """On a map that walls divide, everyone starts in one room."""
+    board, seen = battle.board, [other for other in battle.units if not other.hidden]
     if mate := next((other for other in seen if other.team == unit.team), None):
         return mate.at
-    board = battle.board
-    x, y = (board.width - 1) // 2, (board.height - 1) // 2
+    rooms = rooms_of(board)
+    if not rooms.divided:
+        return _side(battle, unit, Cell(0, 0), Cell(board.width - 1, board.height - 1))
+    taken = (zone for other in seen for zone in rooms.zones_at(other.at))
+    room = next(taken, None) or rooms.main_room()
+    return rooms.nearest_in(room, _side(battle, unit, room.first, room.last))
+
+
+def _side(battle: Battle, unit: Unit, first: Cell, last: Cell) -> Cell:
+    """The first team gathers in the south of a box, the second in the north, others beside."""
+    across, down = (last.x - first.x) // 2, (last.y - first.y) // 2
+    x, y = first.x + across, first.y + down
     if unit.team is None:
         return Cell(x, y)
-    dx, dy = (min(max(0, side - _EDGE_MARGIN), _FAR_APART // 2) for side in (x, y))
+    dx, dy = (min(max(0, side - _EDGE_MARGIN), _FAR_APART // 2) for side in (across, down))
     homes = [Cell(x, y + dy), Cell(x, y - dy), Cell(x - dx, y), Cell(x + dx, y)]
-    if not seen:
-        return homes[0]
-    return max(homes, key=lambda home: min(board.grid.distance(home, u.at) for u in seen))
+    seen = [other.at for other in battle.units if not other.hidden]
+    apart = battle.board.grid.distance
+    return max(homes, key=lambda home: min((apart(home, at) for at in seen), default=0))

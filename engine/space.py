@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from functools import cache
+from itertools import chain
 
 from engine.battle import Battle
 from engine.board.cell import Cell
 from engine.board.grid import Point
 from engine.board.map import Board
+from engine.board.rooms import Zone, rooms_of
 from engine.board.terrain import Passage
 from engine.rules import Passing
 from engine.unit import Unit
@@ -172,14 +174,24 @@ def has_room(battle: Battle, unit: Unit, at: Cell) -> bool:
 
 
 def nearest_room(battle: Battle, unit: Unit, near: Cell) -> Cell | None:
-    """The closest cell where the unit stands clear of everyone at its altitude."""
+    """The closest cell where the unit stands clear of everyone at its altitude.
+
+    It is on the same side of the walls as `near`, while there is room there.
+    """
+    zones = chain(rooms_of(battle.board).zones_at(near), [None])
+    return next(filter(None, (_room_in(battle, unit, near, zone) for zone in zones)), None)
+
+
+def _room_in(battle: Battle, unit: Unit, near: Cell, zone: Zone | None) -> Cell | None:
     board, passages = battle.board, footing(unit)
     others = (other for other in obstacles(battle, unit) if other.altitude == unit.altitude)
     bodies = [(other.at, width_of(battle, other)) for other in others]
     slim = board.grid.narrower(unit.width) if battle.options.squeeze else unit.width
     crowded = set().union(*(board.around(at, width, 0, slim) for at, width in bodies))
-    for radius in range(max(board.width, board.height)):
+    for radius in range(zone.farthest(near) + 1 if zone else max(board.width, board.height)):
         ring = (at for at in _ring(board, near, radius) if board.index(at) not in crowded)
+        if zone:
+            ring = (at for at in ring if zone.holds[board.index(at)])
         for at in sorted(ring, key=lambda c: _apart(board, c, near)):
             width = width_of(battle, unit, at)
             if fits(board, board.grid.footprint(at, width), passages) and all(

@@ -141,7 +141,11 @@ def _painted(
     side = read_direction(rest[0]) if len(rest) == 1 else None
     if side or any(mark == "|" for _, mark, _ in areas):
         pairs = _sides(board, cells, side) if side else _between(board, areas)
-        return board.with_edges(dict.fromkeys(pairs, _edge_kind(symbol)))
+        kind_of_edge = _edge_kind(symbol)
+        corners = board.grid.diagonals and any(a.x != b.x and a.y != b.y for a, b in pairs)
+        if corners and kind_of_edge not in ("wall", None):
+            raise Refusal("not_understood", "not_for_corners")
+        return board.with_edges(dict.fromkeys(pairs, kind_of_edge))
     if brush == "rough" and len(rest) == 1 and rest[0] in board.legend:
         symbol, rest = rest[0], []
     if rest or brush in _LEVELS:
@@ -155,22 +159,17 @@ def _edge_kind(symbol: str) -> EdgeKind | None:
     return _EDGES[symbol]
 
 
-def _flat_sides(board: Board) -> list[Direction]:
-    return [way for way in board.grid.directions if way not in board.grid.diagonals]
-
-
 def _sides(board: Board, cells: list[Cell], side: Direction) -> list[tuple[Cell, Cell]]:
-    if side not in _flat_sides(board):
-        raise Refusal(
-            "not_understood", "no_such_direction", direction=side, ways=_flat_sides(board)
-        )
+    """A diagonal side is a corner, where a wall is a pillar."""
+    if side not in (ways := board.grid.directions):
+        raise Refusal("not_understood", "no_such_direction", direction=side, ways=ways)
     pairs = ((cell, board.grid.step(cell, side)) for cell in cells)
     return [(cell, beyond) for cell, beyond in pairs if beyond in board]
 
 
 def _between(board: Board, areas: list[Area]) -> list[tuple[Cell, Cell]]:
     for a, mark, b in areas:
-        if mark != "|" or b not in (board.grid.step(a, side) for side in _flat_sides(board)):
+        if mark != "|" or b not in (board.grid.step(a, side) for side in board.grid.directions):
             raise Refusal("not_understood", "not_an_edge", text=f"{a}{mark}{b}" if mark else a)
     return [(a, b) for a, _, b in areas]
 

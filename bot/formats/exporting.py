@@ -107,6 +107,7 @@ def _map(board: Board) -> Fields:
     }
     for key, kind in EDGE_KEYS.items():
         fields[key] = [f"{edge.a}|{edge.b}" for edge in layout.edges if edge.kind == kind]
+    fields["pillars"] = [f"{cell} SE" for cell in board.pillars]
     return {key: value for key, value in fields.items() if value}
 
 

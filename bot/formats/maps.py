@@ -138,7 +138,7 @@ read_map: Reader = table(
         "elevation": mapping(measures.corners, partial(number, low=-_HEIGHT, high=_HEIGHT), _CELLS),
         "depth": mapping(measures.corners, partial(whole, low=0, high=_HEIGHT), _CELLS),
         "background": identifier,
-        **dict.fromkeys(EDGE_KEYS, listing(_edge, 3 * _CELLS)),
+        **dict.fromkeys((*EDGE_KEYS, "pillars"), listing(_edge, 3 * _CELLS)),
     }
 )
 
@@ -155,6 +155,8 @@ def build_board(fields: Fields, grid: GridKind) -> Board:
         for key, kind in EDGE_KEYS.items():
             with problems.at(key):
                 edges |= dict.fromkeys(_edges(board, fields.get(key, [])), kind)
+        with problems.at("pillars"):
+            edges |= dict.fromkeys(_edges(board, fields.get("pillars", []), corners=True), "wall")
     if "background" in fields:
         changes["background"] = Background(fields["background"])
     return board.changed(**changes).with_edges(edges)
@@ -194,15 +196,15 @@ def _levels(board: Board, areas: dict[tuple[Cell, Cell], float], real: bool) -> 
 
 
 def _edges(
-    board: Board, written: list[tuple[tuple[Cell, Cell], Cell | Direction]]
+    board: Board, written: list[tuple[tuple[Cell, Cell], Cell | Direction]], corners: bool = False
 ) -> Iterator[tuple[Cell, Cell]]:
     grid = board.grid
-    sides = [side for side in grid.directions if side not in grid.diagonals]
+    sides = [side for side in grid.directions if (side in grid.diagonals) == corners]
     covered = _covered(board, [area for area, _ in written])
     for cells, (_, beyond) in zip(covered, written, strict=True):
         named = (s for s in sides if beyond in (s, grid.step(cells[0], s)))
         if (side := next(named, None)) is None:
-            raise flaw("no_such_side", cell=cells[0], side=beyond)
+            raise flaw("no_such_corner" if corners else "no_such_side", cell=cells[0], side=beyond)
         for cell in cells:
             # The rim of the map is closed already.
             if (other := grid.step(cell, side)) in board:

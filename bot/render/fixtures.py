@@ -1,4 +1,4 @@
-"""What stands on the ground and is not a unit: walls, doors and windows on edges, and bases."""
+"""What stands on the ground and is not a unit: walls, doors, windows, pillars and bases."""
 
 from collections.abc import Iterator
 
@@ -28,6 +28,17 @@ def edges(board: Board, sheet: Sheet) -> Iterator[Stamp]:
     for casing in (True, False):
         sprites = {kind: _edge(lattice, *kind, casing) for kind in kinds}
         yield from (Stamp(sprites[kind, side], *spot) for kind, side, spot in shown)
+    for cell in filter(sheet.window.holds, board.pillars):
+        x, y = sheet.centre(cell)
+        yield Stamp(_pillar(lattice), x + lattice.size // 2, y + lattice.size // 2)
+
+
+@SPRITES.keep
+def _pillar(lattice: Lattice) -> Sprite:
+    pen = lattice.pen()
+    pen.disc(0, 0, 0.23, WHITE)
+    pen.disc(0, 0, 0.19, _MASONRY)
+    return pen.sprite()
 
 
 @SPRITES.keep

@@ -159,13 +159,16 @@ class _Page:
         return text.replace("`", "'")
 
     def _hex_edges(self) -> Iterator[tuple[str, list[str]]]:
-        """Slanting sides have no place among the characters, so they are listed."""
+        """Slanting sides and corners have no place among the characters, so they are listed."""
         edges = self.board.layout.edges if self.board.grid.kind != "square" else ()
         for kind in _EDGES:
             if pairs := [
                 f"{e.a}|{e.b}" for e in edges if e.kind == kind and self.window.holds(e.a)
             ]:
                 yield self.words(f"picture.edge.{kind}"), pairs
+        if pillars := list(filter(self.window.holds, self.board.pillars)):
+            corners = [f"{cell}|{Cell(cell.x + 1, cell.y + 1)}" for cell in pillars]
+            yield self.words("picture.edge.pillar"), corners
 
     def _levels(self) -> Iterator[tuple[str, list[str]]]:
         """Heights and depths, each with the rectangles that it covers."""

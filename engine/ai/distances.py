@@ -78,7 +78,7 @@ def _sight_cost(board: Board, line: tuple[Cell, ...]) -> int | None:
     for cell, to in pairwise(line):
         slanted = board.grid.diagonals and cell.x != to.x and cell.y != to.y
         ways = [(cell, Cell(to.x, cell.y), to), (cell, Cell(cell.x, to.y), to)]
-        if all(_dark(board, way) for way in (ways if slanted else [(cell, to)])):
+        if _dark(board, (cell, to)) or (slanted and all(_dark(board, way) for way in ways)):
             return None
         total += board.terrain(to).sight_cost or 0
     return total

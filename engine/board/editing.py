@@ -25,6 +25,7 @@ def resized(board: Board, width: int, height: int) -> Board:
         edges=tuple(
             e for e in layout.edges if all(c.x < width and c.y < height for c in (e.a, e.b))
         ),
+        pillars=tuple(c for c in layout.pillars if c.x + 1 < width and c.y + 1 < height),
         background=None,
     )
 

@@ -37,6 +37,8 @@ class Layout(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """Feet. Water at 0 has the default depth."""
     edges: tuple[Edge, ...] = ()
     background: Background | None = None
+    pillars: tuple[Cell, ...] = ()
+    """Squares with a pillar on their south-east corner, which shuts both diagonals through it."""
 
 
 class Board:
@@ -49,8 +51,13 @@ class Board:
         self.height = len(layout.rows)
         self.legend = STANDARD | layout.legend
         self.edges: dict[tuple[Cell, Cell], EdgeKind] = {}
+        """Both ways round. A pillar is here as a wall between diagonal neighbours."""
         for edge in layout.edges:
             self.edges[edge.a, edge.b] = self.edges[edge.b, edge.a] = edge.kind
+        self.pillars = layout.pillars if self.grid.diagonals else ()
+        for x, y in self.pillars:
+            for a, b in ((Cell(x, y), Cell(x + 1, y + 1)), (Cell(x + 1, y), Cell(x, y + 1))):
+                self.edges[a, b] = self.edges[b, a] = "wall"
 
     @cached_property
     def digest(self) -> str:
@@ -153,7 +160,7 @@ class Board:
         return (self.layout.depth[self.index(cell)] if self.layout.depth else 0) or DEFAULT_DEPTH
 
     def barred(self, a: Cell, b: Cell) -> bool:
-        """Whether an edge stops a walker between two cells that share a side."""
+        """Whether an edge or a pillar stops a walker between two neighbours."""
         return self.edges.get((a, b), "open_door") != "open_door"
 
     def changed(self, **fields: Any) -> "Board":
@@ -166,12 +173,17 @@ class Board:
         return self.changed(rows=tuple(map("".join, rows)))
 
     def with_edges(self, kinds: Mapping[tuple[Cell, Cell], EdgeKind | None]) -> "Board":
-        """Sets edges, or with None clears them."""
+        """Sets edges, or with None clears them. Between diagonal squares, that is a pillar."""
+        sides, pillars = dict(kinds), set(self.layout.pillars)
+        for a, b in kinds:
+            if self.grid.diagonals and a.x != b.x and a.y != b.y:
+                change = pillars.add if sides.pop((a, b)) else pillars.discard
+                change(Cell(min(a.x, b.x), min(a.y, b.y)))
         edges: dict[tuple[Cell, Cell], EdgeKind | None]
         edges = {(edge.a, edge.b): edge.kind for edge in self.layout.edges}
-        edges |= {(min(pair), max(pair)): kind for pair, kind in kinds.items()}
+        edges |= {(min(pair), max(pair)): kind for pair, kind in sides.items()}
         kept = (Edge(a, b, kind) for (a, b), kind in edges.items() if kind)
-        return self.changed(edges=tuple(sorted(kept)))
+        return self.changed(edges=tuple(sorted(kept)), pillars=tuple(sorted(pillars)))
 
 
 @lru_cache(maxsize=256)

@@ -67,10 +67,10 @@ class Viewer(NamedTuple):
         return tier > self.top or (blocks and self.level <= tier + terrain.height)
 
     def _shut(self, cell: Cell, to: Cell) -> bool:
-        """An edge wall, or at a corner a wall on both sides."""
+        """An edge wall, or at a corner a pillar or a wall on both sides."""
         if not self.board.grid.diagonals or cell.x == to.x or cell.y == to.y:
             return self._edge(cell, to)
-        return all(
+        return self._edge(cell, to) or all(
             self._opaque(side) or self._edge(cell, side) or self._edge(side, to)
             for side in (Cell(to.x, cell.y), Cell(cell.x, to.y))
         )

@@ -124,11 +124,11 @@ class Relief:
             sides = room | (style.corners == "free")
             left, right = sides[:, _LEFT] & by_left, sides[:, _RIGHT] & by_right
             passable = left & right if style.corners == "both_open" else left | right
-            clear[:, _DIAGONALS] = room[:, _DIAGONALS] & passable & (style.diagonal != "none")
+            clear[:, _DIAGONALS] &= passable & (style.diagonal != "none")
         return clear
 
     def _unbarred(self, patch: Patch, stances: Stances, barriers: Array | None) -> list[Any]:
-        """Where no edge stops a straight step, or a diagonal as two of them round each corner."""
+        """Where nothing bars a step itself, or a diagonal as two of them round each corner."""
         if barriers is None:
             return [True] * 3
         here, there = patch.core[:, None], patch.onward
