@@ -1,7 +1,9 @@
 """What a file turned out to hold."""
 
+from collections.abc import Iterable
 from typing import Any, Literal
 
+from bot.formats.leftovers import Leftovers
 from bot.formats.values import Fields
 from bot.wording.words import Words
 from engine.battle import Battle
@@ -10,6 +12,15 @@ from engine.unit import Record
 
 Kind = Literal["scenario", "ruleset", "map", "room", "characters"]
 """A `map` has no units and no rules of its own. A `room` is a map with units."""
+
+_NAMED = 1000
+
+
+def abridged(names: Iterable[str]) -> list[str]:
+    """Each name once. Past what any real file has, the rest are counted."""
+    distinct = list(dict.fromkeys(names))
+    more = len(distinct) - _NAMED
+    return [*distinct[:_NAMED], f"… +{more}"] if more > 0 else distinct
 
 
 class Note(Record, frozen=True):
@@ -27,6 +38,8 @@ class Imported(Record, frozen=True, kw_only=True):
     battle: Battle | None = None
     sheets: tuple[Fields, ...] = ()
     """Characters, each with a `name`, as plain data for `add_sheets` or a roster."""
+    leftovers: dict[str, Leftovers] = {}
+    """By a character's name, what its sheet in another tool held besides."""
     ruleset: Ruleset | None = None
     images: dict[str, bytes] = {}
     """By the SHA-256 that portraits and backgrounds name."""

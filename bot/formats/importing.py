@@ -100,7 +100,9 @@ def _json(text: str, reading: Reading, rulesets: Rulesets) -> Imported:
 
 
 def _characters(sheets: list[Fields], reading: Reading) -> Imported:
-    return Imported(kind="characters", sheets=tuple(sheets), notes=tuple(reading.notes))
+    return Imported(
+        kind="characters", sheets=tuple(sheets), leftovers=reading.leftovers, notes=reading.told()
+    )
 
 
 def _plain_text(

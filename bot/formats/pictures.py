@@ -3,12 +3,16 @@
 import base64
 import hashlib
 import io
+import math
+import struct
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from typing import NamedTuple
 
-from PIL import Image, ImageOps
+import numpy as np
+from PIL import ExifTags, Image
 
+from bot.budget import in_thread
 from bot.formats.maps import check_size
 from bot.formats.problems import excess, flaw
 from bot.formats.text import check_upload
@@ -18,8 +22,30 @@ from engine.refusal import Refusal
 
 PORTRAIT_SIDE = 256
 BACKGROUND_SIDE = 2048
-_FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP")
+_FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "AVIF")
 _SIGNATURES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"RIFF")
+_OTHER_SIGNATURES = {
+    b"II*\0": "TIFF",
+    b"MM\0*": "TIFF",
+    b"\xff\x0a": "JPEG XL",
+    b"\0\0\0\x0cJXL ": "JPEG XL",
+    b"8BPS\0": "PSD",
+    b"%PDF-": "PDF",
+}
+_AVIF_BRANDS = {b"avif", b"avis"}
+_HEIC_BRANDS = {b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1"}
+_JPEG_PIXELS = 2 * limits.IMAGE_PIXELS
+"""A JPEG this large is decoded at half its width or less."""
+_UPRIGHT = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
+"""By EXIF orientation. From 5 up, width and height change places."""
 _SQUARE_ENOUGH = 0.1
 _MOST_BYTES = {PORTRAIT_SIDE: 300 * 2**10, BACKGROUND_SIDE: 5 * 2**20}
 """More than Gunbai's own encoding of pure noise at each size."""
@@ -38,7 +64,20 @@ class GridSpec(NamedTuple):
 
 
 def is_picture(data: bytes) -> bool:
-    return data.startswith(_SIGNATURES) or (data.startswith(b"BM") and data[6:10] == bytes(4))
+    """Also true of a format that is only known well enough to be refused by its name."""
+    bitmap = data.startswith(b"BM") and data[6:10] == bytes(4)
+    boxed = bool(_brands(data) & (_AVIF_BRANDS | _HEIC_BRANDS))
+    return bitmap or boxed or data.startswith((*_SIGNATURES, *_OTHER_SIGNATURES))
+
+
+def _brands(data: bytes) -> set[bytes]:
+    return {data[at : at + 4] for at in range(8, 40, 4)} if data[4:8] == b"ftyp" else set()
+
+
+def _unread_format(data: bytes) -> str | None:
+    if (brands := _brands(data)) & _HEIC_BRANDS and not brands & _AVIF_BRANDS:
+        return "HEIC"
+    return next((name for mark, name in _OTHER_SIGNATURES.items() if data.startswith(mark)), None)
 
 
 def from_base64(text: object) -> bytes:
@@ -54,15 +93,18 @@ def from_base64(text: object) -> bytes:
 def _opened(data: bytes) -> Iterator[Image.Image]:
     """Only the header has been read. Damage found later, inside the block, is refused too."""
     check_upload(data)
-    too_large = excess("picture_size", limit=limits.IMAGE_PIXELS // 10**6)
+    if kind := _unread_format(data):
+        raise flaw("picture_format", kind=kind)
+    limit = _JPEG_PIXELS if data.startswith(b"\xff\xd8") else limits.IMAGE_PIXELS
+    too_large = excess("picture_size", limit=limit // 10**6)
     try:
         with Image.open(io.BytesIO(data), formats=_FORMATS) as image:
-            if image.width * image.height > limits.IMAGE_PIXELS:
+            if image.width * image.height > limit:
                 raise too_large
             yield image
     except Image.DecompressionBombError:
         raise too_large from None
-    except (OSError, ValueError, SyntaxError, EOFError):
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError, struct.error):
         raise flaw("bad_picture") from None
 
 
@@ -85,22 +127,59 @@ def _encoded(image: Image.Image, kind: str, side: int) -> Picture:
 
 def _in_mode(image: Image.Image, mode: str) -> Image.Image:
     """A needless copy of the largest picture is 160 MB."""
+    if image.mode.startswith("I"):
+        image = _in_eight_bits(image)
     return image if image.mode == mode else image.convert(mode)
 
 
+def _in_eight_bits(image: Image.Image) -> Image.Image:
+    """Pillow would clip 16-bit greys to white rather than scale them."""
+    tones = np.asarray(image)
+    grey = Image.fromarray((tones >> 8).astype(np.uint8))
+    if (clear := image.info.get("transparency")) is not None:
+        grey.putalpha(Image.fromarray((tones != clear) * np.uint8(255)))
+    return grey
+
+
+def _orientation(image: Image.Image) -> int:
+    """Phones and editors damage EXIF often, and the picture is none the worse."""
+    with suppress(OSError, ValueError, SyntaxError, TypeError, KeyError, struct.error):
+        return int(image.getexif().get(ExifTags.Base.Orientation, 1))
+    return 1
+
+
+def _decoded(image: Image.Image, side: int, grid: GridSpec | None = None) -> Image.Image:
+    """Upright and cropped. A JPEG is decoded no larger than it takes to fill `side`."""
+    turn = _orientation(image)
+    size = (image.height, image.width) if 5 <= turn <= 8 else image.size
+    left, top, right, bottom = _grid_box(size, grid) if grid else (0, 0, *size)
+    shrink = max(right - left, bottom - top) / side
+    shrink = max(shrink, 2.01 if math.prod(size) > limits.IMAGE_PIXELS else 1)
+    width = image.width
+    image.draft(None, (math.ceil(width / shrink), math.ceil(image.height / shrink)))
+    scale = image.width / width
+    if turn in _UPRIGHT:
+        with closing(image):
+            image = image.transpose(_UPRIGHT[turn])
+    if grid:
+        x, y = round(left * scale), round(top * scale)
+        box = x, y, max(x + 1, round(right * scale)), max(y + 1, round(bottom * scale))
+        with closing(image):
+            image = image.crop(box)
+    return image
+
+
+@in_thread
 def portrait(data: bytes) -> Picture:
-    with _opened(data) as image:
-        image.draft(None, (PORTRAIT_SIDE * 2, PORTRAIT_SIDE * 2))
-        ImageOps.exif_transpose(image, in_place=True)
+    with _opened(data) as opened:
+        image = _decoded(opened, PORTRAIT_SIDE * 2)
         return _encoded(_in_mode(image, "RGBA"), "PNG", PORTRAIT_SIDE)
 
 
+@in_thread
 def background(data: bytes, grid: GridSpec | None = None) -> Picture:
     with _opened(data) as opened:
-        ImageOps.exif_transpose(image := opened, in_place=True)
-        if grid is not None:
-            image = opened.crop(_grid_box(image.size, grid))
-            opened.close()
+        image = _decoded(opened, BACKGROUND_SIDE, grid)
         image = _in_mode(image, "RGBA" if image.has_transparency_data else "RGB")
         image.thumbnail((BACKGROUND_SIDE, BACKGROUND_SIDE))
         paper = Image.new("RGB", image.size, "white")
@@ -123,11 +202,12 @@ def _grid_box(size: tuple[int, int], grid: GridSpec) -> tuple[int, int, int, int
     return left, top, left + width, top + height
 
 
+@in_thread
 def embedded(name: str, data: bytes, side: int) -> Picture:
     """A scenario's picture. One that Gunbai exported keeps its bytes, and so its hash."""
     with _opened(data) as image:
         small = max(image.size) <= side and len(data) <= _MOST_BYTES.get(side, 0)
-        if small and _hashed(data)[0] == name:
+        if small and image.mode in ("RGB", "RGBA") and _hashed(data)[0] == name:
             image.load()
             return name, data
     return portrait(data) if side == PORTRAIT_SIDE else background(data)

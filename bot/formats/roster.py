@@ -4,17 +4,21 @@ import csv
 import io
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, takewhile
 
 from bot.formats.characters import Reading
+from bot.formats.columns import WEAPON_PARTS, Column, column_of, columns_of
+from bot.formats.figures import leading_figure
+from bot.formats.imported import abridged
 from bot.formats.problems import excess, flaw, gathering, quoted, within
 from bot.formats.sheet import read_named_sheet
-from bot.formats.text import fold, narrow
-from bot.formats.typed import FIELDS, LISTS, with_maximums
+from bot.formats.text import narrow
+from bot.formats.typed import LISTS, with_maximums
 from bot.formats.units import filled, unit_from
-from bot.formats.values import Fields
+from bot.formats.values import Fields, is_nothing, items_of
 from bot.formats.vocabulary import find, name_of
 from engine import limits
+from engine.unit import STATUSES
 
 Row = tuple[int, list[str]]
 """A line number and its cells."""
@@ -23,9 +27,10 @@ _SEPARATORS = ",\t;|，；、"
 _TITLE_ROWS = 30
 _HEAD = 20_000
 _COLUMNS = 500
-_WEAPON_PARTS = ("kind", "damage", "element")
+_FIGURES = ("hp", "max_hp", "current_hp", "extra_hp", "hit", "defence", "armour", "level", "move")
+"""Fields whose cells may be pasted from a stat block, remarks and all."""
 _BLANKS = ("", "-", "ー", "n/a", "na", "null", "#n/a")
-_ANNOTATION = re.compile(r"(.+?) ?[(\[]([^()\[\]]*)[)\]]")
+_BETWEEN_CONDITIONS = re.compile(r"[/／|・&]| and ")
 _DECIMAL_COMMA = re.compile(r"[0-9]+,[0-9]{1,2}")
 
 
@@ -43,25 +48,13 @@ def _rows(text: str, separator: str) -> Iterator[Row]:
         raise flaw("on_line", line=line, cause=cause) from None
 
 
-def _column(heading: str, reading: Reading) -> tuple[str | None, str]:
-    """A heading's field, and the unit of length that it names, as in `Speed (ft)`."""
-    heading = narrow(heading[:100])
-    match = _ANNOTATION.fullmatch(heading)
-    for text, aside in [(heading, ""), *([match.groups()] if match else [])]:
-        if fold(text) in reading.move_fields or find(text, ("move",)):
-            return "move", find(aside, ("ft", "m", "sq")) or ""
-        if key := find(text, (*FIELDS, *_WEAPON_PARTS)):
-            return key, ""
-    return None, ""
-
-
 def find_header(text: str, reading: Reading) -> tuple[str, Row] | None:
     """The separator, and the row near the top that names the most fields, a name among them."""
     best, most = None, 0
     head = text[:_HEAD]
     for separator in _SEPARATORS:
         for row in islice(_rows(head, separator), _TITLE_ROWS):
-            keys = {_column(cell, reading)[0] for cell in row[1][:_COLUMNS]} - {None}
+            keys = {column_of(c, reading.move_fields).key for c in row[1][:_COLUMNS]} - {None}
             if "name" in keys and len(keys) > most:
                 best, most = (separator, row), len(keys)
     return best
@@ -78,17 +71,43 @@ def read_roster(text: str, separator: str, header: Row, reading: Reading) -> lis
         raise excess("on_line", line=rows[limits.UNITS][0], cause=cause)
     if not rows:
         raise flaw("on_line", line=start, cause=flaw("no_rows"))
-    columns = [_column(heading, reading) for heading in headings[:_COLUMNS]]
-    unused = [quoted(h) for h, (key, _) in zip(headings, columns, strict=False) if h and not key]
-    sheets = []
+    above = takewhile(lambda row: row[0] < start, _rows(text, separator))
+    # A line of one cell is a title.
+    if skipped := [line for line, cells in above if sum(map(bool, cells)) > 1]:
+        reading.note("ignored_lines", lines=skipped)
+    columns = _columns(headings, rows, reading)
+    sheets, unused = [], _unused(columns, rows, reading)
     with gathering() as problems:
         for line, cells in rows:
             with problems.on_line(line):
                 _check_width(cells, len(headings))
-                sheets.append(_sheet(_written(columns, cells), reading))
+                sheet, spare = _sheet(columns, cells, reading)
+                sheets.append(sheet)
+                unused += [quoted(column.heading) for column in columns if column.key in spare]
     if unused:
-        reading.note("ignored_columns", columns=unused[:20])
+        reading.note("ignored_columns", columns=abridged(unused))
     return sheets
+
+
+def _columns(headings: list[str], rows: list[Row], reading: Reading) -> list[Column]:
+    """Initiative with a plus sign, or under a heading such as `Init (mod)`, is a bonus."""
+    columns = columns_of(headings[:_COLUMNS], reading.move_fields)
+    for place, column in enumerate(columns):
+        cells = (narrow(cell) for _, row in rows for cell in row[place : place + 1])
+        if column.key == "initiative" and (column.guessed or any(c[:1] == "+" for c in cells)):
+            reading.note("bonus_column", label=quoted(column.heading))
+            columns[place] = Column(column.heading)
+    return columns + [Column(heading) for heading in headings[_COLUMNS:]]
+
+
+def _unused(columns: list[Column], rows: list[Row], reading: Reading) -> list[str]:
+    """A column with no heading goes by its number, if anything is in it."""
+    written = {place for _, cells in rows for place, cell in enumerate(cells) if cell}
+    return [
+        quoted(column.heading) or reading.words("import_note.column", number=place + 1)
+        for place, column in enumerate(columns)
+        if not column.key and (column.heading or place in written)
+    ]
 
 
 def _check_width(cells: list[str], width: int) -> None:
@@ -96,38 +115,91 @@ def _check_width(cells: list[str], width: int) -> None:
         raise flaw("extra_cells", text=quoted(extra))
 
 
-def _written(columns: list[tuple[str | None, str]], cells: list[str]) -> dict[str, str]:
+def _filled_cells(columns: list[Column], cells: list[str]) -> Iterator[tuple[str, Column, str]]:
+    for column, cell in zip(columns, cells, strict=False):
+        if column.key and cell and (column.key == "name" or narrow(cell).lower() not in _BLANKS):
+            yield column.key, column, cell
+
+
+def _name(columns: list[Column], cells: list[str], reading: Reading) -> str:
+    names = {cell for key, _, cell in _filled_cells(columns, cells) if key == "name"}
+    if len(names) != 1:
+        raise flaw("repeated_key" if names else "missing_key", key="name")
+    if len(name := names.pop()) > limits.NAME_LENGTH:
+        with within("name"):
+            raise excess("too_long", text=quoted(name), limit=limits.NAME_LENGTH)
+    return reading.name(name)
+
+
+def _written(name: str, columns: list[Column], cells: list[str], reading: Reading) -> Fields:
     written: dict[str, str] = {}
-    for (key, unit), cell in zip(columns, cells, strict=False):
-        if key is None or (narrow(cell).lower() in _BLANKS and (key != "name" or not cell)):
-            continue
-        if key != "name" and _DECIMAL_COMMA.fullmatch(cell):
+    for key, column, whole_cell in _filled_cells(columns, cells):
+        cell = leading_figure(key, whole_cell) if key in _FIGURES else whole_cell
+        label = quoted(column.heading)
+        if cell != whole_cell:
+            reading.guess(name, "first_part", label=label)
+        if column.guessed:
+            reading.guess(name, "read_as", label=label, key=name_of(key, reading.lang))
+        if _DECIMAL_COMMA.fullmatch(cell):
             cell = cell.replace(",", ".")
+        cell += column.unit if cell[-1].isdecimal() else ""
         if key in written and key not in LISTS and written[key] != cell:
             raise flaw("repeated_key", key=key)
-        cell += unit if cell[-1].isdecimal() else ""
         written[key] = f"{written[key]},{cell}" if key in written and key in LISTS else cell
-    return written
+    return written | {"name": name}
 
 
-def _sheet(written: dict[str, str], reading: Reading) -> Fields:
-    if written.get("name"):
-        if len(written["name"]) > limits.NAME_LENGTH:
-            with within("name"):
-                raise excess("too_long", text=quoted(written["name"]), limit=limits.NAME_LENGTH)
-        written["name"] = reading.name(written["name"])
-    sheet: Fields = read_named_sheet(with_maximums(_with_weapon(written, reading)))
+def _sheet(columns: list[Column], cells: list[str], reading: Reading) -> tuple[Fields, set[str]]:
+    """With the fields that the row gives but that have no use beside its others."""
+    name = _name(columns, cells, reading)
+    written = _written(name, columns, cells, reading)
+    spare = _spare(written)
+    written = _with_weapon({k: v for k, v in written.items() if k not in spare}, reading)
+    sheet: Fields = read_named_sheet(_with_conditions(with_maximums(written), reading))
+    if "move" in sheet:
+        sheet["move"] = reading.in_feet(name, sheet["move"])
+    if sheet.get("initiative") is not None:
+        reading.guess(name, "as_rolled")
     unit_from(filled(sheet, reading.rules, reading.lang), reading.rules)
     reading.report(sheet)
-    return sheet
+    return sheet, spare
+
+
+def _spare(written: dict[str, str]) -> set[str]:
+    # With no weapon, damage is a bonus, and a column such as `type` is about something else.
+    spare = set() if _is_armed(written) else {"kind", "element"}
+    if "max_ap" in written:
+        spare.add("ap")
+    if "/" in narrow(written.get("hp", "")):
+        spare |= {"max_hp", "current_hp"}
+    elif written.keys() >= {"max_hp", "current_hp"}:
+        spare.add("hp")
+    return spare & written.keys()
+
+
+def _is_armed(written: dict[str, str]) -> bool:
+    return "weapons" in written or "d" in narrow(written.get("damage", "")).lower()
 
 
 def _with_weapon(written: dict[str, str], reading: Reading) -> dict[str, str]:
     """Columns for a weapon's kind, dice and element join its name in the short form."""
-    rest = {key: value for key, value in written.items() if key not in _WEAPON_PARTS}
-    if "weapons" not in written and "d" not in narrow(written.get("damage", "")).lower():
-        # With no weapon, damage is a bonus, and a column such as `type` is about something else.
-        return rest | {key: written[key] for key in written.keys() & {"damage"}}
+    if not _is_armed(written):
+        return written
+    rest = {key: value for key, value in written.items() if key not in WEAPON_PARTS}
     name = written.get("weapons") or name_of("weapons", reading.lang)
-    parts = (written[key] for key in _WEAPON_PARTS if key in written)
+    parts = (written[key] for key in WEAPON_PARTS if key in written)
     return rest | {"weapons": "/".join([name, *parts])}
+
+
+def _with_conditions(written: Fields, reading: Reading) -> Fields:
+    """A condition that the rules do not have becomes an effect that only bears its name."""
+    listed = items_of(_BETWEEN_CONDITIONS.sub(",", written.get("statuses", "")))
+    given = [text for text in dict.fromkeys(map(str, listed)) if not is_nothing(text)]
+    if not (unknown := [text for text in given if not find(text, STATUSES)]):
+        return written | ({"statuses": given} if given else {})
+    for text in unknown:
+        reading.guess(written["name"], "as_effect", text=quoted(text))
+    effects = [*items_of(written.get("effects")), *({"name": text} for text in unknown)]
+    rest = {key: value for key, value in written.items() if key != "statuses"}
+    known = [text for text in given if find(text, STATUSES)]
+    return rest | {"effects": effects} | ({"statuses": known} if known else {})

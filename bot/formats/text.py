@@ -1,10 +1,11 @@
 """Text as people save it: in any usual encoding, width and letter case."""
 
-import codecs
 import re
 import unicodedata
-from collections.abc import Iterator
 
+from charset_normalizer import from_bytes
+
+from bot.budget import in_thread
 from bot.formats.problems import excess, flaw
 from engine import limits
 
@@ -14,15 +15,9 @@ TEXT_LENGTH = MIB
 MARKUP_LENGTH = 8 * MIB
 """The same for JSON and XML, whose parsers are faster."""
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
-# Shift_JIS starts kana and common kanji with these bytes. Western text has few accents in a row.
-_JAPANESE = re.compile(rb"[\x81-\x9f]|[\x80-\xff]{3}")
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp932", "cp1252"]
+_ANY_MESS, _NO_LANGUAGE = 10, 1.1
+"""A map is all punctuation, and a roster's English keys say nothing of its names' language."""
 _HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
 _LOOKALIKES = str.maketrans("−‐‑–—〜", "-----~")
 _JOINERS = re.compile(r"[\s_\-・\u200b\ufeff]+")
@@ -48,35 +43,25 @@ def check_length(length: int, limit: int = TEXT_LENGTH) -> None:
         raise excess("text_size", limit=limit)
 
 
+@in_thread
 def decode(data: bytes) -> str:
     """The text of a file, with no byte order mark and with `\\n` between its lines."""
-    for encoding in _encodings(data):
-        try:
-            text = data.decode(encoding)
-            break
-        except UnicodeDecodeError as error:
-            line = data.count(b"\n", 0, error.start) + 1
-    else:
-        raise flaw("on_line", line=line, cause=flaw("encoding"))
-    text = text.replace("\ufeff", "").rstrip("\0\x1a")
+    matches = from_bytes(
+        data,
+        cp_isolation=_ENCODINGS,
+        threshold=_ANY_MESS,
+        language_threshold=_NO_LANGUAGE,
+        preemptive_behaviour=False,
+    )
+    # Best first, but text is seldom valid UTF-8 by chance, and whatever `save` wrote must load.
+    match = max(matches, key=lambda one: one.encoding == "utf_8", default=None)
+    if match is None:
+        raise flaw("encoding")
+    text = str(match).replace("\ufeff", "").rstrip("\0\x1a")
     if "\0" in text:
-        if text.count("\0") > 1:
-            raise flaw("unknown_kind")
-        raise flaw(
-            "on_line", line=text.count("\n", 0, text.index("\0")) + 1, cause=flaw("encoding")
-        )
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise flaw("on_line", line=line, cause=flaw("encoding"))
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _encodings(data: bytes) -> Iterator[str]:
-    head = data[:4096].rstrip(b"\0")
-    if marked := next((name for mark, name in _MARKS if data.startswith(mark)), None):
-        yield marked
-    elif head.count(0) > 1:
-        yield "utf-16-le" if head[1::2].count(0) >= head[::2].count(0) else "utf-16-be"
-    else:
-        yield "utf-8"
-        yield "cp932" if _JAPANESE.search(data) else "cp1252"
 
 
 def unfenced(text: str) -> str:

@@ -6,11 +6,12 @@ from contextlib import suppress
 from xml.etree.ElementTree import Element
 
 from bot.formats.archives import Archive
-from bot.formats.characters import Entry, Reading
-from bot.formats.imported import Imported
+from bot.formats.characters import Reading
+from bot.formats.imported import Imported, abridged
 from bot.formats.maps import open_board
 from bot.formats.pictures import BACKGROUND_SIDE, PORTRAIT_SIDE, Album
 from bot.formats.problems import excess, flaw, quoted, within
+from bot.formats.udonarium_rest import is_wall, place_of, rest_of_room, whole_sheet
 from bot.formats.units import add_sheets, build_unit
 from bot.formats.values import Fields, number, whole
 from engine import limits
@@ -23,7 +24,6 @@ from engine.setup import fit_to_rules
 from engine.space import has_room, nearest_room
 
 _GRIDS: dict[str, GridKind] = {"1": "hex_flat", "2": "hex_pointy"}
-_FLOOR_ONLY = "1"
 _PIXELS = 50
 _TERRAINS = 2_000
 _TERRAIN_CELLS = 100_000
@@ -42,7 +42,10 @@ class Save:
     def read(self, root: Element) -> Imported:
         _check_size(root)
         is_room = root.tag in ("room", "game-table")
-        characters = [c for c in root.iter("character") if not is_room or _place(c) != "graveyard"]
+        buried = [c for c in root.iter("character") if is_room and place_of(c) == "graveyard"]
+        characters = [
+            c for c in root.iter("character") if not is_room or place_of(c) != "graveyard"
+        ]
         if len(characters) > limits.UNITS:
             raise excess("too_many_units", count=len(characters), limit=limits.UNITS)
         if not is_room and not characters:
@@ -50,13 +53,26 @@ class Save:
         self._weigh_pictures(characters, _table(root) if is_room else None)
         sheets = [self._sheet(character) for character in characters]
         battle = self._room(root, characters, sheets) if is_room else None
+        if buried:
+            self.reading.note(
+                "graveyard", names=abridged(quoted(_common(c, "name")) for c in buried)
+            )
+        self._note_rest(root, is_room)
         return Imported(
             kind="room" if is_room else "characters",
             battle=battle,
             sheets=tuple(sheets),
             images=self.album.images,
-            notes=tuple(self.reading.notes),
+            leftovers=self.reading.leftovers,
+            notes=self.reading.told(),
         )
+
+    def _note_rest(self, root: Element, is_room: bool) -> None:
+        rest = rest_of_room(root, _table(root) if is_room else None, self.reading.words)
+        members = self.archive.members if self.archive else ()
+        rest += [quoted(m) for m in members if m.endswith(".xml") and not m.endswith("data.xml")]
+        if rest:
+            self.reading.note("ignored_keys", keys=abridged(rest))
 
     def _weigh_pictures(self, characters: list[Element], table: Element | None) -> None:
         used = [(_leaf(character, "imageIdentifier"), PORTRAIT_SIDE) for character in characters]
@@ -72,16 +88,21 @@ class Save:
     def _file(self, identifier: str) -> bytes | None:
         return self.archive.by_stem(identifier) if self.archive and identifier else None
 
+    def _has(self, identifier: str) -> bool:
+        members = self.archive.members if self.archive else ()
+        return any(name.rpartition(".")[0] == identifier.lower() for name in members)
+
     def _sheet(self, character: Element) -> Fields:
-        entries = [
-            Entry(d.get("name", ""), d.text or "", d.get("currentValue", ""), d.get("unit", ""))
-            for d in character.iter("data")
-            if len(d) == 0 and d.get("type") not in ("image", "note")
-        ]
-        known = _size(_measure(_common(character, "size"), "size", 1))
-        if digest := self._picture(_leaf(character, "imageIdentifier"), PORTRAIT_SIDE):
+        rest, width = whole_sheet(character), _measure(_common(character, "size"), "size", 1)
+        known, face = _size(width), _leaf(character, "imageIdentifier")
+        if digest := self._picture(face, PORTRAIT_SIDE):
             known["portrait"] = digest
-        return self.reading.character(_common(character, "name"), entries, known)
+        elif face:
+            rest = rest._replace(others=(*rest.others, self.reading.words("import_note.picture")))
+        sheet = self.reading.character(_common(character, "name"), rest, known)
+        if width != (cells := max(1, min(round(width), limits.FOOTPRINT))):
+            self.reading.guess(sheet["name"], "as_width", size=width, cells=cells)
+        return sheet
 
     def _picture(self, identifier: str, side: int) -> str | None:
         """Stock pictures and links are not in the zip, and are left out."""
@@ -104,6 +125,12 @@ class Save:
             board = _board(table, pitch)
         if digest := self._picture(table.get("imageIdentifier", ""), BACKGROUND_SIDE):
             board = board.changed(background=Background(digest))
+        elif (floor := table.get("imageIdentifier")) and not self._has(floor):
+            self.reading.note("no_picture", name=quoted(floor))
+        if table.get("gridType", "0") not in ("0", *_GRIDS):
+            self.reading.note("no_grid")
+        if "#" in board.symbols:
+            self.reading.note("terrain_heights")
         battle, absent = Battle(board=board, rules=self.reading.rules, title=title), []
         for character, sheet in zip(characters, sheets, strict=True):
             placed = self._placed(battle, character, sheet, pitch)
@@ -121,7 +148,7 @@ class Save:
         board, lang = battle.board, self.reading.lang
         unit = fit_to_rules(battle, build_unit(sheet, battle, lang))
         wanted = _cell_under(board, _corner(character, pitch), unit.width)
-        if _place(character) != "table" or wanted not in board:
+        if place_of(character) != "table" or wanted not in board:
             return None
         at = wanted if has_room(battle, unit, wanted) else nearest_room(battle, unit, wanted)
         if at is None:
@@ -156,10 +183,6 @@ def _size(width: float) -> Fields:
         return {}
     named = {2: "large", 3: "huge", 4: "gargantuan"}
     return {"size": named[cells]} if cells in named else {"size": "gargantuan", "footprint": cells}
-
-
-def _place(piece: Element) -> str:
-    return piece.get("location.name", "table").lower()
 
 
 def _leaf(parent: Element, name: str) -> str:
@@ -201,7 +224,7 @@ def _cell_under(board: Board, corner: Point, width: int) -> Cell:
 def _board(table: Element, pitch: float) -> Board:
     sides = (whole(_measure(table.get(key), key), 0, _FAR) for key in ("width", "height"))
     board = open_board(next(sides), next(sides), _GRIDS.get(table.get("gridType", ""), "square"))
-    terrains = [one for one in table.iter("terrain") if one.get("mode") != _FLOOR_ONLY]
+    terrains = [one for one in table.iter("terrain") if is_wall(one)]
     if len(terrains) > _TERRAINS:
         raise excess("too_many", count=len(terrains), limit=_TERRAINS)
     walls: dict[Cell, str] = {}

@@ -1,25 +1,26 @@
 """Universal VTT maps: a picture, with walls and doors as lines over it."""
 
 import math
-from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
-from bot.formats.imported import Imported
+from bot.formats.imported import Imported, Note, abridged
 from bot.formats.maps import open_board
 from bot.formats.pictures import background, from_base64
 from bot.formats.problems import excess, flaw, quoted, within
 from bot.formats.values import flag, number
+from bot.formats.vtt_walls import Line, Plan
 from engine.battle import Battle
-from engine.board.cell import Cell
 from engine.board.grid import Point
 from engine.board.map import Background, Board
 from engine.board.terrain import EdgeKind
 from engine.rules import Ruleset
 
-Pair = tuple[Cell, Cell]
-Segment = tuple[Point, Point]
-
+_WALLS = ("line_of_sight", "objects_line_of_sight")
+_KEYS = {"format", "resolution", "portals", "image", *_WALLS}
+_RESOLUTION_KEYS = {"map_size", "map_origin", "pixels_per_grid"}
+_PORTAL_KEYS = {"bounds", "closed", "position", "rotation", "freestanding"}
+"""`bounds` says all that the last three do."""
 _POINTS = 100_000
 _CROSSINGS = 500_000
 _FAR = 10**9
@@ -37,30 +38,61 @@ def read_vtt(document: dict[str, Any], rules: Ruleset) -> Imported:
             board = open_board(math.ceil(columns), math.ceil(rows))
         with within("map_origin"):
             origin = _point(resolution.get("map_origin") or {"x": 0, "y": 0})
-    board = board.with_edges(_edges(document, board, origin))
+    board, notes = _walled(document, board, origin)
+    if unused := _unused(document):
+        notes.append(Note("ignored_keys", {"keys": unused}))
     images = {}
     if document.get("image"):
         with within("image"):
             digest, picture = background(from_base64(document["image"]))
         board, images = board.changed(background=Background(digest)), {digest: picture}
-    return Imported(kind="map", battle=Battle(board=board, rules=rules), images=images)
+    battle = Battle(board=board, rules=rules)
+    return Imported(kind="map", battle=battle, images=images, notes=tuple(notes))
 
 
-def _edges(document: dict[str, Any], board: Board, origin: Point) -> dict[Pair, EdgeKind]:
-    lines: list[tuple[EdgeKind, list[Segment]]] = []
-    for key in ("line_of_sight", "objects_line_of_sight"):
+def _walled(document: dict[str, Any], board: Board, origin: Point) -> tuple[Board, list[Note]]:
+    walls: list[Line] = []
+    for key in _WALLS:
         with within(key):
-            lines += [("wall", _segments(line, origin)) for line in _lines(document.get(key))]
+            walls += [_line(line, origin) for line in _lines(document.get(key))]
     with within("portals"):
         portals = [_table(portal) for portal in _list(document.get("portals"))]
-        bounds = _lines([portal.get("bounds") for portal in portals])
-        for portal, line in zip(portals, bounds, strict=True):
-            kind: EdgeKind = "door" if flag(portal.get("closed", True)) else "open_door"
-            lines.append((kind, _segments(line, origin)))
-    length = sum(min(math.dist(*one), board.width + board.height) for _, s in lines for one in s)
+        bounds = [_line(line, origin) for line in _lines([one.get("bounds") for one in portals])]
+        # Dungeondraft's `closed` says whether light is stopped, not whether a door stands open.
+        kinds: list[EdgeKind] = [
+            "door" if flag(p.get("closed", True)) else "window" for p in portals
+        ]
+    _check_length(walls + bounds, board)
+    plan = Plan(board)
+    for wall in walls:
+        plan.add_wall(wall)
+    placed = [kind for line, kind in zip(bounds, kinds, strict=True) if plan.add_portal(line, kind)]
+    counts = {
+        "windows": placed.count("window"),
+        "stray_portals": len(portals) - len(placed),
+        "small_objects": plan.too_small(),
+    }
+    board = board.with_edges(plan.edges).changed(pillars=tuple(sorted(plan.pillars())))
+    return board, [Note(key, {"count": count}) for key, count in counts.items() if count]
+
+
+def _check_length(lines: list[Line], board: Board) -> None:
+    longest = board.width + board.height
+    length = sum(min(math.dist(*ends), longest) for line in lines for ends in pairwise(line))
     if length > _CROSSINGS:
         raise excess("too_many", count=round(length), limit=_CROSSINGS)
-    return {pair: kind for kind, line in lines for one in line for pair in _cut(board, one)}
+
+
+def _unused(document: dict[str, Any]) -> list[str]:
+    tables = [("", document, _KEYS), ("resolution.", document["resolution"], _RESOLUTION_KEYS)]
+    tables += [("portals.", portal, _PORTAL_KEYS) for portal in document.get("portals") or ()]
+    keys = (
+        place + quoted(key)
+        for place, table, known in tables
+        for key, value in table.items()
+        if value and key not in known
+    )
+    return abridged(keys)
 
 
 def _table(value: object) -> dict[str, Any]:
@@ -91,25 +123,5 @@ def _point(value: object) -> Point:
     return number(point["x"], -_FAR, _FAR), number(point["y"], -_FAR, _FAR)
 
 
-def _segments(line: list[Any], origin: Point) -> list[Segment]:
-    """Measured so that the centres of cells are whole numbers."""
-    points = [(x - origin[0] - 0.5, y - origin[1] - 0.5) for x, y in map(_point, line)]
-    # The nudge takes a wall through the very centre of a cell to one side of it, leaving no leak.
-    return list(pairwise((x + 1e-6, y + 2.3e-6) for x, y in points))
-
-
-def _cut(board: Board, segment: Segment) -> Iterator[Pair]:
-    """The neighbours whose centres a line comes between, at whatever angle it runs."""
-    (ax, ay), (bx, by) = segment
-    for x, y in _crossings(ax, ay, bx, by, board.height):
-        if 0 <= x < board.width - 1:
-            yield Cell(x, y), Cell(x + 1, y)
-    for y, x in _crossings(ay, ax, by, bx, board.width):
-        if 0 <= y < board.height - 1:
-            yield Cell(x, y), Cell(x, y + 1)
-
-
-def _crossings(ax: float, ay: float, bx: float, by: float, rows: int) -> Iterator[tuple[int, int]]:
-    """Each row of centres that the line crosses, with the column just before the crossing."""
-    for y in range(max(0, math.ceil(min(ay, by))), min(rows, math.ceil(max(ay, by)))):
-        yield math.floor(ax + (bx - ax) * (y - ay) / (by - ay)), y
+def _line(points: list[Any], origin: Point) -> Line:
+    return [(x - origin[0] - 0.5, y - origin[1] - 0.5) for x, y in map(_point, points)]

@@ -22,7 +22,7 @@ TEXTS = {
 WIDE = {code: code + 0xFEE0 for code in range(0x21, 0x7F)}
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "cp932", "utf-16", "utf-16-be"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "cp932", "utf-16", "utf-32"])
 @pytest.mark.parametrize("kind", TEXTS)
 def test_encoding_and_line_ends_change_nothing(kind, encoding):
     text = TEXTS[kind]
