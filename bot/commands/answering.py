@@ -70,7 +70,7 @@ async def no(call: Call) -> Outcome:
         return Outcome(Reply(posts=(secret_post(session, call.user, text),)), session)
     session = session.changed(question=None, shown=session.shown + 1)
     text = lines_of(text, awaited_line(channel_view(session.battle), call.words))
-    return Outcome(Reply(posts=(await call.aside(table_post, session, text),)), session)
+    return Outcome(Reply(posts=(table_post(session, text),)), session)
 
 
 @command("defend", "answer")

@@ -60,7 +60,7 @@ async def tick(call: Call) -> Outcome:
     if timer and unit.player:
         left = max(60, round((session.idle_since + timer - call.now) / 60) * 60)
         text += call.words("clock.time_left", time=worded_duration(left, call.words))
-    post = replace(await call.aside(table_post, session, text), pings=runners(session, unit))
+    post = replace(table_post(session, text), pings=runners(session, unit))
     return Outcome(Reply(posts=(post,)), session)
 
 

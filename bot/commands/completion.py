@@ -26,7 +26,7 @@ async def complete(call: Call, command: str, param: str, typed: str) -> list[str
 
 def offering(candidates: Callable[[Call], Iterable[object]]) -> Completer:
     async def completer(call: Call) -> list[str]:
-        return [call.words.show(candidate) for candidate in await call.aside(candidates, call)]
+        return [call.words.show(candidate) for candidate in candidates(call)]
 
     return completer
 

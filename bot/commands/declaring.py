@@ -11,7 +11,7 @@ from bot.commands.call import Call, Outcome
 from bot.commands.explaining import explain_plan, explain_refusal, preview
 from bot.commands.posts import lines_of, post_for, refused, scene_of, view_about
 from bot.commands.stage import Stage
-from bot.language.reader import read_aside
+from bot.language.reader import read
 from bot.language.reading import Ambiguity, Chatter, Declaration, Inquiry, Reading, Unreadable
 from bot.messages import IGNORED, Control, Reply
 from bot.overlays import plan_overlay
@@ -50,7 +50,7 @@ async def declare(
     if heard and heard.actor.id == actor.id:
         reading = heard.reading
     else:
-        reading = await read_aside(text, actor_view(call.battle, actor), actor, commanded=True)
+        reading = read(text, actor_view(call.battle, actor), actor, commanded=True)
     return await act_on(call, actor, reading, forced=forced)
 
 
@@ -59,7 +59,7 @@ async def act_on(call: Call, actor: Unit, reading: Reading, *, forced: bool = Fa
         case Declaration():
             return await attempt(call, actor, reading.actions, forced=forced)
         case Inquiry():
-            return await call.aside(preview, call, actor, reading.actions)
+            return preview(call, actor, reading.actions)
         case Ambiguity():
             return _ask_which(call, actor, reading, forced)
         case Unreadable():
@@ -83,9 +83,9 @@ async def attempt(
         stamps.check_moment(call)
     try:
         check_running(call)
-        planned = await call.aside(lambda: plan(view, actor.id, actions, forced=forced))
+        planned = plan(view, actor.id, actions, forced=forced)
     except Refusal as refusal:
-        outcome = await call.aside(_refuse, call, actor, actions, refusal)
+        outcome = _refuse(call, actor, actions, refusal)
     else:
         risky = (planned.provoked or planned.falls) and not confirmed
         outcome = _ask_if_sure(call, actor, planned) if risky else await _carry_out(call, planned)
@@ -110,7 +110,7 @@ async def _carry_out(call: Call, planned: Plan) -> Outcome:
     stage.undoable = True
     if not stage.play[planned.unit].hidden:
         stage.why = explain_plan(call, planned)
-    await call.aside(stage.carry_out, planned)
+    stage.carry_out(planned)
     return await stage.close()
 
 

@@ -18,7 +18,7 @@ from bot.commands.registry import COMMANDS, Command
 from bot.commands.reports import state_report
 from bot.commands.requests import awaits_leave_from, minding_requests
 from bot.commands.rolling import roll_text
-from bot.language.reader import read_aside
+from bot.language.reader import read
 from bot.language.reading import Chatter, Unreadable
 from bot.messages import IGNORED, Message
 from bot.session import Session
@@ -123,6 +123,6 @@ async def _as_declaration(call: Call) -> Heard | None:
     actor = view.current or next(iter(view.units), None)
     if actor is None:
         return None
-    reading = await read_aside(call.line, view, actor, commanded=True)
+    reading = read(call.line, view, actor, commanded=True)
     unread = isinstance(reading, Unreadable) and reading.refusal.reason in _NOT_A_DECLARATION
     return None if unread or isinstance(reading, Chatter) else Heard(actor, reading)

@@ -36,7 +36,7 @@ async def give_help(call: Call) -> Outcome:
             return said(_command_help(call, found))
         return await rules(call)
     by_mention = words("discord.by_mention", mention=call.mention) if call.mention else ""
-    text = lines_of(*await call.aside(_advice, call), words("help.more", prefix=prefix), by_mention)
+    text = lines_of(*_advice(call), words("help.more", prefix=prefix), by_mention)
     start = (
         () if call.open_session else (controls.button(words("control.demo"), "demo", primary=True),)
     )

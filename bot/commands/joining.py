@@ -1,7 +1,5 @@
 """Bringing units into a battle: a player's own, and the GM's."""
 
-import asyncio
-
 from bot.commands import completion
 from bot.commands.admission import ask_leave, give, needs_leave
 from bot.commands.arrivals import bring_in, free_names, grown_by
@@ -76,7 +74,7 @@ async def join(call: Call) -> Outcome:
 async def spawn(call: Call) -> Outcome:
     sheets, notes = await spawned_sheets(call)
     stage = Stage.of(call)
-    units = await asyncio.to_thread(bring_in, stage, sheets)
+    units = bring_in(stage, sheets)
     stage.tell(lines_of(*notes), units[0])
     return await stage.close()
 

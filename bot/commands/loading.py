@@ -1,6 +1,5 @@
 """Loading a file, a pasted map, a saved encounter, a demo or an arena."""
 
-import asyncio
 from dataclasses import replace as changed
 
 from msgspec.structs import replace
@@ -89,14 +88,14 @@ async def _stage_for(call: Call, imported: Imported) -> Stage:
     if battle is not None:
         stage = Stage.of(call)
         stage.tell(words("load.map", width=battle.board.width, height=battle.board.height))
-        await asyncio.to_thread(corrections.change_board, stage.play, battle.board)
+        corrections.change_board(stage.play, battle.board)
         return stage
     if call.open_session is None:
         stage = open_battle(call, catalog.arena(catalog.DEFAULT_ARENA, words.lang))
     else:
         stage = Stage.of(call)
     sheets = [{"team": npc_team(stage.play.battle, sheet)} | sheet for sheet in imported.sheets]
-    await asyncio.to_thread(bring_in, stage, sheets)
+    bring_in(stage, sheets)
     return stage
 
 

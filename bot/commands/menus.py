@@ -41,7 +41,7 @@ async def open_menu(call: Call) -> Outcome:
     if filled := _FORM.match(call.args):
         typed = call.args[filled.end() :]
         return await declare(call, f"walk {typed}" if filled[1] == "to" else typed)
-    return await call.aside(_menus, call)
+    return _menus(call)
 
 
 def _menus(call: Call) -> Outcome:

@@ -1,6 +1,5 @@
 """A battle's record: its recent events, the whole of it as text, and an animation."""
 
-import asyncio
 import re
 from datetime import UTC, datetime
 from itertools import pairwise
@@ -61,7 +60,7 @@ async def log(call: Call) -> Outcome:
     entries = await call.archive.log(session.id)
     if count:
         entries = [e for e in entries if e.said or e.text or (secrets and e.secret)][-count:]
-    whole = await asyncio.to_thread(_transcript, session, entries, secrets)
+    whole = _transcript(session, entries, secrets)
     # The BOM lets a phone or Notepad tell that it is UTF-8.
     file = File(name="gunbai-log.txt", data=whole.encode("utf-8-sig", errors="replace"))
     return shown(Post(text=text, to=call.user if secrets else None, files=(file,)))
@@ -110,7 +109,7 @@ async def replay(call: Call) -> Outcome:
         scenes = await _scenes(call, session)
         digests = set().union(*(scene.battle.pictures for scene in scenes))
         images = await call.archive.images(call.message.server, digests)
-        picture = await asyncio.to_thread(animate, scenes, images, _UPLOAD_BYTES)
+        picture = animate(scenes, images, _UPLOAD_BYTES)
         file = File(name=picture.name, data=picture.data)
         return Reply(posts=(Post(text=picture.alt, files=(file,)),))
 

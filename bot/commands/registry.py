@@ -70,8 +70,3 @@ def command(name: str, authority: Authority, *params: Param) -> Callable[[Handle
         return handler
 
     return register
-
-
-def searching(handler: Callable[[Call], Outcome]) -> Handler:
-    """Makes a handler of a plain function whose work grows with the map."""
-    return lambda call: call.aside(handler, call)

@@ -1,9 +1,8 @@
-"""Reading an attached or pasted file, off the event loop."""
+"""Reading an attached or pasted file."""
 
 import asyncio
 import re
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import NamedTuple, TypeVar
 from weakref import WeakValueDictionary
@@ -27,15 +26,24 @@ _NOTES_SHOWN = 30
 
 T = TypeVar("T")
 
-_reader = ThreadPoolExecutor(1, "uploads")
-"""One thread, since the largest picture takes hundreds of MB to shrink."""
-_uploaders: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+_SMALL_BYTES = 2**18
+_queues: WeakValueDictionary[str | None, asyncio.Lock] = WeakValueDictionary()
+"""Each user's own, and under None the one that everybody shares."""
 
 
 async def in_line(call: Call, read: Callable[[], T]) -> T:
-    """A user has one place in the line, so that a pile of uploads delays only its sender."""
-    async with _uploaders.setdefault(call.user, asyncio.Lock()):
-        return await asyncio.get_running_loop().run_in_executor(_reader, read)
+    """Large files are read one at a time, to bound memory.
+
+    A user has one place in the line, so that a pile of uploads delays only its sender.
+    """
+    if sum(len(file.data) for file in call.message.files) <= _SMALL_BYTES:
+        return read()
+    async with _queue(call.user), _queue(None):
+        return read()
+
+
+def _queue(user: str | None) -> asyncio.Lock:
+    return _queues.setdefault(user, asyncio.Lock())
 
 
 def is_pasted(text: str) -> bool:

@@ -9,6 +9,7 @@ from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml import DefusedXmlException, ElementTree
 
+from bot.budget import in_thread
 from bot.formats.problems import excess, flaw, quoted
 from bot.formats.text import MARKUP_LENGTH, MIB, check_length
 from engine import limits
@@ -38,6 +39,7 @@ class Archive:
             if "__MACOSX" not in member.filename
         }
 
+    @in_thread
     def read(self, name: str) -> bytes:
         member = self.members[name]
         # Only these two are unpacked a piece at a time, so that a false size cannot fill memory.

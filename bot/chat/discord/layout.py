@@ -1,6 +1,5 @@
 """A post as one or more Discord messages, each within Discord's limits."""
 
-import asyncio
 import io
 import logging
 from dataclasses import dataclass, field
@@ -12,7 +11,6 @@ from bot.chat.discord import markup
 from bot.chat.discord.controls import ROWS, Forms, Row, rows_of, view_of
 from bot.chat.discord.places import is_snowflake
 from bot.messages import Post
-from bot.render.text import text_board
 from bot.scene import Scene
 from bot.table.tables import Tables
 from bot.wording.words import Words
@@ -112,7 +110,7 @@ class Layout:
         if can_attach and not post.text_board and (picture := await self._picture(post.scene)):
             return [picture], []
         try:
-            board = await asyncio.to_thread(text_board, post.scene, _BOARD_LENGTH)
+            board = await self.tables.write_board(post.scene, _BOARD_LENGTH)
         except Exception:
             log.exception("The board could not be written")
             return [], [self._note("no_board")]

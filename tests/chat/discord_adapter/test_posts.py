@@ -87,7 +87,7 @@ async def test_a_drawing_failure_still_delivers_the_reply(script, monkeypatch):
     async with Guild(dispatch=script, forgiving=True) as guild:
         monkeypatch.setattr(picture, "draw", None)
         assert (await guild.say("!add")).text.startswith("1\n```")
-        monkeypatch.setattr(layout, "text_board", None)
+        monkeypatch.setattr("bot.table.tables.text_board", None)
         assert (await guild.say("!add")).text == "2\n-# The board could not be drawn this time."
 
 
