@@ -121,11 +121,12 @@ async def start(call: Call) -> Outcome:
 
 
 async def _start(stage: Stage) -> Outcome:
-    words = stage.words
+    words, resumes = stage.words, stage.play.battle.suspended
     order.start(stage.play)
     stage.pass_over(InitiativeRolled)
     rolled = any(unit.initiative is not None for unit in channel_view(stage.play.battle).units)
-    stage.tell(words("open.started" if rolled else "open.started_by_team"))
+    opening = words("open.started" if rolled else "open.started_by_team")
+    stage.tell(words("encounter.resumed", round=resumes.round) if resumes else opening)
     stage.tell_order()
     return await stage.close()
 

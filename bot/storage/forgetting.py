@@ -39,7 +39,7 @@ class _History:
 
 class Erasure(NamedTuple):
     histories: dict[int, _History]
-    count: str | None
+    forgotten: str | None
     """How many users had been forgotten when it was prepared."""
 
 
@@ -55,9 +55,9 @@ async def erase_history(database: Database, user: UserId) -> Erasure:
 
 def forget(db: Connection, user: UserId, erasure: Erasure) -> None:
     """Stores all of it in the caller's one transaction, with whatever has been played since."""
-    if shelves.note(db, _ERASURES) != erasure.count:
+    if shelves.note(db, _ERASURES) != erasure.forgotten:
         raise Conflict  # What was prepared still names someone who has been forgotten since.
-    shelves.set_note(db, _ERASURES, str(int(erasure.count or 0) + 1))
+    shelves.set_note(db, _ERASURES, str(int(erasure.forgotten or 0) + 1))
     for battle, names in _names(db, user).items():
         history = erasure.histories.get(battle)
         if history is None or not names <= {"", *history.eraser.names}:

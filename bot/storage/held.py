@@ -10,8 +10,9 @@ from msgspec.structs import replace
 
 from bot.messages import Message, Post, Reply
 from bot.storage import replies
+from bot.storage.expiry import DAY
 from bot.storage.faults import Conflict
-from bot.storage.retention import DAY, REPLIES_KEPT
+from bot.storage.retention import REPLIES_KEPT
 
 KEPT = 7 * DAY
 _HELD = "channel = ? AND message GLOB 'held/*'"

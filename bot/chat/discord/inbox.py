@@ -11,8 +11,8 @@ from msgspec.structs import replace
 
 from bot.messages import Button, Message, Post
 from bot.storage import held
+from bot.storage.expiry import DAY
 from bot.storage.faults import Fault
-from bot.storage.retention import DAY
 from bot.table.tables import Tables
 from bot.wording.words import Words
 

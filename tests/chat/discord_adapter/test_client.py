@@ -95,8 +95,8 @@ async def test_a_timer_waits_out_an_outage(staged, script):
     staged.env.backend.emit("GUILD_DELETE", {"id": str(staged.server.id), "unavailable": True})
     assert (await staged.wait(61)).all == []
     await staged.restart()
-    await staged.wait(0)
-    assert staged.channel.last_message.content == "Time is up."
+    assert (await staged.wait(0)).all == (await staged.wait(50)).all == []
+    assert (await staged.wait(11)).text == "Time is up."
 
 
 async def test_no_turn_times_out_where_the_bot_may_not_post(staged, script):
@@ -107,13 +107,16 @@ async def test_no_turn_times_out_where_the_bot_may_not_post(staged, script):
     assert [message.text for message in script.heard] == ["!start"]
 
 
-async def test_idle_battles_expire_while_it_runs(script):
+async def test_idle_battles_expire_while_it_runs_after_a_warning(script):
     async with Guild(dispatch=script, config={"retention_days": 2}) as guild:
         await guild.say("!add")
         guild.env.bot._clock.cancel()  # An hour of it would only slow the test.
         guild.clock.now += 3 * DAY
+        await guild.env.advance_time(3600)
+        assert "30" in guild.channel.last_message.content and guild.channel.last_message.components
+        guild.clock.now += 31 * DAY
         assert await guild.session()
-        for _ in range(3):  # Each hour's look reaches a day further.
+        for _ in range(34):  # Each hour's look reaches a day further.
             await guild.env.advance_time(3600)
         assert await guild.session() is None
 

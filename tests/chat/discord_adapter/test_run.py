@@ -9,6 +9,8 @@ import pytest
 
 from bot.chat.discord import run
 from bot.config import Config
+from bot.storage.faults import Fault
+from bot.table.tables import Tables
 from bot.table.throttle import Throttle
 from bot.wording.words import words_for
 from tests.support.program import gunbai
@@ -121,3 +123,11 @@ async def test_a_flood_is_throttled_as_the_config_says_and_others_play_on(wire, 
         await wire.say("!roll 1D100", author=PLAYER)
         await until(lambda: any("1D100" in text for text in wire.texts))
     assert len(wire.posts) == 4 and sum("too many" in text for text in wire.texts) == 1
+
+
+async def test_another_application_s_database_stops_the_bot_before_it_connects(wire, tmp_path):
+    config = Config(token=TOKEN, database=tmp_path / "a.db", drawing_processes=0)
+    async with Tables.open(config.database) as tables:
+        await tables.claim(BOT + 1)
+    with pytest.raises(Fault, match="other_application"):
+        await asyncio.wait_for(run.serve(config, words_for("en"), asyncio.Event()), 30)
