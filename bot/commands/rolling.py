@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from bot.commands.call import Call, Outcome
 from bot.commands.registry import Param, command
 from bot.messages import File, Post, Reply
+from bot.wording.rolls import worded_result
 from engine.dice.notation import parse_roll
 
 _SHOWN = 1500
@@ -20,9 +21,10 @@ def roll_text(call: Call, text: str) -> Outcome:
     parsed, words, session = parse_roll(text), call.words, call.open_session
     result = parsed.roll(call.dice)
     who = call.message.user_name or call.user
-    brief = result if len(result) <= _SHOWN else result[:_SHOWN] + "…"
+    worded = worded_result(parsed, result, words)
+    brief = worded if len(worded) <= _SHOWN else worded[:_SHOWN] + "…"
     line = words("roll.result", user=who, result=brief, comment=parsed.comment[:200]).strip()
-    whole = () if brief == result else (File(name="roll.txt", data=result.encode()),)
+    whole = () if brief == worded else (File(name="roll.txt", data=worded.encode()),)
     post = Post(text=line, files=whole)
     if session and (call.is_gm or session.undoable_by == call.user):
         session = session.changed(undoable_by=None)  # The roll may be for that very move.

@@ -59,14 +59,14 @@ def cell_length(value: object) -> str:
 
 
 def dice(value: object) -> str:
-    text = _short(value).replace(" ", "").upper()
+    text = _short(value).upper()
     try:
         parse_sum(text)
     except Refusal as refusal:
         if refusal.code == "too_big":
             raise
         raise flaw("not_dice", text=quoted(value)) from None
-    return text
+    return text.replace(" ", "")
 
 
 def bands(value: object) -> list[int]:

@@ -10,6 +10,7 @@ from engine.dice.cup import Cup, check_throws
 from engine.dice.lexer import Tokens, narrow, whole_number
 from engine.dice.pools import read_exploding, read_pool, read_rerolling
 from engine.dice.rolling import Dice
+from engine.dice.spacing import split_comment
 from engine.dice.totals import TwoDigits, read_calculation, read_total
 from engine.refusal import Refusal
 
@@ -73,7 +74,7 @@ def _looks_like_dice(line: str) -> bool:
     if choice := _CHOICE.match(line):
         # "choice is yours" is a valid command, so the spaced form needs its S or its number.
         return any(choice.groups()) or line.startswith(("[", "("), choice.end())
-    word = line.split(maxsplit=1)[0]
+    word, _ = split_comment(line[: limits.MESSAGE_LENGTH])
     return bool(
         _D66.fullmatch(word) or (_DICE_LIKE.search(word) and not _AMBIGUOUS.fullmatch(word))
     )
@@ -97,8 +98,7 @@ def _single(text: str) -> Roll:
     if start := _CHOICE.match(narrow(text)):
         choice, comment = read_choice(whole_number(start[2] or "1"), text[start.end() :])
         return Roll(choice, bool(start[1]), comment)
-    word = text.split(maxsplit=1)[0]
-    comment = text[len(word) :].strip()
+    word, comment = split_comment(text)
     if d66 := _D66.fullmatch(narrow(word)):
         return Roll(TwoDigits(d66[2].upper()), bool(d66[1]), comment)
     tokens = Tokens(word)
