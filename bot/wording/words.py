@@ -1,5 +1,6 @@
 """The locale files: every sentence that the bot says is a key in assets/locales/<lang>/."""
 
+import re
 import tomllib
 from collections.abc import Iterable, Iterator
 from functools import cache
@@ -56,18 +57,47 @@ class Words:
         return str(fact)
 
     def refusal(self, refusal: Refusal) -> str:
-        """A fact named `deed`, `status` or `mode` is an id, and `costs` are deeds with their AP."""
-        facts = {
-            name: self.entries.get(f"{name}.{fact}", fact) if name in _ID_FACTS else fact
-            for name, fact in refusal.facts.items()
-        }
+        """A fact's name says what it is: see `_fact`. `costs` are deeds with their AP."""
+        facts = {name: self._fact(refusal, name, fact) for name, fact in refusal.facts.items()}
         if costs := refusal.facts.get("costs"):
             parts = (self("sum.cost", deed=self(f"deed.{deed}"), ap=ap) for deed, ap in costs)
             facts["costs"] = self("sum.plus").join(parts)
         return self(f"refusal.{refusal.reason}", **facts)
 
+    def _fact(self, refusal: Refusal, name: str, fact: object) -> object:
+        """Ids and libraries' messages are English, so another language has its own for them."""
+        if name in _ID_FACTS:
+            return self.entries.get(f"{name}.{fact}", fact)
+        if self.lang == "en":
+            return fact
+        # A place in a file stays as the file spells it, so that it can be found.
+        if name == "place" and refusal.code == "not_understood":
+            return re.sub("[a-z_]+", lambda key: str(self._named(key[0])), str(fact))
+        if name in _KEY_FACTS:
+            return (
+                list(map(self._named, fact))
+                if isinstance(fact, list | tuple)
+                else self._named(fact)
+            )
+        if name == "detail":
+            field = _FIELD_IN_MESSAGE.search(str(fact))
+            return (
+                self("library.field", name=self._named(field[1]))
+                if field
+                else self("library.syntax")
+            )
+        return self("library.unreadable") if name == "cause" and isinstance(fact, str) else fact
+
+    def _named(self, key: object) -> object:
+        """What this language calls a key or a value, in a word that can be typed back."""
+        names = (self.entries.get(f"{group}.{key}") for group in _NAMING)
+        return next((re.split("[| ]", name)[0] for name in names if name), key)
+
 
 _ID_FACTS = frozenset({"deed", "status", "mode"})
+_KEY_FACTS = frozenset({"key", "keys", "choices", "values", "value", "ruleset"})
+_NAMING = ("value", "status", "mode", "element", "direction", "names", "keyword", "stat", "deed")
+_FIELD_IN_MESSAGE = re.compile(r"field `(\w+)`")
 
 
 def _flatten(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
