@@ -90,6 +90,8 @@ class Effect(Record, frozen=True, kw_only=True):
     statuses: tuple[Status, ...] = ()
     strength: Signed = 0
     """Percent added to the strength of troops."""
+    extra_hp: Count = 0
+    """What is left of the extra HP that it gave. The bearer's figure includes it."""
 
 
 class Skill(Record, frozen=True, kw_only=True):
@@ -201,6 +203,10 @@ class Unit(Record, frozen=True, kw_only=True):
         imposed = (status for effect in self.effects for status in effect.statuses)
         return tuple(dict.fromkeys((*self.statuses, *imposed)))
 
+    @property
+    def immobile(self) -> bool:
+        return not IMMOBILE.isdisjoint(self.conditions)
+
     def bonus(self, stat: Stat) -> int:
         return sum(effect.changes.get(stat, 0) for effect in self.effects) if self.effects else 0
 
@@ -215,6 +221,12 @@ class Unit(Record, frozen=True, kw_only=True):
             return 0
         granted = sum(effect.resist.get(element, 0) for effect in self.effects)
         return min(100, self.resist.get(element, 0) + granted)
+
+    def bearing(self, effects: tuple[Effect, ...]) -> "Unit":
+        """With these effects in place of its own. The extra HP of each comes and goes with it."""
+        own = max(0, self.extra_hp - sum(effect.extra_hp for effect in self.effects))
+        extra = min(limits.STAT, own + sum(effect.extra_hp for effect in effects))
+        return self.changed(effects=effects, extra_hp=extra)
 
     def changed(self, **fields: Any) -> "Unit":
         return replace(self, **fields)

@@ -74,7 +74,7 @@ def _path(route: Route, words: Words) -> str:
 
 def _working(step: Step, view: Battle, words: Words) -> list[str]:
     lines = [_path(step.route, words)] if step.route else []
-    for strike in (*step.provoked, *step.strikes):
+    for strike in (*step.provoked, *step.strikes, *step.counters):
         lines.append(strike_heading(strike, view, view.by_id, words))
         lines.append(strike_prospect(strike, view, words))
     lines += [words("why.falls")] if step.falls else []

@@ -18,16 +18,18 @@ from engine.ai.distances import Goal, Ways, board_distance, place_of, sight_dist
 from engine.ai.threat import threat_zone
 from engine.battle import Battle
 from engine.board.cell import Cell
+from engine.combat.arcs import astride
 from engine.combat.sight import sight_between
 from engine.movement.ground import STEP
 from engine.movement.speed import parse_length
 from engine.refusal import Refusal
 from engine.setup import off_board
-from engine.space import body_of, party_of
+from engine.space import bearer_of, cells_of, distance, gap, party_of
 from engine.unit import Unit
 from engine.views import without_units
 
 _THREAT_SECONDS = 2
+_FOOT = 0.3048
 _LONGEST_PAIR = 3 * limits.NAME_LENGTH
 
 
@@ -122,14 +124,14 @@ def _measured(view: Battle, start: Goal, goal: Goal, words: Words) -> tuple[str,
     walker, other = _standing_at(start, -1), _standing_at(goal, -2)
     if not isinstance(start, Unit):
         view = view.changed(units=(*view.units, walker))
-    straight, ways = board_distance(view, walker, goal), Ways(view, walker)
-    beside = {member.id for member in party_of(view, body_of(view, walker))}
-    in_the_way = {u.id for u in view.units if u.at == other.at and u.id not in beside}
-    walk = Ways(without_units(view, in_the_way), walker).nearest("move", [other.at])
-    sight = sight_between(view, walker, other)
+    here, there, ways = astride(view, walker), astride(view, other), Ways(view, walker)
+    party = {member.id for member in party_of(view, bearer_of(view, walker))}
+    in_the_way = {u.id for u in view.units if not gap(view, u, there) and u.id not in party}
+    walk = Ways(without_units(view, in_the_way), walker).nearest("move", cells_of(view, there))
+    sight = sight_between(view, here, there)
     seen = "clear" if sight.clear else "murky" if sight.blocker is None else "blocked"
     five = {
-        "board": straight,
+        "board": board_distance(view, here, there),
         "move": _cells(ways.distance("move", goal), words),
         "terrain": _cells(ways.distance("terrain", goal), words),
         "detour": _cells(ways.distance("detour", goal), words),
@@ -137,7 +139,8 @@ def _measured(view: Battle, start: Goal, goal: Goal, words: Words) -> tuple[str,
     }
     text = lines_of(
         words("measure.heading", start=start, goal=goal),
-        words("measure.straight", span=_span(view, straight, words)),
+        words("measure.straight", span=_span(view, distance(view, here, there), words)),
+        _height(view, start, goal, words),
         words("measure.walking", span=_span(view, walk.cost / STEP, words))
         if walk
         else words("measure.no_way"),
@@ -145,6 +148,21 @@ def _measured(view: Battle, start: Goal, goal: Goal, words: Words) -> tuple[str,
         words("measure.five", **five),
     )
     return text, tuple(map(view.board.cell, walk.cells())) if walk else ()
+
+
+def _height(view: Battle, start: Goal, goal: Goal, words: Words) -> str:
+    """Empty on the level. In feet on a table that is measured in them."""
+    lower, higher = sorted((start, goal), key=lambda end: _metres_up(view, end))
+    metres = _metres_up(view, higher) - _metres_up(view, lower)
+    feet = view.options.cell_length.endswith("ft")
+    length, unit = (round(metres / _FOOT, 1), "ft") if feet else (metres, "m")
+    facts = {"higher": higher, "lower": lower, "length": float(length), "unit": unit}
+    return words("measure.height", **facts) if metres else ""
+
+
+def _metres_up(view: Battle, end: Goal) -> float:
+    flown = view.rules.altitudes[end.altitude] if isinstance(end, Unit) else 0
+    return view.board.elevation(place_of(end)) + flown
 
 
 def _standing_at(end: Goal, stand_in: int) -> Unit:

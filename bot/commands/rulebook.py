@@ -38,7 +38,8 @@ def _option_values(key: str, words: Words) -> list[str]:
 
 
 def topic_text(topic: str, rules: Ruleset, prefix: str, words: Words) -> str:
-    return words(f"topic.{topic}.text", prefix=prefix, **asdict(rules.options))
+    options = {key: _in_force(rules, key, words) for key in Options.__struct_fields__}
+    return words(f"topic.{topic}.text", prefix=prefix, **options)
 
 
 def topics_of(rules: Ruleset, words: Words) -> list[str]:
@@ -117,6 +118,10 @@ async def rule(call: Call) -> Outcome:
     old, new = (_in_force(each, key, call.words) for each in (call.battle.rules, rules))
     facts = {"option": name_of(key, call.words.lang), "old": old, "new": new}
     stage.tell(call.words("correct.rule", **facts))
+    if key != "zoc" and rules.options.zoc != call.battle.options.zoc:
+        stage.tell(call.words("correct.zones_too"))
+    elif key == "zoc" and rules.options.engagement and rules.options.zoc == "none":
+        stage.tell(call.words("correct.engagement_idle"))
     corrections.change_rules(stage.play, rules)
     if key == "initiative_order":
         stage.tell_order()

@@ -19,7 +19,7 @@ from bot.formats.vocabulary import choose, find, name_of
 from bot.wording.words import Lang
 from engine import limits
 from engine.battle import Battle
-from engine.movement.speed import in_cells
+from engine.movement.speed import in_cells, lengthened
 from engine.refusal import Refusal
 from engine.rules import Options, Ruleset
 from engine.setup import check_name, check_place, fit_to_rules
@@ -124,6 +124,8 @@ def _speed_in_feet(text: str, options: Options) -> str:
 
 
 def _with_field(unit: Unit, field: str, text: str, battle: Battle) -> Unit:
+    if field == "riding" and not is_nothing(text):
+        units.linked(battle, unit, field, text)  # A circle is named before any other fault.
     moves_others = field in ("at", "riding") and battle.riders(unit)
     if field in _ONLY_AT_FIRST or moves_others or (field == "at" and unit.riding is not None):
         raise flaw("not_settable", key=field)
@@ -134,9 +136,8 @@ def _with_field(unit: Unit, field: str, text: str, battle: Battle) -> Unit:
     attribute = _ATTRIBUTES.get(field, field)
     if attribute in ("hp", "max_hp", "ap", "ap_left"):
         return _with_pool(unit, attribute, text, battle)
-    return unit.changed(
-        **{field: msgspec.convert(_value(unit, field, text, battle), _TYPES[field])}
-    )
+    value = msgspec.convert(_value(unit, field, text, battle), _TYPES[field])
+    return unit.bearing(value) if field == "effects" else unit.changed(**{field: value})
 
 
 def _with_pool(unit: Unit, attribute: str, text: str, battle: Battle) -> Unit:
@@ -169,7 +170,7 @@ def _value(unit: Unit, field: str, text: str, battle: Battle) -> Any:
     if field in LISTS and sign in ("+", "-") and text[1:]:
         return read(_edited(field, msgspec.to_builtins(old), sign, text[1:]))
     if _CHANGE.fullmatch(narrow(text)) and field == "move" and isinstance(old, str):
-        return read(f"{max(0, in_cells(old, battle.options) + whole(_signed(text)))}sq")
+        return read(lengthened(old, whole(_signed(text)), battle.options))
     if _CHANGE.fullmatch(narrow(text)) and type(old) in (int, float):
         return read(old + number(_signed(text)))
     return read(text[1:] if sign == "=" else text)

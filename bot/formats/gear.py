@@ -71,7 +71,11 @@ def _effect_part(fields: Fields, part: str) -> None:
         fields.setdefault("statuses", []).append(choose(part, STATUSES))
     else:
         for key, amount in pairs_of(part):
-            fields.setdefault("resist" if find(key, _ELEMENTS) else "changes", {})[key] = amount
+            if find(key, ("extra_hp",)):
+                _put(fields, "extra_hp", amount)
+            else:
+                group = "resist" if find(key, _ELEMENTS) else "changes"
+                _put(fields.setdefault(group, {}), key, amount)
 
 
 def _skill_part(fields: Fields, part: str) -> None:

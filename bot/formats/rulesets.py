@@ -46,7 +46,7 @@ def ruleset_from(document: object) -> Ruleset:
     except msgspec.ValidationError as error:
         raise flaw("incomplete", detail=str(error)) from None
     _check(rules)
-    return rules
+    return with_options(rules, changes.get("options", {}))
 
 
 def _shape(base: Ruleset) -> dict[str, Reader]:
@@ -127,6 +127,9 @@ def _changes(base: Any, merged: Any) -> Any:
 
 
 def with_options(rules: Ruleset, options: Fields) -> Ruleset:
+    """Engagement needs zones, so switching it on brings them unless `zoc` is given too."""
+    if options.get("engagement") and rules.options.zoc == "none":
+        options = {"zoc": "stop"} | options
     return msgspec.structs.replace(rules, options=msgspec.structs.replace(rules.options, **options))
 
 
@@ -134,4 +137,6 @@ def ruleset_document(rules: Ruleset) -> Fields:
     """How a ruleset differs from the shipped one that it extends."""
     base = base_of(rules)
     changes: Fields = _changes(_plain(base), _plain(rules))
+    if rules.options.engagement and rules.options.zoc == "none":
+        changes.setdefault("options", {})["zoc"] = "none"  # Left out, it would be read as stop.
     return {"name": rules.name, "extends": base.name} | changes

@@ -104,7 +104,9 @@ def scenario_from(
     with problems.at("units"):
         battle = populate(battle, sheets, forced=not strict)
     problems.settle()
-    notes = (Note("misplaced", facts) for facts in misplaced(battle, sheets))
+    notes = [Note("misplaced", facts) for facts in misplaced(battle, sheets)]
+    if battle.options.zoc != (options | sections.get("rules", {})).get("zoc", rules.options.zoc):
+        notes.append(Note("zones_too"))
     return Scenario(battle, album.images, tuple(notes))
 
 

@@ -15,7 +15,7 @@ from bot.wording.words import Lang
 from engine import limits
 from engine.battle import Battle
 from engine.board.grid import bearing
-from engine.movement.speed import in_cells
+from engine.movement.speed import lengthened
 from engine.refusal import Refusal
 from engine.rules import Ruleset
 from engine.setup import add_unit, check_name, check_place, fit_to_rules
@@ -54,6 +54,8 @@ def unit_from(fields: Fields, rules: Ruleset) -> Unit:
     if unit.min_range > unit.max_range and "max_range" not in fields:
         unit = unit.changed(max_range=unit.min_range)
     check_ranges(unit)
+    if "extra_hp" not in fields:
+        unit = unit.changed(effects=()).bearing(unit.effects)
     return assisted(unit, fields.get("assist", 0), rules)
 
 
@@ -67,7 +69,7 @@ def assisted(unit: Unit, level: int, rules: Ruleset) -> Unit:
     if not level or unit.move is None:
         return unit
     if isinstance(unit.move, str):
-        return unit.changed(move=f"{in_cells(unit.move, rules.options) + level}sq")
+        return unit.changed(move=lengthened(unit.move, level, rules.options))
     return unit.changed(move=measures.length(unit.move + level))
 
 

@@ -15,6 +15,8 @@ from engine.unit import Effect
 
 _SIGNED = r" ?(?P<{}>[-+ー] ?[0-9]{{1,9}})%?"
 _PADDING = " \n,、"
+_IN_PERCENT = ("hit", "defence")
+"""Stats that can be percentages, so that `+10%` means `+10`."""
 
 
 @cache
@@ -39,12 +41,28 @@ def _part() -> re.Pattern[str]:
         _any_of(split(load("effects")["words"][key])) for key in ("resist", "turns", "strength")
     )
     return re.compile(
-        rf"(?<![a-z])(?:(?P<stat>{_any_of(_terms('stat'))}){_SIGNED.format('change')}"
+        rf"(?<![a-z_])(?:(?P<stat>{_any_of(_terms('stat'))}){_SIGNED.format('change')}"
         rf"|(?:(?:{resist}) ?)?(?P<element>{_any_of(_terms('element'))}) ?(?:{resist})?"
         + _SIGNED.format("resist")
         + rf"|(?:{strength}){_SIGNED.format('strength')}"
         rf"|(?:for )?(?<![0-9.+-])(?P<turns>[0-9]{{1,9}}) ?(?:{turns})"
         rf"|(?<![^ ,、])(?P<status>{_any_of(_terms('status'))})(?![^ ,、0-9]))"
+    )
+
+
+@cache
+def _miswritten() -> re.Pattern[str]:
+    """What would pass for part of a name, but was meant as a change or a length of time."""
+    resist, times = (_any_of(split(load("effects")["words"][key])) for key in ("resist", "times"))
+    # `exhaustion level 2` is a name.
+    stats = _any_of([word for word, stat in _terms("stat").items() if stat != "level"])
+    element = _any_of(_terms("element"))
+    changed = rf"{stats}|(?:{resist}) ?(?:{element})|(?:{element}) ?(?:{resist})"
+    return re.compile(
+        rf"\S*[-+] ?[0-9]\S*"
+        rf"|(?<![a-z])(?:{changed}) ?[=:x*/×]? ?[0-9]\S*"
+        rf"|[0-9.]+ ?(?:{times})(?![a-z])"
+        r"|(?<![a-z])[0-9]+d[0-9]*"
     )
 
 
@@ -57,11 +75,27 @@ def read_effect(text: str) -> Effect:
         if stray := folded.original(part.end(), end).strip(_PADDING + "　"):
             raise _bad_part(stray)
     name = folded.original(0, ends[0]).strip(_PADDING + "　")
-    if re.search(r"[-+][0-9]", fold(name)):
-        raise _bad_part(name.split()[-1])
+    if wrong := _miswritten().search(folded.text, 0, ends[0]):
+        raise _bad_part(folded.original(*wrong.span()))
+    _check_parts(folded, parts)
     if not name and parts and not parts[0]["turns"]:
         name = folded.original(*parts[0].span())
     return _effect(name, parts)
+
+
+def _check_parts(folded: Folded, parts: list[re.Match[str]]) -> None:
+    """Each thing is said once, and in a way that the effect can hold."""
+    said = set()
+    for part in parts:
+        text, stat = folded.original(*part.span()), _terms("stat").get(part["stat"])
+        subject = stat or _terms("element").get(part["element"]) or part["status"] or part.lastgroup
+        if subject in said:
+            raise Refusal("not_understood", "effect_twice", word=text)
+        said.add(subject)
+        if stat and stat not in _IN_PERCENT and part[0].endswith("%"):
+            raise _bad_part(text)
+        if stat == "extra_hp" and _signed(part["change"]) <= 0:
+            raise _bad_part(text)
 
 
 def _effect(name: str, parts: list[re.Match[str]]) -> Effect:
@@ -83,6 +117,7 @@ def _effect(name: str, parts: list[re.Match[str]]) -> Effect:
             fields["turns"] = int(part["turns"])
         else:
             raise _bad_part(part[0])
+    fields["extra_hp"] = fields["changes"].pop("extra_hp", 0)
     try:
         return msgspec.convert(fields, Effect)
     except msgspec.ValidationError:

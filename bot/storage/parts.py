@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from bot.messages import UserId
 from bot.storage import blobs
+from bot.storage.mending import break_riding_cycles, with_current_rulings
 from engine.battle import Battle
 from engine.board.map import Board, Layout
 from engine.rules import Ruleset
@@ -32,6 +33,7 @@ def detach(battle: Battle, parts: Parts) -> Battle:
 def attach(db: Connection, battle: dict[str, Any]) -> None:
     """Puts the board and the rules back into an unpacked battle."""
     battle["board"], battle["rules"] = _board(db, battle["board"]), _rules(db, battle["rules"])
+    break_riding_cycles(battle.get("units", []))
 
 
 @cached(
@@ -45,7 +47,7 @@ def _board(db: Connection, key: str) -> Board:
 
 @cached(LRUCache(128), key=lambda db, key: key, lock=Lock())
 def _rules(db: Connection, key: str) -> Ruleset:
-    return blobs.unpack(_data(db, key), Ruleset)
+    return with_current_rulings(blobs.unpack(_data(db, key), Ruleset))
 
 
 def _data(db: Connection, key: str) -> bytes:

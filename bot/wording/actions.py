@@ -110,6 +110,8 @@ def worded_plan(planned: Plan, words: Words) -> str:
 
 def worded_effect(effect: Effect, words: Words) -> str:
     parts = [f"{words(f'stat.{stat}')}{value:+}" for stat, value in effect.changes.items()]
+    if effect.extra_hp:
+        parts.append(f"{words('stat.extra_hp')}+{effect.extra_hp}")
     for element, value in effect.resist.items():
         parts.append(
             words("effect.resist", element=words(f"element.{element}"), value=f"{value:+}")

@@ -64,7 +64,7 @@ def ward(draft: Draft, action: Ward) -> None:
         if distance(battle, caster, ally) <= radius
         and sight_between(battle, caster, ally, screens=strangers, ward=True).clear
     ]
-    if not (effect.changes or effect.resist or effect.statuses):
+    if not (effect.changes or effect.resist or effect.statuses or effect.extra_hp):
         effect = replace(effect, changes={"blessing": battle.options.ward_blessing})
     _bestow(draft, [caster, *covered], effect)
 

@@ -34,6 +34,8 @@ class Step:
     route: Route | None = None
     provoked: tuple[Strike, ...] = ()
     strikes: tuple[Strike, ...] = ()
+    counters: tuple[Strike, ...] = ()
+    """The blows that its strikes will draw in return. Settling a strike deals them."""
     falls: bool = False
     warnings: list[Refusal] = field(default_factory=list)
     """Rules that an advisory table, or the GM, lets it break."""

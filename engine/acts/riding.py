@@ -6,6 +6,7 @@ from engine.bases import capture_base
 from engine.battle import Battle
 from engine.board.cell import Cell
 from engine.combat.harm import find_footing, put_party
+from engine.edges import walled_off
 from engine.events import Dismounted, Mounted
 from engine.play import Play
 from engine.refusal import Refusal
@@ -24,6 +25,8 @@ def mount(draft: Draft, action: Mount) -> None:
         raise Refusal("cannot", "cannot_ride", carrier=carrier)
     if action.cling:
         draft.within(1, carrier, distance(battle, unit, carrier))
+        if walled_off(battle, unit, carrier):
+            draft.uphold(Refusal("out_of_range", "walled_off", target=carrier))
     else:
         draft.uphold(_mounting_obstacle(battle, unit, carrier))
 

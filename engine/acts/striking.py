@@ -33,6 +33,7 @@ def attack(draft: Draft, action: Attack) -> None:
     turned = attacker.facing != draft.unit.facing
     aims += _spread(aims)
     draft.step.strikes = tuple(map(resolver.assess, aims))
+    draft.step.counters = tuple(blow for aim in aims for blow in resolver.counters(aim))
 
     def change(play: Play) -> None:
         play.reveal(attacker.id, interrupts=True)
@@ -110,7 +111,7 @@ def cramped(aims: list[Aim]) -> Refusal | None:
     options = battle.options
     if verb == "cast":
         return wedge_obstacle(battle, attacker, [aim.target for aim in aims])
-    if verb == "attack" and options.facing and options.melee_room:
+    if aims[0].melee_weapon and options.facing and options.melee_room:
         needed, room = rule_of(battle, weapon).room, open_flanks(battle, attacker)
         if room < needed:
             return Refusal("no_room", "no_melee_room", needed=needed, open=room)

@@ -118,6 +118,6 @@ def threat_zone(view: Battle, unit: Unit, stop: Callable[[], bool] = lambda: Fal
     for cell in sorted(board, key=lambda cell: board.grid.distance(cell, unit.at)):
         if stop():
             break
-        room = cell not in taken and fits(board, cells_of(view, unit, cell), passages)
+        room = cell not in taken and fits(board, cells_of(view, threat.unit, cell), passages)
         zone += [cell] if room and threat.covers(cell) else []
     return zone

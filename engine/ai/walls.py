@@ -26,7 +26,7 @@ class Cover:
 
         The target stands where the view has it, or is not in the view.
         """
-        if not self._cells or target.riding is not None or target.width > 1:
+        if not self._cells or not _plain(target):
             return False
         (x, y), (to_x, to_y), width = cell, target.at, self._width
         shift = (y * width + x).__add__

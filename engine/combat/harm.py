@@ -1,5 +1,7 @@
 """Damage, healing and falls, and what follows from going down."""
 
+from msgspec.structs import replace
+
 from engine.battle import Battle
 from engine.board.cell import Cell
 from engine.combat.strike import Term, total
@@ -7,7 +9,7 @@ from engine.events import Damaged, Dismounted, Downed, Fell, Healed, Placed
 from engine.movement.speed import swimming
 from engine.play import Play
 from engine.space import cells_of, has_room, nearest_room, occupant, party_of
-from engine.unit import Unit, UnitId
+from engine.unit import Effect, Unit, UnitId
 from engine.views import actor_view
 
 
@@ -25,9 +27,21 @@ def hurt(
     absorbed = min(unit.extra_hp, amount)
     hp = max(0, unit.hp - (amount - absorbed))
     play.update(target, hp=hp, extra_hp=unit.extra_hp - absorbed, awake=True)
+    if absorbed and unit.effects:
+        play.update(target, effects=_drained(unit.effects, absorbed))
     play.emit(Damaged(target, amount, hp, source, shown or str(figure), terms))
     if hp == 0 and not unit.down:
         go_down(play, target)
+
+
+def _drained(effects: tuple[Effect, ...], absorbed: int) -> tuple[Effect, ...]:
+    """Extra HP that would lapse with an effect goes before the unit's own, the oldest first."""
+    left = []
+    for effect in effects:
+        spent = min(effect.extra_hp, absorbed)
+        absorbed -= spent
+        left.append(replace(effect, extra_hp=effect.extra_hp - spent))
+    return tuple(left)
 
 
 def heal(

@@ -35,6 +35,11 @@ class Aim(NamedTuple):
         return self.distance + self.sight.extra_range
 
     @property
+    def melee_weapon(self) -> bool:
+        """Whether it is swung or thrown."""
+        return rule_of(self.battle, self.weapon).use == "attack"
+
+    @property
     def arc(self) -> Arc:
         arc = arc_of(self.battle, self.target, self.attacker)
         return "flank" if self.free and arc == "rear" else arc
@@ -66,7 +71,7 @@ def _percentages(aim: Aim) -> Iterator[Term]:
         yield Term(name=BANDS[band], value=100 - penalties[band], op="percent")
     in_spring = swimming(battle, aim.target) and battle.board.terrain(aim.target.at).range_cost
     wet = swimming(battle, aim.attacker) or aim.sight.drowned or in_spring
-    if water and wet and rule_of(battle, aim.weapon).use == "attack":
+    if water and wet and aim.melee_weapon:
         yield Term(name="water", value=100 - water.melee_loss, op="percent")
 
 
@@ -82,7 +87,7 @@ def status_terms(aim: Aim) -> Iterator[Term]:
 
 def defence_of(aim: Aim) -> int | None:
     """What the target must roll under, or None where it gets no roll."""
-    if aim.free or aim.arc == "rear":
+    if aim.free or aim.arc == "rear" or aim.target.immobile:
         return None
     defence, water = max(0, aim.target.stat("defence")), aim.battle.rules.water
     if water and (swimming(aim.battle, aim.target) or aim.sight.drowned) and not _unhindered(aim):

@@ -63,7 +63,7 @@ class Resolver:
             return None
         if refusal := range_obstacle(aim, weapons.reach_of(battle, aim.weapon, aim.verb)):
             return refusal
-        if aim.verb == "attack" and perched(battle, target):
+        if aim.melee_weapon and perched(battle, target):
             return Refusal("out_of_range", "perched", target=target)
         if arc_of(battle, attacker, target) != "front":
             return Refusal("not_in_front", "not_in_front", target=target, facing=attacker.facing)
@@ -79,6 +79,10 @@ class Resolver:
             free=aim.free,
             damage_terms=modifiers.damage_terms(aim),
         )
+
+    def counters(self, aim: Aim) -> list[Strike]:
+        """The blows with which the target answers at the same moment."""
+        return []
 
     def hits(self, strike: Strike, roll: int) -> bool:
         return False
@@ -201,13 +205,18 @@ class Troops(Resolver):
             damage_terms=(Term(name="troops", value=clash.losses, op="base"),),
         )
 
+    def counters(self, aim: Aim) -> list[Strike]:
+        battle, attacker, target = aim.battle, aim.attacker, aim.target
+        if aim.free or not troops.hits_back(battle, attacker, target):
+            return []
+        back = self.aim(battle, target, attacker, *self.arm(battle, target, "attack"))
+        return [self.assess(back._replace(free=True))]
+
     def resolve(self, play: Play, strike: Strike) -> int | None:
         """Both blows are worked out before either lands."""
         battle, attacker, target = play.battle, play[strike.attacker], play[strike.target]
-        blows = [self.assess(self.aim(battle, attacker, target, "attack", strike.weapon))]
-        if not strike.free and troops.hits_back(battle, attacker, target):
-            back = self.aim(battle, target, attacker, *self.arm(battle, target, "attack"))
-            blows.append(self.assess(back._replace(free=True)))
+        aim = self.aim(battle, attacker, target, "attack", strike.weapon)
+        blows = [self.assess(aim), *self.counters(aim._replace(free=strike.free))]
         manual = battle.options.resolution == "manual"
         for blow in blows:
             play.emit(Struck(blow.attacker, blow, hit=None if manual else True))

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator
 from engine import limits
 from engine.battle import Battle
 from engine.combat.sight import viewer_at
+from engine.edges import parted
 from engine.movement.ground import Ground
-from engine.space import level_of, width_of
+from engine.space import cells_of, level_of, width_of
 from engine.unit import Unit, UnitId
 
 
@@ -29,6 +30,20 @@ class Areas:
         rise = level_of(self._battle, other) - self._body.altitude
         area = self.around(other, radius, four_way)
         return self._board.on_tiers(area, rise - radius, rise + radius)
+
+    def in_contact(self, other: Unit, radius: int) -> set[int]:
+        """As `within`, less where a wall parts the two. A reach past one cell ignores walls."""
+        area, board = self.within(other, radius), self._board
+        if radius != 1 or not board.edges:
+            return area
+        theirs, level = cells_of(self._battle, other), level_of(self._battle, other)
+
+        def walled(index: int) -> bool:
+            at = board.cell(index)
+            top = max(level, self._body.altitude + board.tier(at))
+            return parted(board, self._grid.footprint(at, self._width_at(index)), theirs, top)
+
+        return {index for index in area if not walled(index)}
 
     def wholly_on(self, units: list[Unit]) -> set[int]:
         """Where every cell of the mover would be one that these units stand on."""

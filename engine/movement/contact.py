@@ -8,11 +8,12 @@ from itertools import chain
 from engine.battle import Battle
 from engine.combat.arcs import astride, perched
 from engine.combat.weapons import bands_of, melee_weapon
+from engine.edges import walled_off
 from engine.movement.areas import Areas
 from engine.movement.engagement import Fights
 from engine.movement.style import STEP
 from engine.space import aboard, level_of, may_share, obstacles, party_of, passing, steerer
-from engine.unit import IMMOBILE, Unit, UnitId
+from engine.unit import Unit, UnitId
 
 _HELD_BY = {1: 1, 2: 2, 3: 4}
 _HELD_BY_MOST = 6
@@ -55,6 +56,8 @@ class Zones:
             for other in battle.standing
             if other.id not in party and (other.riding is None or not aboard(battle, other))
         ]
+        teamless = all(other.team is None for other in battle.units)
+        self.by_player = teamless or self.options.zoc_sides == "npc"
         self.hindrance = Hindrance()
 
     def survey(self, *, zones: bool = True) -> Hindrance:
@@ -62,7 +65,7 @@ class Zones:
         if zones and self.options.zoc != "none":
             self._zones(self._foes(self.options.zoc_range), self._engaged_with())
             self.hindrance.halts = self.hindrance.halts - {self.start}
-        if self.options.opportunity_attacks:
+        if self.options.opportunity_attacks and self._draws_blows():
             self._opportunities()
         return self.hindrance
 
@@ -81,13 +84,17 @@ class Zones:
         return list(filter(self._hostile, self._near(self.others, radius)))
 
     def _hostile(self, other: Unit) -> bool:
-        if self.options.zoc_sides == "npc":
+        if self.by_player:
             return (self.unit.player is None) != (other.player is None)
         return self.battle.relation(self.unit, other) == "enemy"
 
+    def _draws_blows(self) -> bool:
+        """Without teams there are zones, but no enemies to make opportunity attacks."""
+        has_enemies = self.unit.team is not None or self.options.zoc_sides == "npc"
+        return has_enemies and "invisible" not in self.unit.conditions
+
     def _strikes(self, foe: Unit) -> bool:
-        able = IMMOBILE.isdisjoint(foe.conditions) and steerer(self.battle, foe) is None
-        return able and not self.unit.hidden
+        return not foe.immobile and steerer(self.battle, foe) is None and not self.unit.hidden
 
     def _bodies(self) -> None:
         battle, hindrance, options = self.battle, self.hindrance, self.options
@@ -152,7 +159,7 @@ class Holding(Zones):
         if self.options.zoc != "stop":
             return super()._zones(foes, engaged)
         hindrance, radius = self.hindrance, self.options.zoc_range
-        reaches = [(holder, self.areas.within(holder, radius)) for holder in self._holders(foes)]
+        reaches = [(each, self.areas.in_contact(each, radius)) for each in self._holders(foes)]
         needed = self.body.held_by or _HELD_BY.get(self.body.width, _HELD_BY_MOST)
         held_at = _in_at_least(needed, [cells for _, cells in reaches])
         hindrance.zone = hindrance.halts = held_at | self._zone_of(engaged)
@@ -164,13 +171,19 @@ class Holding(Zones):
         battle = self.battle
         widest = max((foe.width for foe in foes), default=0)
         near = self._near(self.others, self.options.zoc_range + widest) if foes else []
-        allies = [other for other in near if battle.relation(self.unit, other) == "ally"]
-        friends = [ally for ally in allies if not self._hostile(ally)]
-        return [f for f in foes if steerer(battle, f) is None and not self._covered(f, friends)]
+        friends = [other for other in near if not other.immobile and self._friendly(other)]
+        able = (foe for foe in foes if not foe.immobile and steerer(battle, foe) is None)
+        return [foe for foe in able if not self._covered(foe, friends)]
+
+    def _friendly(self, other: Unit) -> bool:
+        no_teams = self.by_player and self.unit.team is None and other.team is None
+        allied = no_teams or self.battle.relation(self.unit, other) == "ally"
+        return allied and not self._hostile(other)
 
     def _covered(self, foe: Unit, friends: list[Unit]) -> bool:
         level, touching = level_of(self.battle, foe), self.areas.touching(foe, friends)
-        return any(abs(level_of(self.battle, friend) - level) <= 1 for friend in touching)
+        near = (friend for friend in touching if abs(level_of(self.battle, friend) - level) <= 1)
+        return any(not walled_off(self.battle, foe, friend) for friend in near)
 
     def _hold(self, touching: list[tuple[Unit, set[int]]]) -> None:
         self.hindrance.held = True

@@ -17,7 +17,7 @@ _FOOT = Fraction("0.3048")
 class Length(NamedTuple):
     amount: Fraction
     unit: Literal["ft", "m", "sq", ""]
-    """`sq` is the table's own cells, and a bare number the sheet's."""
+    """In a declaration `sq` is the table's own cells. In a move it is as a bare number."""
 
     @property
     def metres(self) -> Fraction | None:
@@ -48,6 +48,21 @@ def _in_cells(value: str, cell_length: str, cell_scale: float) -> int:
     return int(length.amount)
 
 
+def move_in_cells(move: int | float | str, options: Options) -> int:
+    """A sheet counts in its own cells, whether or not it says "cells"."""
+    return in_cells(str(move).removesuffix("sq"), options)
+
+
+def lengthened(move: int | float | str, cells: int, options: Options) -> str:
+    """A move with cells added: the sheet's to a count of them, and the table's to a length."""
+    length = parse_length(str(move))
+    if length is not None and length.metres is None:
+        amount = length.amount + cells
+    else:
+        amount = (in_cells(move, options) + cells) * Fraction(str(options.cell_scale or 1))
+    return f"{max(0.0, float(amount)):.6f}".rstrip("0").rstrip(".") + "sq"
+
+
 def swimming(battle: Battle, unit: Unit) -> bool:
     """Whether the ruleset's water rules hold for it."""
     return battle.rules.water is not None and in_water(battle, unit)
@@ -60,5 +75,5 @@ def speed(battle: Battle, unit: Unit, bonus: int = 0) -> int | None:
         return 0
     if body.move is None:
         return None
-    cells = max(0, in_cells(body.move, battle.options) + body.bonus("move") + bonus)
+    cells = max(0, move_in_cells(body.move, battle.options) + body.bonus("move") + bonus)
     return max(1, cells // 2) if cells and swimming(battle, body) else cells

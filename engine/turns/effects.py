@@ -15,7 +15,7 @@ def give(play: Play, target: UnitId, effect: Effect, *, stacks: bool = False) ->
     kept = [old for old in play[target].effects if stacks or old.name != effect.name]
     if len(kept) >= limits.EFFECTS:
         raise Refusal("too_big", "too_many_effects", unit=play[target], limit=limits.EFFECTS)
-    play.update(target, effects=(*kept, effect))
+    _bear(play, target, (*kept, effect))
     if turn := play.battle.turn_of(target):
         play.update_turn(target, fresh=(*turn.fresh, effect.name))
     play.emit(EffectBegan(target, effect))
@@ -23,7 +23,7 @@ def give(play: Play, target: UnitId, effect: Effect, *, stacks: bool = False) ->
 
 
 def lift(play: Play, target: UnitId, ended: list[Effect]) -> None:
-    play.update(target, effects=tuple(e for e in play[target].effects if e not in ended))
+    _bear(play, target, tuple(e for e in play[target].effects if e not in ended))
     for effect in ended:
         play.emit(EffectEnded(target, effect))
     _cap_hp(play, target)
@@ -45,6 +45,10 @@ def tick(play: Play, target: UnitId, fresh: tuple[str, ...] = ()) -> None:
             ended += [effects[place]] if effect.turns <= 1 else []
     play.update(target, effects=tuple(effects))
     lift(play, target, ended[::-1])
+
+
+def _bear(play: Play, target: UnitId, effects: tuple[Effect, ...]) -> None:
+    play.battle = play.battle.with_units(play[target].bearing(effects))
 
 
 def _cap_hp(play: Play, target: UnitId) -> None:

@@ -21,6 +21,13 @@ from engine.unit import Effect
         ("Web paralysis 1T", {"name": "Web", "statuses": ("paralysis",), "turns": 1}),
         ("睡眠 2T", {"name": "睡眠", "statuses": ("sleep",), "turns": 2}),
         ("hit-5", {"name": "hit-5", "changes": {"hit": -5}}),
+        ("aid extra_hp+5 3 turns", {"name": "aid", "extra_hp": 5, "turns": 3}),
+        ("aid temp hp+5", {"name": "aid", "extra_hp": 5}),
+        ("守り 一時HP+5", {"name": "守り", "extra_hp": 5}),
+        ("守り追加ＨＰ＋５", {"name": "守り", "extra_hp": 5}),
+        ("aid max_hp+5", {"name": "aid", "changes": {"max_hp": 5}}),
+        ("aim hit+10%", {"name": "aim", "changes": {"hit": 10}}),
+        ("exhaustion level 2", {"name": "exhaustion level 2"}),
         ("rally strength+20%", {"name": "rally", "strength": 20}),
     ],
 )
@@ -44,3 +51,26 @@ def test_a_bad_effect_names_its_fault(text, reason):
     with pytest.raises(Refusal) as refused:
         read_effect(text)
     assert refused.value.reason == f"language.{reason}"
+
+
+@pytest.mark.parametrize(
+    ("text", "word"),
+    [
+        ("aid current_hp+5", "current_hp+5"),
+        ("aid extra_hp-5", "extra_hp-5"),
+        ("rage damage+50%", "damage+50%"),
+        ("bless hit 5", "hit 5"),
+        ("bless hit=5 3T", "hit=5"),
+        ("bless hit+1d4", "d4"),
+        ("haste move x2", "move x2"),
+        ("護り 火耐性50", "火耐性50"),
+        ("bless 1 minute", "1 minute"),
+        ("毒 3分", "3分"),
+        ("bless hit+1 hit+2", "hit+2"),
+        ("bless 2T 3T", "3T"),
+    ],
+)
+def test_a_word_that_the_effect_would_not_use_is_named(text, word):
+    with pytest.raises(Refusal) as refused:
+        read_effect(text)
+    assert refused.value.facts["word"] == word

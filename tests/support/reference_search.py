@@ -166,7 +166,7 @@ class Reference:
     # Other units.
 
     def hostile(self, other):
-        if self.options.zoc_sides == "npc":
+        if self.options.zoc_sides == "npc" or all(u.team is None for u in self.battle.units):
             return (other.player is None) != (self.mover.player is None)
         return self.relation(other) == "enemy"
 
@@ -236,9 +236,30 @@ class Reference:
         enemy = sum(weight for unit, weight in weights.items() if unit in self.foes)
         return max(0, enemy - (sum(weights.values()) - enemy) + 1)
 
+    def on_its_side(self, other):
+        by_player = self.options.zoc_sides == "npc" or all(not u.team for u in self.battle.units)
+        no_teams = by_player and not self.mover.team and not other.team
+        return no_teams or self.relation(other) == "ally"
+
+    def parted(self, foe, cells, level):
+        """No way of one step, or two round a corner, joins them without crossing a wall."""
+        level = max(level, self.level(self.units[foe]))
+
+        def is_open(a, b):
+            solid = self.board.edges.get((a, b)) in ("wall", "door")
+            return not solid or level > max(self.board.tier(a), self.board.tier(b))
+
+        for a in self.cells(foe):
+            for b in cells & grown(self.grid, [a], 1):
+                corners = [Cell(a.x, b.y), Cell(b.x, a.y)] if self.grid == "square" else [a]
+                if any(is_open(a, corner) and is_open(corner, b) for corner in corners):
+                    return False
+        return True
+
     def covered(self, foe):
         return any(
-            self.relation(self.units[friend]) == "ally"
+            self.on_its_side(self.units[friend])
+            and not self.parted(foe, self.cells(friend), self.level(self.units[friend]))
             and friend not in self.foes
             and self.cells(friend) & self.touches(foe, 1, False)
             and abs(self.level(self.units[friend]) - self.level(self.units[foe])) <= 1
@@ -247,7 +268,14 @@ class Reference:
 
     def holders_at(self, at):
         radius = self.options.zoc_range
-        return [foe for foe in self.foes if self.within(foe, at, radius) and not self.covered(foe)]
+        near = [foe for foe in self.foes if self.holds_from(foe, at, radius)]
+        return [foe for foe in near if not self.covered(foe)]
+
+    def holds_from(self, foe, at, radius):
+        if not self.within(foe, at, radius):
+            return False
+        level = self.mover.altitude + self.board.tier(at)
+        return radius != 1 or not self.parted(foe, self.own(at), level)
 
     def is_held(self, at):
         needed = self.mover.held_by or {1: 1, 2: 2, 3: 4}.get(self.mover.width, 6)
@@ -265,11 +293,13 @@ class Reference:
     def reaching(self, at):
         """The enemies who would strike a mover that left them from here."""
         if self.options.opportunity_attacks:
+            if self.mover.team is None and self.options.zoc_sides == "team":
+                return set()
             reach = {foe: self.units[foe].weapons[0].bands[0] for foe in self.foes}
             return {foe for foe in self.foes if self.within(foe, at, reach[foe])}
         start = self.mover.at
         holders = [h for h in self.holders_at(start) if self.sees(h, start)] if self.held else []
-        return {holder for holder in holders if self.within(holder, at, self.options.zoc_range)}
+        return {holder for holder in holders if self.holds_from(holder, at, self.options.zoc_range)}
 
     def provoked(self, at, to):
         return {foe for foe in self.reaching(at) - self.reaching(to) if self.sees(foe, at)}

@@ -76,7 +76,7 @@ def test_a_walker_steps_down_from_a_wall():
         (7, {"cell_scale": 2}, 3),
         (3, {"cell_scale": 0}, 3),
         (0.3, {"cell_scale": 0.1}, 3),
-        ("6sq", {"cell_scale": 2}, 6),
+        ("6sq", {"cell_scale": 2}, 3),
         ("30ft", {"cell_scale": 2}, 6),
     ],
 )

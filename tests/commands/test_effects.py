@@ -1,0 +1,48 @@
+"""Extra HP that an effect gives, and options that bring others with them."""
+
+from bot.formats.exporting import export_scenario
+
+ANN = '[[units]]\nname = "Ann"\n'
+
+
+async def extra_after(chat, *lines):
+    for line in lines:
+        heard = await chat.say(line)
+        assert heard.status == "ok", heard
+    (ann,) = (await chat.session()).battle.units
+    assert (ann.hp, ann.stat("max_hp")) == (30, 30)
+    return ann.extra_hp
+
+
+async def test_an_effect_s_extra_hp_goes_first_and_what_is_left_ends_with_it(chat):
+    await chat.load(ANN + "extra_hp = 10")
+    assert await extra_after(chat, "!effect Ann aid extra_hp+5 3 turns") == 15
+    assert await extra_after(chat, "!damage Ann 4") == 11
+    assert await extra_after(chat, "!effect Ann remove aid") == 10
+
+
+async def test_giving_it_again_renews_it_and_time_ends_it(chat):
+    await chat.load(ANN)
+    again = "!effect Ann aid temp hp+5 1 turn"
+    assert await extra_after(chat, again, "!damage Ann 2", again) == 5
+    assert await extra_after(chat, "!start", "!next") == 0
+
+
+async def test_a_sheet_gives_it_once_however_often_it_is_saved(chat):
+    await chat.load(ANN + 'effects = ["aid/3/extra_hp+5"]')
+    assert await extra_after(chat, "!damage Ann 1") == 4
+    await chat.load(export_scenario((await chat.session()).battle), channel="b")
+    assert (await chat.session("b")).battle.units[0].extra_hp == 4
+    assert await extra_after(chat, "!set Ann effects -aid") == 0
+
+
+async def test_switching_engagement_on_brings_zones_and_says_so(chat):
+    await chat.say("!new free")
+    assert "zoc is now stop" in (await chat.say("!rule engagement on")).text
+    assert (await chat.session()).battle.options.zoc == "stop"
+    await chat.say("!rule zoc none")
+    await chat.load(export_scenario((await chat.session()).battle), channel="b")
+    assert (await chat.session("b")).battle.options.zoc == "none"
+    loaded = await chat.load('ruleset = "free"\n[rules]\nengagement = true', channel="c")
+    assert "zoc is stop" in loaded.text
+    assert (await chat.session("c")).battle.options.zoc == "stop"
