@@ -54,7 +54,7 @@ def test_doctor_prints_the_invitation_and_makes_nothing(tmp_path):
     result = gunbai("doctor", DISCORD_TOKEN=TOKEN)
     assert result.exit_code == 0
     assert "client_id=1234567890123456789&" in result.output
-    assert "Noto Sans" in result.output
+    assert "Noto Sans" in result.output and "anyone can then invite" in result.output
     assert TOKEN not in result.output
     assert not (tmp_path / "data").exists()
 
@@ -108,6 +108,11 @@ def test_the_invitation_asks_for_what_the_bot_uses_and_no_more():
 
 def test_version():
     assert gunbai("--version").output.startswith("gunbai 0.")
+
+
+def test_it_runs_as_a_module():
+    said = subprocess.check_output([sys.executable, "-m", "bot", "--version"], encoding="utf-8")
+    assert said.startswith("gunbai 0.")
 
 
 def test_json_mode_loads_neither_discord_nor_the_prompt():

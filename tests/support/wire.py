@@ -184,7 +184,7 @@ class Wire:
             "version": 1,
             "data": data,
             "guild_id": str(guild),
-            "channel": {"id": str(channel), "type": 0},
+            "channel": channel if isinstance(channel, dict) else {"id": str(channel), "type": 0},
             "member": member(author) | {"permissions": "0"},
             "app_permissions": str(PERMISSIONS),
             "attachment_size_limit": 10 * 2**20,
