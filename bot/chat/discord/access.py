@@ -10,7 +10,7 @@ from bot.chat.discord.places import Place, allowed_in
 Lack = Literal["send", "private_thread", "locked_thread"]
 
 _REMEMBERED = 10_000
-_TRUSTED_SECONDS = 600
+_ASK_AGAIN_SECONDS = 600
 
 
 class Access:
@@ -18,7 +18,8 @@ class Access:
 
     def __init__(self, client: discord.Client) -> None:
         self._client = client
-        self._uncached: TTLCache[int, Lack | None] = TTLCache(_REMEMBERED, _TRUSTED_SECONDS)
+        self._uncached: LRUCache[int, Lack | None] = LRUCache(_REMEMBERED)
+        self._asked: TTLCache[int, bool] = TTLCache(_REMEMBERED, _ASK_AGAIN_SECONDS)
         self._left: LRUCache[int, bool] = LRUCache(_REMEMBERED)
         """Threads that the bot was removed from, which stay in the cache."""
 
@@ -29,21 +30,27 @@ class Access:
         return self._uncached.get(place.channel)
 
     def unknown(self, place: Place) -> bool:
-        cached = place.cached(self._client)
-        return not (place.guild is None or cached or place.channel in self._uncached)
+        return self._out_of_sight(place) and place.channel not in self._uncached
+
+    def time_to_ask(self, place: Place) -> bool:
+        """True once in a while, for a place that no event tells of. The last answer stands."""
+        if not self._out_of_sight(place) or place.channel in self._asked:
+            return False
+        self._asked[place.channel] = True
+        return True
+
+    def _out_of_sight(self, place: Place) -> bool:
+        return place.guild is not None and place.cached(self._client) is None
 
     async def find_out(self, place: Place) -> None:
         """Raises `NotFound` for a channel that is gone."""
-        self._uncached[place.channel] = "send"  # Until Discord says otherwise.
         try:
             channel = await self._client.fetch_channel(place.channel)
         except discord.Forbidden:
-            return
-        except Exception:
-            self._uncached.pop(place.channel, None)
-            raise
-        lack = _lack_in(channel, invited=True) if isinstance(channel, discord.Thread) else None
-        self._uncached[place.channel] = lack
+            self._uncached[place.channel] = "send"
+        else:
+            lack = _lack_in(channel, invited=True) if isinstance(channel, discord.Thread) else None
+            self._uncached[place.channel] = lack
 
     def used_in(self, channel: object) -> None:
         """An interaction describes its thread. Being active, it is uncached only if private."""
@@ -53,6 +60,7 @@ class Access:
     def joined(self, thread: int) -> None:
         self._left.pop(thread, None)
         self._uncached.pop(thread, None)
+        self._asked.pop(thread, None)
 
     def left(self, thread: int) -> None:
         self._left[thread] = True

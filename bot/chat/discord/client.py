@@ -152,9 +152,9 @@ class Gunbai(SteadyClient):
         """No turn times out where the bot cannot post, or is turning commands away."""
         place = Place(guild_of(server), int(channel))
         access = self._courier.access
-        if unknown := access.unknown(place):
+        if access.time_to_ask(place):
             self._begin(self._find_out(place))
-        return unknown or access.lack(place) is not None or self._desk.delayed(channel)
+        return access.unknown(place) or bool(access.lack(place)) or self._desk.delayed(channel)
 
     async def _find_out(self, place: Place) -> None:
         try:

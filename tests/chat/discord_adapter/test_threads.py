@@ -90,3 +90,13 @@ async def test_what_a_moderator_types_in_a_locked_thread_is_not_carried_out(wire
     await wire.emit("THREAD_UPDATE", thread(PUBLIC))
     await wire.say("!board", channel=THREAD)
     assert (await wire.posted(2))[1] == "1"
+
+
+async def test_what_was_learnt_of_an_archived_thread_stands_until_the_next_hours_look(wire, bot):
+    """Or the hourly warning of a battle's deletion would never find its thread open."""
+    place = (str(GUILD), str(THREAD))
+    wire.fail(f"/channels/{THREAD}$", error(200, **thread(PUBLIC, archived=True)), error(403))
+    await until(lambda: not bot._muted(*place))
+    bot._courier.access._asked.clear()
+    assert not bot._muted(*place)
+    await until(lambda: bot._muted(*place))

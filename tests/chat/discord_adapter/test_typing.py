@@ -102,9 +102,11 @@ async def test_without_the_intent_replies_teach_slash_commands_and_mentions():
         bot = guild.env.bot.user
         refusal = await guild.slash("board")
         assert "/demo" in refusal.private_text and "!demo" not in refusal.private_text
-        for text in ("!demo", "claim Alice", "claim Bob", "start"):
+        await guild.say(f"{bot.mention} !demo")
+        await guild.say(f"{bot.mention} claim Alice", guild.alice)
+        for text in ("set Alice initiative 99", "start"):
             await guild.say(f"{bot.mention} {text}")
-        advice = (await guild.slash("help")).text
+        advice = (await guild.slash("help", guild.alice)).text
         assert "/help" in advice and f"  @{bot.name} end turn" in advice and "!" not in advice
 
 
