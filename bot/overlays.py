@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from bot.scene import Cells, Overlay
 from engine.actions import Gait
 from engine.battle import Battle
-from engine.board.cell import Cell
+from engine.board.cell import Cell, in_order
 from engine.combat.arcs import neighbours_in
 from engine.combat.resolvers import resolver_of
 from engine.combat.sight import sight_between, viewer_at
@@ -168,4 +168,4 @@ def _joined(paths: Iterable[Cells]) -> Cells:
 
 
 def _cells(cells: Iterable[Cell]) -> Cells:
-    return tuple(sorted(set(cells)))
+    return tuple(in_order(set(cells)))

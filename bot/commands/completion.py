@@ -8,6 +8,7 @@ from bot.commands.registry import COMMANDS, Completer, Param
 from bot.language.text import fold
 from bot.overlays import Prospects
 from engine.actions import Gait
+from engine.board.cell import in_order
 from engine.refusal import Refusal
 from engine.views import actor_view
 
@@ -43,7 +44,7 @@ def prospects_of(call: Call) -> Prospects:
 def stops(gait: Gait) -> Completer:
     def cells(call: Call) -> Iterable[object]:
         reach = prospects_of(call).reach(gait)
-        return sorted(reach.stops) if reach else ()
+        return in_order(reach.stops) if reach else ()
 
     return offering(cells)
 

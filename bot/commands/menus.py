@@ -21,7 +21,7 @@ from engine.actions import Action, Gait
 from engine.acts.errands import doors_near
 from engine.acts.riding import landing_places
 from engine.battle import Battle
-from engine.board.cell import Cell
+from engine.board.cell import Cell, in_order
 from engine.guidance import legal, may
 from engine.movement.ground import STEP
 from engine.space import gap
@@ -66,7 +66,7 @@ def _menus(call: Call) -> Outcome:
 
 def _cell_menus(prospects: Prospects, gait: Gait, page: int, words: Words) -> list[Control]:
     labels = _cell_labels(prospects, gait, words)
-    cells = sorted(labels)[page * _PAGE :]
+    cells = in_order(labels)[page * _PAGE :]
     offers: list[Control] = []
     for first in range(0, min(len(cells), _PAGE), MENU_OPTIONS):
         some = cells[first : first + MENU_OPTIONS]

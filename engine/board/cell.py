@@ -1,7 +1,9 @@
 """Cells and compass directions. A1 is top left, and row 1 is north."""
 
 import re
+from collections.abc import Iterable
 from enum import StrEnum
+from operator import itemgetter
 from typing import NamedTuple
 
 from engine import limits
@@ -13,6 +15,11 @@ class Cell(NamedTuple):
 
     def __str__(self) -> str:
         return f"{column_name(self.x)}{self.y + 1}"
+
+
+def in_order(cells: Iterable[Cell]) -> list[Cell]:
+    """As `sorted`, which on a whole map's cells is one long call that nothing can pause."""
+    return sorted(sorted(cells, key=itemgetter(1)), key=itemgetter(0))
 
 
 class Direction(StrEnum):
