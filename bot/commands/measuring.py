@@ -5,6 +5,7 @@ import re
 import time
 
 from bot.commands import completion
+from bot.commands.accounting import misused, nothing_more
 from bot.commands.audience import channel_view, named_unit, own_units, view_of
 from bot.commands.call import Call, Outcome
 from bot.commands.completion import ANY_UNIT
@@ -85,7 +86,9 @@ async def measure(call: Call) -> Outcome:
 def _ends(call: Call) -> tuple[Goal, Goal]:
     """Names may hold spaces, and Japanese needs none between two, so each cut is tried."""
     view, own = view_of(call.session, call.user), next(iter(own_units(call)), None)
-    text = call.args[:_LONGEST_PAIR]
+    text = " ".join(call.args.split())
+    nothing_more(text[_LONGEST_PAIR:])
+    text = text[:_LONGEST_PAIR]
 
     def place(part: str) -> Goal | None:
         for name in (part.strip(), _bare(part)):
@@ -104,7 +107,7 @@ def _ends(call: Call) -> tuple[Goal, Goal]:
             return start, goal
     unknown = [text[cut:] if a else text[:cut] for a, b, cut in halves if a or b]
     find_unit(_bare(min(unknown, key=len, default=text)), view, own)
-    raise Refusal("not_understood", "npc.measure_what", prefix=call.prefix)
+    raise misused(text, Refusal("not_understood", "npc.measure_what", prefix=call.prefix))
 
 
 def _only(units: list[Unit]) -> Unit | None:

@@ -7,6 +7,7 @@ from dataclasses import replace as changed
 from msgspec.structs import replace
 
 from bot.archive import Ask, Asked
+from bot.commands.accounting import is_filler
 from bot.commands.call import Call, Outcome
 from bot.commands.controls import confirm_controls
 from bot.commands.posts import lines_of, refused, said, shown
@@ -65,7 +66,7 @@ def standing(call: Call) -> Asked | None:
 
 def _answer(call: Call, command: Command | None) -> str | None:
     if call.line and command:
-        heard: object = None if call.args else command.name
+        heard: object = command.name if is_filler(call.args, command.name) else None
     else:
         deaf = not call.line and call.open_session and not call.session.settings.listen
         heard = None if deaf else read_answer(call.line or call.message.text)

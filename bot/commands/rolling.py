@@ -2,11 +2,13 @@
 
 from msgspec.structs import replace
 
+from bot.commands.accounting import misused
 from bot.commands.call import Call, Outcome
 from bot.commands.registry import Param, command
 from bot.messages import File, Post, Reply
 from bot.wording.rolls import worded_result
 from engine.dice.notation import parse_roll
+from engine.refusal import Refusal
 
 _SHOWN = 1500
 """Characters of a result that go in the message. A longer one is attached whole."""
@@ -14,7 +16,11 @@ _SHOWN = 1500
 
 @command("roll", "anyone", Param("dice"))
 async def roll(call: Call) -> Outcome:
-    return roll_text(call, call.args)
+    try:
+        return roll_text(call, call.args)
+    except Refusal as refusal:
+        vague = refusal.code == "not_understood" and not refusal.facts
+        raise (misused(call.args, refusal) if vague else refusal) from None
 
 
 def roll_text(call: Call, text: str) -> Outcome:
