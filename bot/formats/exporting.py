@@ -1,6 +1,7 @@
 """A battle as a scenario file that loads again unchanged."""
 
 import base64
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
@@ -19,6 +20,8 @@ from engine.refusal import Refusal
 from engine.setup import check_place
 from engine.unit import Unit
 
+_UNREADABLE = re.compile(r"[\x00-\x1f\x7f-\x9f]|^[\s\u200b]+$")
+"""What a stored name may hold, and no file may."""
 _ALWAYS = ("name", "at", "facing", "hp")
 
 
@@ -54,6 +57,8 @@ def _inline(value: object) -> str:
         return "{ " + ", ".join(f"{key} = {_inline(item)}" for key, item in value.items()) + " }"
     if isinstance(value, list | tuple):
         return "[" + ", ".join(map(_inline, value)) + "]"
+    if isinstance(value, str):
+        value = _UNREADABLE.sub("\ufffd", value)
     return tomli_w.dumps({"v": value}).removeprefix("v = ").rstrip("\n")
 
 

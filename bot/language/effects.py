@@ -1,6 +1,7 @@
 """Reading a timed effect: `祝福 命中+10 3T`, `haste move+2 ap+1 2 turns`, `poison`."""
 
 import re
+import unicodedata
 from functools import cache
 from typing import Any
 
@@ -98,11 +99,17 @@ def _check_parts(folded: Folded, parts: list[re.Match[str]]) -> None:
             raise _bad_part(text)
 
 
-def _effect(name: str, parts: list[re.Match[str]]) -> Effect:
+def _check_name(name: str) -> None:
     if not name:
         raise Refusal("not_understood", "language.effect_name")
     if len(name) > limits.NAME_LENGTH:
         raise Refusal("too_big", "language.long_effect", limit=limits.NAME_LENGTH)
+    if any(unicodedata.category(char) == "Cc" for char in name):
+        raise Refusal("not_understood", "file.control_character", text=repr(name)[1:-1])
+
+
+def _effect(name: str, parts: list[re.Match[str]]) -> Effect:
+    _check_name(name)
     fields: dict[str, Any] = {"name": name, "changes": {}, "resist": {}, "statuses": []}
     for part in parts:
         if part["stat"]:

@@ -36,6 +36,10 @@ class _History:
     rewritten: dict[int, tuple[bool, bytes, bytes]] = field(default_factory=dict)
     unreadable: set[int] = field(default_factory=set)
 
+    def copy(self) -> "_History":
+        gathered = self.pictures.copy(), self.rewritten.copy(), self.unreadable.copy()
+        return _History(deepcopy(self.eraser), self.revision, *gathered)
+
 
 class Erasure(NamedTuple):
     histories: dict[int, _History]
@@ -62,7 +66,7 @@ def forget(db: Connection, user: UserId, erasure: Erasure) -> None:
         history = erasure.histories.get(battle)
         if history is None or not names <= {"", *history.eraser.names}:
             history = _History(_Eraser(user, names))
-        history = deepcopy(history)  # The transaction may be rolled back and run again.
+        history = history.copy()  # The transaction may be rolled back and run again.
         _read_on(db, battle, history)
         _store(db, battle, history)
     replies.forget(db, user)

@@ -116,6 +116,8 @@ def test_a_stored_scenario_that_no_upload_could_be_still_opens():
     rider, cart = stored_scenario(text, "en").units
     assert (rider.hp, rider.max_hp, rider.move, rider.effects[0].name) == (4, 9, None, "a\0b")
     assert (rider.riding, cart.riding) == (cart.id, None)
+    exported = export_scenario(stored_scenario(text, "en").changed(title=""))
+    assert load_scenario(exported.encode()).units[0].effects[0].name == "a\ufffdb"
 
 
 async def saved_hp(chat):
