@@ -19,6 +19,9 @@ from bot.formats import catalog
 from bot.formats.importing import Imported
 from engine import corrections
 from engine.battle import Battle
+from engine.board.map import Board
+from engine.gathering import gather
+from engine.play import Play
 from engine.refusal import Refusal
 from engine.rules import Ruleset
 
@@ -88,7 +91,7 @@ async def _stage_for(call: Call, imported: Imported) -> Stage:
     if battle is not None:
         stage = Stage.of(call)
         stage.tell(words("load.map", width=battle.board.width, height=battle.board.height))
-        corrections.change_board(stage.play, battle.board)
+        _change_map(stage.play, battle.board)
         return stage
     if call.open_session is None:
         stage = open_battle(call, catalog.arena(catalog.DEFAULT_ARENA, words.lang))
@@ -97,6 +100,15 @@ async def _stage_for(call: Call, imported: Imported) -> Stage:
     sheets = [{"team": npc_team(stage.play.battle, sheet)} | sheet for sheet in imported.sheets]
     bring_in(stage, sheets)
     return stage
+
+
+def _change_map(play: Play, board: Board) -> None:
+    """A place on a map of another size means nothing in a building, so units are brought inside."""
+    old = play.battle.board
+    corrections.change_board(play, board)
+    another = (old.width, old.height) != (board.width, board.height)
+    if another and board.edges and not play.battle.started:
+        gather(play)
 
 
 async def _keep_ruleset(call: Call, rules: Ruleset) -> Outcome:

@@ -29,7 +29,7 @@ __all__ = ["MOVE_FIELDS", "GridSpec", "Imported", "Note", "import_file", "portra
 _OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
 _HEAD = 20_000
 _TOML_LINE = re.compile(r"""^[ \t]*+(?:\[\[? *\w[\w. ]*\]|["']?([\w.]++)["']? *= *\S)""", re.M)
-_JSON_START = re.compile(r"\{|\[\s*[{\]]")
+_JSON_START = re.compile(r"(?://[^\n]*+\s*+)*+(?:\{|\[\s*[{\]])")
 _RULESET_KEYS = ("extends", "economy", "options", "deeds")
 
 

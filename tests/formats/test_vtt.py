@@ -133,3 +133,12 @@ def test_newcomers_join_the_side_of_the_wall_where_someone_stands(grid):
     rows = json.dumps(["...#......"] * 6)
     scenario = f'units = [{{name = "Al", at = "A1"}}]\n[map]\ngrid = "{grid}"\nrows = {rows}'
     assert all(at.x < 3 for at in placed(scenario))
+
+
+async def test_those_who_joined_before_the_map_was_loaded_are_brought_inside(chat):
+    await chat.say("!new d20")
+    await chat.say("!join Ann fighter A9")
+    await chat.say("!load", files={"inn.dd2vtt": vtt([box(6, 1, 13, 8)], size=(14, 12))})
+    heard = await chat.say("!spawn Bo goblin")
+    assert heard.unit("Ann")["at"] == "G8"
+    assert 6 <= cell(heard.unit("Bo")["at"]).x < 13
