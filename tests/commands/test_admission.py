@@ -133,3 +133,15 @@ async def test_an_empty_seat_and_its_secrets_are_for_a_moderator(chat):
         assert heard.code == "not_allowed" and "Lurker" not in heard.state["units"], line
     await chat.say("!gm bob", "mod", moderator=True)
     assert (await chat.session()).gms == ("bob",)
+
+
+@pytest.mark.parametrize("first", [0, 1])
+async def test_a_question_about_overwriting_keeps_its_yes(chat, first):
+    await begin(chat, alice(), goblin())
+    await chat.say("!save Mill")
+    questions = [("!save Mill", "gm"), ("!join Zed", "eve")]
+    for question in (questions[first], questions[1 - first]):
+        assert (await chat.say(*question)).status == "asked"
+    saved = await chat.say("!yes")
+    assert saved.status == "ok" and "Zed" not in saved.state["units"]
+    assert "Zed" in (await chat.say("!yes")).state["units"]

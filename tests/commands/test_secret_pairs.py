@@ -26,7 +26,8 @@ next; next; force walk {cell}; auto; auto; suggest; spawn name=Goblin x2;
 spawn name=Imp at={cell}; place Page {cell}; set Page initiative 50; set Page size large;
 damage Page 1; effect Goblin slow move-1 2 turns; remove Page; hide Ogre; reveal Goblin;
 swap Alice Bob; ally blue gold; paint wall {cell}; resize 9x8; rule zoc stop; save Mill;
-simulate; title Mill
+simulate; title Mill;
+auto on; attack Goblin; attack Goblin; walk F5; walk D5; face W
 """
 SAMPLES = [(line.split()[0], line.strip()) for line in _LINES.split(";")]
 """Each with its command. One that is repeated keeps the battle moving."""
@@ -58,7 +59,8 @@ async def compare(plain, secret, line, user):
         await twins.end_secret_turns(secret)
     befores = await plain.session(), await secret.session()
     without, with_them = await plain.say(f"!{line}", user), await secret.say(f"!{line}", user)
-    if await twins.discovery(plain, befores[0]) or await twins.discovery(secret, befores[1]):
+    tried = twins.troops_tried(befores, await plain.session())
+    if tried or await twins.discovery(secret, befores[1]):
         return False
     assert twins.got(with_them, user) == twins.got(without, user), (user, line)
     assert twins.scenes(with_them) == twins.scenes(without), (user, line)
@@ -69,7 +71,7 @@ async def play_a_pair(ruleset, lines, rng):
     """Takes lines from the list until the battle ends or something is discovered."""
     async with Chat() as plain, Chat() as secret:
         await twins.lay(plain, ruleset, hurt=0)
-        await twins.lay(secret, ruleset, hurt=1)
+        await twins.lay(secret, ruleset, hurt=rng.choice((0, 1)))
         lobby = rng.choice((0, 0, 3))
         for step in range(LINES_A_BATTLE):
             if not lines or (await plain.session()).finished:

@@ -11,6 +11,8 @@ from tests.support.scenarios import BOW, SPELL, SWORD, alice, bob, goblin, scena
 PLAYERS = ("alice", "bob", "eve")
 ROWS = "\n".join([".........."] * 3 + ["......#..."] + [".........."] * 4)
 CELLS = [f"{column}{row}" for column in "ABCDEFGHIJ" for row in range(1, 9)]
+THICK = ["D4", "F4", "E3", "D5", "F5", "D3"]
+"""Beside the fighters."""
 HIDDEN_NAMES = ("Lurker", "Zed", "Goblin A", "eve", "Alicia")
 """Some are names that the samples give to newcomers, or that share a visible unit's start."""
 CURE = {"name": "Cure", "kind": "healing", "damage": "1D6"}
@@ -39,10 +41,10 @@ async def scheme(chat, rng: random.Random):
     """The GM makes a secret change, or fails to. Gives False if it led to a discovery."""
     session = await chat.session()
     hidden = [unit.name for unit in session.battle.units if unit.hidden]
-    cell, turn = rng.choice(CELLS), rng.choice((99, 60, 50, 40, 1))
+    cell, turn = rng.choice(rng.choice((CELLS, THICK))), rng.choice((99, 60, 50, 40, 1))
     spawn = (
         f'spawn name="{rng.choice(HIDDEN_NAMES)}" at={cell} hidden=true initiative={turn}'
-        f" trait=ambush sight=0 max_range=1 team={rng.choice(('red', 'green'))}"
+        f" trait=ambush sight=0 attack=5 team={rng.choice(('red', 'green'))}"
     )
     lines = [spawn]
     if hidden:
@@ -66,13 +68,17 @@ async def end_secret_turns(chat):
 
 
 async def discovery(chat, before):
-    """Whether a unit was met since the session was `before`, or troops were tried in a clash."""
+    """Whether a unit was met since the session was `before`."""
     now = await chat.session()
     was_hidden = {unit.id for unit in before.battle.units if unit.hidden}
-    met = any(unit.id in was_hidden and not unit.hidden for unit in now.battle.units)
-    hp = {unit.id: unit.hp for unit in before.battle.units if not unit.hidden}
-    lost = any(unit.hp != hp.get(unit.id, unit.hp) for unit in now.battle.units)
-    return now.id == before.id and (met or (lost and now.battle.rules.resolver == "troops"))
+    return any(unit.id in was_hidden and not unit.hidden for unit in now.battle.units)
+
+
+def troops_tried(before, one):
+    """Whether the outcome of a clash has shown that the enemy's troops differ."""
+    lost = [unit.hp for unit in before[0].battle.units] != [unit.hp for unit in one.battle.units]
+    counts = [[unit.hp for unit in each.battle.units if not unit.hidden] for each in before]
+    return one.battle.rules.resolver == "troops" and lost and counts[0] != counts[1]
 
 
 def got(heard, user):
