@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from bot.commands.call import Call
 from bot.commands.keywords import keyword
-from bot.language.names import find_unit, match_units, split_unit
+from bot.language.names import find_unit, match_units, read_cell, split_unit
 from bot.language.text import fold
 from bot.messages import Message, UserId
 from bot.session import Session
@@ -136,7 +136,8 @@ def touches_secrets(call: Call) -> bool:
     hidden = [fold(unit.name) for unit in view.units if unit.hidden]
     if not hidden:
         return False
-    meant = (unit for word in words for unit in match_units(word, view))
+    # A cell's name is no secret, and an answer in private would show that someone stands there.
+    meant = (unit for word in words if not read_cell(word) for unit in match_units(word, view))
     text = fold(call.args)
     return any(name in text for name in hidden) or any(unit.hidden for unit in meant)
 

@@ -22,6 +22,7 @@ from bot.wording.units import team_name
 from engine import corrections
 from engine.refusal import Refusal
 from engine.unit import Unit
+from engine.views import public_view
 
 _FIELD_NAMES = completion.offering(lambda call: fields.field_names(call.words.lang))
 _ALLIED = 20
@@ -40,7 +41,9 @@ async def set_field(call: Call) -> Outcome:
     if key == "player":
         after = unit.changed(player=None if keyword(value, "none") else named_user(call, value))
     else:
-        after = fields.set_field(unit, word, value, call.battle)
+        # A hidden unit gives way to a visible one's new name, place or size.
+        known = call.battle if unit.hidden or key in _LINKS else public_view(call.battle)
+        after = fields.set_field(unit, word, value, known)
     if after.name != unit.name and is_reserved(after.name):
         raise Refusal("not_understood", "reserved_name", name=after.name)
     facts = {"unit": unit, "field": name_of(key, call.words.lang)}

@@ -7,6 +7,7 @@ from engine.battle import Battle
 from engine.combat.strike import Term
 from engine.space import aboard, cells_of, distance
 from engine.unit import IMMOBILE, Unit
+from engine.views import actor_view
 
 ENCIRCLED_BY = 2
 _LOSS_AN_ENEMY = 8
@@ -54,6 +55,8 @@ def encirclement(battle: Battle, unit: Unit) -> int:
 
 
 def clash(battle: Battle, attacker: Unit, target: Unit) -> Clash:
+    """A hidden unit neither supports nor encircles, since the figures would give it away."""
+    battle = actor_view(battle, attacker)
     melee = distance(battle, attacker, target) <= 1
     attack = _supported(battle, attacker, target, attacking=True, melee=melee)
     defence = _supported(battle, target, attacker, attacking=False, melee=melee)

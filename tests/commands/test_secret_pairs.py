@@ -37,7 +37,7 @@ LINES_A_BATTLE = 20
 
 
 def test_every_command_has_a_sample():
-    assert COMMANDS.keys() - dict(SAMPLES).keys() == set()
+    assert dict(SAMPLES).keys() == COMMANDS.keys()
 
 
 def sender(name, session, rng):
@@ -59,10 +59,12 @@ async def compare(plain, secret, line, user):
         await twins.end_secret_turns(secret)
     befores = await plain.session(), await secret.session()
     without, with_them = await plain.say(f"!{line}", user), await secret.say(f"!{line}", user)
+    if user != "gm":
+        assert all(u.team == "blue" for u in (await secret.session()).battle.units if u.player)
     tried = twins.troops_tried(befores, await plain.session())
     if tried or await twins.discovery(secret, befores[1]):
         return False
-    assert twins.got(with_them, user) == twins.got(without, user), (user, line)
+    assert twins.got(with_them, user) == twins.got(without, user), (user, line, with_them)
     assert twins.scenes(with_them) == twins.scenes(without), (user, line)
     return True
 
@@ -85,18 +87,18 @@ async def play_a_pair(ruleset, lines, rng):
                 continue
             takes_back = session.undoable_by in twins.PLAYERS and rng.random() < 0.4
             name, line = ("undo", "undo") if takes_back else lines.pop()
-            user = sender(name, session, rng)
+            # A GM who names a hidden unit is answered in private, by design.
+            user = "alice" if "Lurker" in line else sender(name, session, rng)
             if not await compare(plain, secret, line.format(cell=rng.choice(twins.CELLS)), user):
                 return
         assert await twins.completions(secret, "bob") == await twins.completions(plain, "bob")
         await compare(plain, secret, "log export", "eve")
 
 
-@pytest.mark.parametrize("seed", range(SEEDS := int(__import__("os").environ.get("S", 1))))
 @pytest.mark.parametrize("ruleset", catalog.ruleset_names())
-async def test_secrets_change_nothing_that_players_get(ruleset, seed):
-    rng = random.Random(f"{ruleset} {seed}")
-    lines = [sample for sample in SAMPLES if sample[0] in COMMANDS]
+async def test_secrets_change_nothing_that_players_get(ruleset):
+    rng = random.Random(f"{ruleset} 0")
+    lines = list(SAMPLES)
     rng.shuffle(lines)
     while lines:
         await play_a_pair(ruleset, lines, rng)

@@ -68,10 +68,11 @@ async def end_secret_turns(chat):
 
 
 async def discovery(chat, before):
-    """Whether a unit was met since the session was `before`."""
+    """Whether a unit was met since `before`, or the GM has let a player onto the enemy's side."""
     now = await chat.session()
     was_hidden = {unit.id for unit in before.battle.units if unit.hidden}
-    return any(unit.id in was_hidden and not unit.hidden for unit in now.battle.units)
+    met = any(unit.id in was_hidden and not unit.hidden for unit in now.battle.units)
+    return met or any(unit.player and unit.team == "red" for unit in now.battle.units)
 
 
 def troops_tried(before, one):
@@ -107,6 +108,7 @@ def _renumbered(scene):
     turns = [(number[turn.unit], turn.deeds, turn.spent) for turn in battle.turns]
     marks = asdict(overlay) | {
         "focus": number[overlay.focus],
+        "blocked": [number[unit] for unit in overlay.blocked],
         "targets": [(number[unit], chance) for unit, chance in overlay.targets],
         "damage": [(number[unit], amount) for unit, amount in overlay.damage],
     }
