@@ -164,10 +164,11 @@ async def test_the_forget_command_leaves_no_trace_of_a_real_game(tally):
         assert (await chat.say("!undo")).status == (await chat.say("!next")).status == "ok"
 
 
-async def test_the_seat_of_a_forgotten_gm_goes_to_whoever_takes_it_first(chat):
+async def test_the_seat_of_a_forgotten_gm_goes_to_a_moderator(chat):
     await chat.load(DUEL)
     await chat.say("!forget confirm")
     assert "seat is empty" in (await chat.say("!start", "alice")).text
-    assert (await chat.say("!gm", "alice")).status == "ok"
+    assert (await chat.say("!gm", "alice")).code == "not_allowed"
+    assert (await chat.say("!gm", "alice", moderator=True)).status == "ok"
     assert (await chat.say("!gm", "bob")).code == "not_allowed"
     assert (await chat.say("!start", "alice")).status == "ok"
