@@ -1,6 +1,5 @@
 """Encounters that a server keeps by name, and scenario files to take away."""
 
-import asyncio
 import re
 from dataclasses import replace as changed
 
@@ -43,9 +42,9 @@ async def saved_encounter(call: Call, name: str) -> tuple[Encounter, Battle] | N
         return None
     _check_keeper(call, encounter)
     if encounter.snapshot is not None:
-        battle = await asyncio.to_thread(battle_from, encounter.snapshot)
+        battle = battle_from(encounter.snapshot)
     else:
-        battle = await asyncio.to_thread(stored_scenario, encounter.scenario, call.words.lang)
+        battle = stored_scenario(encounter.scenario, call.words.lang)
     seated = (unit.changed(player=encounter.players.get(unit.name)) for unit in battle.units)
     return encounter, battle.with_units(*seated)
 
@@ -63,7 +62,7 @@ async def save(call: Call) -> Outcome:
     unplayed = battle.with_units(*(unit.changed(player=None) for unit in battle.units))
     encounter = Encounter(
         saver=call.user,
-        snapshot=await asyncio.to_thread(snapshot_of, unplayed),
+        snapshot=snapshot_of(unplayed),
         settings=session.settings if battle.suspended else None,
         dealt=session.dealt if battle.suspended else {},
         players={unit.name: unit.player for unit in battle.units if unit.player},
@@ -85,10 +84,10 @@ async def export(call: Call) -> Outcome:
     else:
         raise await _no_such_encounter(call, call.args)
     images = await call.archive.images(call.message.server, battle.pictures)
-    text = await asyncio.to_thread(export_scenario, battle, images)
+    text = export_scenario(battle, images)
     try:
         # Whoever is given a file may delete the battle that it came from.
-        await asyncio.to_thread(load_scenario, text.encode(), call.words.lang)
+        load_scenario(text.encode(), call.words.lang)
     except Refusal as cause:
         refusal = Refusal("cannot", "unexportable", cause=cause, prefix=call.prefix)
         return refused(call, refusal, privately=True)

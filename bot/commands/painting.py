@@ -1,6 +1,5 @@
 """The GM's changes to the map: terrain, heights, edge walls, bases and its size."""
 
-import asyncio
 import re
 from itertools import islice
 from typing import Literal, NamedTuple
@@ -61,7 +60,7 @@ def _brush_names(call: Call) -> list[str]:
 async def paint(call: Call) -> Outcome:
     """`B2:D4` is a rectangle, `B2-D6` a line, and `B2|C2`, or an area with a side, an edge."""
     stage = Stage.of(call)
-    await call.aside(_paint, stage)
+    _paint(stage)
     return await stage.close()
 
 
@@ -194,6 +193,6 @@ async def resize(call: Call) -> Outcome:
     stage.tell(call.words("load.map", width=size[0], height=size[1]))
     if call.battle.board.layout.background:
         stage.tell(call.words("paint.background_dropped"))
-    board = await asyncio.to_thread(resized, call.battle.board, *size)
-    await asyncio.to_thread(corrections.change_board, stage.play, board)
+    board = resized(call.battle.board, *size)
+    corrections.change_board(stage.play, board)
     return await stage.close()
