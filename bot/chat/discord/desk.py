@@ -143,7 +143,7 @@ class Desk:
         command = await self._command(message)
         if command and any(param.kind == "file" for param in command.params):
             return replace(message, files=await reading.download(arrival.attachments))
-        return message
+        return replace(message, files=reading.unfetched(arrival.attachments if command else ()))
 
     def _tells_of_delay(self, message: Message) -> bool:
         """A channel only now and then, since that too is a post that has to wait."""

@@ -121,7 +121,7 @@ def lang_of(interaction: discord.Interaction[Any]) -> Lang:
 async def download(attachments: Sequence[discord.Attachment]) -> tuple[File, ...]:
     """Raises `Refusal`, before anything is fetched if a file is too big.
 
-    A command reads one file, and says so if there are more. Those are left empty.
+    A command reads one file, and refuses any more.
     """
     check_files([(file.filename, file.size) for file in attachments])
     try:
@@ -129,7 +129,12 @@ async def download(attachments: Sequence[discord.Attachment]) -> tuple[File, ...
             first = [File(name=_name(file), data=await file.read()) for file in attachments[:1]]
     except SEND_ERRORS:
         raise Refusal("bad_file", "discord.download") from None
-    return (*first, *(File(name=_name(file), data=b"") for file in attachments[1:]))
+    return (*first, *unfetched(attachments[1:]))
+
+
+def unfetched(attachments: Sequence[discord.Attachment]) -> tuple[File, ...]:
+    """Empty files, so that a command with no use for them can name them."""
+    return tuple(File(name=_name(file), data=b"") for file in attachments)
 
 
 def _name(file: discord.Attachment) -> str:

@@ -55,7 +55,7 @@ async def test_files_are_fetched_only_for_a_command_that_takes_them(staged, scri
         await staged.say(text, files={"a.toml": "abc"})
     await staged.slash("load", file=("b.toml", b"def"))
     files = [[(file.name, file.data) for file in message.files] for message in script.heard]
-    assert files == [[("a.toml", b"abc")], [], [], [("b.toml", b"def")]]
+    assert files == [[("a.toml", b"abc")], [("a.toml", b"")], [], [("b.toml", b"def")]]
 
 
 async def test_a_big_file_is_refused_unfetched(staged, script, monkeypatch):
