@@ -122,6 +122,8 @@ def _may_ride(battle: Battle, rider: Unit, carrier: Unit) -> bool:
 def can_board(battle: Battle, rider: Unit, carrier: Unit) -> bool:
     if not carrier.seats or carrier.down or rider.seats or not _may_ride(battle, rider, carrier):
         return False
+    if carrier.riding is not None:  # It may be riding this very rider.
+        return False
     if battle.options.mounts == "golems" and "golem" not in carrier.tags:
         return False
     return sum(other.id != rider.id for other in battle.riders(carrier)) < carrier.seats

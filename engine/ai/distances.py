@@ -250,7 +250,8 @@ class Ways:
         if foe is None:
             return lambda index: index not in taken
         if kind == "terrain":
-            scene = scene.changed(units=tuple(u.changed(riding=None) for u in (unit, foe)))
+            foe = astride(scene, foe).changed(riding=None)
+            scene = scene.changed(units=(unit.changed(riding=None), foe))
         cover = Cover(scene, unit)
 
         def strikes(index: int) -> bool:

@@ -34,8 +34,7 @@ class Sight(NamedTuple):
 class Viewer(NamedTuple):
     board: Board
     level: int
-    top: int
-    """The level of the higher end of the line."""
+    """That of the higher end of the line, so that sight is the same both ways."""
     screens: dict[Cell, Unit]
     ward: bool = False
 
@@ -64,7 +63,7 @@ class Viewer(NamedTuple):
     def _opaque(self, cell: Cell) -> bool:
         terrain, tier = self.board.terrain(cell), self.board.tier(cell)
         blocks = terrain.blocks_sight or (self.ward and terrain.blocks_wards)
-        return tier > self.top or (blocks and self.level <= tier + terrain.height)
+        return tier > self.level or (blocks and self.level <= tier + terrain.height)
 
     def _shut(self, cell: Cell, to: Cell) -> bool:
         """An edge wall, or at a corner a pillar or a wall on both sides."""
@@ -102,7 +101,7 @@ def sight_between(
     pairs = list(product(cells_of(battle, a), cells_of(battle, b)))
     if len(pairs) == 1:
         return viewer.look(*pairs[0])
-    pairs.sort(key=lambda pair: battle.board.grid.distance(*pair))
+    pairs.sort(key=lambda pair: (battle.board.grid.distance(*pair), sorted(pair)))
     return min((viewer.look(*pair) for pair in pairs[:_LINES_TRIED]), key=_worse)
 
 
@@ -124,15 +123,14 @@ def viewer_at(
     target: Unit | None = None,
     ward: bool = False,
 ) -> Viewer:
-    level = level_of(battle, unit)
     ends = {unit.id, unit.riding, *((target.id, target.riding) if target else ())}
     cells = {
         cell: other
         for other in screens
-        if other.riding is None and other.id not in ends and level <= level_of(battle, other) <= top
+        if other.riding is None and other.id not in ends and level_of(battle, other) == top
         for cell in cells_of(battle, other)
     }
-    return Viewer(battle.board, level, top, cells, ward)
+    return Viewer(battle.board, top, cells, ward)
 
 
 def _worse(sight: Sight) -> tuple[bool, int]:

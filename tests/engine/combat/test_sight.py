@@ -1,5 +1,9 @@
+import random
+from itertools import combinations
+
 import pytest
 
+from engine.board.cell import Cell
 from engine.board.terrain import Edge
 from engine.combat.sight import sight_between
 from tests.support.boards import Fight, armed, cell
@@ -64,3 +68,30 @@ def test_a_blocked_shot_names_what_is_in_the_way():
     fight = Fight("g\nB\nA", A={"weapons": armed("bow")})
     refusal = fight.refusal(fight.shoot("g"))
     assert (refusal.code, refusal.facts["blocker"]) == ("no_line_of_sight", fight["B"])
+
+
+@pytest.mark.parametrize("grid", ["square", "hex_flat", "hex_pointy"])
+def test_sight_between_two_units_is_the_same_both_ways(grid):
+    dice, answers = random.Random(grid), set()
+    for _ in range(60):
+        rows = ["".join(dice.choices(".#o", [12, 1, 1], k=12)) for _ in range(12)]
+        heights = tuple(dice.choices([0.0, 2.0], [9, 1], k=144))
+        fight = Fight(" ".join(rows), layout={"grid": grid, "elevation": heights}, start=False)
+        units = tuple(
+            fight.unit(
+                "A",
+                at=Cell(dice.randint(2, 8), dice.randint(2, 8)),
+                altitude=dice.choice([0, 0, 1, 2]),
+                footprint=dice.choice([1, 1, 1, 2, 4]),
+            ).changed(id=number)
+            for number in range(1, 5)
+        )
+        battle = fight.battle.changed(units=units)
+        for a, b in combinations(units, 2):
+            answers.add(clear := sight_between(battle, a, b).clear)
+            assert sight_between(battle, b, a).clear == clear
+    assert answers == {True, False}
+
+
+def test_whoever_is_seen_over_a_blocker_sees_back():
+    assert sees("AoB.z", z={"can_fly": True, "altitude": 1})
