@@ -71,7 +71,10 @@ class Words:
         if self.lang == "en":
             return fact
         # A place in a file stays as the file spells it, so that it can be found.
-        if name == "place" and refusal.code == "not_understood":
+        typed = refusal.code != "bad_file"
+        if typed and isinstance(fact, Refusal):
+            return Refusal(refusal.code, fact.reason, **fact.facts)
+        if typed and name == "place":
             return re.sub("[a-z_]+", lambda key: str(self._named(key[0])), str(fact))
         if name in _KEY_FACTS:
             return (

@@ -10,6 +10,7 @@ from engine.board.cell import Cell
 from engine.board.map import Board
 from engine.combat.sight import sight_between
 from engine.combat.weapons import carried, is_spell, ready_weapons
+from engine.edges import walled_off
 from engine.events import Did, DoorMoved, Sought
 from engine.play import Play
 from engine.refusal import Refusal
@@ -117,6 +118,8 @@ def _receiver(draft: Draft, action: Minor, weapon: Weapon | None) -> Unit:
         raise Refusal("not_understood", "no_target")
     receiver = draft.other(action.target)
     draft.within(1, receiver, distance(draft.battle, draft.unit, receiver))
+    if walled_off(draft.battle, draft.unit, receiver):
+        draft.uphold(Refusal("out_of_range", "walled_off", target=receiver))
     if weapon is None:
         return receiver
     if len(receiver.weapons) >= limits.WEAPONS:

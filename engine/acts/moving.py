@@ -209,12 +209,7 @@ def _board_transport(play: Play, mover: UnitId) -> None:
     unit = play[mover]
     for other in play.battle.standing:
         here = "transport" in other.tags and other.at == unit.at and other.id != unit.id
-        if (
-            here
-            and unit.riding is None
-            and other.riding is None
-            and can_board(play.battle, unit, other)
-        ):
+        if here and unit.riding is None and can_board(play.battle, unit, other):
             if other.hidden != unit.hidden:
                 play.reveal(other.id)
                 play.reveal(mover, interrupts=True)

@@ -62,6 +62,8 @@ class Stride:
         view, unit = self.view, self.unit
         if self.gait is None or self.ap_left < 0:
             return None
+        if unit.riding is not None and body_of(view, unit).id == unit.id:
+            return None
         if self.gait == "walk" and speed(view, unit) is None and may(view, unit, "walk"):
             return Reach(view, unit, Allowance(UNLIMITED * STEP))
         return reach_for(view.with_options(facing=False) if self._turned else view, unit, self.gait)

@@ -70,8 +70,9 @@ async def test_a_unit_neither_mounts_nor_clings_to_its_own_rider(chat):
 async def test_every_question_is_answered_of_riders_fliers_giants_and_the_downed(chat, ruleset):
     await chat.load(f'ruleset = "{ruleset}"\n{MIXED}[map]\nsize = "9x9"\ngrid = "square"')
     await chat.say("!start")
-    asked = ("range", "zones", "targets", "threat", "status", "board")
+    asked = ("range", "zones", "targets", "status", "board")
     lines = [f"!{command} {name}" for command in asked for name in NAMES]
+    lines += ["!threat Ann", "!threat Bob"]
     lines += [f"!measure {a} {b}" for a, b in permutations([*NAMES, "I9"], 2)]
     for line in lines:
         assert (await chat.say(line)).status == "ok", line

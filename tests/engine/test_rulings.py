@@ -3,7 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
-from engine.actions import Fly, Mount, Move
+from engine.actions import Fly, Minor, Mount, Move
 from engine.board.terrain import Edge
 from engine.movement.speed import lengthened, move_in_cells
 from engine.rules import Options
@@ -68,9 +68,12 @@ def test_an_ally_behind_a_wall_covers_nobody():
     assert not passes(Fight("...gB. A.....", layout=wall, A={"move": 6}))
 
 
-def test_nobody_clings_through_a_wall():
+def test_nobody_clings_or_hands_things_through_a_wall():
     fight = Fight("g..... A.....", ruleset="d20", layout=fence("wall"))
     assert fight.refusal(Mount(fight["g"].id, cling=True)).reason == "walled_off"
+    assert (
+        fight.refusal(Minor("hand_over", item="sword", target=fight["g"].id)).reason == "walled_off"
+    )
 
 
 @pytest.mark.parametrize("verb", ["attack", "shoot"])
