@@ -12,6 +12,8 @@ from engine.refusal import Refusal
 ENGLISH = re.compile(r"(?<![A-Za-z0-9])[A-Za-z][a-z_]{2,}")
 """Not cells, dice, `30ft`, or initials such as HP."""
 NAMES = {"Bot", "BCDice", "Discord", "MiB", "Universal"}
+UNTRIED = ("finish", "forget", "simulate", "replay")
+"""They end the battle, or take seconds."""
 BATTLE = '[[units]]\nname = "リナ"\nteam = "青"\n[[units]]\nname = "狼"\nteam = "赤"'
 
 
@@ -34,7 +36,7 @@ async def english_in(chat, lines):
 async def test_bad_arguments_to_every_command(chat_ja, ruleset):
     await chat_ja.load(f'ruleset = "{ruleset}"\n{BATTLE}')
     await chat_ja.say("!開始")
-    names = [c.names("ja")[0] for c in COMMANDS.values() if c.name not in ("finish", "forget")]
+    names = [c.names("ja")[0] for c in COMMANDS.values() if c.name not in UNTRIED]
     lines = [f"!{name} {rest}" for rest in ("ほげ", "リナ ほげ", "") for name in names]
     lines += [
         "!騎乗",
