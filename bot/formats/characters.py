@@ -76,7 +76,8 @@ class Reading:
     def _labels(self, rest: Leftovers) -> list[str]:
         palette = [self.words("import_note.palette")] if rest.palette.strip() else []
         labels = [*(entry.label for entry in rest.entries), *palette, *rest.others]
-        return [quoted(label).strip() or "?" for label in labels]
+        worded = (self.words.entries.get(f"import_note.key.{label}", label) for label in labels)
+        return [quoted(label).strip() or "?" for label in worded]
 
     def name(self, written: str) -> str:
         """A name that a unit may have and that no other character of the file has."""
