@@ -30,6 +30,8 @@ from engine.views import public_view
 
 _MOST_A_USER = 3
 _MOST = 10
+_NO_ID = -1
+"""A newcomer's, until it is admitted."""
 _SHOWN = frozenset({
     "name", "at", "facing", "team", "player", "portrait", "hp", "current_hp", "extra_hp",
     "statuses", "effects", "resist", "move", "hit", "defence", "armour", "level", "weapons",
@@ -51,7 +53,7 @@ def ask_leave(call: Call, unit: Unit, *, joins: bool, note: str = "") -> Outcome
     session = with_names(call.session, call.message)
     if not session.gms:
         raise gm_only(session)
-    unit = unit.changed(id=0) if joins else unit
+    unit = unit.changed(id=_NO_ID) if joins else unit
     own = [request for request in session.requests if request.user == call.user]
     number = next((request.number for request in own if request.unit == unit), None)
     if number is None:

@@ -15,7 +15,7 @@ async def test_a_late_joiner_waits_for_the_gm_who_sees_the_figures(chat):
     await begin(chat, alice(), goblin())
     heard = await chat.say("!join Zed hp=99 extra_targets=7", "eve")
     assert (heard.status, heard.pings) == ("asked", ("gm",))
-    assert "99/99" in heard.text and "extra_targets=7" in heard.text
+    assert "HP 99/99" in heard.text.splitlines() and "extra_targets=7" in heard.text
     for user in ("eve", "alice"):
         assert (await chat.say("!yes", user)).status == "refused"
         assert (await chat.press("admit 1", user)).code == "not_allowed"
