@@ -7,25 +7,31 @@ from dataclasses import replace as changed
 import bot.commands
 from bot.commands import replacing, stamps
 from bot.commands.accounting import is_filler
-from bot.commands.audience import betrays, check_gm, touches_secrets, view_of
+from bot.commands.answering import question_for
+from bot.commands.audience import betrays, check_gm, own_turn, touches_secrets, view_of
 from bot.commands.call import CLOCK, Call, Outcome
 from bot.commands.clockwork import tick
 from bot.commands.declaring import Heard, declare
 from bot.commands.listening import is_dice, is_listened_to, overhear
 from bot.commands.lookup import after_prefix, find_command, near_commands
 from bot.commands.posts import refused
-from bot.commands.registry import COMMANDS, Command
+from bot.commands.registry import Command
 from bot.commands.reports import state_report
 from bot.commands.requests import awaits_leave_from, minding_requests
 from bot.commands.rolling import roll_text
 from bot.language.reader import read
-from bot.language.reading import Chatter, Unreadable
+from bot.language.reading import Unreadable, is_whole
+from bot.language.strangers import may_be_foreign
 from bot.messages import IGNORED, Message
 from bot.session import Session
 from engine.refusal import Refusal
 from engine.views import public_view
 
-_NOT_A_DECLARATION = ("language.no_action", "language.unknown_word")
+_UNREAD = ("language.no_action", "language.unknown_word", "language.unused_word")
+_WITHOUT_A_BATTLE = frozenset(
+    {"new", "demo", "load", "help", "roll", "rules", "char", "encounters"}
+)
+_SUGGESTIONS = 3
 
 # A module registers its commands by being imported.
 for _module in pkgutil.iter_modules(bot.commands.__path__):
@@ -109,12 +115,24 @@ async def _unlisted(call: Call, command: Command | None) -> Outcome:
         return await declare(call, line, heard=heard)
     if command and (session or call.line[: -len(call.args)][-1:].isspace()):
         return await _run(call, command)
-    if not call.message.addressed and (session is None or not any(map(str.isalnum, line))):
-        return Outcome(IGNORED)
     word = line.split()[0][:32]
-    near = [call.prefix + COMMANDS[name].names(call.words.lang)[0] for name in near_commands(word)]
+    near = [near for near in near_commands(word) if _could_apply(call, near)][:_SUGGESTIONS]
+    if not call.message.addressed and not (session and near):
+        return Outcome(IGNORED)
+    names = [call.prefix + near.names(call.words.lang)[0] for near in near]
     reason = "near_command" if near else "unknown_command"
-    raise Refusal("not_understood", reason, word=word, near=near, prefix=call.prefix)
+    raise Refusal("not_understood", reason, word=word, near=names, prefix=call.prefix)
+
+
+def _could_apply(call: Call, command: Command) -> bool:
+    session = call.open_session
+    if session is None:
+        return command.name in _WITHOUT_A_BATTLE
+    if command.authority == "unit":
+        return session.battle.started and (call.is_gm or own_turn(session, call.user) is not None)
+    if command.authority == "answer":
+        return bool(session.battle.defence or question_for(session, call.user))
+    return command.authority == "anyone" or call.is_gm
 
 
 async def _as_declaration(call: Call) -> Heard | None:
@@ -124,5 +142,11 @@ async def _as_declaration(call: Call) -> Heard | None:
     if actor is None:
         return None
     reading = read(call.line, view, actor, commanded=True)
-    unread = isinstance(reading, Unreadable) and reading.refusal.reason in _NOT_A_DECLARATION
-    return None if unread or isinstance(reading, Chatter) else Heard(actor, reading)
+    if is_whole(reading):
+        return Heard(actor, reading)
+    if may_be_foreign(call.line, view, actor):
+        # Said to the bot by name it is ours, but "unknown command" may explain it better.
+        explained = not isinstance(reading, Unreadable) or reading.refusal.reason not in _UNREAD
+        if not (call.message.addressed and explained):
+            return None
+    return Heard(actor, reading)

@@ -3,10 +3,13 @@
 from functools import cache
 
 from rapidfuzz import process
+from rapidfuzz.distance import OSA
 
 from bot.commands.registry import COMMANDS, Command
 from bot.language.text import Folded, fold, is_boundary, is_latin
 from bot.wording.words import LANGS
+
+_SHORTEST, _LONG = 3, 8
 
 
 @cache
@@ -54,6 +57,11 @@ def _ends_here(text: str, end: int) -> bool:
     return is_boundary(text, end)
 
 
-def near_commands(word: str) -> list[str]:
-    found = process.extract(fold(word), list(spellings()), limit=3, score_cutoff=75)
-    return list(dict.fromkeys(spellings()[name].name for name, _, _ in found))
+def near_commands(word: str) -> list[Command]:
+    """One slip away, or two in a long word. In a short one a slip makes some other word."""
+    typed = fold(word)
+    shortest = _SHORTEST if typed.isascii() else _SHORTEST - 1
+    slips = 0 if len(typed) < shortest else 1 if len(typed) < _LONG else 2
+    names = [name for name in spellings() if len(name) >= shortest]
+    found = process.extract(typed, names, scorer=OSA.distance, limit=None, score_cutoff=slips)
+    return list({spellings()[name].name: spellings()[name] for name, _, _ in found}.values())

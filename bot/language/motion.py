@@ -5,12 +5,12 @@ from bot.language.draft import Draft, choice, missing
 from bot.language.reading import MAX_OPTIONS
 from bot.language.targets import candidates
 from engine import guidance
-from engine.actions import Door, Face, Gait, Move, SetMode
+from engine.actions import Door, Face, Fly, Gait, Move, SetMode
 from engine.board.cell import Cell, Direction
 from engine.board.grid import angle_between, bearing
 from engine.movement.speed import in_cells, speed
 from engine.refusal import Refusal
-from engine.space import adjacent, cells_of, centre_of, gap
+from engine.space import adjacent, body_of, cells_of, centre_of, gap
 from engine.unit import Mode, Unit
 
 _GAITS: dict[str, Gait] = {"run": "run", "step": "step"}
@@ -91,10 +91,17 @@ def _arrive(draft: Draft, clause: Clause, to: Cell, facing: Direction | None = N
         facing = actor.facing
     facing = facing or draft.view.board.grid.toward([actor.at, *clause.via][-1], to)
     mode = _MODES.get(clause.verb, actor.mode)
+    if mode == "fly" and draft.view.rules.flight == "altitude" and not _aloft(draft):
+        draft = draft.then(Fly(1))
     if mode == actor.mode or draft.view.rules.flight == "altitude":
         return draft.then(walk).posed(to, facing)
     back = (SetMode(actor.mode),) if mode == "jump" else ()
     return draft.then(SetMode(mode), walk, *back).posed(to, facing)
+
+
+def _aloft(draft: Draft) -> bool:
+    levels = [action.level for action in draft.actions if isinstance(action, Fly)]
+    return bool(levels[-1] if levels else body_of(draft.view, draft.actor).altitude)
 
 
 def approach(draft: Draft, clause: Clause) -> list[Draft]:

@@ -1,5 +1,7 @@
 """Reading a reference to a unit, a cell or a direction, for commands that take one."""
 
+import re
+
 from rapidfuzz import fuzz, process
 
 from bot.language.places import cell_at, read_cell, read_direction
@@ -26,6 +28,13 @@ __all__ = [
     "unknown_unit",
 ]
 
+_QUOTES = {'"': '"', "'": "'", "「": "」", "『": "』"}
+_DIE = re.compile("d[0-9]")
+_STRAY_NUMBER = re.compile(
+    r"[0-9]{1,4}(?= +[^-+*/ ])| +#?[0-9]{1,4}(?= +(?:[0-9]|[a-z]{1,2}[0-9]))"
+)
+"""One that ends a name, as what follows it shows: `Orc2 5`, `Orc 2 5` and `Orc 2 E3`."""
+
 
 def is_reserved(name: str) -> bool:
     """Whether a name would be taken for a cell or a direction."""
@@ -39,7 +48,22 @@ def units_at(view: Battle, cell: Cell) -> list[Unit]:
 
 
 def mention_at(folded: Folded, start: int, view: Battle, actor: Unit | None) -> Mention | None:
-    """The longest reference to a unit that starts here, with its honorific."""
+    """The longest reference to a unit that starts here, with its honorific or its quotes."""
+    found = _mentions_at(folded, start, view, actor)
+    return max(found, key=lambda mention: (mention.end, -mention.rank), default=None)
+
+
+def _mentions_at(folded: Folded, start: int, view: Battle, actor: Unit | None) -> list[Mention]:
+    text = folded.text
+    found = _bare_mentions(folded, start, view, actor)
+    if closer := _QUOTES.get(text[start : start + 1]):
+        inside = _bare_mentions(folded, start + 1, view, actor)
+        whole = sorted((m for m in inside if text.startswith(closer, m.end)), key=lambda m: m.rank)
+        found += [Mention(mention.end + 1, mention.ids, NICKNAME) for mention in whole[:1]]
+    return found
+
+
+def _bare_mentions(folded: Folded, start: int, view: Battle, actor: Unit | None) -> list[Mention]:
     text, roster = folded.text, roster_of(view)
     found = roster.mentions(folded, start)
     if cell := cell_at(text, start):
@@ -49,10 +73,7 @@ def mention_at(folded: Folded, start: int, view: Battle, actor: Unit | None) -> 
     label = lookup("names", "labels").longest(text, start)
     if label and (ids := roster.labelled(label[1])):
         found.append(Mention(label[0], ids, SOUND))
-    if not found:
-        return None
-    best = max(found, key=lambda mention: (mention.end, -mention.rank))
-    return best._replace(end=after("names", "honorific", text, best.end) or best.end)
+    return [m._replace(end=after("names", "honorific", text, m.end) or m.end) for m in found]
 
 
 def match_units(text: str, view: Battle, actor: Unit | None = None) -> list[Unit]:
@@ -71,12 +92,34 @@ def find_unit(text: str, view: Battle, actor: Unit | None = None) -> Unit:
 def split_unit(text: str, view: Battle, actor: Unit | None = None) -> tuple[Unit, str]:
     """The unit named at the start, and the rest as it was typed."""
     folded = Folded(text.strip())
-    mention = mention_at(folded, 0, view, actor)
-    mention = _run_together(folded, view, mention)
+    mention = _run_together(folded, view, mention_at(folded, 0, view, actor))
     if mention is None or _cuts_a_word(folded, mention):
-        raise unknown_unit(next(iter(text.split()), ""), view)
+        raise unknown_unit(_first_name(folded), view)
+    if folded.text[mention.end - 1].isdigit():
+        mention = _before_a_figure(folded, mention, _mentions_at(folded, 0, view, actor))
+    elif label := _STRAY_NUMBER.match(folded.text, mention.end):
+        raise unknown_unit(folded.original(0, label.end()), view)
     unit = _only([view.by_id[id_] for id_ in mention.ids], folded.original(0, mention.end), view)
     return unit, folded.original(skip(folded.text, mention.end)).strip()
+
+
+def _first_name(folded: Folded) -> str:
+    closer = _QUOTES.get(folded.text[:1])
+    end = folded.text.find(closer, 1) if closer else -1
+    return folded.original(1, end) if end > 0 else next(iter(folded.source.split()), "")
+
+
+def _before_a_figure(folded: Folded, longest: Mention, mentions: list[Mention]) -> Mention:
+    """Beside Orc and Orc1, the 1 of `Orc 1+2` is a figure. That of `Orc1+2` may be either."""
+    text = folded.text
+    shorter = [m for m in mentions if m.end < longest.end and m.rank <= NICKNAME]
+    if not shorter or not longest.ids:
+        return longest
+    plain, rest = max(shorter), text[longest.end :]
+    in_a_sum = rest[:1] in ("+", "-", "*", "/") or _DIE.match(rest) is not None
+    if text[plain.end] == " " and (in_a_sum or longest.rank > NICKNAME):
+        return plain
+    return longest._replace(ids=plain.ids + longest.ids) if in_a_sum or not rest else longest
 
 
 def _run_together(folded: Folded, view: Battle, mention: Mention | None) -> Mention | None:
@@ -114,7 +157,7 @@ def near_misses(text: str, view: Battle) -> list[Unit]:
 
 
 def unknown_unit(text: str, view: Battle) -> Refusal:
-    name = text[: limits.NAME_LENGTH]
+    name = text.strip('"“”「」')[: limits.NAME_LENGTH]
     if not name:
         return Refusal("not_understood", "language.no_name")
     if near := near_misses(name, view):

@@ -7,6 +7,7 @@ from typing import Literal, cast
 
 from bot.language.meaning import interpret
 from bot.language.places import number_at
+from bot.language.prose.complaints import complaint, missing_namesake
 from bot.language.prose.message import Prose
 from bot.language.reading import Ambiguity, Chatter, Declaration, Inquiry, Reading, Unreadable
 from bot.language.text import Folded, fold, skip
@@ -50,16 +51,16 @@ def _command(folded: Folded, view: Battle, actor: Unit) -> Reading:
     if clauses := parse_typed(folded, view, actor):
         return interpret(clauses, view, actor)
     prose = Prose(folded, view, actor, commanded=True)
-    complaint = prose.complaint()
-    # In a sentence an unread word is colour. In a command it is a mistake, and half of a chain
-    # must not be carried out.
-    if complaint and (fault := misuse(folded, complaint)):
-        raise fault
-    if clauses := prose.declared():
+    clauses = prose.declared()
+    unread = prose.unread()
+    if clauses and not unread:
         return interpret(clauses, view, actor)
-    if inquiry := _inquiry(prose):
+    refusal = (
+        complaint(prose, unread) if unread else Refusal("not_understood", "language.no_action")
+    )
+    if not clauses and (inquiry := _inquiry(prose)):
         return inquiry
-    raise complaint or Refusal("not_understood", "language.no_action")
+    raise misuse(folded, refusal) or refusal
 
 
 def _remark(folded: Folded, view: Battle, actor: Unit) -> Reading:
@@ -71,7 +72,12 @@ def _remark(folded: Folded, view: Battle, actor: Unit) -> Reading:
             return interpret(clauses, view, actor)
     prose = Prose(folded, view, actor, commanded=False)
     if clauses := prose.declared():
-        return _checked(interpret(clauses, view, actor), view, actor)
+        reading = _checked(interpret(clauses, view, actor), view, actor)
+        if missing := missing_namesake(prose, unread := prose.unread()):
+            raise missing
+        if unread and isinstance(reading, Declaration):
+            return Ambiguity("meaning", (reading.actions,))
+        return reading
     return _inquiry(prose) or Chatter()
 
 

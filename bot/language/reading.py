@@ -24,6 +24,8 @@ class Ambiguity(Struct, frozen=True):
 
     about: str
     options: tuple[tuple[Action, ...], ...]
+    unread: str = ""
+    """The first words that no option makes use of."""
 
 
 class Chatter(Struct, frozen=True):
@@ -35,3 +37,10 @@ class Unreadable(Struct, frozen=True):
 
 
 Reading = Declaration | Inquiry | Ambiguity | Chatter | Unreadable
+
+
+def is_whole(reading: Reading) -> bool:
+    """Whether every word was understood."""
+    if isinstance(reading, Ambiguity):
+        return reading.about != "guess"
+    return isinstance(reading, Declaration | Inquiry)

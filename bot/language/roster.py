@@ -20,6 +20,7 @@ _LABELLED = re.compile(r"(.*?[^ #_(-])(?:[ #_(-]*([0-9]+)|(?:[ #_(-]+|(?<![a-zà
 _LABEL = re.compile(
     r"(?:[ #_(-]{0,2}|の|その| no\.? ?)([0-9]{1,4}(?![0-9d])|[a-z](?![a-z0-9']))\)?"
 )
+_LETTERS = frozenset("abcdefghjklm")
 _PARTS = re.compile(r"[a-zà-ž]+|[ぁ-ゖー]+|[一-鿿々]+|[^\W\d_]+")
 _LATIN_WORD = re.compile(r"[a-z]{2,20}(?![a-z])")
 _KANA_WORD = re.compile(r"[ぁ-ゖー]{2,10}")
@@ -67,6 +68,9 @@ class Roster:
     def labelled(self, label: str) -> tuple[UnitId, ...]:
         return self._by_label.get(label, ())
 
+    def has_labels(self, ids: tuple[UnitId, ...]) -> bool:
+        return any(self._labels[id_] for id_ in ids)
+
     def mentions(self, folded: Folded, start: int) -> list[Mention]:
         """The best mention of each length that starts here, shortest first."""
         text = folded.text
@@ -111,8 +115,7 @@ class Roster:
         return [match[0][:length] for length in range(2, len(match[0]) + 1)]
 
     def _with_label(self, text: str, stem: Mention) -> Iterator[Mention]:
-        if not any(self._labels[id_] for id_ in stem.ids):
-            return
+        """A label that none of these units has makes a mention of nobody, never of a namesake."""
         if match := _LABEL.match(text, stem.end):
             end, label = match.end(), match[1].lstrip("0")
         elif spelt := lookup("names", "labels").longest(text, skip(text, stem.end, " の")):
@@ -120,8 +123,15 @@ class Roster:
         else:
             return
         ids = tuple(id_ for id_ in self.labelled(label) if id_ in stem.ids)
-        if ids or (match and text[stem.end] != " " and is_boundary(text, stem.end)):
-            yield Mention(after("names", "number", text, end) or end, ids, stem.rank)
+        counted = after("names", "number", text, end)
+        spaced = text[stem.end] == " "
+        if label.isalpha():
+            # Other letters are words, as えい is: "i", "n", "w/".
+            certain = label in _LETTERS if match else text[end - 1] in "ーふ"
+        else:
+            certain = bool(counted) or (self.has_labels(stem.ids) and bool(match) and not spaced)
+        if ids or (certain and is_boundary(text, stem.end)):
+            yield Mention(counted or end, ids, stem.rank)
 
 
 def roster_of(view: Battle) -> Roster:

@@ -41,6 +41,10 @@ def parse_typed(folded: Folded, view: Battle, actor: Unit) -> list[Clause] | Non
     return _Parser(folded, view, actor).chain()
 
 
+def starts_typed(folded: Folded) -> bool:
+    return _commands().longest(folded.text, 0) is not None
+
+
 def misuse(folded: Folded, complaint: Refusal) -> Refusal | None:
     """What is wrong with text that does not fit the command that it starts with, if any."""
     found = _commands().longest(folded.text, 0)

@@ -27,6 +27,21 @@ async def test_with_a_battle_a_misspelt_command_gets_a_suggestion(chat):
     assert heard.code == "not_understood" and "!board" in heard.text
 
 
+@pytest.mark.parametrize(
+    "line", ["!i madd goblin -n 3", "!i attack goblin -b 2", "!play never gonna", "!skip", "!rank"]
+)
+async def test_another_bot_s_command_gets_no_answer(chat, line):
+    await begin(chat, alice(), goblin())
+    assert (await chat.say(line, "alice")).status == "ignored"
+
+
+async def test_only_a_command_that_could_apply_is_suggested(chat):
+    await begin(chat, alice(), goblin())
+    assert "!spawn" in (await chat.say("!spwan orc")).text
+    assert (await chat.say("!spwan orc", "alice")).status == "ignored"
+    assert (await chat.say("!defned", "alice")).status == "ignored"
+
+
 async def test_the_longest_name_wins(chat_ja):
     await begin(chat_ja, alice(), goblin())
     assert (await chat_ja.say("!防御魔法", "alice")).data["actions"] == ["ward"]

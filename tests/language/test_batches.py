@@ -8,9 +8,9 @@ FILES = sorted(BATCHES.glob("*.toml"))
 
 
 @pytest.mark.parametrize("file", FILES, ids=lambda file: file.stem)
-def test_nine_messages_in_ten_are_understood(file):
+def test_nine_messages_in_ten_are_understood_or_asked_about(file):
     battle, lines = batch(file)
-    missed = [say for say, means in lines if heard(say, battle) != means]
+    missed = [say for say, means in lines if heard(say, battle) not in (means, "?")]
     assert len(missed) <= len(lines) // 10, missed
 
 

@@ -61,7 +61,7 @@ def test_counting_off_the_board_is_left_to_the_rules():
 
 
 def test_no_path_is_sought_from_off_the_board():
-    assert heard("Z99に移動してオークAに近づく", BATTLE) == "walk Z99"
+    assert options("Z99に移動してオークAに近づく")[0] == "walk Z99"
     assert heard("Z99に移動して北へ走る", BATTLE) == "?"
 
 

@@ -31,9 +31,11 @@ def forms(verb):
 @pytest.mark.parametrize("verb", SENTENCES)
 def test_every_word_of_a_verb_declares_it(verb):
     before, after, means = SENTENCES[verb]
+    special = split(load("grammar")["caution"]["special"])
     texts = [f"私は{before}{form}" for form in forms(verb)]
     texts += [f"I {word} {after}" for word in split(load("verbs")["verbs"][verb]["en"])]
-    assert {text: got for text in texts if (got := heard(text, BATTLE)) != means} == {}
+    expected = {text: "?" if any(word in text for word in special) else means for text in texts}
+    assert {text: got for text in texts if (got := heard(text, BATTLE)) != expected[text]} == {}
 
 
 @pytest.mark.parametrize("verb", SENTENCES)

@@ -3,18 +3,19 @@
 from bot.language.clause import Clause
 from bot.language.names import near_misses, units_at, unknown_unit
 from bot.language.prose import blow_clauses, move_clauses, other_clauses
-from bot.language.prose.parts import BLOWS, Part, Talk, family, legs_of
+from bot.language.prose.parts import AIMED, BLOWS, Part, Talk, family, legs_of
 from bot.language.prose.setting import Setting
-from bot.language.prose.tokens import Token
+from bot.language.prose.tokens import NOTHING, Token
+from bot.language.prose.usage import is_used
 from bot.language.text import fold, is_kanji
 
 _CLOSING = frozenset({"end", "wait", "delay"})
-_AIMED = BLOWS | {"support", "hinder", "skill"}
 
 
 def clauses_of(parts: list[Part], setting: Setting, tidy: bool) -> list[Clause]:
     """`tidy` says that the message holds no chatter."""
     if tidy and len(parts) == 1 and _is_a_compass_point(parts[0], setting):
+        setting.ledger.spend(parts[0].nouns)
         return [Clause("heading", legs=legs_of(parts[0]))]
     builder = _Builder(setting, tidy, any(p.verb and _is_definite(p) for p in parts))
     try:
@@ -30,7 +31,7 @@ def _check_whose(parts: list[Part], setting: Setting) -> None:
     """A name that nothing is done to is the one who acts, as in "go to E3, Bob"."""
     actions = {part.action for part in parts}
     if parts and not setting.commanded:
-        if _is_a_name(parts[0]) and not actions & _AIMED:
+        if _is_a_name(parts[0]) and not actions & AIMED:
             raise Talk
         called = _is_a_name(parts[-1]) and setting.is_friend(parts[-1].nouns[0].value)
         if called and not actions & _CLOSING and not any(part.intended for part in parts):
@@ -56,10 +57,30 @@ def _is_definite(part: Part) -> bool:
     """Whether it names something on this board, as talk about the game in general does not."""
     if part.action in family("face") and part.of("heading"):
         return not part.unread
-    aimed = part.action in _AIMED and any(noun.mark in ("to", "object") for noun in part.of("unit"))
+    aimed = part.action in AIMED and any(noun.mark in ("to", "object") for noun in part.of("unit"))
     named = any(noun.form in ("unit", "") for noun in part.of("unit"))
     counted = any(leg.heading and leg.length for leg in legs_of(part))
     return aimed or named or counted or bool(part.of("cell"))
+
+
+def _is_everyday(part: Part) -> bool:
+    return part.caution in ("weak", "shy") or (part.action, part.caution) == ("wait", "please")
+
+
+def _has_unread_words(part: Part, follows: bool) -> bool:
+    return bool(part.unread)
+
+
+def _is_shy_and_unmeant(part: Part, follows: bool) -> bool:
+    return part.caution == "shy" and not (part.intended or follows)
+
+
+def _asks_to_be_healed(part: Part, follows: bool) -> bool:
+    return (part.action, part.caution) == ("heal", "please")  # 回復お願いします
+
+
+_IDLE = (_has_unread_words, _is_shy_and_unmeant, _asks_to_be_healed)
+"""The signs that a verb with no noun is no action, given whether it follows one."""
 
 
 class _Builder:
@@ -69,6 +90,7 @@ class _Builder:
         """Whether some part is surely an action, which vouches for the others."""
         self.trusted = tidy or chained or setting.commanded
         self.clauses: list[Clause] = []
+        self.last_verb = NOTHING
         self.lost: Token | None = None
         """An unread word that may have been the target of a blow."""
         self.unread: tuple[int, Clause] | None = None
@@ -76,7 +98,7 @@ class _Builder:
 
     def finished(self) -> list[Clause]:
         verbs = {clause.verb for clause in self.clauses}
-        if self.unread and verbs and not verbs & _AIMED:
+        if self.unread and verbs and not verbs & AIMED:
             self.clauses.insert(*self.unread)
         if self.lost and self.clauses and self.clauses[-1].verb == "end":
             # Ending the turn without the blow would do more harm than doing nothing.
@@ -85,30 +107,61 @@ class _Builder:
 
     def add(self, part: Part, following: Part) -> None:
         part.retell(self.verb_for(part))
-        if self.is_a_boast(part):
-            return
         if not part.verb:
-            ends = following.action == "end"
-            if blow := blow_clauses.unread_blow(part, self.clauses, ends, self.setting):
-                self.unread = len(self.clauses), blow
-            return
+            self.add_verbless(part, following)
+        elif self.only_looks_on(part):
+            self.setting.ledger.spend([part.verb])
+        elif not self.is_a_boast(part) and self.is_meant(part):
+            self.forget_a_wait(part)
+            clauses = self.told(part, following)
+            self.account_for(part, clauses)
+            self.clauses += clauses
+            self.last_verb = part.verb
+
+    def add_verbless(self, part: Part, following: Part) -> None:
+        ends = following.action == "end"
+        if self.hands_on(part):
+            self.setting.ledger.spend(part.nouns)
+        elif blow := blow_clauses.unread_blow(part, self.clauses, ends, self.setting):
+            self.unread = len(self.clauses), blow
+
+    def is_meant(self, part: Part) -> bool:
         for noun in part.of("unit"):
             if noun.value.role == "unknown":
                 raise unknown_unit(self.setting.words(noun), self.setting.view)
-        if part.action in BLOWS and part.unread and not part.of("unit", "cell"):
-            if not self.has_target(part):
-                self.lost = self.lost or part.unread[0]
-                return
-        elif not (_is_definite(part) or self.stands_alone(part)):
-            return
+        if part.action not in BLOWS or not part.unread or part.of("unit", "cell"):
+            return _is_definite(part) or self.stands_alone(part)
+        if not (aimed := self.has_target(part)):
+            self.lost = self.lost or part.unread[0]
+        return aimed
+
+    def forget_a_wait(self, part: Part) -> None:
+        """ "I stay put and shoot" is not the action of waiting, but 待機 may be."""
         if self.clauses and self.clauses[-1].verb == "wait" and part.action != "end":
-            self.clauses.pop()  # "I stay put and shoot" is not the action of waiting.
-        self.clauses += self.told(part, following)
+            self.clauses.pop()
+            if self.last_verb.form != "en":
+                self.setting.ledger.refund(self.last_verb)
+
+    def account_for(self, part: Part, clauses: list[Clause]) -> None:
+        """A `special` verb, such as "sneak attack", asks for more than its clause does."""
+        setting = self.setting
+        used = [noun for noun in (*part.nouns, *part.unread) if is_used(noun, clauses, setting)]
+        told = [*part.echoes, *filter(None, [part.verb])] if clauses or used else []
+        setting.ledger.spend([*used, *(token for token in told if token.mark != "special")])
+
+    def hands_on(self, part: Part) -> bool:
+        """ "Done. Bob, you're up"."""
+        ended = bool(self.clauses) and self.clauses[-1].verb == "end"
+        return ended and _is_a_name(part) and self.setting.is_friend(part.nouns[0].value)
+
+    def only_looks_on(self, part: Part) -> bool:
+        """In E3に移動して様子見, nothing more is done."""
+        return (part.action, part.caution) == ("wait", "weak") and bool(self.clauses)
 
     def is_a_boast(self, part: Part) -> bool:
         """ゴブリンを倒すぞ tells of an aim, unless it says who, how or after what."""
         means = part.intended or part.of("weapon") or self.clauses or self.setting.commanded
-        return part.verb is not None and part.verb.mark == "loose" and not means
+        return part.caution == "loose" and not means
 
     def told(self, part: Part, following: Part) -> list[Clause]:
         verb, setting = part.action, self.setting
@@ -116,7 +169,7 @@ class _Builder:
             return move_clauses.move(part, self.clauses, following, setting)
         if verb in family("face"):
             return move_clauses.turn(part, setting)
-        if verb in _AIMED:
+        if verb in AIMED:
             return blow_clauses.blow(part, setting)
         return other_clauses.other(part, setting)
 
@@ -175,22 +228,16 @@ class _Builder:
             return part.action != "go" or bool(part.nouns)
         if part.nouns:
             return self.trusted or (part.intended and not part.unread)
-        caution = part.verb.mark if part.verb else ""
-        if caution == "weak" and part.action == "wait" and self.clauses:
-            return False  # In E3に移動して様子見, nothing more is done.
-        if part.unread or (caution == "shy" and not (part.intended or self.clauses)):
+        if any(idle(part, bool(self.clauses)) for idle in _IDLE):
             return False
-        if (part.action, caution) == ("heal", "please"):
-            return False  # 回復お願いします
-        everyday = caution in ("weak", "shy") or (part.action, caution) == ("wait", "please")
-        return self.trusted or (part.action in _CLOSING and not everyday)
+        return self.trusted or (part.action in _CLOSING and not _is_everyday(part))
 
     def has_target(self, part: Part) -> bool:
         """With words unread, a blow needs a unit named earlier, or it may be at anything."""
         setting = self.setting
         for token in part.unread[:5]:
             word = setting.words(token)
-            if token.mark != "by" and (setting.commanded or near_misses(word, setting.view)):
+            if token.mark != "by" and near_misses(word, setting.view):
                 raise unknown_unit(word, setting.view)
         named = any(clause.units for clause in self.clauses)
         return named and not any(token.mark == "to" for token in part.unread)

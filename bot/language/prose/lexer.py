@@ -7,6 +7,7 @@ cheapest path through the text wins: few tokens, and few characters left unread.
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import NamedTuple
 
 from bot.language.places import cell_at, number_at
 from bot.language.prose.lexicon import lexicon
@@ -28,9 +29,10 @@ Edge = tuple[int, Token]
 # form turns up by chance, so do two words.
 _NAME, _WORD, _SHORT, _UNREAD, _CHANCE = 9, 10, 11, 16, 21
 
-_BY_SUFFIX = {"ed": "participle", "ly": "filler"}
+_BY_SUFFIX = {"ed": "participle"}
 _WORD_PARTS = frozenset(
     {"heading", "number", "filler", "intent", "arm", "item", "door", "self", "enemy", "later"}
+    | {"turn", "again", "agreed"}
 )
 """Kinds whose kanji turn up in other words."""
 _DRAWL = "ーっぁぃぅぇぉ"
@@ -47,17 +49,31 @@ _NOTE = re.compile(
     """,
     re.VERBOSE,
 )
-_FIGURE = re.compile(r"[0-9]{1,4}d[0-9]{1,5}|[hm]p ?[0-9]{1,6}|[0-9]{8,}|[0-9]{1,7}[.:][0-9]+")
+_FIGURE = re.compile(
+    r"""(?:[0-9]{1,4}|an?\ )d[0-9]{1,5} | [hm]p\ ?[0-9]{1,6} | [0-9]{8,} | [0-9]{1,7}[.:][0-9]+
+      | (?<![a-z])(?:r\ ?[-+]|(?<![0-9])[-+])[0-9]{1,6}(?![0-9]|\ ?ap)""",
+    re.VERBOSE,
+)
+_LISTED = re.compile(r"(?<![^\n ])[1-9][.)](?![0-9])")
 
 
-def lex(folded: Folded, view: Battle, actor: Unit) -> list[Token]:
+class Lexed(NamedTuple):
+    tokens: list[Token]
+    asides: list[Token]
+    """What stands in brackets or in a comment, which each holds as its value."""
+
+
+def lex(folded: Folded, view: Battle, actor: Unit) -> Lexed:
     lexer = _Lexer(folded, view, actor)
-    tokens = _glued(lexer.cheapest(), folded)
+    found = lexer.cheapest()
+    tokens = _glued([token for token in found if token.kind != "aside"], folded)
     for index, token in enumerate(tokens):
         if token.kind == "number" and _is_a_label(tokens, index):
             ids = lexer.roster.labelled(str(token.value))
             tokens[index] = Token("unit", ids, token.start, token.end) if ids else token
-    return tokens
+        elif folded.text[token.start : token.end] == "one" and _is_a_pronoun(tokens, index, folded):
+            tokens[index] = Token("anaphor", None, token.start, token.end)
+    return Lexed(tokens, [token for token in found if token.kind == "aside"])
 
 
 def _is_a_label(tokens: list[Token], index: int) -> bool:
@@ -67,6 +83,12 @@ def _is_a_label(tokens: list[Token], index: int) -> bool:
         verb = token_at(tokens, index + 2)
         return verb.kind == "verb" and verb.value in BLOWS
     return unit == "unit" and joint in ("and", "or", "with", "ka") and following != "heading"
+
+
+def _is_a_pronoun(tokens: list[Token], index: int, folded: Folded) -> bool:
+    """ "The one at E2", "the nearest one"."""
+    earlier = (folded.text[token.start : token.end] for token in tokens[max(0, index - 2) : index])
+    return not {"the", "that"}.isdisjoint(earlier)
 
 
 @lru_cache(maxsize=4096)
@@ -109,6 +131,8 @@ class _Lexer:
         character = self.text[at]
         if character in " \n":
             return [(0, Token("noise" if character == " " else "stop", "\n", at, at + 1))]
+        if character.isdigit() and (end := self.list_mark(at)):
+            return [(0, Token("link", None, at, end))]
         names = list(self.names(at))
         if span := self.spans.at(at):
             quoted = self.quoted_name(span)
@@ -120,6 +144,13 @@ class _Lexer:
             return [*edges, (3 * _UNREAD, Token(kind, None, at, word.end()))]
         kind = "drawl" if character in _DRAWL else "unknown" if character.isalnum() else "noise"
         return [*edges, (_UNREAD, Token(kind, None, at, at + 1))]
+
+    def list_mark(self, at: int) -> int | None:
+        """① and "1)" number the steps of a message that begins with one."""
+        if "①" <= self.folded.original(at, at + 1) <= "⑨":
+            return at + 1
+        match = _LISTED.match(self.text) and _LISTED.match(self.text, at)
+        return match.end() if match else None
 
     def vocabulary(self, at: int) -> Iterator[Edge]:
         for end, (word, *others) in self.words.words(self.text, at):
@@ -147,11 +178,20 @@ class _Lexer:
     def mentions(self, at: int) -> Iterator[Edge]:
         for end, ids, rank in self.roster.mentions(self.folded, at):
             typed = self.folded.original(at, end)
+            if not ids and self.is_an_article(at, end):
+                continue
             if rank <= NICKNAME:
                 cost = _SHORT if is_kana(typed[0]) else _NAME
             else:
                 cost = _CHANCE if all(map(is_kana, typed)) else _SHORT
             yield from self.unit(cost, ids, at, end)
+
+    def is_an_article(self, at: int, end: int) -> bool:
+        """The "a" of "give the orc a whack", where no orc has a letter."""
+        if not self.text.endswith(" a", at, end) or self.is_label(end - 1, end):
+            return False
+        stems = [m for m in self.roster.mentions(self.folded, at) if m.end == end - 2]
+        return any(not self.roster.has_labels(stem.ids) for stem in stems)
 
     def unit(self, cost: int, ids: tuple[int, ...], at: int, end: int) -> Iterator[Edge]:
         yield cost, Token("unit", ids, at, end)
@@ -168,14 +208,21 @@ class _Lexer:
         return any(w.kind in ("link", "and", "or", "using") for w in self.words.get(word[0]))
 
     def quoted_name(self, span: Token) -> Token | None:
-        """Quotation marks round a weapon, or round a unit before a particle, are not speech."""
+        """Quotation marks round a weapon, or round a noun of the sentence, are not speech."""
         for _, name in self.names(span.start + 1):
             whole = skip(self.text, name.end, "!っー") == span.end - 1
-            if whole and (
-                name.kind != "unit" or self.text[span.end : span.end + 1] in ("に", "を")
-            ):
+            if whole and (name.kind != "unit" or self.is_a_noun(span)):
                 return Token(name.kind, name.value, span.start, span.end)
-        return None
+        unread = span.value == "speech" and self.is_a_noun(span)
+        return Token("unknown", None, span.start, span.end) if unread else None
+
+    def is_a_noun(self, span: Token) -> bool:
+        """Speech ends in punctuation or stands apart. A name follows a word or has a particle."""
+        text = self.text
+        if text[span.end - 2] in "!?.,。~":
+            return False
+        follows = span.start > 1 and text[span.start - 1] == " " and is_latin(text[span.start - 2])
+        return follows or (text.startswith(("に", "を", "で"), span.end) and span.kind == "pause")
 
     def figures(self, at: int) -> Iterator[Edge]:
         text = self.text

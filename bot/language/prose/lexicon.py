@@ -6,6 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from bot.language.clause import Heading
+from bot.language.prose.gear import arms
 from bot.language.trie import Trie
 from bot.language.vocabulary import entries, load, split
 
@@ -37,7 +38,8 @@ def _small_words() -> Iterator[tuple[str, Word]]:
     for word, kind in entries("words", "words"):
         drawn = _DRAWN_OUT if kind in ("ending", "please") and word.endswith("ます") else ()
         yield from ((form, Word(kind)) for form in (word, *(word[:-2] + end for end in drawn)))
-    yield from ((word, Word("arm", kinds)) for word, kinds in entries("words", "arms"))
+    for arm in arms():
+        yield from ((word, Word("arm", arm, "spell" if arm.proper else "")) for word in arm.words)
     yield from ((word, Word("self")) for word in split(load("names")["words"]["self"]))
 
 

@@ -28,6 +28,9 @@ def _correct(whole: list[Part], new: Part) -> None:
     recent = range(len(whole) - 1, max(-1, len(whole) - 5), -1)
     index = next((i for i in recent if _rivals(whole[i], new)), len(whole) - 1)
     old = whole[index]
+    mistaken = [noun for noun in old.nouns if noun.kind != "number" or old.nouns == [noun]]
+    new.echoes += [*old.echoes, *filter(None, [old.verb])]
+    new.echoes += mistaken if len(old.of("cell")) < 2 else []
     _keep_half_a_leg(old, new)
     if new.verb is None or old.verb is None or leader(old.verb, new.verb) or _aimed(new):
         same_means = new.verb is None or old.verb is None
@@ -35,6 +38,7 @@ def _correct(whole: list[Part], new: Part) -> None:
         if old.action in family("move") + family("face") and new.nouns:
             replaced = {"place", "unit"}
         new.nouns = [noun for noun in old.nouns if slot_of(noun) not in replaced] + new.nouns
+    new.echoes = [token for token in new.echoes if token not in new.nouns]
     new.verb = new.verb or old.verb
     whole[index] = new
 
@@ -67,10 +71,18 @@ def _absorb(first: Part, second: Part) -> bool:
     elif not _completes(*((second, first) if first.verb else (first, second))):
         return False
     known = [noun.value for noun in first.of("unit", "cell", "weapon")]
+    first.echoes += second.echoes + [noun for noun in second.nouns if noun.value in known]
+    if not _is_a_second_blow(first, second):
+        first.echoes += filter(None, (first.verb, second.verb))
     first.unread = second.unread if second.nouns or not first.verb else first.unread
     first.nouns += [noun for noun in second.nouns if noun.value not in known]
     first.verb, first.intended = verb, first.intended or second.intended
     return True
+
+
+def _is_a_second_blow(first: Part, second: Part) -> bool:
+    """ "Hit the orc, then hit the orc" may be one blow told twice, or two."""
+    return all(part.action in BLOWS - {"charge"} and part.of("unit") for part in (first, second))
 
 
 def _clash(first: Part, second: Part, verb: Token) -> bool:

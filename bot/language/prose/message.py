@@ -1,8 +1,8 @@
 """Reading free text: lexing, moods, sentences, nouns, parts and clauses, in that order."""
 
 from bot.language.clause import Clause
-from bot.language.names import unknown_unit
 from bot.language.prose.clauses import clauses_of
+from bot.language.prose.ledger import PLAIN, Ledger, is_remark, is_weighty
 from bot.language.prose.lexer import lex
 from bot.language.prose.mending import mended
 from bot.language.prose.moods import with_moods
@@ -11,7 +11,7 @@ from bot.language.prose.parts import Part
 from bot.language.prose.phrases import parts_of
 from bot.language.prose.sentences import sentences
 from bot.language.prose.setting import Setting
-from bot.language.prose.tokens import UNREAD, Token
+from bot.language.prose.tokens import CONTENT, UNREAD, Token
 from bot.language.text import Folded
 from engine import limits
 from engine.battle import Battle
@@ -20,24 +20,27 @@ from engine.unit import Unit
 
 _DOUBTS = UNREAD | {"hedge", "condition", "negation", "retract"}
 _OFF_TOPIC = UNREAD | {"hedge", "not"}
-_CONTENT = frozenset(
-    {"verb", "unit", "enemy", "ally", "anaphor", "self", "own", "weapon", "arm", "item", "door"}
-    | {"skill", "cell", "heading", "arrow", "length", "farthest", "number", "degrees"}
-)
+_COSTS = ("1", "2", "3", "4")
 _MOST_CONTENT = 10 * limits.CHAIN
 """More verbs and nouns than any declaration holds. The passes that compare them stop here."""
-_TARGETING = frozenset({"attack", "shoot", "magic", "heal", "delay", "face", "mount", "cling"})
 
 
 class Prose:
     def __init__(self, folded: Folded, view: Battle, actor: Unit, commanded: bool) -> None:
         self.folded, self.view, self.actor = folded, view, actor
-        self.setting = Setting(folded, view, actor, commanded)
-        self.tokens = with_moods(lex(folded, view, actor), folded)
-        self.sentences = sentences(self.tokens, folded.text)
+        self.ledger = Ledger(folded.text)
+        self.setting = Setting(folded, view, actor, commanded, self.ledger)
+        tokens, self.asides = lex(folded, view, actor)
+        self.tokens = with_moods(tokens, folded)
+        self.sentences = sentences(self.tokens, folded.text, self.ledger)
+
+    @property
+    def is_too_long(self) -> bool:
+        return sum(token.kind in CONTENT for token in self.tokens) > _MOST_CONTENT
 
     def declared(self) -> list[Clause]:
-        if sum(token.kind in _CONTENT for token in self.tokens) > _MOST_CONTENT:
+        """The likeliest reading. It is the whole message only if nothing is left `unread`."""
+        if self.is_too_long:
             if self.setting.commanded:
                 raise Refusal("too_big", "language.long_chain", limit=limits.CHAIN)
             return []
@@ -46,7 +49,25 @@ class Prose:
             tokens and not any(token.kind in _DOUBTS or token.form == "talk" for token in tokens)
             for tokens, _ in self.sentences
         )
-        return clauses_of(mended(parts), self.setting, tidy)
+        clauses = clauses_of(mended(parts), self.setting, tidy)
+        self.ledger.settle(clauses)
+        return clauses
+
+    def unread(self) -> list[Token]:
+        """The words that `declared` has not accounted for."""
+        text = self.folded.text
+        said = [t for t in self.tokens if t.value == "speech" and is_weighty(text, t.start, t.end)]
+        asides = [aside for aside in self.asides if not self._is_idle(aside)]
+        return sorted([*self.ledger.unspent(self.tokens), *said, *asides], key=lambda t: t.start)
+
+    def _is_idle(self, aside: Token) -> bool:
+        """Whether an aside is only a note of the cost, or a remark."""
+        if aside.value in _COSTS and not self.folded.text[aside.start - 1].isascii():
+            return True  # 移動(1)E3
+        tokens, nested = lex(Folded(aside.value.replace("(", " ")), self.view, self.actor)
+        if nested or is_weighty(self.folded.text, aside.start, aside.end):
+            return False
+        return is_remark(tokens) or all(token.kind in PLAIN for token in tokens)
 
     def asked(self) -> list[Clause]:
         """The actions of the last question, if it is about nothing else."""
@@ -64,21 +85,6 @@ class Prose:
         parts = [part for part in self._parts(tokens) if part.nouns] if verbs else []
         return clauses_of(mended(parts), self.setting, tidy=True)
 
-    def complaint(self) -> Refusal | None:
-        """Names the first word that could not be read, if there is one."""
-        before = ""
-        for token in self.tokens:
-            if token.kind in UNREAD:
-                word = self.folded.original(token.start, token.end)[: limits.NAME_LENGTH]
-                if before in _TARGETING:
-                    return unknown_unit(word, self.view)
-                if before == "using":
-                    return Refusal("cannot", "language.unknown_weapon", name=word)
-                return Refusal("not_understood", "language.unknown_word", word=word)
-            if token.kind not in ("unit", "filler", "toward"):
-                before = token.value if token.kind == "verb" else token.kind
-        return None
-
     def _parts(self, tokens: list[Token]) -> list[Part]:
         nouns = with_nouns(tokens, self.view, self.actor, self.folded.text)
-        return parts_of(nouns, self.view, self.actor)
+        return parts_of(nouns, self.setting)

@@ -37,12 +37,13 @@ _CLOSED = {
 }
 _HEADED = _NOUNS - {"length", "number"} | {"verb"}
 _CHOICES = _NOUNS | {"verb", "ending"}
-_MODIFIED = frozenset({"heading", "filler", "intent", "enemy", "anaphor", "later"})
+_MODIFIED = frozenset({"heading", "filler", "intent", "turn", "enemy", "anaphor", "later"})
 """Nouns that a verb before them describes, as in 移動する前に."""
 _SPOILERS = frozenset(
     {
         "quote",
         "thanks",
+        "agreed",
         "apology",
         "amend",
         "final",
@@ -77,6 +78,10 @@ def with_moods(tokens: list[Token], folded: Folded) -> list[Token]:
         else:
             result.append(_in_context(token, token_at(tokens, at - 2), token_at(tokens, at), text))
     for token, following in pairwise([*result, NOTHING]):
+        if token.value == "gesture" and token.form in ("declared", "joined", "en"):
+            token.kind, token.value, token.form = "filler", None, ""
+        elif token.value == "gesture":
+            token.kind, token.value = "unknown", None
         if token.kind in ("verb", "ending", "unknown") and not _inside(following):
             token.firm = _FIRM.search(text, max(0, token.end - 8), token.end) is not None
     return result
@@ -108,7 +113,7 @@ def _extended(form: str, token: Token, following: Token, verb: Token) -> str | N
     if kind == "request":
         # Only the referee can change the order, so asking for that is declaring it.
         return "plain" if verb.value == "delay" else None
-    if kind == "please":
+    if kind == "please" and verb.mark != "special":
         verb.mark = "please"
     return _AFTER_FORM.get((kind, form)) or _AFTER_ANY.get(kind)
 

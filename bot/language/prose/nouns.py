@@ -2,8 +2,8 @@
 
 from bot.language.clause import Heading, Leg, Referent
 from bot.language.names import units_at
+from bot.language.prose.gear import fitting
 from bot.language.prose.tokens import NOTHING, Token, token_at
-from bot.language.text import fold
 from engine.battle import Battle
 from engine.board.cell import Direction
 from engine.unit import Unit
@@ -19,10 +19,12 @@ _PREPOSITIONS = {
 }
 _AHEAD = Heading("body", "0")
 _QUALITIES = frozenset({"near", "far", "weak", "all", "behind"})
-_TRANSPARENT = frozenset({"filler", "ending", "please", "thanks", "final", "later"})
+_TRANSPARENT = frozenset(
+    {"filler", "ending", "please", "thanks", "final", "later", "agreed", "again"}
+)
 _MARKABLE = _QUALITIES | {
     *("unit", "cell", "heading", "leg", "length", "number", "weapon", "skill"),
-    *("unknown", "item", "door", "intent"),
+    *("unknown", "item", "door", "intent", "turn"),
 }
 
 
@@ -55,17 +57,11 @@ def _resolved(token: Token, view: Battle, actor: Unit, text: str) -> Token:
         weapon = next(weapon for weapon in actor.weapons if weapon.name == value)
         value = (weapon.kind, (value,))
     elif kind == "arm":
-        kind, value = "weapon", _weapons(text[token.start : token.end], value.split(), actor)
+        weapons = fitting(value, text[token.start : token.end], actor.weapons)
+        sort = weapons[0].kind if weapons else value.kinds[0]
+        kind, value = "weapon", (sort, tuple(weapon.name for weapon in weapons))
     form = token.form or token.kind
     return Token(kind, value, token.start, token.end, form, token.mark, token.firm)
-
-
-def _weapons(word: str, kinds: list[str], actor: Unit) -> tuple[str, tuple[str, ...]]:
-    """The kind that a word such as "bow" means, and the actor's weapons that it fits."""
-    of_kind = [weapon for weapon in actor.weapons if weapon.kind in kinds]
-    named = [weapon for weapon in of_kind or actor.weapons if word in fold(weapon.name)]
-    weapons = named or of_kind
-    return weapons[0].kind if weapons else kinds[0], tuple(weapon.name for weapon in weapons)
 
 
 def _marked(tokens: list[Token]) -> list[Token]:

@@ -1,12 +1,11 @@
 """The clauses of free text that neither move nor strike."""
 
 from bot.language.clause import Clause
-from bot.language.prose.parts import Part, legs_of
+from bot.language.prose.parts import HANDLING, Part, legs_of
 from bot.language.prose.setting import Setting
 from engine.battle import Battle
 from engine.movement.speed import in_cells, parse_length
 
-_HANDLING = frozenset({"drop", "take_out", "equip", "use", "hand_over"})
 _FEET_A_METRE = 3.28
 
 
@@ -20,7 +19,7 @@ def other(part: Part, setting: Setting) -> list[Clause]:
     for noun in part.of("weapon", "item")[:1] or (part.unread[:1] if setting.commanded else ()):
         clause.weapons = noun.value[1][:1] if noun.kind == "weapon" else ()
         clause.text = setting.words(noun)
-    complete = bool(clause.text) or part.action not in _HANDLING
+    complete = bool(clause.text) or part.action not in HANDLING
     plain = not part.unread and _fits(part)
     return [clause] if setting.commanded or (complete and plain) else []
 

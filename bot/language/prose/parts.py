@@ -23,6 +23,9 @@ SLOTS = {
 
 
 BLOWS = frozenset({"attack", "shoot", "magic", "charge", "heal"})
+AIMED = BLOWS | {"support", "hinder", "skill", "cast"}
+HANDLING = frozenset({"drop", "take_out", "equip", "use", "hand_over"})
+NO_NOUNS = frozenset({"end", "wait", "seek", "lie", "stand", "crouch", "land", "surface"})
 
 
 class Talk(Exception):
@@ -37,6 +40,8 @@ class Part:
     nouns: list[Token] = field(default_factory=list)
     unread: list[Token] = field(default_factory=list)
     """The words of its phrase that mean nothing to us."""
+    echoes: list[Token] = field(default_factory=list)
+    """Words that it stands for besides: those that say the same, and those that it corrects."""
     intended: bool = False
     firm: bool = False
     """Its phrase ends as a speaker's own deed does, whether or not we know the verb."""
@@ -48,6 +53,10 @@ class Part:
     @property
     def action(self) -> str:
         return str(self.verb.value) if self.verb else ""
+
+    @property
+    def caution(self) -> str:
+        return self.verb.mark if self.verb else ""
 
     @property
     def slots(self) -> set[str]:
@@ -68,6 +77,12 @@ def slot_of(noun: Token) -> str:
 @cache
 def family(name: str) -> list[str]:
     return split(load("grammar")["families"][name])
+
+
+@cache
+def family_of(verb: str) -> str:
+    """A verb that has none is its own."""
+    return next((name for name in ("move", "face", "strike") if verb in family(name)), verb)
 
 
 def leader(a: Token, b: Token) -> Token | None:

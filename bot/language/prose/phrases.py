@@ -1,23 +1,24 @@
 """Gathering a sentence's nouns round its verbs, in either word order."""
 
-from bot.language.prose.parts import SLOTS, Part, family, leader, slot_of
+from bot.language.prose.parts import NO_NOUNS, SLOTS, Part, family, leader, slot_of
+from bot.language.prose.setting import Setting
+from bot.language.prose.talk import Wording, is_subject, is_talk
 from bot.language.prose.tokens import BREAKS, UNREAD, Token, divided, token_at
 from engine.battle import Battle
 from engine.unit import Unit
 
 _PHRASE_ENDS = BREAKS | {"and", "instead", "negation"}
-_NO_NOUNS = frozenset({"end", "wait", "seek", "lie", "stand", "crouch", "land", "surface"})
 
 
-def parts_of(tokens: list[Token], view: Battle, actor: Unit) -> list[Part]:
+def parts_of(tokens: list[Token], setting: Setting) -> list[Part]:
     """Nothing, if the sentence is about somebody else or mixes deeds with talk of them."""
-    if _calls_an_ally(tokens, view, actor):
+    if _calls_an_ally(tokens, setting.view, setting.actor):
         return []
     parts: list[Part] = []
     corrects = sorry = meant = False
     last_verb = max((token.end for token in tokens if token.kind == "verb"), default=0)
     for phrase in divided(_listed(tokens), _PHRASE_ENDS):
-        found = _Phrase(phrase, actor, phrase[-1].end >= last_verb).parts()
+        found = _Phrase(phrase, setting, phrase[-1].end >= last_verb).parts()
         if found is None:
             return []
         kinds = {token.kind for token in phrase}
@@ -76,8 +77,9 @@ def _listed(tokens: list[Token]) -> list[Token]:
 
 
 class _Phrase:
-    def __init__(self, tokens: list[Token], actor: Unit, last: bool) -> None:
-        self.tokens, self.actor, self.last = tokens, actor, last
+    def __init__(self, tokens: list[Token], setting: Setting, last: bool) -> None:
+        self.tokens, self.last = tokens, last
+        self.actor, self.ledger = setting.actor, setting.ledger
         self.helps = any(t.kind == "weapon" or t.value in ("heal", "support") for t in tokens)
         self.found = [Part()]
         self.closed = False
@@ -87,12 +89,16 @@ class _Phrase:
         tokens = self.tokens
         cut = next((i for i, token in enumerate(tokens) if token.kind == "not"), len(tokens))
         if tokens[-1].kind == "negation" and not any(t.form == "declared" for t in tokens):
+            self.ledger.deny(tokens)
             return []
+        if tokens[cut:]:
+            self.ledger.deny(tokens[cut:])
         tokens = tokens[:cut]
         verbs = [token for token in tokens if token.kind == "verb"]
         if any(verb.form == "negated" for verb in verbs):
+            self.ledger.deny(tokens)
             return []
-        if verbs and self.is_talk(tokens, verbs):
+        if verbs and is_talk(self.wording(tokens, verbs)):
             return [] if self.is_colour(tokens, verbs) else None
         if not verbs and self.says_where_another_is(tokens):
             return None
@@ -101,46 +107,28 @@ class _Phrase:
         unread = [token for token in tokens if token.kind in UNREAD]
         for part in self.found:
             part.unread, part.firm = unread, bool(unread) and unread[-1].firm
-            part.intended = any(t.kind == "intent" or self.is_actor(t) for t in tokens)
+            part.intended = any(t.kind in ("intent", "turn") or self.is_actor(t) for t in tokens)
         return [part for part in self.found if part.verb or part.nouns]
 
     def is_actor(self, token: Token) -> bool:
         return token.kind == "unit" and token.value.ids == (self.actor.id,)
 
     def says_where_another_is(self, tokens: list[Token]) -> bool:
-        another = any(_is_subject(t) and t.kind == "unit" and not self.is_actor(t) for t in tokens)
+        another = any(is_subject(t) and t.kind == "unit" and not self.is_actor(t) for t in tokens)
         return another and any(SLOTS.get(token.kind) == "place" for token in tokens)
 
     def is_colour(self, tokens: list[Token], verbs: list[Token]) -> bool:
         """Talk that leaves the rest of its sentence alone: ゴブリンの攻撃をかわし、斬りつける."""
         others = [token for token in tokens if not self.is_actor(token)]
-        if any(SLOTS.get(token.kind) == "place" or _is_subject(token) for token in others):
+        if any(SLOTS.get(token.kind) == "place" or is_subject(token) for token in others):
             return False
         leads_on = verbs[0].form != "en" and tokens[-1].kind in ("pause", "link") and not self.last
         return leads_on or not any(token.kind == "unit" for token in others)
 
-    def is_talk(self, tokens: list[Token], verbs: list[Token]) -> bool:
-        first, last = tokens.index(verbs[0]), verbs[-1]
-        if last.form in ("talk", "able") or any(verb.value == "reach" for verb in verbs):
-            return True
-        others = [token for token in tokens[:first] if not self.is_actor(token)]
-        if verbs[0].form == "en" and any(t.kind in UNREAD or t.kind == "unit" for t in others):
-            return not all(token.mark == "by" for token in others if token.kind != "intent")
-        if last.form == "en" and any(map(_runs_on, tokens[first:], tokens[first + 1 :])):
-            return True
-        closes = last.form == "en" and all(verb.value in _NO_NOUNS for verb in verbs)
-        if closes and any(t.kind == "unit" and t.mark != "from" for t in tokens[first:]):
-            return True  # "Wait for Bob."
-        if any(token.kind == "past" for token in tokens):
-            return True
-        if others and others[-1].kind == "unit" and others[-1].mark == "of":
-            # ボブの回復 is his healing, and ボブの回復をします is healing him.
-            return not (verbs[0].value == "delay" or (verbs[0].value == "heal" and verbs[0].firm))
-        # A Japanese verb before its nouns is a heading, as in 回復はボブに任せる.
-        trailing = next(token for token in reversed(tokens) if token.kind not in BREAKS)
-        if last.form != "en" and not others and trailing.kind == "unknown":
-            return True
-        return any(map(_is_subject, others))
+    def wording(self, tokens: list[Token], verbs: list[Token]) -> Wording:
+        first = tokens.index(verbs[0])
+        before = [token for token in tokens[:first] if not self.is_actor(token)]
+        return Wording(tokens, verbs, before, tokens[first:])
 
     def take(self, token: Token) -> None:
         if token.kind == "verb":
@@ -148,7 +136,9 @@ class _Phrase:
                 self.verb(token)
         elif token.kind == "or":
             self.found[-1].either = True
-        elif token.kind in SLOTS and not self.is_aside(token):
+        elif token.kind in SLOTS and self.is_aside(token):
+            self.ledger.spend([token] if self.is_actor(token) else [])
+        elif token.kind in SLOTS:
             if not self.accepts(self.found[-1], token):
                 self.found.append(Part())
                 self.closed = False
@@ -157,14 +147,23 @@ class _Phrase:
     def is_aside(self, token: Token) -> bool:
         if self.is_actor(token):
             leads = token is self.tokens[0] and token.form == "unit" and not token.mark
-            return not self.helps or leads or token.mark in ("topic", "subject")
+            idle = not self.helps and self.is_the_doer(token)
+            return idle or leads or token.mark in ("topic", "subject")
         return token.kind != "weapon" and token.mark in ("topic", "subject")
+
+    def is_the_doer(self, token: Token) -> bool:
+        """The actor is named as the one who acts, and not as in "shoot me"."""
+        blows = [t for t in self.tokens if t.kind == "verb" and t.value in family("strike")]
+        follows = any(blow.form == "en" and blow.start < token.start for blow in blows)
+        struck = token.mark in ("to", "object") or (follows and not token.mark)
+        return self.is_actor(token) and not (blows and struck)
 
     def verb(self, token: Token) -> None:
         part = self.found[-1]
         if part.verb and (lead := leader(part.verb, token)) and not part.either:
+            part.echoes += [part.verb, token]
             part.verb = lead
-        elif part.verb or (token.value in _NO_NOUNS and part.nouns):
+        elif part.verb or (token.value in NO_NOUNS and part.nouns):
             self.found.append(Part(token, either=part.either and not part.of("cell", "unit")[1:]))
         else:
             part.verb = token
@@ -173,22 +172,10 @@ class _Phrase:
     def accepts(self, part: Part, noun: Token) -> bool:
         if part.verb is None or (part.either and noun.kind in ("cell", "unit", "heading")):
             return True
-        if self.closed or part.action in _NO_NOUNS:
+        if self.closed or part.action in NO_NOUNS:
             return noun.kind == "weapon" and part.action in family("strike")
         if part.action in family("move") + family("face"):
             if noun.kind == "unit":
                 return not part.of("cell", "unit")
             return slot_of(noun) == "place" and (part.action in family("move") or not part.nouns)
         return True
-
-
-def _runs_on(noun: Token, following: Token) -> bool:
-    """A word straight after the object makes the phrase a subject: "moving to E6 provokes"."""
-    if (noun.kind, following.kind, following.mark) == ("unit", "number", "to"):
-        return True  # "I hit it for 7."
-    bare = following.kind in UNREAD and not following.mark
-    return bare and noun.kind in ("unit", "cell") and noun.mark != "of"
-
-
-def _is_subject(token: Token) -> bool:
-    return token.mark == "subject" or (token.kind == "unit" and token.mark == "topic")

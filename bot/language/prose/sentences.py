@@ -4,6 +4,7 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
+from bot.language.prose.ledger import Ledger, is_remark
 from bot.language.prose.tokens import BREAKS, Token, divided, token_at
 
 _PRESENT = re.compile("(?:(?<![てでい])[うくぐすつぶむる]|です)[よねぞぜわで]*$")
@@ -17,12 +18,14 @@ class Sentence(NamedTuple):
     asks: bool
 
 
-def sentences(tokens: list[Token], text: str) -> list[Sentence]:
+def sentences(tokens: list[Token], text: str, ledger: Ledger) -> list[Sentence]:
     """Less whatever is supposed, hedged, given as a reason or taken back."""
     kept: list[Sentence] = []
     for run in divided(_with_soft_stops(tokens), _STOPS):
         asks = run[-1].kind == "question" or run[0].kind == "able"
-        run = _in_order(_main_part(run))
+        if is_remark(run):
+            ledger.excuse(run)
+        run = _in_order(_main_part(run, ledger))
         _settle_wills(run)
         if (cut := _last(run, "retract")) is not None:
             kept, run = [], run[cut + 1 :]
@@ -44,16 +47,32 @@ def _last(tokens: list[Token], kind: str) -> int | None:
     return next((i for i in reversed(range(len(tokens))) if tokens[i].kind == kind), None)
 
 
-def _main_part(tokens: list[Token]) -> list[Token]:
-    cut = _last(tokens, "therefore")
-    if cut is not None and not any(token.kind == "condition" for token in tokens[:cut]):
-        tokens = tokens[cut + 1 :]
+def _main_part(tokens: list[Token], ledger: Ledger) -> list[Token]:
+    """Less its reasons. What comes before "but" is no reason, and stays to be accounted for."""
+    if (cut := _last(tokens, "but")) is not None:
+        denies = any(t.kind == "not" or t.form == "negated" for t in tokens[cut:])
+        tokens[cut].kind = "pause" if denies else "but"
+    for kind in ("but", "therefore"):
+        cut = _last(tokens, kind)
+        if cut is not None and not any(token.kind == "condition" for token in tokens[:cut]):
+            _explain(tokens[:cut] if kind == "therefore" else [], ledger)
+            tokens = tokens[cut + 1 :]
     if tokens and tokens[0].kind == "because":
-        starts = (
-            i for i, token in enumerate(tokens) if token.kind in ("pause", "intent") and i > 1
-        )
-        return tokens[next(starts, len(tokens)) :]
-    return tokens[: _last(tokens, "because")]
+        starts = (i for i, t in enumerate(tokens) if t.kind in ("pause", "intent") and i > 1)
+        cut = next(starts, len(tokens))
+        _explain(tokens[:cut], ledger)
+        return tokens[cut:]
+    if (cut := _last(tokens, "because")) is not None:
+        _explain(tokens[cut:], ledger)
+    return tokens[:cut]
+
+
+def _explain(reason: list[Token], ledger: Ledger) -> None:
+    """One that holds a verb and a place, or a second thought, may be an order itself."""
+    kinds = {token.kind for token in reason}
+    places = kinds & {"cell", "length", "number"}
+    if not (("verb" in kinds and places) or kinds & {"retract", "question", "condition"}):
+        ledger.excuse(reason)
 
 
 def _in_order(tokens: list[Token]) -> list[Token]:
@@ -67,7 +86,7 @@ def _in_order(tokens: list[Token]) -> list[Token]:
 def _settle_wills(tokens: list[Token]) -> None:
     """倒そう and "let's" propose, unless the speaker, or a place for one, is named."""
     own = any(
-        token.kind in ("self", "intent", "length")
+        token.kind in ("self", "intent", "turn", "length")
         or (token.kind, after.kind) in (("cell", "to"), ("toward", "cell"))
         for token, after in pairwise(tokens)
     )
@@ -79,7 +98,7 @@ def _settle_wills(tokens: list[Token]) -> None:
 
 
 def _asserted(tokens: list[Token], text: str) -> list[Token]:
-    if any(token.kind in ("condition", "therefore") for token in tokens):
+    if any(token.kind in ("condition", "therefore", "but") for token in tokens):
         return []
     kept: list[Token] = []
     for phrase in divided(tokens, _PAUSES):

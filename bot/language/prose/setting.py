@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from bot.language.clause import Referent
+from bot.language.prose.ledger import Ledger
 from bot.language.prose.parts import Part
 from bot.language.prose.tokens import Token
 from bot.language.text import Folded
@@ -16,6 +17,7 @@ class Setting(NamedTuple):
     view: Battle
     actor: Unit
     commanded: bool
+    ledger: Ledger
 
     def words(self, token: Token) -> str:
         return self.folded.original(token.start, token.end)

@@ -7,9 +7,8 @@ from bot.language.prose.tokens import Token
 from bot.language.text import is_latin
 from bot.language.vocabulary import after, load
 
-_MARKUP = re.compile(
-    r"(?<![^\n])>[^\n]*|(?://|※|ooc:)[^\n]*|https?://\S*|<a?:\w{1,40}:[0-9]{1,20}>|:[a-z_]{2,40}:"
-)
+_MARKUP = re.compile(r"https?://\S*|<a?:\w{1,40}:[0-9]{1,20}>|:[a-z_]{2,40}:")
+_COMMENT = re.compile(r"(?:(?<![^\n])>|//|※|ooc:)([^\n]*)")
 _OPENERS = ">/※oh<:~|`"
 _PAIRED = ("~~", "||", "```")
 _ADDRESSEE = re.compile(r"<@[!&]?[0-9]{1,20}>")
@@ -32,12 +31,15 @@ class Spans:
             return None
         if match := _MARKUP.match(text, start):
             return Token("noise", None, start, match.end())
+        if match := _COMMENT.match(text, start):
+            return Token("aside", match[1], start, match.end())
         if match := _ADDRESSEE.match(text, start):
             return Token("hedge", None, start, match.end())
         if text.startswith(_PAIRED, start):
             mark = next(mark for mark in _PAIRED if text.startswith(mark, start))
             end = self._close(mark, start + len(mark))
-            return Token("noise", None, start, end) if end else None
+            inside = "" if mark == "~~" else text[start:end].strip(mark)
+            return Token("aside", inside, start, end) if end else None
         return self._bracketed(start) if text[start] in _brackets() else None
 
     def _bracketed(self, start: int) -> Token | None:
@@ -55,7 +57,9 @@ class Spans:
         for key in ("retract", "hedge") if role == "aside" else ():
             if after("words", key, text, start + 1) == end - 1:
                 return Token("retract", None, start, end)
-        return Token("noise" if role == "aside" else "pause", "speech", start, end)
+        if role == "aside":
+            return Token("aside", text[start + 1 : end].removesuffix(closer), start, end)
+        return Token("pause", "speech", start, end)
 
     def _close(self, closer: str, start: int) -> int | None:
         """A search that failed once is not repeated, which keeps lexing linear."""

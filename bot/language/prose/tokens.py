@@ -6,6 +6,11 @@ from typing import Any
 BREAKS = frozenset({"pause", "link", "stop", "question"})
 """The kinds that end a phrase."""
 UNREAD = frozenset({"unknown", "past", "participle"})
+CONTENT = frozenset(
+    {"verb", "unit", "enemy", "ally", "anaphor", "self", "own", "weapon", "arm", "item", "door"}
+    | {"skill", "cell", "heading", "arrow", "length", "farthest", "number", "degrees"}
+)
+"""The kinds that say what is done, and where or to whom."""
 
 
 @dataclass(slots=True)

@@ -1,0 +1,77 @@
+"""Naming back the words of a message that could not be used."""
+
+from itertools import pairwise
+
+from bot.language.names import unknown_unit
+from bot.language.prose.ledger import is_weighty
+from bot.language.prose.message import Prose
+from bot.language.prose.parts import BLOWS
+from bot.language.prose.tokens import BREAKS, NOTHING, UNREAD, Token
+from engine import limits
+from engine.refusal import Refusal
+
+_TARGETING = BLOWS | {"delay", "face", "mount", "cling"}
+_BEFORE_A_NAME = frozenset({"unit", "toward"})
+_NAME_ENDS = BREAKS | {"unit", "enemy", "anaphor", "self", "cell", "toward", "using", "and"}
+
+
+def quoted(prose: Prose, unread: list[Token]) -> str:
+    """The first stretch of unread words. Words that we lack are likelier the cause than ours."""
+    if not unread:
+        return ""
+    first = last = _culprit(unread)
+    for token in unread:
+        if token.start >= last.end and not prose.folded.text[last.end : token.start].strip():
+            last = token if (token.kind in UNREAD) == (first.kind in UNREAD) else last
+    return prose.folded.original(first.start, last.end)[: limits.NAME_LENGTH]
+
+
+def _culprit(unread: list[Token]) -> Token:
+    lacked = (token for token in unread if token.kind in UNREAD or token.kind == "aside")
+    figures = (token for token in unread if token.kind == "number")
+    return next(lacked, None) or next(figures, unread[0])
+
+
+def complaint(prose: Prose, unread: list[Token]) -> Refusal:
+    token, word = _culprit(unread), quoted(prose, unread)
+    earlier = [t for t in prose.tokens if t.end <= token.start and t.kind != "filler"]
+    before = earlier[-1] if earlier else NOTHING
+    if is_weighty(prose.folded.text, token.start, token.end):
+        return Refusal("not_understood", "language.unused_word", word=word)
+    if name := _lacked_weapon(prose, unread, token, before):
+        return Refusal("cannot", "language.unknown_weapon", name=name[: limits.NAME_LENGTH])
+    if missing := missing_namesake(prose, unread):
+        return missing
+    verbs = [t.value if t.kind == "verb" else "" for t in earlier if t.kind not in _BEFORE_A_NAME]
+    if token.kind in UNREAD and verbs and verbs[-1] in _TARGETING:
+        return unknown_unit(word, prose.view)
+    reason = "language.unknown_word" if token.kind in UNREAD else "language.unused_word"
+    return Refusal("not_understood", reason, word=word)
+
+
+def missing_namesake(prose: Prose, unread: list[Token]) -> Refusal | None:
+    """A number left over after a name was meant as its end: Goblin 2, who is not there."""
+    for unit, number in pairwise(prose.tokens):
+        if (unit.kind, number.kind) == ("unit", "number") and number in unread:
+            apart = prose.folded.text[unit.end : number.start].strip(" #")
+            if not apart and not is_weighty(prose.folded.text, number.start, number.end + 1):
+                return unknown_unit(prose.folded.original(unit.start, number.end), prose.view)
+    return None
+
+
+def _lacked_weapon(prose: Prose, unread: list[Token], token: Token, before: Token) -> str:
+    """ "With X", 「Xで」, or the X of "cast X at the orc"."""
+    later = [t for t in prose.tokens if t.start >= token.end]
+    spell = next((t for t in unread if t.kind == "arm" and t.form == "spell"), None)
+    if token.kind not in UNREAD:
+        arm = spell or next((t for t in unread if t.kind == "arm"), None)
+        return prose.setting.words(arm) if arm else ""
+    casts = [t for t in prose.tokens if t.value == "magic" and t.end <= token.start][:1]
+    between = [t for t in prose.tokens if casts and casts[0].end <= t.start < token.start]
+    aimed = any(t.kind == "unit" for t in later) and not any(t.kind in _NAME_ENDS for t in between)
+    if casts and aimed and casts[0].form == "en":
+        end = next(t.start for t in later if t.kind in _NAME_ENDS)
+        return prose.folded.original(casts[0].end, end).strip()
+    wielded = before.kind == "using" or (bool(later) and later[0].kind == "by")
+    strikes = any(t.kind == "verb" and t.value in BLOWS for t in prose.tokens)
+    return quoted(prose, unread) if wielded and strikes else ""

@@ -1,0 +1,102 @@
+"""Whether the clauses made of a part make use of each of its nouns."""
+
+from collections.abc import Callable
+
+from bot.language.clause import Clause
+from bot.language.names import units_at
+from bot.language.prose.parts import AIMED, HANDLING, family
+from bot.language.prose.setting import Setting
+from bot.language.prose.tokens import Token
+from engine.movement.speed import in_cells
+
+_WITH_A_UNIT = frozenset({"hand_over", "use", "mount", "cling", "delay", "skill"})
+_WITH_A_CELL = frozenset({"open", "close", "dismount"})
+_WITH_A_FIGURE = frozenset({"fly", "dive", "ward"})
+_WITH_A_THING = HANDLING | {"sheathe", "sense"}
+
+
+def is_used(noun: Token, clauses: list[Clause], setting: Setting) -> bool:
+    if noun.kind == "cell" and noun.value == setting.actor.at:
+        return True
+    test = _TESTS.get(noun.kind, _thing)
+    return any(test(noun, clause, setting) for clause in clauses)
+
+
+def _goes(clause: Clause) -> bool:
+    return clause.verb in family("move") and (clause.verb != "fly" or clause.number is None)
+
+
+def _turns(clause: Clause) -> bool:
+    return clause.verb in family("face")
+
+
+def _unit(noun: Token, clause: Clause, setting: Setting) -> bool:
+    ids, view = set(noun.value.ids), setting.view
+    if _goes(clause) and clause.cells:
+        distance = view.board.grid.distance
+        return not ids or any(distance(view.by_id[id_].at, clause.cells[0]) <= 1 for id_ in ids)
+    if clause.verb in AIMED - {"skill"}:
+        read = clause.units
+    else:
+        takes_one = clause.verb in _WITH_A_UNIT or _goes(clause) or _turns(clause)
+        read = clause.units[:1] if takes_one else []
+    return not ids or any(not ids.isdisjoint(referent.ids) for referent in read)
+
+
+def _cell(noun: Token, clause: Clause, setting: Setting) -> bool:
+    if _goes(clause) or _turns(clause) or clause.verb in _WITH_A_CELL:
+        return noun.value in (*clause.cells, *clause.via)
+    there = {unit.id for unit in units_at(setting.view, noun.value)}
+    return any(not there.isdisjoint(referent.ids) for referent in clause.units)
+
+
+def _heading(noun: Token, clause: Clause, setting: Setting) -> bool:
+    if clause.verb in AIMED:
+        return any(referent.role for referent in clause.units)
+    if _goes(clause) and (clause.cells or clause.units):
+        return True  # "Back to E6" and "up to the orc" go where they say.
+    return bool(clause.legs) and (_goes(clause) or not (clause.cells or clause.units))
+
+
+def _figure(noun: Token, clause: Clause, setting: Setting) -> bool:
+    if clause.number is not None:
+        return clause.verb in _WITH_A_FIGURE
+    if _turns(clause):
+        degrees = [leg.heading.value for leg in clause.legs[:1] if leg.heading]
+        return degrees == [str(noun.value)]
+    length = noun.value.length if noun.kind == "leg" else str(noun.value)
+    if not _goes(clause) or noun.kind == "degrees":
+        return False
+    if noun.kind == "number" and (clause.cells or clause.units):
+        return False
+    if clause.cells:
+        cells = setting.view.board.grid.distance(setting.actor.at, clause.cells[0])
+        return length == "all" or in_cells(length, setting.view.options) == cells
+    return bool(clause.legs)
+
+
+def _weapon(noun: Token, clause: Clause, setting: Setting) -> bool:
+    """A unit whose weapons are not listed has whatever the player says, but no named spell."""
+    names = noun.value[1]
+    if clause.verb not in AIMED:
+        return _thing(noun, clause, setting)
+    if not names:
+        return not setting.actor.weapons and noun.form != "spell"
+    return not set(names).isdisjoint(clause.weapons)
+
+
+def _thing(noun: Token, clause: Clause, setting: Setting) -> bool:
+    if noun.kind == "door":
+        return clause.verb in ("open", "close")
+    if noun.kind == "skill":
+        return clause.text == str(noun.value)
+    return clause.verb in _WITH_A_THING and clause.text == setting.words(noun)
+
+
+_TESTS: dict[str, Callable[[Token, Clause, Setting], bool]] = {
+    "unit": _unit,
+    "cell": _cell,
+    "heading": _heading,
+    "weapon": _weapon,
+    **dict.fromkeys(("leg", "length", "number", "degrees"), _figure),
+}
