@@ -79,7 +79,9 @@ async def _shipped_battle(call: Call, name: str) -> Battle:
         try:
             return catalog.arena(name, call.words.lang, rules_here(call))
         except Refusal:
-            names = [*await shelves.names_on(call, "encounter"), *await _SHIPPED(call)]
+            names = list(await shelves.names_on(call, "encounter"))
+            for folder in ("scenarios", "arenas"):
+                names += catalog.offered(folder, call.words.lang)
             raise Refusal("bad_file", "nothing_to_load", name=name[:32], names=names[:30]) from None
 
 

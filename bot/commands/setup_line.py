@@ -125,6 +125,7 @@ def _check_not_a_slip(word: str, names: Names) -> None:
 
 def _not_a_title(text: str, names: Names) -> Refusal:
     rulesets = list(dict.fromkeys(key for kind, key in names.values() if kind == "ruleset"))
-    known = {"rulesets": rulesets, "arenas": catalog.arena_names()}
+    arenas = {lang: catalog.offered("arenas", lang) for lang in LANGS}
+    known = {"rulesets": rulesets, "arenas": arenas}
     cause = Refusal("not_understood", "new_what", text=shortened(text), **known)
     return Refusal("not_understood", "not_a_title", cause=cause)

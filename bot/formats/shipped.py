@@ -31,9 +31,15 @@ def titled(folder: str, name: str, lang: Lang) -> Document:
     spelt = {text: key for key, file in shelf.items() for text in (*file["title"].values(), key)}
     keys = {fold(text): key for text, key in spelt.items()}
     if fold(name) not in keys:
-        raise unknown(f"unknown_{folder}", name, {fold(text): text for text in spelt}, shelf)
+        written = {fold(text): text for text in spelt}
+        raise unknown(f"unknown_{folder}", name, written, offered(folder, lang))
     document: Document = localised(shelf[keys[fold(name)]], lang)
     return document
+
+
+def offered(folder: str, lang: Lang) -> list[str]:
+    """What to type for each arena or scenario. The ids are English, and shorter than the titles."""
+    return [key if lang == "en" else file["title"][lang] for key, file in documents(folder).items()]
 
 
 def ruleset_names() -> list[str]:

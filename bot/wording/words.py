@@ -68,6 +68,8 @@ class Words:
         """Ids and libraries' messages are English, so another language has its own for them."""
         if name in _ID_FACTS:
             return self.entries.get(f"{name}.{fact}", fact)
+        if isinstance(fact, dict):  # It is given in each language.
+            return fact[self.lang]
         if self.lang == "en":
             return fact
         # A place in a file stays as the file spells it, so that it can be found.
@@ -98,7 +100,7 @@ class Words:
 
 
 _ID_FACTS = frozenset({"deed", "status", "mode"})
-_KEY_FACTS = frozenset({"key", "keys", "choices", "values", "value", "ruleset"})
+_KEY_FACTS = frozenset({"key", "keys", "choices", "values", "value", "ruleset", "rulesets"})
 _NAMING = ("value", "status", "mode", "element", "direction", "names", "keyword", "stat", "deed")
 _FIELD_IN_MESSAGE = re.compile(r"field `(\w+)`")
 

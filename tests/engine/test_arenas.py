@@ -44,6 +44,8 @@ def test_flying_onto_the_sword_costs_3():
 def test_melee_cannot_reach_a_flier_on_the_sword_but_a_shot_can():
     fight = in_arena("field", A={"at": "G8", "facing": "E"}, g={"at": "H8", "altitude": 1})
     assert fight.refusal(fight.attack("g")).reason == "perched"
+    assert fight.refusal(fight.shoot("g")).reason == "perched"
+    fight.set("A", weapons=armed("bow"))
     assert fight.plan(fight.shoot("g")).ap == 3
     fight.end()
     assert not fight.plan(walk("I8")).provoked

@@ -66,6 +66,14 @@ async def test_bad_values_of_every_field_option_and_setting(chat_ja):
     assert await english_in(chat_ja, [(line, None) for line in lines]) == {}
 
 
+@pytest.mark.parametrize("line", ["!読込 ほげ", "!デモ ほげ"])
+async def test_the_scenarios_that_are_offered_can_be_typed_back(chat_ja, line):
+    assert await english_in(chat_ja, [(line, None), ("!新規 20x", None)]) == {}
+    listed = (await chat_ja.say(line)).text.rpartition("：")[2].rstrip("。")
+    for name in listed.split("、"):
+        assert (await chat_ja.say(f"!読込 {name}", channel=name)).status == "ok"
+
+
 async def test_bad_files(chat_ja):
     files = [
         {"あ.toml": '"題名" = "あ'},
