@@ -1,9 +1,8 @@
 """What a command is given, and what it gives back."""
 
-import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from typing import Any
 
 from msgspec import structs
 
@@ -15,11 +14,6 @@ from engine.battle import Battle
 from engine.dice.rolling import Dice
 from engine.events import Event
 from engine.refusal import Refusal
-
-Result = TypeVar("Result")
-
-_QUICK_CELLS = 50 * 50
-"""On a map no larger, any search takes less time than is worth a thread."""
 
 CLOCK = "(clock)"
 """The user who sends the addressed message `tick` when a session falls due."""
@@ -82,13 +76,6 @@ class Call:
         if self.open_session is not None:
             return self.open_session.words
         return words_for(self.server.lang or self.message.lang or self.default_lang)
-
-    async def aside(self, work: Callable[..., Result], *args: Any) -> Result:
-        """Does work that grows with the map. On a big one it leaves the event loop to others."""
-        board = self.open_session.battle.board if self.open_session else None
-        if board is None or board.width * board.height <= _QUICK_CELLS:
-            return work(*args)
-        return await asyncio.to_thread(work, *args)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """How far apart two places are, and where enemies can strike."""
 
-import asyncio
 import re
 import time
 
@@ -18,7 +17,7 @@ from engine import limits
 from engine.ai.distances import Goal, Ways, board_distance, place_of, sight_distance
 from engine.ai.threat import threat_zone
 from engine.battle import Battle
-from engine.board.cell import Cell
+from engine.board.cell import Cell, in_order
 from engine.combat.arcs import astride
 from engine.combat.sight import sight_between
 from engine.movement.ground import STEP
@@ -45,10 +44,10 @@ async def threat(call: Call) -> Outcome:
         cut_short = time.monotonic() > deadline
         return cut_short
 
-    zone = await asyncio.to_thread(threat_zone, view, view.by_id[unit.id], late)
+    zone = threat_zone(view, view.by_id[unit.id], late)
     key = "threat.inside" if unit.at in zone else "threat.outside" if zone else "threat.none"
     text = lines_of(words(key, unit=unit, cell=unit.at), words("threat.cut") * cut_short)
-    scene = scene_of(call.session, view, Overlay(focus=unit.id, threat=tuple(sorted(zone))))
+    scene = scene_of(call.session, view, Overlay(focus=unit.id, threat=tuple(in_order(zone))))
     return shown(post_for(call.session, text, to=to, scene=scene))
 
 
@@ -77,7 +76,7 @@ async def measure(call: Call) -> Outcome:
     for cell in map(place_of, ends):
         if cell not in view.board:
             raise off_board(view, cell)
-    text, path = await asyncio.to_thread(_measured, view, start, goal, call.words)
+    text, path = _measured(view, start, goal, call.words)
     overlay = Overlay(focus=start.id if isinstance(start, Unit) else None, path=path)
     scene = scene_of(call.session, view, overlay)
     return shown(post_for(call.session, text, to=call.user if secret else None, scene=scene))

@@ -17,7 +17,9 @@ log = logging.getLogger(__name__)
 PATIENCE = 30.0
 """Seconds on one picture, after which its process is taken to be stuck."""
 _BUFFER_BYTES = 2**20
-_LIGHT_CELLS = 2000
+_LIGHT_CELLS = 1000
+_LIGHT_UNITS = 50
+_LIGHT_FOOTPRINT = 4
 _LIGHT_PHOTO_BYTES = 2**19
 
 
@@ -47,7 +49,9 @@ class Painters:
 
 def _is_heavy(scene: Scene, images: Images) -> bool:
     """Whether the pictures queued behind it would wait noticeably."""
-    board, overlay = scene.battle.board, scene.overlay
+    board, units, overlay = scene.battle.board, scene.battle.units, scene.overlay
+    if len(units) > _LIGHT_UNITS or any(unit.width > _LIGHT_FOOTPRINT for unit in units):
+        return True
     if sum(map(len, images.values())) > _LIGHT_PHOTO_BYTES:
         return True
     if board.width * board.height <= _LIGHT_CELLS:
