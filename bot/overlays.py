@@ -57,12 +57,13 @@ class Prospects:
         run, walk, step = self.reach("run"), self.reach("walk"), self.reach("step")
         ranges = [reach for reach in (run, walk, step) if reach]
         shown = {cell: reach for reach in ranges for cell in reach.stops}
+        visible = [reach for reach in ranges if reach in shown.values()]
         return Overlay(
             focus=self.unit.id,
             walk=_cells(cell for cell, reach in shown.items() if reach is walk),
             run=_cells(cell for cell, reach in shown.items() if reach is run),
             step=_cells(cell for cell, reach in shown.items() if reach is step),
-            provoking=_cells(c for reach in ranges for c in reach.provoking if shown[c] is reach),
+            provoking=_cells(c for reach in visible for c in reach.provoking if shown[c] is reach),
             falls=_cells(cell for reach in ranges for cell in reach.falls if cell not in shown),
             # Where the table rules on attacks, everyone is in range, so marking them says nothing.
             targets=() if self.view.rules.resolver == "manual" else _chances(self.openings),

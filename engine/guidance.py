@@ -81,7 +81,7 @@ def reach_for(view: Battle, unit: Unit, gait: Gait, like: Reach | None = None) -
         allowance = allowance._replace(budget=cells * STEP)
     if allowance.budget is None:
         return None
-    return like.another(allowance) if like else Reach(view, unit, allowance)
+    return (like.another(allowance) if like else Reach(view, unit, allowance)).shared()
 
 
 def _dear(view: Battle, unit: Unit, cells: int) -> bool:

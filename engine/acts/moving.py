@@ -77,7 +77,7 @@ def check_free_to_move(draft: Draft) -> None:
 def _route(draft: Draft, action: Move) -> Route:
     battle, unit = draft.battle, draft.unit
     allowance = economy_of(battle).allowance(battle, unit, draft.turn, action.gait)
-    reach = Reach(battle, unit, allowance)
+    reach = Reach.of(battle, unit, allowance)
     if route := reach.route(action.to, action.via):
         return route
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import groupby
 from typing import Literal, NamedTuple
+from weakref import WeakValueDictionary
 
 from engine.battle import Battle
 from engine.board.cell import Cell, Direction
@@ -54,6 +55,17 @@ class Reach:
         self._areas = Areas(battle, body, self.ground)
         self._start = battle.board.index(body.at)
         self._starts = {self._start * 2 + allowance.parity * self.ground.alternates: 0}
+
+    @staticmethod
+    def of(battle: Battle, unit: Unit, allowance: Allowance) -> "Reach":
+        """A `shared` one for this very move, if there is any, or else a new one."""
+        return _shared.get((id(battle), id(unit), allowance)) or Reach(battle, unit, allowance)
+
+    def shared(self) -> "Reach":
+        """While it is kept, plans of the same move read its search, and need none of their own."""
+        if self._heed == "all":
+            _shared[id(self.battle), id(self._unit), self.allowance] = self
+        return self
 
     def another(self, allowance: Allowance) -> "Reach":
         """A move of the same unit. One that goes no further needs no survey of its own."""
@@ -187,6 +199,10 @@ class Reach:
             shift=len(states) == 2 and states[1] >> 1 in self._nearby.shifts,
             falls=falls,
         )
+
+
+_shared: WeakValueDictionary[tuple[int, int, Allowance], Reach] = WeakValueDictionary()
+"""An entry keeps its battle and unit alive, so their ids cannot come to mean others."""
 
 
 def front_lines(battle: Battle, unit: Unit) -> tuple[Direction, ...]:
