@@ -1,7 +1,7 @@
-import threading
-
+import greenlet
 import pytest
 
+from bot.budget import Paced
 from bot.commands.rulebook import topics_of
 from bot.formats import catalog
 from bot.wording.words import words_for
@@ -95,15 +95,16 @@ async def test_the_whole_map_is_shown_until_the_battle_starts(chat):
     assert not (await chat.say("!start")).scene.whole
 
 
-async def test_on_a_big_map_a_search_leaves_the_event_loop(chat, monkeypatch):
+async def test_every_search_runs_where_it_can_be_paused(chat, monkeypatch):
     await begin(chat, alice(), goblin(), rows="\n".join(["." * 60] * 60))
-    threads, search = set(), Reach.__init__
+    paced, search = [], Reach.__init__
 
     def noting(*args, **options):
-        threads.add(threading.current_thread())
+        paced.append(isinstance(greenlet.getcurrent(), Paced))
         search(*args, **options)
 
     monkeypatch.setattr(Reach, "__init__", noting)
+    assert await chat.complete("walk", "cell", user="alice")
     for line in ("range", "targets", "menu walk", "try walk A1", "walk BH60", "walk E4", "end"):
         await chat.say(f"!{line}", "alice")
-    assert threads and threading.current_thread() not in threads
+    assert paced and all(paced)
