@@ -15,6 +15,7 @@ from bot.language.reading import Chatter
 from bot.messages import IGNORED, UserId
 from bot.session import Session
 from engine.dice.notation import is_bare_roll
+from engine.dice.spacing import split_comment
 from engine.views import actor_view
 
 _SPEECH_MARKS = frozenset('「『"“')
@@ -24,7 +25,7 @@ def is_dice(text: str, session: Session | None) -> bool:
     """On a map tall enough, D66 is a cell."""
     if not is_bare_roll(text):
         return False
-    cell = read_cell(text.split()[0])
+    cell = read_cell(split_comment(text)[0])
     return not (session and cell and cell in session.battle.board)
 
 

@@ -43,6 +43,7 @@ async def test_spaced_dice_are_read_wherever_dice_are(chat):
     await chat.load('[[units]]\nname = "Ann"\nweapons = ["axe/2D6 + 1"]')
     assert (await chat.session()).battle.units[0].weapons[0].damage == "2D6+1"
     assert (await chat.say("2D6 + 1", rolls=[3, 4])).data["dice"].endswith("＞ 8")
+    assert (await chat.say("D4 + 1", rolls=[3])).data["dice"].endswith("＞ 4")
     assert (await chat.say("!damage Ann 2D6 + 1", rolls=[3, 4])).unit("Ann")["hp"] == 22
     assert (await chat.say("!set Ann weapons axe/2D6 3")).status == "refused"
 
