@@ -10,7 +10,7 @@ from bot.commands.registry import COMMANDS
 from bot.commands.rolling import roll_text
 from bot.commands.stamps import check_turn
 from bot.language.names import read_cell
-from bot.language.reader import read_answer, read_aside
+from bot.language.reader import read, read_answer
 from bot.language.reading import Chatter
 from bot.messages import IGNORED, UserId
 from bot.session import Session
@@ -50,7 +50,7 @@ async def overhear(call: Call) -> Outcome:
     actor = None if session.battle.defence else own_turn(session, call.user)
     if actor is None:
         return Outcome(IGNORED)
-    reading = await read_aside(text, actor_view(session.battle, actor), actor, commanded=False)
+    reading = read(text, actor_view(session.battle, actor), actor, commanded=False)
     if isinstance(reading, Chatter):
         spoke = not actor.hidden and not _SPEECH_MARKS.isdisjoint(text)
         return Outcome(IGNORED, session, said=text) if spoke else Outcome(IGNORED)

@@ -1,6 +1,5 @@
 """The entry points: a message as a declaration, or as the answer to a question."""
 
-import asyncio
 import re
 from contextlib import suppress
 from typing import Literal, cast
@@ -25,8 +24,6 @@ _SPEECH = re.compile(r'「[^「」]*」|『[^『』]*』|"[^"]*"')
 _REPHRASED = ({"yes", "defend"}, {"yes", "take"}, {"no", "take"})
 """As in "yes, I dodge", where the second half is the answer."""
 _PAUSES = " \n,、。.!~ーっ"
-_SHORT = 100
-"""Characters. Up to here, reading takes a few milliseconds at worst."""
 
 
 def read(text: str, view: Battle, actor: Unit, *, commanded: bool) -> Reading:
@@ -38,13 +35,6 @@ def read(text: str, view: Battle, actor: Unit, *, commanded: bool) -> Reading:
         return (_command if commanded else _remark)(Folded(text.strip()), view, actor)
     except Refusal as refusal:
         return Unreadable(refusal)
-
-
-async def read_aside(text: str, view: Battle, actor: Unit, *, commanded: bool) -> Reading:
-    """As `read`, but a long message does not hold up the event loop."""
-    if len(text) <= _SHORT:
-        return read(text, view, actor, commanded=commanded)
-    return await asyncio.to_thread(read, text, view, actor, commanded=commanded)
 
 
 def _command(folded: Folded, view: Battle, actor: Unit) -> Reading:

@@ -1,5 +1,3 @@
-import asyncio
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -7,7 +5,7 @@ from hypothesis import strategies as st
 from bot.language.effects import read_effect
 from bot.language.names import split_unit
 from bot.language.places import read_cell as cell
-from bot.language.reader import read, read_answer, read_aside
+from bot.language.reader import read, read_answer
 from bot.language.reading import MAX_OPTIONS, Ambiguity, Chatter, Inquiry, Unreadable
 from bot.language.vocabulary import entries, load, split
 from bot.wording.words import LANGS, words_for
@@ -76,16 +74,6 @@ def test_forward_after_a_walk_is_the_way_that_the_rules_leave_it_facing(to):
     walk, run = reading(f"walk to {to} then run 1 forward", battle).actions
     facing = plan(battle, 1, [walk]).after.by_id[1].facing
     assert run.to == battle.board.grid.step(cell(to), facing)
-
-
-def test_a_long_message_is_read_while_the_event_loop_runs_on():
-    async def race():
-        text = "「" + "やあ" * 100 + "」E3に移動"
-        task = asyncio.create_task(read_aside(text, BATTLE, BATTLE.units[0], commanded=False))
-        await asyncio.sleep(0)
-        return task.done(), await task
-
-    assert asyncio.run(race()) == (False, reading("E3に移動"))
 
 
 def test_going_behind_a_unit():
