@@ -32,15 +32,22 @@ class Cup:
     def __init__(self, dice: Dice, secret: bool) -> None:
         self._dice = dice
         self._secret = secret
-        self._thrown = 0
+        self.thrown: list[tuple[int, int]] = []
+        """The sides and the face of each die so far."""
 
     def throw(self, sides: int) -> int:
-        self._thrown += 1
-        check_throws(self._thrown)
-        return self._dice.roll(sides, secret=self._secret)
+        return self._counted(sides, self._dice.roll(sides, secret=self._secret))
+
+    def throw_digit(self) -> int:
+        return self._counted(10, self._dice.roll_digit(secret=self._secret))
 
     def throw_many(self, count: int, sides: int) -> list[int]:
         return [self.throw(sides) for _ in range(count)]
+
+    def _counted(self, sides: int, face: int) -> int:
+        self.thrown.append((sides, face))
+        check_throws(len(self.thrown))
+        return face
 
 
 def listed(faces: list[int]) -> str:

@@ -23,9 +23,12 @@ class Grammar:
     In a `calculation` it keeps every minus sign and spells rounding up C.
     """
 
-    def __init__(self, tokens: Tokens, *, calculation: bool = False) -> None:
+    def __init__(
+        self, tokens: Tokens, *, calculation: bool = False, sides: int = IMPLICIT_SIDES
+    ) -> None:
         self.tokens = tokens
         self._calculation = calculation
+        self._sides = sides
         self._depth = 0
 
     def sum(self) -> Node:
@@ -73,7 +76,7 @@ class Grammar:
         term = self._term()
         if not self.tokens.accept("D"):
             return term
-        sides = self.fixed_term() if self.tokens.at_term else IMPLICIT_SIDES
+        sides = self.fixed_term() if self.tokens.at_term else self._sides
         return Handful(fixed(term), sides, self._keep())
 
     def _keep(self) -> Keep | None:

@@ -20,6 +20,11 @@ def narrow(text: str) -> str:
     return text.translate(_NARROW)
 
 
+def spelt_plainly(text: str) -> str:
+    """In half-width capitals, with the ASCII spelling of each sign."""
+    return narrow(text).translate(_SIGNS).upper()
+
+
 def whole_number(digits: str) -> int:
     if len(digits) > DIGITS:
         raise Refusal("too_big", "dice_number_too_long", limit=DIGITS)
@@ -36,7 +41,7 @@ class Tokens:
 
     def __init__(self, text: str) -> None:
         self.text = text
-        words = narrow(text).translate(_SIGNS).upper().split()
+        words = spelt_plainly(text).split()
         self._tokens = [token for word in words for token in _TOKEN.findall(word)]
         self._at = 0
         if "".join(self._tokens) != "".join(words):

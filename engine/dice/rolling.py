@@ -38,6 +38,12 @@ class Dice:
 
         return rewind
 
+    def roll_digit(self, *, secret: bool = False) -> int:
+        """A d10 read as 0 to 9. The table may give its tenth face as 10 or, as printed, as 0."""
+        if self._faces and self._faces[0] == 0:
+            self._faces[0] = 10
+        return self.roll(10, secret=secret) % 10
+
     def roll(self, sides: int, *, secret: bool = False) -> int:
         """A hidden unit's dice are `secret`: they leave a seeded game's open dice as they were."""
         self.rolled += 1

@@ -6,7 +6,7 @@ from engine.dice.command import steps
 from engine.dice.comparison import Comparison, read_sign
 from engine.dice.cup import Cup
 from engine.dice.expression import Handful, Node, Wrapped
-from engine.dice.grammar import Grammar, fixed
+from engine.dice.grammar import IMPLICIT_SIDES, Grammar, fixed
 from engine.dice.lexer import Tokens
 from engine.refusal import Refusal
 
@@ -32,8 +32,8 @@ class Total:
         return steps(f"({self.tree.text}{goal})", result, "成功" if goal.holds(value) else "失敗")
 
 
-def read_total(tokens: Tokens) -> Total:
-    grammar = Grammar(tokens)
+def read_total(tokens: Tokens, sides: int = IMPLICIT_SIDES) -> Total:
+    grammar = Grammar(tokens, sides=sides)
     tree = grammar.sum()
     if not tree.dice and not tokens.next:
         raise Refusal("not_understood", "dice_none")

@@ -1,0 +1,1 @@
+"""Each game's own checks, written as BCDice writes them."""
