@@ -15,7 +15,7 @@ Span = tuple[int, int, int]
 """A run of cells along a row, or down a column of flat hexes: its line, and its first and last."""
 
 _HEX_PITCH = math.sqrt(3) / 2
-_NUDGE = 1e-6
+NUDGE = 1e-6
 """Moves a point off the edge between two hexes, so that it is in just one."""
 
 
@@ -234,7 +234,7 @@ class HexGrid(Grid):
     def nearest(self, at: Cell, width: int, to: Cell) -> Cell:
         steps, (aq, ar), (bq, br) = self.distance(at, to), self.axial(at), self.axial(to)
         share = min(1, width // 2 / max(steps, 1))
-        return self._rounded(aq + (bq - aq) * share + _NUDGE, ar + (br - ar) * share + 2 * _NUDGE)
+        return self._rounded(aq + (bq - aq) * share + NUDGE, ar + (br - ar) * share + 2 * NUDGE)
 
     def around(
         self, at: Cell, width: int, radius: int, other_width: int, four_way: bool = False
@@ -245,7 +245,7 @@ class HexGrid(Grid):
             yield q + dq, middle - size - min(0, dq), middle + size - max(0, dq)
 
     def lines(self, a: Cell, b: Cell) -> tuple[tuple[Cell, ...], ...]:
-        one, other = self._line(a, b, _NUDGE), self._line(a, b, -_NUDGE)
+        one, other = self._line(a, b, NUDGE), self._line(a, b, -NUDGE)
         return (one,) if one == other else (one, other)
 
     def _line(self, a: Cell, b: Cell, nudge: float) -> tuple[Cell, ...]:

@@ -1,0 +1,47 @@
+import random
+
+import pytest
+
+from engine.board.cell import Cell
+from engine.board.map import Board, Layout
+from engine.board.terrain import Terrain
+from engine.board.visibility import visible
+from engine.combat.sight import Viewer
+
+LEGEND = {"塔": Terrain(passage="wall", blocks_sight=True, height=2)}
+
+
+def random_board(dice, grid, side, clutter):
+    width, height = dice.randint(1, side), dice.randint(side // 2, side)
+    weights = [1, *[clutter / 5] * 5]
+    rows = tuple("".join(dice.choices(".#o+g塔", weights, k=width)) for _ in range(height))
+    heights = dice.choices([0.0, 2.0, 4.0, -2.0], weights[:4], k=width * height)
+    elevation = dice.choice([(), tuple(heights)])
+    board = Board(Layout(rows=rows, grid=grid, legend=LEGEND, elevation=elevation))
+    edges = {}
+    for a in board:
+        b = dice.choice(board.grid.neighbours(a))
+        if b in board and dice.random() < 2 * clutter:
+            edges[a, b] = dice.choice(["wall", "wall", "door", "open_door", "window"])
+    return board.with_edges(edges)
+
+
+@pytest.mark.parametrize("grid", ["square", "hex_flat", "hex_pointy"])
+@pytest.mark.parametrize(("side", "clutter", "boards"), [(9, 0.25, 60), (30, 0.008, 8)])
+def test_it_agrees_with_the_line_of_sight(grid, side, clutter, boards):
+    dice, answers = random.Random(f"{grid}{side}"), set()
+    for _ in range(boards):
+        board = random_board(dice, grid, side, clutter)
+        origin, altitude = dice.choice(list(board)), dice.choice([0, 0, 0, 1, 2])
+        seen = visible(board, origin, altitude=altitude)
+        for cell in board:
+            level = max(board.tier(origin) + altitude, board.tier(cell))
+            answers.add(clear := Viewer(board, level, {}).look(origin, cell).clear)
+            assert seen[cell.y, cell.x] == clear, (board.layout, origin, cell)
+    assert answers == {True, False}
+
+
+def test_a_wall_is_seen_and_the_radius_is_counted_as_range():
+    board = Board(Layout(rows=(".#...", ".....", ".....", ".....", ".....")))
+    rows = ["".join(".*"[seen] for seen in row) for row in visible(board, Cell(0, 0), 3).tolist()]
+    assert rows == ["**...", "**...", "***..", "****.", "....."]
