@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from bot.wording.words import Lang
+from bot.words import Lang
 from engine.battle import Battle
 from engine.board.cell import Cell
 from engine.unit import Record, UnitId

@@ -8,12 +8,12 @@ from engine.acts.draft import Step
 from engine.battle import Defence
 from engine.combat.harm import put_party
 from engine.combat.resolvers import defend, resolver_of
-from engine.combat.strike import Strike
 from engine.events import CutShort, Moved, Revealed
 from engine.planning import Plan, pay, plan
 from engine.play import Play
 from engine.refusal import Refusal
 from engine.space import body_of, has_room
+from engine.strike import Strike
 from engine.turns.order import select
 from engine.unit import UnitId
 from engine.views import actor_view

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from engine.actions import Action
 from engine.board.cell import Cell
 from engine.board.map import Board
-from engine.combat.strike import Strike
 from engine.rules import Options, Ruleset
+from engine.strike import Strike
 from engine.unit import Record, Unit, UnitId
 
 Relation = Literal["ally", "enemy", "neutral"]

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from engine.actions import Gait, MinorVerb
 from engine.board.cell import Cell, Direction
-from engine.combat.strike import Strike, Term
+from engine.strike import Strike, Term
 from engine.unit import Effect, Mode, UnitId
 
 

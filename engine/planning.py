@@ -7,12 +7,12 @@ from typing import Any
 from engine import actions as kinds
 from engine import limits
 from engine.actions import Action
-from engine.acts import aiding, errands, moving, posture, riding, striking, yielding
+from engine.acts import aiding, ending, interacting, moving, posture, riding, striking
 from engine.acts.draft import Draft, Step
 from engine.battle import Battle, Turn
-from engine.combat.strike import Strike
 from engine.play import Play
 from engine.refusal import Refusal
+from engine.strike import Strike
 from engine.turns.economy import economy_of
 from engine.unit import UnitId
 
@@ -27,16 +27,16 @@ _ACTS: dict[type, Callable[[Draft, Any], None]] = {
     kinds.Support: aiding.support,
     kinds.Ward: aiding.ward,
     kinds.UseSkill: aiding.use_skill,
-    kinds.Sense: errands.sense,
-    kinds.Seek: errands.seek,
-    kinds.Minor: errands.minor,
-    kinds.Door: errands.door,
-    kinds.Do: errands.do,
+    kinds.Sense: interacting.sense,
+    kinds.Seek: interacting.seek,
+    kinds.Minor: interacting.minor,
+    kinds.Door: interacting.door,
+    kinds.Do: interacting.do,
     kinds.Mount: riding.mount,
     kinds.Dismount: riding.dismount,
-    kinds.Wait: yielding.wait,
-    kinds.Delay: yielding.delay,
-    kinds.End: yielding.end,
+    kinds.Wait: ending.wait,
+    kinds.Delay: ending.delay,
+    kinds.End: ending.end,
 }
 
 

@@ -7,11 +7,11 @@ import msgspec
 from msgspec import Meta, Struct
 
 from bot.chat.local import SERVER, Folder, attachments, buttons_of
-from bot.messages import Message, Post, Reply
+from bot.model.messages import Message, Post, Reply
 from bot.render.text import text_board
-from bot.table.excuses import refused
+from bot.table.errors import refused
 from bot.table.tables import Tables
-from bot.wording.words import Words
+from bot.words import Words
 from engine.refusal import Refusal
 
 LINE_BYTES = 2**20

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from bot.files import read_file
-from bot.messages import Button, File, Form, Menu, Post
-from bot.table.excuses import check_files
+from bot.host.files import read_file
+from bot.model.messages import Button, File, Form, Menu, Post
+from bot.table.errors import check_files
 from bot.table.tables import Tables
 
 log = logging.getLogger(__name__)

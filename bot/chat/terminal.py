@@ -7,12 +7,12 @@ from collections.abc import AsyncIterator
 import click
 
 from bot.chat.local import SERVER, Folder, attachments, buttons_of
-from bot.files import is_path
-from bot.messages import Message, Post, Reply
+from bot.host.files import is_path
+from bot.model.messages import Message, Post, Reply
 from bot.render.text import text_board
-from bot.table.excuses import refused
+from bot.table.errors import refused
 from bot.table.tables import Tables
-from bot.wording.words import Words
+from bot.words import Words
 from engine import limits
 from engine.refusal import Refusal
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterable
 
-from bot.commands.audience import acting_unit, view_of
-from bot.commands.call import Call
+from bot.access.audience import acting_unit, view_of
 from bot.commands.registry import COMMANDS, Completer, Param
 from bot.language.text import fold
-from bot.overlays import Prospects
+from bot.model.call import Call
+from bot.present.overlays import Prospects
 from engine.actions import Gait
 from engine.board.cell import in_order
 from engine.refusal import Refusal

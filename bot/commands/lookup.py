@@ -7,7 +7,7 @@ from rapidfuzz.distance import OSA
 
 from bot.commands.registry import COMMANDS, Command
 from bot.language.text import Folded, fold, is_boundary, is_latin
-from bot.wording.words import LANGS
+from bot.words import LANGS
 
 _SHORTEST, _LONG = 3, 8
 

@@ -9,9 +9,9 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Literal
 
-from bot.commands.accounting import check_shape
-from bot.commands.call import Call, Outcome
-from bot.wording.words import Lang, words_for
+from bot.language.accounting import check_shape
+from bot.model.call import Call, Outcome
+from bot.words import Lang, words_for
 
 Handler = Callable[[Call], Awaitable[Outcome]]
 Completer = Callable[[Call], Awaitable[list[str]]]
@@ -53,7 +53,7 @@ class Command:
 
 
 COMMANDS: dict[str, Command] = {}
-"""Complete once `bot.commands.dispatch` is imported."""
+"""Complete once `bot.commands.everything` is imported."""
 
 
 def command(name: str, authority: Authority, *params: Param) -> Callable[[Handler], Handler]:

@@ -16,7 +16,7 @@ from bot.formats.shipped import (
     templates,
     titled,
 )
-from bot.wording.words import Lang
+from bot.words import Lang
 from engine.battle import Battle
 from engine.rules import Ruleset
 

@@ -15,7 +15,7 @@ from bot.formats.typed import speed_in_feet
 from bot.formats.units import filled
 from bot.formats.values import Fields, whole
 from bot.formats.vocabulary import find, name_of
-from bot.wording.words import Lang, words_for
+from bot.words import Lang, words_for
 from engine import limits
 from engine.refusal import Refusal
 from engine.rules import Ruleset

@@ -8,7 +8,7 @@ from typing import Any
 
 from bot.formats.problems import excess, flaw, quoted
 from bot.formats.text import MARKUP_LENGTH, check_length, check_upload, decode, unfenced
-from bot.wording.words import LANGS, Lang
+from bot.words import LANGS, Lang
 from engine import limits
 
 Document = dict[str, Any]

@@ -16,7 +16,7 @@ from bot.formats.typed import FIELDS, LISTS, check_value, is_speed, read_line_sh
 from bot.formats.units import add_sheets, build_unit
 from bot.formats.values import Fields, is_nothing, items_of, number, whole
 from bot.formats.vocabulary import choose, find, name_of
-from bot.wording.words import Lang
+from bot.words import Lang
 from engine import limits
 from engine.battle import Battle
 from engine.movement.speed import in_cells, lengthened

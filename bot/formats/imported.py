@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from bot.formats.leftovers import Leftovers
 from bot.formats.values import Fields
-from bot.wording.words import Words
+from bot.words import Words
 from engine.battle import Battle
 from engine.rules import Ruleset
 from engine.unit import Record

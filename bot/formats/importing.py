@@ -18,7 +18,7 @@ from bot.formats.text import MARKUP_LENGTH, check_length, check_upload, decode, 
 from bot.formats.udonarium import Save
 from bot.formats.values import Fields
 from bot.formats.vocabulary import find
-from bot.wording.words import Lang
+from bot.words import Lang
 from engine.battle import Battle
 from engine.board.map import Background, Board, Layout
 from engine.board.terrain import STANDARD

@@ -12,7 +12,7 @@ from bot.formats.scenario import NO_RULESETS, load_scenario, scenario_from
 from bot.formats.sheet import read_sheet
 from bot.formats.units import unit_from
 from bot.formats.values import Fields
-from bot.wording.words import Lang
+from bot.words import Lang
 from engine.battle import Battle
 from engine.refusal import Refusal
 from engine.unit import Unit

@@ -19,7 +19,7 @@ from bot.formats.text import fold
 from bot.formats.units import filled, misplaced, populate
 from bot.formats.values import Fields, distinct, label, listing, mapping, optional, table
 from bot.formats.vocabulary import find, unknown
-from bot.wording.words import Lang
+from bot.words import Lang
 from engine import limits
 from engine.battle import Base, Battle
 from engine.board.map import Board

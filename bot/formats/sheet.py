@@ -5,6 +5,7 @@ from functools import partial
 from bot.formats import gear, measures
 from bot.formats.problems import flaw
 from bot.formats.text import narrow
+from bot.formats.traits import playbook
 from bot.formats.values import (
     Reader,
     distinct,
@@ -17,7 +18,6 @@ from bot.formats.values import (
     whole,
 )
 from bot.formats.vocabulary import find
-from bot.traits import playbook
 from engine import limits
 from engine.board.cell import Direction, names_a_cell
 from engine.unit import Unit

@@ -12,7 +12,7 @@ from bot.formats.sheet import read_sheet
 from bot.formats.text import fold
 from bot.formats.values import Fields
 from bot.formats.vocabulary import choose, unknown
-from bot.wording.words import LANGS, Lang
+from bot.words import LANGS, Lang
 from engine.rules import Ruleset
 
 DEFAULT_RULESET = "tactics"

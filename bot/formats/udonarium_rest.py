@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element
 
 from bot.formats.leftovers import Entry, Leftovers
 from bot.formats.problems import quoted
-from bot.wording.words import Words
+from bot.words import Words
 
 _FLOOR_ONLY = "1"
 _PLACING = {"location.name", "location.x", "location.y", "rotate"}

@@ -11,7 +11,7 @@ from bot.formats.shipped import required_template
 from bot.formats.text import fold
 from bot.formats.values import Fields
 from bot.formats.vocabulary import unknown
-from bot.wording.words import Lang
+from bot.words import Lang
 from engine import limits
 from engine.battle import Battle
 from engine.board.grid import bearing

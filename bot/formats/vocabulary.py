@@ -7,7 +7,7 @@ from rapidfuzz import fuzz, process
 
 from bot.formats.problems import flaw, quoted
 from bot.formats.text import fold
-from bot.wording.words import LANGS, Lang, words_for
+from bot.words import LANGS, Lang, words_for
 from engine.refusal import Refusal
 
 _TERMS = ("status", "mode", "element", "direction")

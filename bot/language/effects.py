@@ -9,7 +9,7 @@ import msgspec
 
 from bot.language.text import Folded, fold, is_boundary
 from bot.language.vocabulary import entries, load, split
-from bot.wording.words import LANGS, words_for
+from bot.words import LANGS, words_for
 from engine import limits
 from engine.refusal import Refusal
 from engine.unit import Effect

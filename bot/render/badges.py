@@ -8,7 +8,7 @@ from bot.render.lettering import plate
 from bot.render.palette import BLACK, WHITE, Colour, mix
 from bot.render.pieces import Piece
 from bot.render.sprite import Sprite, Stamp
-from bot.wording.words import Words
+from bot.words import Words
 from engine.battle import Battle
 from engine.board.cell import Direction
 from engine.unit import Unit

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
+from bot.render.layout import Sheet
 from bot.render.lettering import caption, plate
 from bot.render.palette import BLACK, GOLD, Pixels, Soil
-from bot.render.sheet import Sheet
 from bot.render.sprite import Spot, Stamp, overlap
 from engine.board.cell import Cell, column_name
 

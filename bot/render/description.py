@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from bot.present.units import team_name
 from bot.render.badges import badges_of
 from bot.render.highlights import areas_of, legend_key
 from bot.render.window import Window, bounds, subject
 from bot.scene import Scene
-from bot.wording.units import team_name
-from bot.wording.words import Words, words_for
+from bot.words import Words, words_for
 from engine.battle import Battle
 from engine.board.cell import Cell
 from engine.space import cells_of

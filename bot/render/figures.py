@@ -1,9 +1,9 @@
 """The numbers written on the ground: extra cost, height and depth of water."""
 
 from bot.render.cache import SPRITES
+from bot.render.layout import Sheet
 from bot.render.lettering import lettering
 from bot.render.palette import BACKDROP, TEXT, mix
-from bot.render.sheet import Sheet
 from bot.render.sprite import Sprite, Stamp
 from bot.scene import Theme
 from engine.board.cell import Cell

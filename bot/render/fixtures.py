@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from bot.render.cache import SPRITES
 from bot.render.lattice import Lattice, between, scaled
+from bot.render.layout import Sheet
 from bot.render.palette import BLACK, BROWN, CYAN, WHITE, Colour, mix
-from bot.render.sheet import Sheet
 from bot.render.sprite import Pen, Sprite, Stamp
 from bot.render.teams import SHAPES, Livery
 from engine.board.map import Board

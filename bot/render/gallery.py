@@ -6,13 +6,13 @@ from pathlib import Path
 import click
 from msgspec.structs import replace
 
-from bot import overlays
 from bot.formats import catalog
+from bot.present import overlays
 from bot.render import samples
 from bot.render.picture import draw
 from bot.render.replay import animate
 from bot.scene import Overlay, Scene
-from bot.wording.words import Lang
+from bot.words import Lang
 from engine.actions import Move
 from engine.applying import apply
 from engine.battle import Battle

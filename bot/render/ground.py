@@ -9,10 +9,10 @@ from bot.render.cache import GROUNDS, SPRITES
 from bot.render.coordinates import coordinates
 from bot.render.figures import figures
 from bot.render.lattice import Lattice
+from bot.render.layout import Sheet
 from bot.render.palette import Pixels, Soil
-from bot.render.sheet import Sheet
 from bot.render.sprite import Stamp
-from bot.render.survey import Array, tile_numbers, tile_of
+from bot.render.tile_choice import Array, tile_numbers, tile_of
 from bot.render.tiles import tile_pixels
 from bot.render.window import Window
 from engine.board.cell import Cell

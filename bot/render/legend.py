@@ -6,9 +6,9 @@ from typing import NamedTuple
 from bot.render import highlights
 from bot.render.highlights import Area, Style
 from bot.render.lattice import lattice_of
+from bot.render.layout import Sheet
 from bot.render.lettering import caption
 from bot.render.palette import Pixels, Soil
-from bot.render.sheet import Sheet
 from bot.render.sprite import Patch, Spot, Stamp
 from bot.render.tiles import Tile, tile_pixels
 from engine.board.cell import Cell

@@ -7,8 +7,8 @@ from PIL import Image
 
 from bot.render.cache import GROUNDS, SPRITES
 from bot.render.lattice import scaled
+from bot.render.layout import Sheet
 from bot.render.palette import BLACK, GOLD, Pixels, Soil
-from bot.render.sheet import Sheet
 from bot.render.sprite import Patch, Pen, Spot, Sprite, Stamp
 from bot.render.teams import SHAPES, Livery, liveries_of
 from bot.render.window import whole

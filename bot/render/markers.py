@@ -7,10 +7,10 @@ from itertools import pairwise
 from bot.render import palette
 from bot.render.cache import SPRITES
 from bot.render.lattice import between, regular, scaled, turned
+from bot.render.layout import Sheet
 from bot.render.lettering import plate
 from bot.render.palette import BLACK, GOLD, RED, WHITE, Colour
 from bot.render.pieces import Piece
-from bot.render.sheet import Sheet
 from bot.render.sprite import Box, Pen, Spot, Sprite, Stamp, overlap
 from engine.board.cell import Cell
 from engine.board.grid import bearing

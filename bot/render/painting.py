@@ -7,18 +7,18 @@ from typing import NamedTuple
 from PIL import Image
 
 from bot.render import fixtures, highlights
-from bot.render.cast import Cast
 from bot.render.coordinates import point_at
 from bot.render.ground import ground_of
 from bot.render.highlights import Area
+from bot.render.layout import Sheet
 from bot.render.legend import Entry, Legend
 from bot.render.locator import Locator
 from bot.render.palette import Pixels, Tint, palette, see_through
 from bot.render.photos import Images, backdrop, portrait_of
 from bot.render.pieces import occupied
-from bot.render.sheet import Sheet
 from bot.render.sprite import Spot, Stamp
 from bot.render.teams import liveries_of
+from bot.render.units import Cast
 from bot.scene import Scene
 from engine.board.cell import Cell
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from PIL import Image, ImageOps
 
 from bot.render.cache import PHOTOS
+from bot.render.layout import Sheet
 from bot.render.palette import Soil
-from bot.render.sheet import Sheet
 from bot.render.window import whole
 from engine import limits
 from engine.board.map import Board

@@ -8,9 +8,9 @@ import numpy as np
 
 from bot.render import png
 from bot.render.description import describe
+from bot.render.layout import sheet_of
 from bot.render.painting import Indexed, paint
 from bot.render.photos import Images
-from bot.render.sheet import sheet_of
 from bot.render.window import window_of
 from bot.scene import Scene
 

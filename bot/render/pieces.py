@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from bot.render.labels import labels_of
 from bot.render.lattice import regular, turned
-from bot.render.sheet import Sheet
+from bot.render.layout import Sheet
 from bot.render.teams import Livery, liveries_of
 from engine.battle import Battle
 from engine.board.cell import Cell

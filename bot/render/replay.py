@@ -7,14 +7,14 @@ from typing import TypeVar
 from PIL import Image
 
 from bot.budget import in_thread
+from bot.render.layout import Sheet, sheet_of
 from bot.render.painting import paint
 from bot.render.palette import Soil
 from bot.render.photos import Images
 from bot.render.picture import Picture
-from bot.render.sheet import Sheet, sheet_of
 from bot.render.window import steady_window
 from bot.scene import Scene
-from bot.wording.words import words_for
+from bot.words import words_for
 from engine.refusal import Refusal
 
 Item = TypeVar("Item")

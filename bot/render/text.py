@@ -15,7 +15,7 @@ from bot.render.highlights import areas_of, legend_key
 from bot.render.labels import labels_of
 from bot.render.window import Window, bounds, framed, subject, whole, window_of
 from bot.scene import Scene
-from bot.wording.words import words_for
+from bot.words import words_for
 from engine.battle import Battle
 from engine.board.cell import Cell, column_name
 from engine.board.map import Board

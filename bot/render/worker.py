@@ -9,9 +9,9 @@ from typing import BinaryIO
 
 import msgspec
 
+from bot.host.signals import leave_stopping_to_parent
 from bot.render.picture import Picture, draw
 from bot.scene import Scene
-from bot.stopping import leave_stopping_to_parent
 from engine.board.map import Board, Layout
 
 LENGTH = struct.Struct(">I")

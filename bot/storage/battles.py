@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from bot.archive import Entry, Listed
-from bot.messages import UserId
-from bot.session import Session
+from bot.model.messages import UserId
+from bot.model.session import Session
+from bot.model.store import Entry, Listed
 from bot.storage import blobs, parts
 from bot.storage.faults import Conflict, Fault
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from sqlite3 import Connection
 
-from bot.archive import Entry
+from bot.model.store import Entry
 from bot.storage import battles
 from bot.storage.faults import Fault
 

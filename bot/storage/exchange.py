@@ -8,9 +8,9 @@ from sqlite3 import Connection
 import msgspec
 from msgspec.structs import replace
 
-from bot.archive import Ask, Asked, Entry, Keep, Put, PutImage, Write
-from bot.messages import Message, Reply, UserId
-from bot.session import Server, Session
+from bot.model.messages import Message, Reply, UserId
+from bot.model.session import Server, Session
+from bot.model.store import Ask, Asked, Entry, Keep, Put, PutImage, Write
 from bot.storage import battles, expiry, parts, questions, replies, shelves
 from bot.storage.battles import Head
 from bot.storage.faults import Fault

@@ -3,7 +3,7 @@
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from bot.messages import Message, Reply
+from bot.model.messages import Message, Reply
 from bot.storage import replies
 
 DAY = 86_400

@@ -9,13 +9,13 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
-from bot.archive import Encounter, Entry
-from bot.messages import UserId
-from bot.session import Question, Session
+from bot.model.messages import UserId
+from bot.model.session import Question, Session
+from bot.model.store import Encounter, Entry
 from bot.storage import battles, blobs, parts, replies, shelves
 from bot.storage.database import Database
 from bot.storage.faults import Conflict, Fault
-from bot.wording.words import words_for
+from bot.words import words_for
 from engine.events import Did
 from engine.unit import Unit, UnitId
 

@@ -8,7 +8,7 @@ from sqlite3 import Connection
 
 from msgspec.structs import replace
 
-from bot.messages import Message, Post, Reply
+from bot.model.messages import Message, Post, Reply
 from bot.storage import replies
 from bot.storage.expiry import DAY
 from bot.storage.faults import Conflict

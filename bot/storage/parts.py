@@ -9,7 +9,7 @@ import msgspec
 from cachetools import LRUCache, cached
 from msgspec.structs import replace
 
-from bot.messages import UserId
+from bot.model.messages import UserId
 from bot.storage import blobs
 from bot.storage.mending import break_riding_cycles, with_current_rulings
 from engine.battle import Battle

@@ -4,8 +4,8 @@ from sqlite3 import Connection
 
 import msgspec
 
-from bot.archive import Ask, Asked
-from bot.messages import File, Message, UserId
+from bot.model.messages import File, Message, UserId
+from bot.model.store import Ask, Asked
 
 _OWN = "FROM questions WHERE channel = ? AND server = ? AND user = ?"
 

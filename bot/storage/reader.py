@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from bot.archive import Entry, Listed, Shelf
-from bot.messages import File, Message, UserId
-from bot.session import Session
+from bot.model.messages import File, Message, UserId
+from bot.model.session import Session
+from bot.model.store import Entry, Listed, Shelf
 from bot.storage import battles, parts, questions, shelves
 from bot.storage.database import Database
 

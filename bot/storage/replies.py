@@ -6,7 +6,7 @@ from sqlite3 import Connection, IntegrityError
 
 from msgspec.structs import replace
 
-from bot.messages import IGNORED, Message, Post, Reply, UserId
+from bot.model.messages import IGNORED, Message, Post, Reply, UserId
 from bot.storage import blobs, parts
 from bot.storage.faults import Conflict, Fault
 

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from sqlite3 import Connection
 
-from bot.archive import Put, Shelf
-from bot.messages import Message, UserId
+from bot.model.messages import Message, UserId
+from bot.model.store import Put, Shelf
 from bot.storage import parts
 
 _ITEM = "FROM items WHERE owner = ? AND shelf = ? AND name = ?"

@@ -7,8 +7,8 @@ from contextlib import suppress
 
 from cachetools import LRUCache
 
-from bot.messages import Message, Reply
-from bot.session import Server
+from bot.model.messages import Message, Reply
+from bot.model.session import Server
 from bot.storage import exchange
 from bot.storage.database import Database
 from bot.storage.exchange import Channel

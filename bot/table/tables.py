@@ -12,29 +12,30 @@ from typing import Any, Self
 
 from msgspec.structs import replace
 
-from bot.archive import Asked
 from bot.budget import SECONDS
-from bot.commands.call import CLOCK
 from bot.commands.completion import complete
-from bot.commands.dispatch import concerns, dispatch
-from bot.messages import IGNORED, Message, Post, Progress, Reply
+from bot.host.config import Throttle
+from bot.model.call import CLOCK
+from bot.model.messages import IGNORED, Message, Post, Progress, Reply
+from bot.model.session import Session
+from bot.model.store import Asked
 from bot.render.picture import Picture
 from bot.render.text import text_board
 from bot.scene import Scene
-from bot.session import Session
 from bot.storage import application, battles, held, parts, replies, retention, shelves
 from bot.storage.database import Database
 from bot.storage.faults import Fault
 from bot.table import warnings
-from bot.table.clerk import Clerk, Dispatch
-from bot.table.excuses import check_size, excuse
+from bot.table.dispatch import concerns, dispatch
+from bot.table.drawing import Painters
+from bot.table.errors import check_size, excuse
 from bot.table.memory import Memory, place_of
 from bot.table.pacing import Pacer
-from bot.table.painters import Painters
+from bot.table.pipeline import Clerk, Dispatch
 from bot.table.queues import Queues
-from bot.table.throttle import Allowances, Throttle
+from bot.table.throttle import Allowances
 from bot.table.timekeeper import Timekeeper
-from bot.wording.words import Lang, Words, words_for
+from bot.words import Lang, Words, words_for
 from engine import limits
 from engine.dice.rolling import Dice
 from engine.refusal import Refusal

@@ -1,17 +1,12 @@
 """Keeps one user's flood from taking the bot's time."""
 
-from typing import Annotated, Literal
+from typing import Literal
 
 from cachetools import LRUCache
-from msgspec import Meta, Struct
+
+from bot.host.config import Throttle
 
 _USERS = 10_000
-
-
-class Throttle(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    burst: Annotated[int, Meta(ge=1, le=1_000_000)] = 20
-    per_minute: Annotated[int, Meta(ge=0, le=1_000_000)] = 60
-    """0 sets no limit."""
 
 
 class Allowances:

@@ -4,11 +4,11 @@ import secrets
 from collections.abc import Callable
 from itertools import islice
 
-from bot.commands.call import CLOCK
-from bot.commands.controls import button
-from bot.messages import Message, Post, Reply
+from bot.model.call import CLOCK
+from bot.model.messages import Message, Post, Reply
+from bot.present.controls import button
 from bot.storage import expiry
-from bot.table.clerk import Clerk
+from bot.table.pipeline import Clerk
 
 _AT_A_TIME = 100
 """Channels, so that a pile of old battles does not hold up the replies to players."""

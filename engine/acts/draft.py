@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 from engine.actions import Action
 from engine.battle import Battle, Turn
-from engine.combat.strike import Strike
 from engine.movement.reach import Route
 from engine.play import Play
 from engine.refusal import Refusal
+from engine.strike import Strike
 from engine.turns.deeds import ap_cost, objection, turns_freely
 from engine.unit import Unit, UnitId
 

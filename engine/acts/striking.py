@@ -8,13 +8,13 @@ from engine.combat.arcs import WEDGE, astride, facing_toward, fit_wedge, open_fl
 from engine.combat.modifiers import Aim
 from engine.combat.resolvers import resolver_of
 from engine.combat.sight import Sight
-from engine.combat.strike import Strike
 from engine.combat.weapons import melee_weapon, rule_of
 from engine.events import Faced
 from engine.movement.speed import swimming
 from engine.play import Play
 from engine.refusal import Refusal
 from engine.space import body_of, distance
+from engine.strike import Strike
 from engine.unit import Unit, UnitId, Weapon
 
 

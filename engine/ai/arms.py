@@ -12,11 +12,11 @@ from engine.combat import troops
 from engine.combat.arcs import astride, facing_toward
 from engine.combat.modifiers import Aim
 from engine.combat.resolvers import resolver_of
-from engine.combat.strike import Strike
 from engine.combat.weapons import reach_of, rule_of
 from engine.dice.sums import parse_sum
 from engine.movement.speed import swimming
 from engine.space import aboard, gap
+from engine.strike import Strike
 from engine.turns.deeds import deed_rule
 from engine.turns.economy import economy_of
 from engine.unit import Unit, Weapon

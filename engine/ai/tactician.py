@@ -26,10 +26,10 @@ from engine.combat.arcs import facing_toward
 from engine.combat.modifiers import Aim
 from engine.combat.resolvers import resolver_of
 from engine.combat.sight import Sight
-from engine.combat.strike import Strike
 from engine.movement.ground import STEP
 from engine.planning import Plan
 from engine.space import gap
+from engine.strike import Strike
 from engine.turns.deeds import deed_rule
 from engine.unit import Unit, UnitId
 

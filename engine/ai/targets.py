@@ -10,9 +10,9 @@ from engine.battle import Battle
 from engine.board.cell import Cell
 from engine.combat import troops
 from engine.combat.resolvers import resolver_of
-from engine.combat.strike import Strike
 from engine.guidance import on_its_turn
 from engine.space import aboard, adjacent, gap
+from engine.strike import Strike
 from engine.unit import Skill, Unit
 from engine.views import without_units
 

@@ -6,8 +6,8 @@ from itertools import combinations
 from engine.battle import Battle
 from engine.board.cell import Cell, Direction
 from engine.board.grid import Grid, Point, angle_between, bearing
-from engine.combat.strike import Arc
 from engine.space import Cells, cells_of, centre_of, footing, gap, obstacles
+from engine.strike import Arc
 from engine.unit import Unit
 
 WEDGE = 45

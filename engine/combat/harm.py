@@ -4,11 +4,11 @@ from msgspec.structs import replace
 
 from engine.battle import Battle
 from engine.board.cell import Cell
-from engine.combat.strike import Term, total
 from engine.events import Damaged, Dismounted, Downed, Fell, Healed, Placed
 from engine.movement.speed import swimming
 from engine.play import Play
 from engine.space import cells_of, has_room, nearest_room, occupant, party_of
+from engine.strike import Term, total
 from engine.unit import Effect, Unit, UnitId
 from engine.views import actor_view
 

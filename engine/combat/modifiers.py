@@ -7,10 +7,10 @@ from engine.actions import AttackVerb
 from engine.battle import Battle
 from engine.combat.arcs import arc_of
 from engine.combat.sight import Sight
-from engine.combat.strike import Arc, Term, total
 from engine.combat.weapons import band_at, rule_of
 from engine.movement.speed import swimming
 from engine.space import distance
+from engine.strike import Arc, Term, total
 from engine.unit import Unit, Weapon
 
 BANDS = ("basic", "middle", "far", "extreme")

@@ -11,12 +11,12 @@ from engine.combat.arcs import arc_of, astride, perched
 from engine.combat.harm import hurt
 from engine.combat.modifiers import Aim
 from engine.combat.sight import Sight, sight_between
-from engine.combat.strike import Strike, Term, total
 from engine.dice.sums import parse_sum
 from engine.events import Defended, Struck
 from engine.play import Play
 from engine.refusal import Refusal
 from engine.space import aboard, distance
+from engine.strike import Strike, Term, total
 from engine.unit import Unit, Weapon
 
 _LEVELS_A_TARGET = 10

@@ -4,8 +4,8 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from engine.battle import Battle
-from engine.combat.strike import Term
 from engine.space import aboard, cells_of, distance
+from engine.strike import Term
 from engine.unit import IMMOBILE, Unit
 from engine.views import actor_view
 

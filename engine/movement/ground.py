@@ -14,9 +14,9 @@ from cachetools import LRUCache
 
 from engine.board.cell import Cell, Direction
 from engine.board.map import Board
-from engine.movement.relief import CLIFF, FIRM, SHUT, Relief, step_cost
+from engine.movement.passability import CLIFF, FIRM, SHUT, Relief, step_cost
+from engine.movement.step_table import Exits, Memo, cells_by_index, tariff_of
 from engine.movement.style import STEP, Style, style_of
-from engine.movement.tariff import Exits, Memo, cells_by_index, tariff_of
 
 __all__ = ["STEP", "Exits", "Ground", "Step", "Style", "style_of"]
 

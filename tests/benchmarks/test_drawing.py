@@ -9,12 +9,12 @@ from noto_cjk_sans_jp_bold import FONT_PATH
 from PIL import Image, ImageDraw, ImageFont
 
 from bot.formats.exporting import export_scenario
-from bot.overlays import turn_overlay
+from bot.present.overlays import turn_overlay
 from bot.render.cache import SHELVES
+from bot.render.layout import sheet_of
 from bot.render.picture import draw
 from bot.render.replay import animate
 from bot.render.samples import crowd
-from bot.render.sheet import sheet_of
 from bot.render.window import window_of
 from bot.scene import Scene
 from engine.battle import Turn

@@ -10,7 +10,7 @@ from functools import cache
 
 import pytest
 
-from bot.traits import playbook
+from bot.formats.traits import playbook
 from engine.ai.deciding import decide
 from engine.ai.playing import play_turn, sides
 from engine.ai.trial import play_out

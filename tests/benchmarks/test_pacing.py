@@ -13,10 +13,10 @@ import pytest
 import pytest_asyncio
 
 from bot import budget
-from bot.commands.call import Outcome
-from bot.commands.dispatch import dispatch
 from bot.commands.registry import COMMANDS
-from bot.messages import Reply
+from bot.model.call import Outcome
+from bot.model.messages import Reply
+from bot.table.dispatch import dispatch
 from engine.board.cell import Cell
 from tests.support.duel import DUEL
 from tests.support.largest import BATTLES, SAMPLES, scenario

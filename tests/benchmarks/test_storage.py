@@ -7,7 +7,7 @@ import subprocess
 import sys
 import time
 
-from bot.archive import Forget
+from bot.model.store import Forget
 from tests.support.duel import DUEL
 from tests.support.table import Chat
 from tests.support.tally import Tally

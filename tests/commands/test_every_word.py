@@ -6,9 +6,9 @@ import re
 
 import pytest
 
-import bot.commands.dispatch  # noqa: F401  (registers the commands)
+import bot.table.dispatch  # noqa: F401  (registers the commands)
 from bot.commands.registry import COMMANDS
-from bot.wording.words import LANGS, words_for
+from bot.words import LANGS, words_for
 from tests.support.scenarios import alice, bob, goblin, scenario
 
 STRAYS = ("zyzzyx", "47", "鼹鼠", "+47")

@@ -3,9 +3,9 @@
 import pytest
 
 from bot.formats import catalog
-from bot.overlays import range_overlay
-from engine.combat.strike import total
+from bot.present.overlays import range_overlay
 from engine.events import Fell
+from engine.strike import total
 from tests.support.boards import Fight, armed, walk
 
 ARCHER = {"weapons": armed("bow"), "facing": "E"}

@@ -7,7 +7,7 @@ from typing import get_args
 import msgspec
 import pytest
 
-from bot.overlays import range_overlay
+from bot.present.overlays import range_overlay
 from engine.actions import End, Gait, Move
 from engine.applying import answer, apply
 from engine.dice.rolling import Dice

@@ -3,7 +3,7 @@ import pytest
 from bot.formats import catalog
 from bot.formats.fields import add_sheets
 from bot.formats.scenario import export_scenario, load_scenario
-from bot.wording.words import LANGS
+from bot.words import LANGS
 from tests.support.files import refused
 
 

@@ -3,7 +3,7 @@ import pytest
 from bot.formats import fields
 from bot.formats.catalog import arena, ruleset
 from bot.formats.rulesets import OPTIONS, load_ruleset
-from bot.wording.words import LANGS
+from bot.words import LANGS
 from tests.support.files import RULESET, refused
 
 BATTLE = fields.add_sheets(

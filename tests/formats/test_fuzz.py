@@ -11,7 +11,7 @@ from bot.formats.importing import GridSpec
 from bot.formats.rulesets import OPTIONS
 from bot.formats.scenario import export_scenario, load_scenario
 from bot.formats.typed import FIELDS
-from bot.wording.words import LANGS, words_for
+from bot.words import LANGS, words_for
 from engine.refusal import Refusal
 from tests.support import files
 

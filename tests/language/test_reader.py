@@ -8,7 +8,7 @@ from bot.language.places import read_cell as cell
 from bot.language.reader import read, read_answer
 from bot.language.reading import MAX_OPTIONS, Ambiguity, Chatter, Inquiry, Unreadable
 from bot.language.vocabulary import entries, load, split
-from bot.wording.words import LANGS, words_for
+from bot.words import LANGS, words_for
 from engine import actions as act
 from engine.board.cell import Cell
 from engine.planning import plan

@@ -4,7 +4,7 @@ from itertools import combinations
 import pytest
 from msgspec.structs import replace
 
-from bot.overlays import turn_overlay
+from bot.present.overlays import turn_overlay
 from bot.render.palette import GOLD, RED
 from engine.board.terrain import Terrain
 from tests.support.pictures import Seen, cells, field, greys_apart, scene, unit

@@ -3,10 +3,10 @@ import io
 import pytest
 from PIL import Image, ImageSequence
 
+from bot.render.layout import sheet_of
 from bot.render.palette import BLUE
 from bot.render.replay import animate
 from bot.render.samples import on_photo, sample_images
-from bot.render.sheet import sheet_of
 from bot.render.window import steady_window
 from engine.board.cell import Cell
 from engine.refusal import Refusal

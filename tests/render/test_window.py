@@ -1,9 +1,9 @@
 import pytest
 
 from bot.render.coordinates import coordinates
+from bot.render.layout import sheet_of
 from bot.render.lettering import caption
 from bot.render.palette import RED
-from bot.render.sheet import sheet_of
 from bot.render.window import Window, window_of
 from bot.scene import Scene
 from engine.board.cell import Cell

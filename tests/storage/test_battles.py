@@ -1,8 +1,8 @@
 import pytest
 
-from bot.archive import Put
-from bot.commands.call import Outcome
-from bot.session import Choice, Question
+from bot.model.call import Outcome
+from bot.model.session import Choice, Question
+from bot.model.store import Put
 from bot.storage.faults import Fault
 from engine.actions import End, Move
 from engine.board.cell import Cell

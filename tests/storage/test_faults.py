@@ -6,8 +6,8 @@ from contextlib import closing
 
 import pytest
 
-from bot.archive import Put
-from bot.commands.call import Outcome
+from bot.model.call import Outcome
+from bot.model.store import Put
 from bot.storage import database, parts
 from tests.support.tally import Tally, counted, new_session, saving, saying, unit
 

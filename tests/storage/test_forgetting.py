@@ -3,8 +3,8 @@ import zlib
 
 import pytest
 
-from bot.archive import Forget, Put, PutImage
-from bot.commands.call import Outcome
+from bot.model.call import Outcome
+from bot.model.store import Forget, Put, PutImage
 from bot.storage import forgetting
 from bot.storage.faults import Fault
 from engine.events import Did
@@ -128,7 +128,7 @@ async def test_play_goes_on_while_a_long_history_is_rewritten(played, monkeypatc
         await played_meanwhile.wait()
         return erasure
 
-    monkeypatch.setattr("bot.table.clerk.erase_history", slowly)
+    monkeypatch.setattr("bot.table.pipeline.erase_history", slowly)
     forgetting_dan = asyncio.create_task(played.write(Forget(user=DAN), user=DAN, channel="dm"))
     for _ in range(3):
         await played.say("add")

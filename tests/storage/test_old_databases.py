@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from bot.messages import Message
+from bot.model.messages import Message
 from bot.storage.reader import Reader
 from tests.support.make_database import FIXTURES
 from tests.support.table import SERVER, Chat

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.archive import Put
+from bot.model.store import Put
 from bot.storage import retention
 from bot.storage.retention import ABSENCE, DAY
 

@@ -1,4 +1,4 @@
-from bot.archive import Put, PutImage
+from bot.model.store import Put, PutImage
 from tests.support.tally import new_session, saving, unit
 
 FACE = PutImage(digest="f" * 64, data=b"a face")

@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from bot.archive import Put
+from bot.model.store import Put
 from bot.storage.faults import Fault
 from bot.storage.upkeep import back_up, inspect
 from tests.support.tally import Tally

@@ -3,7 +3,7 @@
 import random
 
 from bot.formats import shipped
-from bot.traits import playbook
+from bot.formats.traits import playbook
 from engine.actions import End, Face, Move
 from engine.ai.playing import play_turn, sides
 from engine.applying import apply

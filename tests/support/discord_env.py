@@ -19,7 +19,7 @@ from simcord.backend.models import Overwrite
 
 from bot.chat.discord.client import Gunbai
 from bot.chat.discord.interactions import DOUBLE_CLICK_SECONDS
-from bot.config import Config
+from bot.host.config import Config
 from bot.table.tables import Tables
 from tests.support.table import Clock
 

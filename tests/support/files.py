@@ -10,7 +10,7 @@ from PIL import Image
 
 from bot.formats.catalog import ruleset
 from bot.formats.importing import import_file
-from bot.wording.words import words_for
+from bot.words import words_for
 from engine.refusal import Refusal
 
 SCENARIO = '''title = "橋の戦い"

@@ -1,7 +1,7 @@
 """NPCs on drawn boards."""
 
-from bot.traits import playbook
-from bot.wording.actions import meaning
+from bot.formats.traits import playbook
+from bot.present.actions import meaning
 from engine.ai.deciding import decide
 from engine.ai.mind import Mind
 from engine.ai.playing import play_turn

@@ -6,8 +6,8 @@ import numpy as np
 from PIL import Image
 
 from bot.formats.shipped import ruleset
+from bot.render.layout import sheet_of
 from bot.render.picture import draw
-from bot.render.sheet import sheet_of
 from bot.render.window import window_of
 from bot.scene import Overlay, Scene
 from engine.battle import Battle, Turn

@@ -1,7 +1,7 @@
 """Replies written by a test, for trying an adapter apart from the commands."""
 
-from bot.commands.call import Outcome
-from bot.messages import Reply
+from bot.model.call import Outcome
+from bot.model.messages import Reply
 from tests.support.tally import counted, new_session, saving
 
 

@@ -9,7 +9,7 @@ assert heard.unit("Alice")["at"] == "E3"
 import logging
 from dataclasses import dataclass
 
-from bot.messages import Button, File, Menu, Message, Post, Reply
+from bot.model.messages import Button, File, Menu, Message, Post, Reply
 from bot.table.tables import Tables
 
 SERVER = "server"

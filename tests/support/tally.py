@@ -4,11 +4,11 @@ import itertools
 import sqlite3
 from contextlib import closing
 
-from bot.commands.call import Outcome
 from bot.formats.shipped import ruleset
-from bot.messages import Post, Reply
+from bot.model.call import Outcome
+from bot.model.messages import Post, Reply
+from bot.model.session import Session, Settings
 from bot.scene import Scene
-from bot.session import Session, Settings
 from engine.battle import Battle
 from engine.board.cell import Cell
 from engine.board.map import Board, Layout

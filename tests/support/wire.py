@@ -17,8 +17,8 @@ from discord.gateway import DiscordWebSocket
 
 from bot.chat.discord.client import Gunbai
 from bot.cli import main
-from bot.config import Config
-from bot.doctor import PERMISSIONS
+from bot.cli.doctor import PERMISSIONS
+from bot.host.config import Config
 
 TOKEN = "OTAwMDAwMDAwMDAwMDAwMDAw.Loopbk.not-a-real-token-only-for-the-tests"
 BOT, GUILD, CHANNEL, GM, PLAYER = 900, 1 << 22, 100, 11, 12

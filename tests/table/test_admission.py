@@ -1,4 +1,4 @@
-from bot.table.throttle import Throttle
+from bot.host.config import Throttle
 from engine import limits
 from tests.support.tally import Tally
 

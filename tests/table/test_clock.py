@@ -1,6 +1,6 @@
 import pytest
 
-from bot.commands.call import CLOCK
+from bot.model.call import CLOCK
 from tests.support.tally import Tally, counted, saving
 
 

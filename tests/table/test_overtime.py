@@ -3,8 +3,8 @@
 import pytest
 
 from bot import budget
-from bot.commands import npcs
-from bot.commands.dispatch import dispatch
+from bot.commands.gm import npcs
+from bot.table.dispatch import dispatch
 from tests.support.duel import DUEL
 from tests.support.table import Chat
 

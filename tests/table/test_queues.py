@@ -2,8 +2,8 @@ import asyncio
 
 import pytest
 
-from bot.commands.call import Outcome
-from bot.messages import Message
+from bot.model.call import Outcome
+from bot.model.messages import Message
 from bot.table import memory
 from tests.support.tally import Tally, counted, saving, saying
 

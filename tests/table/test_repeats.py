@@ -1,7 +1,7 @@
 import asyncio
 
-from bot.commands.call import Outcome
-from bot.messages import Button, File, Menu, Post, Reply
+from bot.model.call import Outcome
+from bot.model.messages import Button, File, Menu, Post, Reply
 from bot.scene import Overlay, Scene
 from engine.board.cell import Cell
 

@@ -5,8 +5,8 @@ import io
 
 from PIL import Image
 
-from bot.archive import PutImage
-from bot.commands.dispatch import concerns
+from bot.model.store import PutImage
+from bot.table.dispatch import concerns
 from tests.support.duel import DUEL
 from tests.support.table import Chat
 from tests.support.tally import new_session, saving, unit

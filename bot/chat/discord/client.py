@@ -10,15 +10,15 @@ from discord.ext import tasks
 
 from bot.chat.discord import reading, slash
 from bot.chat.discord.controls import Pressable
-from bot.chat.discord.courier import Courier
-from bot.chat.discord.desk import Desk
+from bot.chat.discord.delivery import Courier
 from bot.chat.discord.gateway import Logins, SteadyClient
 from bot.chat.discord.greeting import greeting
+from bot.chat.discord.intake import Desk
 from bot.chat.discord.interactions import Interactions
 from bot.chat.discord.places import Place, guild_of, shard_of
 from bot.chat.discord.routes import SEND_ERRORS, describe, patiently
-from bot.commands import simulating
-from bot.config import Config
+from bot.commands.gm import simulating
+from bot.host.config import Config
 from bot.table.tables import Delivery, Tables
 
 log = logging.getLogger(__name__)

@@ -11,7 +11,7 @@ from cachetools import LRUCache
 from discord import ui
 
 from bot.chat.discord.markup import clip
-from bot.messages import Control, Form, Menu, Post
+from bot.model.messages import Control, Form, Menu, Post
 
 log = logging.getLogger(__name__)
 

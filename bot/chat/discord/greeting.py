@@ -2,9 +2,9 @@
 
 import discord
 
-from bot.messages import Button, Message, Post, Reply
+from bot.model.messages import Button, Message, Post, Reply
 from bot.table.tables import Delivery
-from bot.wording.words import Lang, words_for
+from bot.words import Lang, words_for
 
 
 def greeting(guild: discord.Guild, default: Lang) -> Delivery | None:

@@ -9,12 +9,12 @@ import logging
 from cachetools import LRUCache, TTLCache
 from msgspec.structs import replace
 
-from bot.messages import Button, Message, Post
+from bot.model.messages import Button, Message, Post
 from bot.storage import held
 from bot.storage.expiry import DAY
 from bot.storage.faults import Fault
 from bot.table.tables import Tables
-from bot.wording.words import Words
+from bot.words import Words
 
 log = logging.getLogger(__name__)
 

@@ -8,8 +8,8 @@ from cachetools import LRUCache
 from discord.app_commands import Choice
 
 from bot.chat.discord import controls, inbox, reading, slash
-from bot.chat.discord.courier import Asker, Courier
-from bot.chat.discord.desk import Desk
+from bot.chat.discord.delivery import Asker, Courier
+from bot.chat.discord.intake import Desk
 from bot.chat.discord.markup import escape
 from bot.chat.discord.places import Place
 from bot.chat.discord.progress import quietly
@@ -17,7 +17,7 @@ from bot.chat.discord.reading import Arrival
 from bot.chat.discord.responder import Responder
 from bot.commands.registry import COMMANDS
 from bot.table.tables import Tables
-from bot.wording.words import words_for
+from bot.words import words_for
 
 DEFER_SECONDS = 1.5
 """Half of Discord's 3 s. The rest is for the event's way here, and the response's way back."""

@@ -10,10 +10,10 @@ import discord
 from bot.chat.discord import markup
 from bot.chat.discord.controls import ROWS, Forms, Row, rows_of, view_of
 from bot.chat.discord.places import is_snowflake
-from bot.messages import Post
+from bot.model.messages import Post
 from bot.scene import Scene
 from bot.table.tables import Tables
-from bot.wording.words import Words
+from bot.words import Words
 
 log = logging.getLogger(__name__)
 

@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 import discord
 
-from bot.messages import Message
+from bot.model.messages import Message
 
 _DM = "dm-"
 _LINK = "https://discord.com/channels"

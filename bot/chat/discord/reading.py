@@ -10,9 +10,9 @@ import discord
 from bot.chat.discord.markup import unescape
 from bot.chat.discord.places import Place
 from bot.chat.discord.routes import SEND_ERRORS
-from bot.messages import File, Message
-from bot.table.excuses import check_files
-from bot.wording.words import Lang
+from bot.model.messages import File, Message
+from bot.table.errors import check_files
+from bot.words import Lang
 from engine.refusal import Refusal
 
 _USER = re.compile(r"<@!?(\d{1,20})>")

@@ -14,12 +14,12 @@ from msgspec.structs import replace
 from bot.chat.discord.client import Gunbai
 from bot.chat.discord.gateway import LONGEST_PAUSE, STEADY_SECONDS, Logins
 from bot.chat.discord.routes import NETWORK_ERRORS, SEND_ERRORS, describe
-from bot.commands.dispatch import outcome_of
-from bot.config import Config
-from bot.stopping import STOP_SIGNALS
+from bot.host.config import Config
+from bot.host.signals import STOP_SIGNALS
 from bot.storage.faults import Fault
+from bot.table.dispatch import outcome_of
 from bot.table.tables import Tables
-from bot.wording.words import Words
+from bot.words import Words
 
 log = logging.getLogger(__name__)
 

@@ -8,12 +8,12 @@ from typing import Any
 
 import discord
 
-import bot.commands.dispatch  # noqa: F401 - fills COMMANDS.
+import bot.table.dispatch  # noqa: F401 - fills COMMANDS.
 from bot.chat.discord.markup import clip
-from bot.commands.quoting import quoted
 from bot.commands.registry import COMMANDS, Command, Param
+from bot.language.quoting import quoted
 from bot.table.tables import Tables
-from bot.wording.words import Lang, words_for
+from bot.words import Lang, words_for
 
 log = logging.getLogger(__name__)
 

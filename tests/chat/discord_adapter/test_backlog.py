@@ -6,15 +6,15 @@ import time
 import pytest
 from cachetools import TTLCache
 
-from bot.chat.discord import courier
-from bot.messages import Post
+from bot.chat.discord import delivery
+from bot.model.messages import Post
 from tests.support.tally import new_session, saving
 from tests.support.wire import CHANNEL, GUILD, PLAYER, held, until
 
 
 @pytest.mark.parametrize("limit", ["BACKLOG", "CHANNEL_BACKLOG"])
 async def test_past_the_backlog_commands_are_turned_away(wire, bot, script, monkeypatch, limit):
-    monkeypatch.setattr(courier, limit, 1)
+    monkeypatch.setattr(delivery, limit, 1)
     wire.fail("/messages", held(release := asyncio.Event()))
     await wire.say("!add")
     await until(lambda: wire.asked("/messages"))
@@ -32,7 +32,7 @@ async def test_past_the_backlog_commands_are_turned_away(wire, bot, script, monk
 
 
 async def test_one_channels_backlog_leaves_the_others_alone(wire, tables, monkeypatch):
-    monkeypatch.setattr(courier, "CHANNEL_BACKLOG", 1)
+    monkeypatch.setattr(delivery, "CHANNEL_BACKLOG", 1)
     wire.guilds[GUILD].append(200)
     wire.fail("/messages", held(release := asyncio.Event()))
     async with wire.bot(tables):
@@ -45,7 +45,7 @@ async def test_one_channels_backlog_leaves_the_others_alone(wire, tables, monkey
 
 
 async def test_a_channels_waiting_dms_count_against_it_alone(wire, bot, script, monkeypatch):
-    monkeypatch.setattr(courier, "CHANNEL_BACKLOG", 1)
+    monkeypatch.setattr(delivery, "CHANNEL_BACKLOG", 1)
     script.reply("whisper", Post(text="psst", to=str(PLAYER)))
     wire.fail("/users/@me/channels", held(release := asyncio.Event()))
     await wire.say("!whisper")
@@ -65,7 +65,7 @@ async def test_no_clock_runs_until_players_could_send_again(wire, bot, script, m
     script.reply("tick", Post(text="Time is up."))
     bot._clock.cancel()
     await bot.wait_until_ready()
-    monkeypatch.setattr(courier, "CHANNEL_BACKLOG", 1)
+    monkeypatch.setattr(delivery, "CHANNEL_BACKLOG", 1)
     wire.fail("/messages", held(release := asyncio.Event()))
     await wire.say("!start")
     await until(lambda: wire.asked("/messages"))
@@ -87,7 +87,7 @@ async def test_a_player_who_was_turned_away_has_a_minute_after_a_long_backlog(
     now, desk = 0, bot._desk
     desk._delayed = TTLCache(10, desk._delayed.ttl, timer=lambda: now)
     bot._clock.cancel()
-    monkeypatch.setattr(courier, "CHANNEL_BACKLOG", 1)
+    monkeypatch.setattr(delivery, "CHANNEL_BACKLOG", 1)
     wire.fail("/messages", held(release := asyncio.Event()))
     await wire.say("!add")
     await until(lambda: wire.asked("/messages"))
@@ -107,14 +107,14 @@ async def test_a_player_who_was_turned_away_has_a_minute_after_a_long_backlog(
 
 async def test_no_clock_runs_while_the_notice_of_a_backlog_still_waits(wire, bot, monkeypatch):
     bot._clock.cancel()
-    monkeypatch.setattr(courier, "CHANNEL_BACKLOG", 1)
+    monkeypatch.setattr(delivery, "CHANNEL_BACKLOG", 1)
     wire.fail("/messages", held(release := asyncio.Event()))
     await wire.say("!add")
     await until(lambda: wire.asked("/messages"))
     await wire.say("!end")
     await until(lambda: bot._desk._delayed)
     # The backlog has been under its limit for a minute, and has not yet reached the notice.
-    monkeypatch.setattr(courier, "CHANNEL_BACKLOG", 50)
+    monkeypatch.setattr(delivery, "CHANNEL_BACKLOG", 50)
     bot._desk._delayed.expire(time.monotonic() + 61)
     paused = bot._muted(str(GUILD), str(CHANNEL))
     release.set()

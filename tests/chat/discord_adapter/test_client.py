@@ -2,8 +2,8 @@
 
 from simcord.backend.serializers import guild_create_payload
 
-from bot.commands.call import Outcome
-from bot.messages import Message, Post, Reply
+from bot.model.call import Outcome
+from bot.model.messages import Message, Post, Reply
 from bot.storage.retention import DAY
 from tests.support.discord_env import Guild
 from tests.support.tally import new_session, saving

@@ -1,4 +1,4 @@
-from bot.messages import Button, Field, Form, Menu, Post
+from bot.model.messages import Button, Field, Form, Menu, Post
 
 STAMP = "s" * 24
 FORM = Form(

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from bot.chat.discord import routes
-from bot.messages import File, Post
+from bot.model.messages import File, Post
 from tests.support.wire import PLAYER, error, held, until
 
 

@@ -10,7 +10,7 @@ import pytest
 from discord.backoff import ExponentialBackoff
 
 from bot.chat.discord import gateway
-from bot.messages import Message
+from bot.model.messages import Message
 from bot.storage import retention
 from tests.support.wire import GUILD, TOKEN, until
 

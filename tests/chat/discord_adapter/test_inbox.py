@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.messages import Button, File, Message, Post
+from bot.model.messages import Button, File, Message, Post
 from bot.storage.retention import DAY
 
 INBOX = "Private replies"

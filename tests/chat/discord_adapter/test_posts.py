@@ -6,8 +6,8 @@ import pytest
 from PIL import Image
 
 from bot.chat.discord import layout
-from bot.commands.call import Outcome
-from bot.messages import File, Post, Reply
+from bot.model.call import Outcome
+from bot.model.messages import File, Post, Reply
 from bot.render import picture
 from bot.scene import Scene
 from tests.support.discord_env import Guild

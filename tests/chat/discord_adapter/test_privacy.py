@@ -5,8 +5,8 @@ import asyncio
 import pytest
 
 from bot.chat.discord import interactions, progress
-from bot.commands.call import Outcome
-from bot.messages import Button, File, Post, Reply
+from bot.model.call import Outcome
+from bot.model.messages import Button, File, Post, Reply
 
 PRIVATELY_THINKING = {"type": 5, "data": {"flags": 64}}
 

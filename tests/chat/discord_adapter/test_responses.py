@@ -6,8 +6,8 @@ from types import SimpleNamespace
 import pytest
 
 from bot.chat.discord import interactions, responder
-from bot.commands.call import Outcome
-from bot.messages import File, Post, Reply
+from bot.model.call import Outcome
+from bot.model.messages import File, Post, Reply
 from tests.support.tally import new_session, saving
 from tests.support.wire import PLAYER, cut, error, until
 

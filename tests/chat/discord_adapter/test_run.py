@@ -8,11 +8,10 @@ from contextlib import asynccontextmanager
 import pytest
 
 from bot.chat.discord import run
-from bot.config import Config
+from bot.host.config import Config, Throttle
 from bot.storage.faults import Fault
 from bot.table.tables import Tables
-from bot.table.throttle import Throttle
-from bot.wording.words import words_for
+from bot.words import words_for
 from tests.support.program import gunbai
 from tests.support.wire import BOT, PLAYER, TOKEN, cut, error, until
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from bot.commands.call import Outcome
-from bot.messages import Message, Post, Reply
+from bot.model.call import Outcome
+from bot.model.messages import Message, Post, Reply
 from tests.support.tally import new_session, saving
 from tests.support.wire import BOT, CHANNEL, GUILD, error, until
 

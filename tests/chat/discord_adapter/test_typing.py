@@ -6,9 +6,9 @@ import re
 import pytest
 
 from bot.chat.discord import slash
-from bot.commands.call import Outcome
-from bot.messages import Post, Reply
-from bot.wording.words import LANGS, words_for
+from bot.model.call import Outcome
+from bot.model.messages import Post, Reply
+from bot.words import LANGS, words_for
 from tests.support.discord_env import Guild
 from tests.support.tally import counted
 from tests.support.wire import BOT, until, user

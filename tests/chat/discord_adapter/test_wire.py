@@ -6,11 +6,11 @@ import time
 import pytest
 
 from bot.chat.discord import routes
-from bot.commands.call import Outcome
-from bot.messages import Message, Post, Reply
+from bot.host.config import Throttle
+from bot.model.call import Outcome
+from bot.model.messages import Message, Post, Reply
 from bot.storage import retention
 from bot.table.tables import Tables
-from bot.table.throttle import Throttle
 from engine.turns.order import upcoming
 from tests.support.wire import BOT_ROLE, CHANNEL, GUILD, PLAYER, error, until
 

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from bot.formats import shipped
-from bot.traits import playbook
+from bot.formats.traits import playbook
 from engine.actions import End
 from engine.ai.distances import move_distance
 from engine.ai.playing import play_turn, sides

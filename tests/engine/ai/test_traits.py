@@ -1,7 +1,7 @@
 import pytest
 
-from bot.traits import playbook
-from bot.wording.words import LANGS, words_for
+from bot.formats.traits import playbook
+from bot.words import LANGS, words_for
 from engine.actions import End
 from engine.events import Revealed, Struck
 from engine.unit import Effect, Skill

@@ -1,8 +1,8 @@
 import pytest
 
 from engine.actions import Dive, Wait
-from engine.combat.strike import total
 from engine.events import Breathless
+from engine.strike import total
 from tests.support.boards import Fight, armed, run, walk
 
 POOL = "~~~~~~~~~.\n~~~~~~~~~.\n~~~~~~~~~."

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.wording.words import LANGS, words_for
+from bot.words import LANGS, words_for
 from engine.dice.notation import is_bare_roll, parse_roll
 from engine.dice.rolling import Dice
 from engine.dice.sums import parse_sum

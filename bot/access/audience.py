@@ -1,0 +1,176 @@
+"""Who sees what, and who may act for whom."""
+
+from collections.abc import Iterable
+
+from bot.language.keywords import keyword
+from bot.language.names import find_unit, match_units, read_cell, split_unit
+from bot.language.text import fold
+from bot.model.call import Call
+from bot.model.messages import Message, UserId
+from bot.model.session import Session
+from engine.battle import Battle
+from engine.planning import check_no_defence as check_no_defence
+from engine.planning import check_started
+from engine.refusal import Refusal
+from engine.turns.economy import economy_of
+from engine.unit import Unit
+from engine.views import player_view, public_view, veiled
+
+_WORDS_CHECKED = 20
+_USER_LENGTH = 200
+
+
+def channel_view(battle: Battle) -> Battle:
+    return veiled(public_view(battle))
+
+
+def view_of(session: Session, user: UserId) -> Battle:
+    if user in session.gms:
+        return session.battle
+    return veiled(player_view(session.battle, user), user)
+
+
+def insiders(session: Session, unit: Unit | None) -> tuple[UserId, ...]:
+    """Who is told what a hidden unit does."""
+    player = (unit.player,) if unit and unit.player else ()
+    return tuple(dict.fromkeys((*session.gms, *player)))
+
+
+def runners(session: Session, unit: Unit) -> tuple[UserId, ...]:
+    """Who is expected to act for it."""
+    return (unit.player,) if unit.player else session.gms
+
+
+def check_gm(call: Call) -> None:
+    if not call.is_gm:
+        raise gm_only(call.session)
+
+
+def gm_only(session: Session) -> Refusal:
+    if not session.gms:
+        return Refusal("not_allowed", "no_gm")
+    return Refusal("not_allowed", "gm_only", gms=display_names(session, session.gms))
+
+
+def own_turn(session: Session, user: UserId) -> Unit | None:
+    """The unit of this player's that may act now."""
+    battle = session.battle
+    open_units = [battle.by_id[turn.unit] for turn in battle.turns]
+    current = next((unit for unit in open_units if not unit.hidden), None)
+    any_order = economy_of(battle).by_team
+    mine = (u for u in open_units if u.player == user and (u.hidden or any_order or u is current))
+    return next(mine, None)
+
+
+def secret_turn(session: Session, user: UserId) -> Unit | None:
+    """The hidden unit that this user's actions apply to, before anything else."""
+    for turn in session.battle.turns:
+        unit = session.battle.by_id[turn.unit]
+        if unit.hidden and user in insiders(session, unit):
+            return unit
+        if not unit.hidden and not economy_of(session.battle).by_team:
+            break
+    return None
+
+
+def acting_unit(call: Call) -> Unit:
+    """The unit that this user's actions apply to. A GM's apply to the current one."""
+    session, stamp = call.session, call.message.stamp
+    check_started(session.battle)
+    from_channel_control = bool(stamp) and not is_secret_stamp(stamp)
+    if not from_channel_control and (hidden := secret_turn(session, call.user)):
+        return hidden
+    current = public_view(session.battle).current
+    if current is None:
+        raise Refusal("not_now", "nobody_to_act")
+    if call.is_gm or current.player == call.user:
+        return session.battle.by_id[current.id]
+    if (own := own_turn(session, call.user)) and not own.hidden:
+        return own
+    raise Refusal("not_your_turn", "not_your_turn", unit=current)
+
+
+def is_secret_stamp(stamp: str | None) -> bool:
+    return stamp is not None and ".s" in stamp
+
+
+def own_units(call: Call) -> list[Unit]:
+    return [unit for unit in call.battle.units if unit.player == call.user]
+
+
+def usual_unit(call: Call) -> Unit:
+    """The unit that a question is about when it names none: the asker's, or the current one."""
+    view = view_of(call.session, call.user)
+    mine = own_turn(call.session, call.user) or next(iter(own_units(call)), None)
+    current = secret_turn(call.session, call.user) or public_view(call.battle).current
+    unit = (current or mine) if call.is_gm else (mine or current)
+    if unit is None:
+        raise Refusal("not_understood", "name_a_unit")
+    return view.by_id[unit.id]
+
+
+def named_unit(call: Call, text: str) -> Unit:
+    """Among those whom the user may know of."""
+    if not text:
+        return usual_unit(call)
+    return find_unit(text, view_of(call.session, call.user), next(iter(own_units(call)), None))
+
+
+def leading_unit(call: Call, text: str | None = None) -> tuple[Unit, str]:
+    """The unit named at the start of the arguments, and the rest."""
+    view, own = view_of(call.session, call.user), next(iter(own_units(call)), None)
+    return split_unit(call.args if text is None else text, view, own)
+
+
+def touches_secrets(call: Call) -> bool:
+    """Whether a message is about a hidden unit that its sender knows of."""
+    session = call.open_session
+    if session is None:
+        return False
+    asked = session.secret_question is not None and session.secret_question.user == call.user
+    if asked or is_secret_stamp(call.message.stamp):
+        return True
+    view, words = view_of(session, call.user), call.args.split()[:_WORDS_CHECKED]
+    if call.is_gm and any(keyword(word.partition("=")[0], "hidden") for word in words):
+        return True
+    hidden = [fold(unit.name) for unit in view.units if unit.hidden]
+    if not hidden:
+        return False
+    # A cell's name is no secret, and an answer in private would show that someone stands there.
+    meant = (unit for word in words if not read_cell(word) for unit in match_units(word, view))
+    text = fold(call.args)
+    return any(name in text for name in hidden) or any(unit.hidden for unit in meant)
+
+
+def betrays(refusal: Refusal) -> bool:
+    """Whether its wording would name a hidden unit."""
+    for fact in refusal.facts.values():
+        facts = fact if isinstance(fact, list | tuple) else [fact]
+        if any(isinstance(each, Unit) and each.hidden for each in facts):
+            return True
+    return False
+
+
+def with_names(session: Session, message: Message) -> Session:
+    """Knowing the display names that a message brings."""
+    own = {message.user: message.user_name} if message.user_name else {}
+    return session.changed(names=session.names | own | message.mentions)
+
+
+def display_names(session: Session, users: Iterable[UserId]) -> list[str]:
+    return [session.names.get(user, user) for user in users]
+
+
+def named_user(call: Call, text: str) -> UserId:
+    """A mention, someone at the table, a unit's player or, where users go by name, any name."""
+    word, session = text.strip().removeprefix("@"), call.session
+    players = {u.name: u.player for u in public_view(session.battle).units if u.player}
+    present = {user: user for user in (*players.values(), *session.gms, *session.names)}
+    if word in call.message.mentions or word in present:
+        return word
+    known = players | present | {name: user for user, name in session.names.items()}
+    if user := {fold(name): user for name, user in known.items()}.get(fold(word)):
+        return user
+    if len(word) > _USER_LENGTH or not word or (call.user.isdecimal() and not word.isdecimal()):
+        raise Refusal("not_understood", "mention_a_user")
+    return word

@@ -1,0 +1,290 @@
+"""Delivers replies: in order within a channel, each post by the first route that takes it."""
+
+import dataclasses
+import hashlib
+import logging
+from contextlib import suppress
+
+import discord
+from cachetools import LRUCache, TTLCache
+from msgspec.structs import replace
+
+from bot.chat.discord.access import Access, Lack
+from bot.chat.discord.controls import Forms
+from bot.chat.discord.inbox import Inbox, offer
+from bot.chat.discord.layout import Frame, Layout, Piece
+from bot.chat.discord.markup import clip
+from bot.chat.discord.places import Place, is_snowflake
+from bot.chat.discord.responder import Responder, ToInteraction
+from bot.chat.discord.routes import SEND_ERRORS, Route, ToChannel, ToUser, Unreachable, describe
+from bot.model.messages import Message, Post, Reply
+from bot.storage.faults import Fault
+from bot.table.errors import excuse
+from bot.table.queues import Queues
+from bot.table.tables import Tables
+from bot.words import Words
+
+log = logging.getLogger(__name__)
+
+_REMEMBERED = 10_000
+_TELL_AGAIN_SECONDS = 300
+_REQUEST_LENGTH = 100
+_UNKNOWN_CHANNEL = 10003
+_MISSING_PERMISSIONS = 50013
+_UPLOADS_LIMITED = 400001
+BACKLOG = 500
+"""Replies: ten seconds of what Discord lets a bot send."""
+CHANNEL_BACKLOG = 50
+"""About a minute of what one channel takes."""
+
+
+@dataclasses.dataclass(frozen=True)
+class Asker:
+    """Whoever used a slash command or a control, and waits for a response."""
+
+    responder: Responder
+    request: str
+    """As onlookers are shown it."""
+    has_options: bool = False
+    discreet: bool = False
+    """The request may hold a secret, so it is not shown. Nor is the public post a response,
+    since anyone can look up the options behind one."""
+    away: bool = False
+    """The control is in a DM, and not in the battle's channel."""
+
+
+class Courier:
+    def __init__(self, client: discord.Client, tables: Tables) -> None:
+        self.forms = Forms()
+        self.access = Access(client)
+        self._inbox = Inbox(tables)
+        self._client = client
+        self._tables = tables
+        self._queues, self._dm_queues = Queues(), Queues()
+        self._waiting = 0
+        self._hinted: LRUCache[tuple[str, str], bool] = LRUCache(_REMEMBERED)
+        self._told: TTLCache[tuple[str, ...], bool] = TTLCache(_REMEMBERED, _TELL_AGAIN_SECONDS)
+
+    def overloaded(self, channel: str) -> bool:
+        """So many replies wait that another would only add to the delay, and to memory."""
+        own = self._queues.length(channel) + self._dm_queues.length(channel)
+        return self._waiting >= BACKLOG or own >= CHANNEL_BACKLOG
+
+    async def deliver(self, message: Message, reply: Reply, asker: Asker | None = None) -> None:
+        """Takes its place in the channel's order before it first waits."""
+        self._waiting += 1
+        try:
+            await self._deliver(message, reply, asker)
+        except Unreachable:
+            log.error("A reply waits for the next start", extra={"channel": message.channel})
+            return
+        finally:
+            self._waiting -= 1
+        assert message.id is not None
+        await self._tables.sent(message.id, unhurried=True)
+
+    async def _deliver(self, message: Message, reply: Reply, asker: Asker | None) -> None:
+        # A refusal that only its asker sees has no place in the channel's order.
+        apart = asker is not None and reply.status == "refused"
+        async with self._queues.turn((message.channel, message.id) if apart else message.channel):
+            words = await self._tables.words(message)
+            posts = self._for_asker(message, reply, words) if asker else reply.posts
+            if asker and asker.has_options and await self._keeps_secrets(message, reply):
+                asker = dataclasses.replace(asker, discreet=True)
+            posts = tuple([await self._inbox.with_button(message, one, words) for one in posts])
+            keyed = {f"{message.id}/{number}": post for number, post in enumerate(posts)}
+            here = (None, message.user) if asker else (None,)
+            now = {key: keyed.pop(key) for key in list(keyed) if keyed[key].to in here}
+            missed = await self._post_all(message, now, words, asker)
+        if keyed or missed:
+            # Discord is slow to open DMs, and the channel does not wait for that.
+            async with self._dm_queues.turn(message.channel):
+                missed |= await self._post_all(message, keyed, words, asker)
+                unanswered = not asker and not now and message.user in {p.to for p in posts}
+                await self._hold(message, missed, words, unanswered=unanswered)
+
+    async def _post_all(
+        self, message: Message, keyed: dict[str, Post], words: Words, asker: Asker | None
+    ) -> dict[str, Post]:
+        """Gives the private posts that did not reach their user."""
+        return {
+            key: post
+            for key, post in keyed.items()
+            if not await self._post(message, post, key, words, asker)
+            and is_snowflake(post.to or "")
+        }
+
+    async def _hold(
+        self, message: Message, missed: dict[str, Post], words: Words, *, unanswered: bool
+    ) -> None:
+        """After a typed command with no public answer, a button says no more than silence does."""
+        if not missed:
+            return
+        known = await self._inbox.in_use(message.channel)
+        for key, post in missed.items():
+            await self._inbox.keep(message, post, key)
+        own = unanswered and any(post.to == message.user for post in missed.values())
+        if (own or not known) and not self.access.lack(Place.of(message)):
+            notice = offer(words("discord.inbox.notice"), words)
+            await self._post(message, notice, f"{message.id}/inbox", words, None)
+
+    async def show_held(self, message: Message, responder: Responder) -> None:
+        """To whoever pressed the button, and only what is theirs."""
+        words, asker = await self._tables.words(message), Asker(responder, "")
+        try:
+            for number, (name, post) in enumerate(await self._inbox.contents(message, words)):
+                if await self._post(message, post, f"{message.id}/{number}", words, asker) and name:
+                    await self._tables.release(name)
+        except Fault as fault:
+            await self.deliver(message, excuse(fault, words, message.channel), asker)
+
+    async def tell_muted(self, message: Message, lack: Lack) -> None:
+        """By DM, where the bot may not post."""
+        if self._tells(message, "typed"):
+            words = await self._tables.words(message)
+            text = words("discord.muted.typed", remedy=words(f"discord.muted.{lack}"))
+            with suppress(Unreachable):
+                post = Post(text=text, to=message.user)
+                await self._post(message, post, f"{message.id}/muted", words, None)
+
+    async def tell_unread(self, message: Message, mention: str) -> None:
+        if not self.access.lack(Place.of(message)) and self._tells(message, "unread"):
+            text = (await self._tables.words(message))("discord.unread_reply", mention=mention)
+            await self.deliver(message, Reply(posts=(Post(text=text),)))
+
+    def _tells(self, message: Message, subject: str) -> bool:
+        """Each user now and then, and not at every command."""
+        key = (message.channel, message.user, subject)
+        if key in self._told:
+            return False
+        self._told[key] = True
+        return True
+
+    async def _keeps_secrets(self, message: Message, reply: Reply) -> bool:
+        """A GM always does. If it hung on the reply, the post's form would betray a hidden unit."""
+        try:
+            session = await self._tables.session(message.server, message.channel)
+        except Fault:
+            return True
+        is_gm = session is not None and message.user in session.gms
+        return is_gm or any(post.to == message.user for post in reply.posts)
+
+    def _for_asker(self, message: Message, reply: Reply, words: Words) -> tuple[Post, ...]:
+        posts = reply.posts
+        if reply.status == "refused":
+            posts = tuple(replace(post, to=post.to or message.user, pings=()) for post in posts)
+        if not posts:
+            said = words("discord.skipped" if reply.status != "ok" else "discord.done")
+            posts = (Post(text=said, to=message.user),)
+        if (lack := self.access.lack(Place.of(message))) and self._tells(message, "answered"):
+            text = words("discord.muted.answered", remedy=words(f"discord.muted.{lack}"))
+            posts += (Post(text=text, to=message.user),)
+        return posts + self._inbox.reminder(message, words)
+
+    async def _post(
+        self, message: Message, post: Post, key: str, words: Words, asker: Asker | None
+    ) -> bool:
+        """Says whether a route took it."""
+        layout = Layout(self._tables, self.forms, message.server, words)
+        caption = _caption(message, asker, words) if asker and post.to is None else ""
+        in_channel: list[str] = []
+        for route in self._routes(message, post, asker):
+            frame = Frame(route.can_attach, caption, footer=route.footer)
+            # Public routes end in the same place, so one goes on where another failed.
+            sent = in_channel if post.to is None else []
+            try:
+                await self._send(route, layout, post, frame, message.channel, key, sent)
+                return True
+            except SEND_ERRORS as error:
+                await self._note_failure(route, error, message)
+        return False
+
+    def _routes(self, message: Message, post: Post, asker: Asker | None) -> list[Route]:
+        """Best first. None of a private post's routes is public."""
+        place = Place.of(message)
+        if post.to is None:
+            channel = ToChannel(self._client, place)
+            if asker is None:
+                return [channel]
+            footer = place.footer if asker.away else ""
+            response = ToInteraction(asker.responder, False, footer, discreet=asker.discreet)
+            if self.access.lack(place):
+                return [response]
+            # A follow-up hangs from the first response, which onlookers may not be able to see.
+            apart = asker.away or asker.discreet or asker.responder.answered
+            return [channel, response] if apart else [response, channel]
+        routes: list[Route] = []
+        if asker and post.to == message.user:
+            footer = place.footer if asker.away else ""
+            routes.append(ToInteraction(asker.responder, private=True, footer=footer))
+        if is_snowflake(post.to):
+            routes.append(ToUser(self._client, int(post.to), place.footer))
+        return routes
+
+    async def _send(
+        self,
+        route: Route,
+        layout: Layout,
+        post: Post,
+        frame: Frame,
+        channel: str,
+        key: str,
+        sent: list[str],
+    ) -> None:
+        """Leaves out the pages in `sent`, and adds to them.
+
+        If its files are refused, the rest still goes out, with a text board.
+        """
+        pieces = await layout.pieces(post, self._hinting(frame, layout, post, channel))
+        for number, piece in enumerate(pieces):
+            # Routes may differ in the page that carries the files and controls.
+            if sent[number : number + 1] == [piece.content] and piece == Piece(piece.content):
+                continue
+            try:
+                await route.send(piece, _nonce(f"{key}/{number}"))
+            except discord.HTTPException as error:
+                if not (piece.uploads and _files_refused(error)):
+                    raise
+                plain = frame._replace(can_attach=False)
+                if error.code == _MISSING_PERMISSIONS:
+                    plain = self._hinting(plain, layout, post, channel)
+                for place, page in enumerate(await layout.pieces(post, plain)):
+                    if sent[place : place + 1] != [page.content]:
+                        await route.send(page, _nonce(f"{key}/plain/{place}"))
+                return
+            sent[number:] = [piece.content]
+
+    def _hinting(self, frame: Frame, layout: Layout, post: Post, channel: str) -> Frame:
+        needs_files = post.files or (post.scene and not post.text_board)
+        # Counted apart for a private post, or the channel's missing hint would tell of it.
+        if needs_files and not frame.can_attach and self._first(f"attach {post.to}", channel):
+            return frame._replace(hint=layout.words("discord.no_attach"))
+        return frame
+
+    async def _note_failure(self, route: Route, error: Exception, message: Message) -> None:
+        facts = {"channel": message.channel, "route": type(route).__name__}
+        log.warning("A post was not delivered: %s", describe(error), extra=facts)
+        if isinstance(route, ToChannel) and getattr(error, "code", 0) == _UNKNOWN_CHANNEL:
+            await self._tables.channel_deleted(message.channel)
+
+    def _first(self, hint: str, channel: str) -> bool:
+        first = (hint, channel) not in self._hinted
+        self._hinted[hint, channel] = True
+        return first
+
+
+def _files_refused(error: discord.HTTPException) -> bool:
+    """Too large, caught by a content filter, or not allowed here."""
+    return error.status in (400, 413) or error.code in (_MISSING_PERMISSIONS, _UPLOADS_LIMITED)
+
+
+def _caption(message: Message, asker: Asker, words: Words) -> str:
+    if asker.discreet or not asker.request:
+        return words("discord.caption_plain", user=message.user_name)
+    request = clip(asker.request, _REQUEST_LENGTH)
+    return words("discord.caption", user=message.user_name, request=request)
+
+
+def _nonce(key: str) -> str:
+    """The same after a restart, and within Discord's 25 characters."""
+    return hashlib.blake2s(key.encode(errors="replace"), digest_size=12).hexdigest()

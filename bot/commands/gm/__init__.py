@@ -1,0 +1,1 @@
+"""Running and correcting a battle."""

@@ -1,0 +1,172 @@
+"""The GM's corrections. Each is announced and logged, as far as it is public."""
+
+import re
+
+from bot.access.audience import channel_view, display_names, leading_unit, named_unit, named_user
+from bot.commands import completion
+from bot.commands.completion import UNIT
+from bot.commands.look.rulebook import worded_value
+from bot.commands.registry import Param, command
+from bot.formats import fields
+from bot.formats.sheet import team
+from bot.formats.text import narrow
+from bot.formats.vocabulary import name_of
+from bot.language.accounting import misused, nothing_more, unused
+from bot.language.keywords import keyword, take_keywords, without_particles, word_and_value
+from bot.language.names import is_reserved, read_cell
+from bot.language.quoting import unquoted
+from bot.model.call import Call, Outcome
+from bot.present.units import team_name
+from bot.referee.change import Stage
+from bot.referee.sides import keep_side
+from engine import corrections
+from engine.refusal import Refusal
+from engine.unit import Unit
+from engine.views import public_view
+
+_FIELD_NAMES = completion.offering(lambda call: fields.field_names(call.words.lang))
+_ALLIED = 20
+_BANDED = ("hp", "max_hp", "extra_hp", "current_hp", "troops")
+_LINKS = ("riding", "owner")
+_COMPOUND = re.compile(r"([^\s=]+?) ?([+-])= ?(.+)")
+_JOINED = re.compile(r"^(?:[,、と&\s]|(?:and|with)\s)+")
+_SIGNED = re.compile(r"[+-][0-9.]+")
+
+
+@command("set", "gm", UNIT, Param("field", complete=_FIELD_NAMES), Param("value"))
+async def set_field(call: Call) -> Outcome:
+    unit, rest = leading_unit(call)
+    word, value = _field_and_value(call, rest)
+    key, stage = fields.field_key(word), Stage.of(call)
+    if key == "player":
+        after = unit.changed(player=None if keyword(value, "none") else named_user(call, value))
+    else:
+        # A hidden unit gives way to a visible one's new name, place or size.
+        known = call.battle if unit.hidden or key in _LINKS else public_view(call.battle)
+        after = fields.set_field(unit, word, value, known)
+    if after.name != unit.name and is_reserved(after.name):
+        raise Refusal("not_understood", "reserved_name", name=after.name)
+    facts = {"unit": unit, "field": name_of(key, call.words.lang)}
+    told = call.words("correct.set", value=_new_value(stage, after, key) or value, **facts)
+    if unit.hidden or not _is_secret(call, after, key):
+        stage.tell(told, unit)
+    else:
+        stage.tell(told, secret=True)
+        stage.tell(call.words("correct.set_unseen", **facts))
+    corrections.amend(stage.play, after)
+    keep_side(stage.play, call.battle)
+    if key == "initiative" and not unit.hidden:
+        stage.tell_order()
+    return await stage.close()
+
+
+def _field_and_value(call: Call, text: str) -> tuple[str, str]:
+    """`hit=-3` and `hit to -3` set the figure, while `hit -3` and `hit-=3` change it."""
+    if change := _COMPOUND.fullmatch(narrow(text)):
+        return change[1], change[2] + change[3]
+    usage = misused(text, Refusal("not_understood", "set_how", prefix=call.prefix))
+    word, value = word_and_value(text, usage)
+    before, _, after = text.rpartition(value)
+    worded = keyword("".join(before.split()[-1:]), "becomes") or keyword(after.strip(), "becomes")
+    sets = narrow(before).endswith("=") or worded
+    return word, f"={value}" if sets and _SIGNED.fullmatch(narrow(value)) else unquoted(value)
+
+
+def _new_value(stage: Stage, after: Unit, key: str) -> str:
+    """In the table's words. Empty where what was typed says it best."""
+    new, words = fields.field_value(after, key), stage.words
+    if key == "player" and new:
+        return display_names(stage.session, [new])[0]
+    if key == "team":
+        return team_name(new, words)
+    if key in ("statuses", "tags"):
+        return words.show([worded_value(each, words) for each in new])
+    figure = isinstance(new, int | float) and key not in _LINKS
+    named = new and key in ("facing", "size", "mode", "trait")
+    return worded_value(new, words) if figure or named else ""
+
+
+def _is_secret(call: Call, after: Unit, key: str) -> bool:
+    """Whether a visible unit's new value is a banded figure, or names a hidden unit."""
+    if key in _LINKS:
+        other = call.battle.by_id.get(fields.field_value(after, key))
+        return other is not None and other.hidden
+    return key in _BANDED and channel_view(call.battle).by_id[after.id].veiled
+
+
+@command("place", "gm", UNIT, Param("cell"))
+async def place(call: Call) -> Outcome:
+    unit, rest = leading_unit(call)
+    cell = read_cell(without_particles(rest))
+    if cell is None:
+        raise misused(rest, Refusal("not_understood", "place_how", prefix=call.prefix))
+    stage = Stage.of(call)
+    corrections.place(stage.play, unit.id, cell)
+    return await stage.close()
+
+
+@command("remove", "gm", UNIT)
+async def remove(call: Call) -> Outcome:
+    unit, stage = _given_unit(call), Stage.of(call)
+    stage.tell(call.words("correct.removed", unit=unit), unit)
+    corrections.remove(stage.play, unit.id)
+    return await stage.close()
+
+
+@command("hide", "gm", UNIT)
+async def hide(call: Call) -> Outcome:
+    unit, stage = _given_unit(call), Stage.of(call)
+    stage.tell(call.words("correct.hidden", unit=unit), unit)
+    corrections.hide(stage.play, unit.id)
+    return await stage.close()
+
+
+@command("reveal", "gm", UNIT)
+async def reveal(call: Call) -> Outcome:
+    unit, stage = _given_unit(call), Stage.of(call)
+    if not unit.hidden:
+        raise Refusal("not_now", "not_hidden", unit=unit)
+    stage.play.reveal(unit.id)
+    return await stage.close()
+
+
+def _given_unit(call: Call) -> Unit:
+    if not call.args:
+        raise Refusal("not_understood", "name_a_unit")
+    return named_unit(call, call.args)
+
+
+@command("swap", "gm", UNIT, Param("other", complete=completion.units))
+async def swap(call: Call) -> Outcome:
+    first, rest = leading_unit(call)
+    second, rest = leading_unit(call, _JOINED.sub("", rest))
+    nothing_more(rest)
+    if first.initiative is None or second.initiative is None:
+        raise Refusal("not_now", "no_initiative")
+    stage = Stage.of(call)
+    text = call.words("correct.swapped", unit=first, other=second)
+    stage.tell(text, first, secret=second.hidden)
+    corrections.swap_initiative(stage.play, first.id, second.id)
+    if not (first.hidden and second.hidden):
+        stage.tell_order()
+    return await stage.close()
+
+
+@command("ally", "gm", Param("teams"))
+async def ally(call: Call) -> Outcome:
+    """Makes teams allies, or with `remove` takes them out of their alliances."""
+    parting, text = take_keywords(call.args.replace("、", " ").replace(",", " "), "remove")
+    named = [word for word in text.split() if not keyword(word, "and", "with")]
+    if lost := [word for word in named[:_ALLIED] if team(word) is None] + named[_ALLIED:]:
+        raise unused(" ".join(lost))
+    teams = tuple(dict.fromkeys(filter(None, map(team, named))))
+    if len(teams) < (1 if parting else 2):
+        raise misused(call.args, Refusal("not_understood", "ally_how", prefix=call.prefix))
+    old = call.battle.alliances
+    left = (tuple(each for each in group if each not in teams) for group in old)
+    joined = (*(group for group in old if not set(group) <= set(teams)), teams)[-_ALLIED:]
+    stage = Stage.of(call)
+    stage.play.change(alliances=tuple(g for g in left if len(g) > 1) if parting else joined)
+    names = [team_name(each, call.words) for each in teams]
+    stage.tell(call.words("correct.parted" if parting else "correct.allied", teams=names))
+    return await stage.close()

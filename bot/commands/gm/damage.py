@@ -1,0 +1,112 @@
+"""Damage and effects that the GM deals by decree."""
+
+from bot.access.audience import leading_unit
+from bot.commands.completion import UNIT
+from bot.commands.registry import Param, command
+from bot.formats.vocabulary import find
+from bot.language.accounting import unused
+from bot.language.effects import read_effect
+from bot.language.keywords import keyword, take_keywords, without_particles
+from bot.language.text import fold
+from bot.model.call import Call, Outcome
+from bot.present.units import conditions_of
+from bot.referee.change import Stage
+from engine import corrections
+from engine.combat import harm
+from engine.dice.sums import parse_sum
+from engine.refusal import Refusal
+from engine.strike import Term
+from engine.turns import effects
+from engine.unit import Effect, Stat, Status, Unit
+
+_ARMOUR: tuple[Stat, ...] = ("armour", "blessing")
+
+
+@command("damage", "gm", UNIT, Param("amount"))
+async def damage(call: Call) -> Outcome:
+    """The figure is final, unless `armour` is added. A negative one heals."""
+    unit, rest = leading_unit(call)
+    flags, amount = take_keywords(rest, "armour")
+    amount = without_particles(amount)
+    if not amount:
+        raise Refusal("not_understood", "damage_how", prefix=call.prefix)
+    rolled, stage = parse_sum(amount).roll(call.dice, secret=unit.hidden), Stage.of(call)
+    if rolled.value < 0:
+        if flags:
+            raise unused(" ".join(word for word in rest.split() if keyword(word, "armour")))
+        harm.heal(stage.play, unit.id, -rolled.value)
+    else:
+        terms = tuple(
+            Term(name=s, value=-unit.stat(s)) for s in _ARMOUR if flags and unit.stat(s) > 0
+        )
+        harm.hurt(stage.play, unit.id, rolled.value, terms, shown=rolled.shown)
+    corrections.resume(stage.play)
+    return await stage.close()
+
+
+@command("effect", "gm", UNIT, Param("effect"))
+async def effect(call: Call) -> Outcome:
+    """`effect UNIT remove NAME` lifts an effect or a status, and with no name all of them."""
+    unit, rest = leading_unit(call)
+    name, stage = _to_lift(rest), Stage.of(call)
+    # The keyword may instead be part of a new effect, as in `off balance` or `clear mind hit+5`.
+    if name is not None and (any(_named(unit, name)) or not _has_substance(rest)):
+        _lift(stage, unit, name)
+    else:
+        _give(stage, unit, read_effect(rest))
+    return await stage.close()
+
+
+def _give(stage: Stage, unit: Unit, given: Effect) -> None:
+    """A bare status becomes the unit's own, so that standing up ends `prone`."""
+    status = _status(given.name, given.statuses)
+    if status is None or given != Effect(name=given.name, statuses=(status,)):
+        effects.give(stage.play, unit.id, given)
+        return
+    _tell(stage, "event.EffectBegan", unit, status)
+    statuses = tuple(dict.fromkeys((*unit.statuses, status)))
+    corrections.amend(stage.play, unit.changed(statuses=statuses))
+
+
+def _lift(stage: Stage, unit: Unit, name: str) -> None:
+    named, statuses = _named(unit, name)
+    if not named and not statuses:
+        names = conditions_of(unit, stage.play.battle, stage.words) or ["-"]
+        raise Refusal("not_understood", "no_such_effect", unit=unit, name=name[:32], names=names)
+    effects.lift(stage.play, unit.id, named)
+    for status in statuses:
+        _tell(stage, "event.EffectEnded", unit, status)
+    others = tuple(status for status in unit.statuses if status not in statuses)
+    corrections.amend(stage.play, stage.play[unit.id].changed(statuses=others))
+
+
+def _tell(stage: Stage, key: str, unit: Unit, status: Status) -> None:
+    stage.tell(stage.words(key, unit=unit, effect=stage.words(f"status.{status}")), unit)
+
+
+def _named(unit: Unit, name: str) -> tuple[list[Effect], list[Status]]:
+    """The effects, and the unit's own statuses, that go by a name."""
+    status = _status(name, unit.conditions)
+    named = [e for e in unit.effects if fold(name) in ("", fold(e.name)) or status in e.statuses]
+    return named, [own for own in unit.statuses if own == status or not name]
+
+
+def _status(name: str, among: tuple[Status, ...]) -> Status | None:
+    return next((status for status in among if find(name, [status])), None)
+
+
+def _to_lift(text: str) -> str | None:
+    """The name in `remove NAME` or `NAME remove`."""
+    words = text.split() or [""]
+    if keyword(words[0], "remove"):
+        return " ".join(words[1:])
+    return " ".join(words[:-1]) if keyword(words[-1], "remove") else None
+
+
+def _has_substance(text: str) -> bool:
+    """Whether it reads as an effect that does something, and is not named by a keyword alone."""
+    try:
+        read = read_effect(text)
+    except Refusal:
+        return False
+    return read != Effect(name=read.name) and not keyword(read.name, "remove")

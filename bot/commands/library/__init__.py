@@ -1,0 +1,1 @@
+"""What users and servers keep between battles."""

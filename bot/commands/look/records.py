@@ -1,0 +1,144 @@
+"""A battle's record: its recent events, the whole of it as text, and an animation."""
+
+import re
+from datetime import UTC, datetime
+from itertools import pairwise
+
+from bot.access.audience import channel_view, display_names, gm_only
+from bot.commands import completion
+from bot.commands.look.history import numbered_battle
+from bot.commands.look.rulebook import options_in_force
+from bot.commands.registry import Param, command
+from bot.language.keywords import keyword, take_keywords, whole_number
+from bot.model.call import CLOCK, Call, Outcome
+from bot.model.messages import File, Post, Progress, Reply
+from bot.model.session import Session
+from bot.model.store import Entry
+from bot.present.posts import lines_of, said, scene_of, shown
+from bot.scene import Overlay, Scene
+from bot.words import Words
+from engine.battle import Battle
+from engine.board.cell import Cell
+from engine.events import Moved
+from engine.planning import check_started
+
+_RECENT, _MOST_RECENT = 5, 50
+_MOMENTS = 600
+"""A longer battle's replay shows its last part."""
+_UPLOAD_BYTES = 8 * 2**20
+_LOG_KINDS = completion.worded("keyword.shown.export", "keyword.shown.gm")
+_BATTLE = Param("battle", required=False)
+_FIGURES = re.compile(r"\d+|[^\d\s]+")
+
+Paths = dict[tuple[Cell, Cell], tuple[Cell, ...]]
+
+
+@command(
+    "log",
+    "anyone",
+    _BATTLE,
+    Param("log_kind", required=False, complete=_LOG_KINDS),
+    Param("last", required=False, lead="last"),
+)
+async def log(call: Call) -> Outcome:
+    """A battle named by its number comes with its file, unless a count of entries is asked for."""
+    flags, rest = take_keywords(call.args, "export", "all", "gm")
+    number, count = _number_and_count(rest)
+    session = await numbered_battle(call, number)
+    secrets = "gm" in flags
+    if secrets and call.user not in session.gms:
+        raise gm_only(session)
+    if not flags:
+        recent = await call.archive.log(session.id, count or _RECENT)
+        text = "\n\n".join(entry.text for entry in recent)
+        if count or not number:
+            return said(text)
+        title = session.battle.title or call.words("open.untitled")
+        text = lines_of(call.words("history.heading", title=title), text)
+    else:
+        text = call.words("record.log")
+    entries = await call.archive.log(session.id)
+    if count:
+        entries = [e for e in entries if e.said or e.text or (secrets and e.secret)][-count:]
+    whole = _transcript(session, entries, secrets)
+    # The BOM lets a phone or Notepad tell that it is UTF-8.
+    file = File(name="gunbai-log.txt", data=whole.encode("utf-8-sig", errors="replace"))
+    return shown(Post(text=text, to=call.user if secrets else None, files=(file,)))
+
+
+def _number_and_count(text: str) -> tuple[str, int | None]:
+    """`2 last 10`, `直近10` and `10件` all give a count. The rest should number a battle."""
+    words = _FIGURES.findall(text)
+    for at, word in enumerate(words):
+        if keyword(word, "last") and at + 1 < len(words):
+            end = at + 2 + any(keyword(unit, "entries") for unit in words[at + 2 : at + 3])
+            return " ".join(words[:at] + words[end:]), whole_number(words[at + 1], 1, _MOST_RECENT)
+        if keyword(word, "entries") and at:
+            rest = words[: at - 1] + words[at + 1 :]
+            return " ".join(rest), whole_number(words[at - 1], 1, _MOST_RECENT)
+    return text, None
+
+
+def _transcript(session: Session, entries: list[Entry], secrets: bool) -> str:
+    words, battle = session.words, session.battle
+    heading = lines_of(
+        battle.title or words("open.untitled"), *options_in_force(battle.rules, words)
+    )
+    parts = (_entry(session, entry, secrets, words) for entry in entries)
+    return "\n\n".join(filter(None, (heading, *parts))) + "\n"
+
+
+def _entry(session: Session, entry: Entry, secrets: bool, words: Words) -> str:
+    secret = words("record.secret", text=entry.secret) if secrets and entry.secret else ""
+    if not (entry.said or entry.text or secret):
+        return ""
+    time = datetime.fromtimestamp(entry.time, UTC).strftime("%Y-%m-%d %H:%M UTC")
+    who = "" if entry.user == CLOCK else display_names(session, [entry.user])[0]
+    speech = (f"> {line}" for line in entry.said.splitlines())
+    return lines_of(f"[{time}] {who}".strip(), *speech, entry.text, secret)
+
+
+@command("replay", "anyone", _BATTLE)
+async def replay(call: Call) -> Outcome:
+    session = await numbered_battle(call, call.args)
+    check_started(session.battle)
+
+    async def animated(progress: Progress) -> Reply:
+        from bot.render.replay import animate  # The renderer is loaded on first use.
+
+        scenes = await _scenes(call, session)
+        digests = set().union(*(scene.battle.pictures for scene in scenes))
+        images = await call.archive.images(call.message.server, digests)
+        picture = animate(scenes, images, _UPLOAD_BYTES)
+        file = File(name=picture.name, data=picture.data)
+        return Reply(posts=(Post(text=picture.alt, files=(file,)),))
+
+    return Outcome(Reply(), later=animated)
+
+
+async def _scenes(call: Call, session: Session) -> list[Scene]:
+    """The public views along the undo chain, which leaves out whatever was undone."""
+    views, past = [_moment(session)], session
+    while past.undo is not None and len(views) < _MOMENTS:
+        past = await call.archive.revision(session.id, past.undo)
+        if not past.battle.started or past.battle.board.grid is not session.battle.board.grid:
+            break
+        if (view := _moment(past)) != views[-1]:
+            views.append(view)
+    views.reverse()
+    events = (event for entry in await call.archive.log(session.id) for event in entry.events)
+    moves = (event.path for event in events if isinstance(event, Moved) and not event.secret)
+    paths = {(path[0], path[-1]): path for path in moves}
+    overlays = [Overlay(), *(_change(before, after, paths) for before, after in pairwise(views))]
+    return [scene_of(session, view, overlay) for view, overlay in zip(views, overlays, strict=True)]
+
+
+def _moment(session: Session) -> Battle:
+    return channel_view(session.battle).changed(next_id=0)
+
+
+def _change(before: Battle, after: Battle, paths: Paths) -> Overlay:
+    pairs = [(before.by_id[unit.id], unit) for unit in after.units if unit.id in before.by_id]
+    moved = (paths.get((old.at, new.at)) for old, new in pairs if old.at != new.at)
+    hurt = ((new.id, old.hp - new.hp) for old, new in pairs if not (old.veiled or new.veiled))
+    return Overlay(path=next(filter(None, moved), ()), damage=tuple(h for h in hurt if h[1]))

@@ -1,0 +1,128 @@
+"""The rules in force: showing them, explaining them, and the GM's changes to them."""
+
+from functools import cache
+
+from msgspec.structs import asdict
+from rapidfuzz import process
+
+from bot.commands import completion
+from bot.commands.registry import Param, command
+from bot.formats import catalog, fields
+from bot.formats.vocabulary import find, name_of
+from bot.language.keywords import word_and_value
+from bot.language.text import fold
+from bot.model.call import Call, Outcome
+from bot.present.posts import lines_of, said
+from bot.referee.change import Stage
+from bot.referee.sheets import rules_here
+from bot.words import LANGS, Words, words_for
+from engine import corrections
+from engine.refusal import Refusal
+from engine.rules import Options, Ruleset
+
+
+def worded_value(value: object, words: Words) -> str:
+    """The value of an option or a field, by a name that can be typed back."""
+    shown = words.show(value)
+    if not isinstance(value, bool | str):
+        return shown
+    return words.entries.get(f"value.{shown}") or name_of(shown, words.lang)
+
+
+def _in_force(rules: Ruleset, key: str, words: Words) -> str:
+    return worded_value(getattr(rules.options, key), words)
+
+
+def _option_values(key: str, words: Words) -> list[str]:
+    return [worded_value(value, words) for value in fields.option_values(key)]
+
+
+def topic_text(topic: str, rules: Ruleset, prefix: str, words: Words) -> str:
+    options = {key: _in_force(rules, key, words) for key in Options.__struct_fields__}
+    return words(f"topic.{topic}.text", prefix=prefix, **options)
+
+
+def topics_of(rules: Ruleset, words: Words) -> list[str]:
+    """The topics that hold under a ruleset, or under the shipped one that it is built on."""
+    return list(_topics_under(catalog.base_of(rules).name, words))
+
+
+@cache
+def _topics_under(base: str, words: Words) -> tuple[str, ...]:
+    ids = [key.split(".")[1] for key in words.entries if key.startswith("topic.")]
+    holds = (t for t in ids if base in words.entries.get(f"topic.{t}.rulesets", base).split())
+    return tuple(dict.fromkeys(holds))
+
+
+def _topic_names(call: Call) -> list[str]:
+    return [_names(topic, call.words)[0] for topic in topics_of(rules_here(call), call.words)]
+
+
+def _names(topic: str, words: Words) -> list[str]:
+    return words(f"topic.{topic}.names").split()
+
+
+@command("rules", "anyone", Param("topic", False, complete=completion.offering(_topic_names)))
+async def rules(call: Call) -> Outcome:
+    ruleset, words = rules_here(call), call.words
+    if not call.args:
+        topics = words("rules.topics", prefix=call.prefix, topics=_topic_names(call))
+        return said(lines_of(*options_in_force(ruleset, words), topics))
+    lines = []
+    if topic := _topic(call.args, ruleset, words):
+        lines += [f"📖 {_names(topic, words)[0]}", topic_text(topic, ruleset, call.prefix, words)]
+    if key := find(call.args, Options.__struct_fields__):
+        value, values = _in_force(ruleset, key, words), _option_values(key, words)
+        option = name_of(key, words.lang)
+        lines.append(words("rules.option", option=option, value=value, values=values or ["…"]))
+    if not lines:
+        near = [name for name, _, _ in process.extract(call.args[:32], _topic_names(call), limit=3)]
+        raise Refusal("not_understood", "no_such_topic", topic=call.args[:32], near=near)
+    return said(lines_of(*lines))
+
+
+def _topic(text: str, ruleset: Ruleset, words: Words) -> str | None:
+    """One that holds under this ruleset, or else one of another's."""
+    others = (topics_of(catalog.ruleset(name), words) for name in catalog.ruleset_names())
+    wanted = fold(text).replace(" ", "_")
+    for topic in (*topics_of(ruleset, words), *(topic for each in others for topic in each)):
+        spellings = (name for lang in LANGS for name in _names(topic, words_for(lang)))
+        if wanted in (topic, *(fold(name).replace("-", "_") for name in spellings)):
+            return topic
+    return None
+
+
+def options_in_force(ruleset: Ruleset, words: Words) -> list[str]:
+    """House rules, which differ from the shipped ruleset, come first."""
+    shipped, own = asdict(catalog.base_of(ruleset).options), asdict(ruleset.options)
+    said_as = {key: f"{name_of(key, words.lang)}={worded_value(own[key], words)}" for key in own}
+    house = [text for key, text in said_as.items() if own[key] != shipped[key]]
+    usual = [text for key, text in said_as.items() if own[key] == shipped[key]]
+    lines = [words("rules.heading", ruleset=ruleset.name)]
+    lines += [words("rules.house", options=house)] if house else []
+    return [*lines, words("rules.usual", options=usual)]
+
+
+_OPTION_NAMES = completion.offering(lambda call: fields.option_names(call.words.lang))
+_OPTION_VALUES = completion.offering(lambda call: _option_values(call.args, call.words))
+
+
+@command(
+    "rule", "gm", Param("option", complete=_OPTION_NAMES), Param("value", complete=_OPTION_VALUES)
+)
+async def rule(call: Call) -> Outcome:
+    usage = Refusal("not_understood", "rule_how", prefix=call.prefix)
+    word, value = word_and_value(call.args, usage)
+    key, stage = fields.option_key(word), Stage.of(call)
+    rules = fields.set_option(call.battle.rules, key, value)
+    old, new = (_in_force(each, key, call.words) for each in (call.battle.rules, rules))
+    facts = {"option": name_of(key, call.words.lang), "old": old, "new": new}
+    stage.tell(call.words("correct.rule", **facts))
+    if key != "zoc" and rules.options.zoc != call.battle.options.zoc:
+        stage.tell(call.words("correct.zones_too"))
+    elif key == "zoc" and rules.options.engagement and rules.options.zoc == "none":
+        stage.tell(call.words("correct.engagement_idle"))
+    corrections.change_rules(stage.play, rules)
+    if key == "initiative_order":
+        stage.tell_order()
+    return await stage.close()

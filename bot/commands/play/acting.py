@@ -1,0 +1,121 @@
+"""The current unit's commands. One grammar reads them all, which is what lets them chain."""
+
+from typing import get_args
+
+from bot.access import stamps
+from bot.access.audience import acting_unit, named_unit
+from bot.commands import completion
+from bot.commands.completion import ANY_UNIT, UNIT
+from bot.commands.registry import Param, command
+from bot.model.call import Call, Outcome
+from bot.referee.change import Stage
+from bot.referee.declaring import attempt, check_running, declare
+from engine.actions import End
+from engine.refusal import Refusal
+from engine.turns import order
+from engine.turns.economy import economy_of
+from engine.unit import Mode
+
+_TARGET = Param("target", complete=completion.targets)
+_WEAPON = Param("weapon", required=False, lead="with", complete=completion.weapons)
+_ITEM = Param("item", required=False, complete=completion.weapons)
+_ANY_CELL = Param("cell", required=False)
+_EFFECT = Param("effect", required=False)
+_MODES = completion.worded(*(f"mode.{mode}" for mode in get_args(Mode)))
+
+_ACTIONS: dict[str, tuple[Param, ...]] = {
+    "walk": (
+        Param("cell", complete=completion.stops("walk")),
+        Param("via", required=False, lead="via"),
+    ),
+    "run": (Param("cell", complete=completion.stops("run")),),
+    "step": (Param("cell", complete=completion.stops("step")),),
+    "jump": (Param("cell"),),
+    "wait": (),
+    "face": (Param("direction", complete=completion.directions),),
+    "fly": (Param("level", required=False, complete=completion.offering(lambda call: (1, 2))),),
+    "land": (),
+    "dive": (Param("feet", required=False),),
+    "surface": (),
+    "mode": (Param("mode", complete=_MODES),),
+    "attack": (_TARGET, _WEAPON),
+    "shoot": (_TARGET, _WEAPON),
+    "cast": (_TARGET, _WEAPON),
+    "heal": (Param("target", complete=completion.friends), _WEAPON),
+    "support": (Param("target", complete=completion.units), _EFFECT),
+    "ward": (Param("radius", required=False, lead="radius"), _EFFECT),
+    "skill": (Param("name", complete=completion.skills), UNIT),
+    "sense": (Param("text", required=False),),
+    "seek": (),
+    "lie": (),
+    "stand": (),
+    "equip": (_ITEM,),
+    "use": (_ITEM,),
+    "open": (_ANY_CELL,),
+    "close": (_ANY_CELL,),
+    "mount": (ANY_UNIT,),
+    "dismount": (_ANY_CELL,),
+    "do": (Param("text"), Param("ap")),
+    "delay": (ANY_UNIT,),
+    "end": (),
+}
+
+
+async def _declare_line(call: Call) -> Outcome:
+    return await declare(call, call.line)
+
+
+for _name, _params in _ACTIONS.items():
+    command(_name, "unit", *_params)(_declare_line)
+
+
+@command("act", "unit", Param("declaration"))
+async def act(call: Call) -> Outcome:
+    """Any declaration at all: chains, sentences, and the actions too rare for a slash command."""
+    return await declare(call, call.args)
+
+
+@command("force", "gm", Param("declaration"))
+async def force(call: Call) -> Outcome:
+    return await declare(call, call.args, forced=True)
+
+
+@command("next", "gm")
+async def next_turn(call: Call) -> Outcome:
+    stamps.check_turn(call)
+    return await attempt(call, acting_unit(call), [End()])
+
+
+@command("select", "unit", UNIT)
+async def select(call: Call) -> Outcome:
+    _check_phase(call)
+    unit = named_unit(call, call.args)
+    if not call.is_gm and unit.player != call.user:
+        raise Refusal("not_allowed", "not_your_unit", unit=unit)
+    if call.battle.turn_of(unit.id) is None:
+        raise Refusal("not_your_turn", "no_open_turn", unit=unit)
+    stage = Stage.of(call)
+    stage.tell(call.words("turn.selected", unit=unit), unit)
+    order.select(stage.play, unit.id)
+    return await stage.close()
+
+
+@command("endphase", "unit")
+async def end_phase(call: Call) -> Outcome:
+    """Ends the turns of all the sender's units in this phase. The GM's ends everyone's."""
+    stamps.check_turn(call)
+    _check_phase(call)
+    actor, stage = acting_unit(call), Stage.of(call)
+    stage.tell(call.words("turn.phase_ended"), actor)
+    for turn in call.battle.turns:
+        now = stage.play.battle
+        still_open = turn in now.turns and now.round == call.battle.round
+        if still_open and (call.is_gm or stage.play[turn.unit].player == call.user):
+            order.end_turn(stage.play, turn.unit)
+    return await stage.close()
+
+
+def _check_phase(call: Call) -> None:
+    check_running(call)
+    if not economy_of(call.battle).by_team:
+        raise Refusal("cannot", "no_phases")

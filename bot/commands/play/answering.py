@@ -1,0 +1,98 @@
+"""Answers to the bot's questions: yes or no, which one, and defend or take."""
+
+from bot.access import stamps
+from bot.access.audience import channel_view, is_secret_stamp
+from bot.commands.registry import Param, command
+from bot.language.accounting import misused
+from bot.language.text import fold
+from bot.model.call import Call, Outcome
+from bot.model.messages import Reply, UserId
+from bot.model.session import Question, Session
+from bot.present.announcing import awaited_line
+from bot.present.posts import lines_of, secret_post, table_post
+from bot.referee.change import Stage
+from bot.referee.declaring import attempt, check_running
+from engine.applying import answer
+from engine.refusal import Refusal
+
+
+def question_for(session: Session, user: UserId) -> Question | None:
+    """The question that awaits this user."""
+    questions = (session.secret_question, session.question)
+    return next((question for question in questions if question and question.user == user), None)
+
+
+def defender(session: Session) -> UserId | None:
+    waiting = session.battle.defence
+    return session.battle.by_id[waiting.strike.target].player if waiting else None
+
+
+def _question(call: Call) -> Question:
+    stamps.check_moment(call)
+    session, stamp = call.session, call.message.stamp
+    question = question_for(session, call.user) or session.question
+    if stamp:
+        question = session.secret_question if is_secret_stamp(stamp) else session.question
+    if question is None:
+        raise Refusal("not_now", "nothing_asked")
+    unit = session.battle.by_id[question.unit]
+    if not call.is_gm and call.user not in (question.user, unit.player):
+        raise Refusal("not_your_turn", "not_your_question")
+    return question
+
+
+@command("yes", "answer")
+async def yes(call: Call) -> Outcome:
+    question = _question(call)
+    if question.kind != "confirm":
+        raise Refusal("not_understood", "choose_a_number", most=len(question.choices))
+    actor, actions = call.battle.by_id[question.unit], question.choices[0].actions
+    return await attempt(call, actor, actions, forced=question.forced, confirmed=True)
+
+
+@command("choose", "answer", Param("number"))
+async def choose(call: Call) -> Outcome:
+    question, number = _question(call), fold(call.args)
+    if question.kind != "choose":
+        raise Refusal("not_understood", "answer_yes_or_no")
+    if number not in map(str, range(1, len(question.choices) + 1)):
+        usage = Refusal("not_understood", "choose_a_number", most=len(question.choices))
+        raise misused(call.args, usage)
+    actor, actions = call.battle.by_id[question.unit], question.choices[int(number) - 1].actions
+    return await attempt(call, actor, actions, forced=question.forced)
+
+
+@command("no", "answer")
+async def no(call: Call) -> Outcome:
+    session, text = call.session, call.words("ask.dropped")
+    if _question(call) is session.secret_question:
+        session = session.changed(secret_question=None)
+        return Outcome(Reply(posts=(secret_post(session, call.user, text),)), session)
+    session = session.changed(question=None, shown=session.shown + 1)
+    text = lines_of(text, awaited_line(channel_view(session.battle), call.words))
+    return Outcome(Reply(posts=(table_post(session, text),)), session)
+
+
+@command("defend", "answer")
+async def defend(call: Call) -> Outcome:
+    return await _meet_the_blow(call, defends=True)
+
+
+@command("take", "answer")
+async def take(call: Call) -> Outcome:
+    return await _meet_the_blow(call, defends=False)
+
+
+async def _meet_the_blow(call: Call, *, defends: bool) -> Outcome:
+    stamps.check_moment(call)
+    check_running(call)
+    waiting = call.battle.defence
+    if waiting and not call.is_gm and call.user != defender(call.session):
+        target = call.battle.by_id[waiting.strike.target]
+        raise Refusal("not_your_turn", "not_your_defence", target=target)
+    # Two quick answers must not also answer for the next target of the same attack.
+    if call.arrived and call.arrived.battle.defence != waiting:
+        raise Refusal("not_now", "stale_control")
+    stage = Stage.of(call)
+    answer(stage.play, defends=defends)
+    return await stage.close()

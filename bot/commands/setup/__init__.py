@@ -1,0 +1,1 @@
+"""Opening a battle and getting it ready."""

@@ -1,0 +1,134 @@
+"""Loading a file, a pasted map, a saved encounter, a demo or an arena."""
+
+from dataclasses import replace as changed
+
+from msgspec.structs import replace
+
+from bot.access.audience import check_gm
+from bot.commands import completion
+from bot.commands.library.encounters import saved_encounter
+from bot.commands.registry import Param, command
+from bot.commands.setup.opening import open_battle
+from bot.formats import catalog
+from bot.formats.importing import Imported
+from bot.model.call import Call, Outcome
+from bot.present.posts import lines_of, said
+from bot.referee import replacing, shelves
+from bot.referee.arrivals import bring_in, npc_team
+from bot.referee.change import Stage
+from bot.referee.sheets import rules_here
+from bot.referee.uploads import image_writes, is_pasted, note_lines, read_upload
+from engine import corrections
+from engine.battle import Battle
+from engine.board.map import Board
+from engine.gathering import gather
+from engine.play import Play
+from engine.refusal import Refusal
+from engine.rules import Ruleset
+
+_SHIPPED = completion.offering(lambda call: (*catalog.scenario_names(), *catalog.arena_names()))
+
+
+@command(
+    "load",
+    "anyone",
+    Param("source", required=False, complete=shelves.offering_shelf("encounter", _SHIPPED)),
+    Param("file", required=False, kind="file"),
+)
+async def load(call: Call) -> Outcome:
+    if call.open_session:
+        check_gm(call)
+    if not call.message.files and not call.args:
+        raise Refusal("not_understood", "load_what", prefix=call.prefix)
+    if not call.message.files and not is_pasted(call.args):
+        return await (await _open_named(call, call.args)).close()
+    imported = await read_upload(call, call.args)
+    if imported.ruleset is not None:
+        return await _keep_ruleset(call, imported.ruleset)
+    stage = await _stage_for(call, imported)
+    stage.writes += image_writes(imported.images)
+    # The notes name every unit in the file, and their stats.
+    stage.tell(lines_of(*note_lines(call, imported)), secret=_has_secrets(stage))
+    return await stage.close()
+
+
+def _has_secrets(stage: Stage) -> bool:
+    battle = stage.play.battle
+    arrived = [unit for unit in battle.units if unit not in stage.before.battle.units]
+    return battle.options.enemy_hp == "bands" or any(u.hidden for u in arrived or battle.units)
+
+
+async def _open_named(call: Call, name: str) -> Stage:
+    saved = await saved_encounter(call, name)
+    if saved is None:
+        return open_battle(call, await _shipped_battle(call, name))
+    encounter, battle = saved
+    stage = open_battle(call, battle)
+    if encounter.settings and call.open_session is None:
+        settings = replace(encounter.settings, lang=stage.session.settings.lang)
+        stage.session = stage.session.changed(settings=settings)
+    stage.session = stage.session.changed(dealt=encounter.dealt)
+    if battle.suspended:
+        stage.tell(call.words("encounter.midway", round=battle.suspended.round, prefix=call.prefix))
+    return stage
+
+
+async def _shipped_battle(call: Call, name: str) -> Battle:
+    try:
+        return catalog.shipped_scenario(name, call.words.lang)
+    except Refusal:
+        try:
+            return catalog.arena(name, call.words.lang, rules_here(call))
+        except Refusal:
+            names = list(await shelves.names_on(call, "encounter"))
+            for folder in ("scenarios", "arenas"):
+                names += catalog.offered(folder, call.words.lang)
+            raise Refusal("bad_file", "nothing_to_load", name=name[:32], names=names[:30]) from None
+
+
+async def _stage_for(call: Call, imported: Imported) -> Stage:
+    """A scenario or a room is a new battle. A map or a roster goes into the one that is open."""
+    battle, words = imported.battle, call.words
+    if battle is not None and (imported.kind != "map" or call.open_session is None):
+        return open_battle(call, battle)
+    if battle is not None:
+        stage = Stage.of(call)
+        stage.tell(words("load.map", width=battle.board.width, height=battle.board.height))
+        _change_map(stage.play, battle.board)
+        return stage
+    if call.open_session is None:
+        stage = open_battle(call, catalog.arena(catalog.DEFAULT_ARENA, words.lang))
+    else:
+        stage = Stage.of(call)
+    sheets = [{"team": npc_team(stage.play.battle, sheet)} | sheet for sheet in imported.sheets]
+    bring_in(stage, sheets)
+    return stage
+
+
+def _change_map(play: Play, board: Board) -> None:
+    """A place on a map of another size means nothing in a building, so units are brought inside."""
+    old = play.battle.board
+    corrections.change_board(play, board)
+    another = (old.width, old.height) != (board.width, board.height)
+    if another and board.edges and not play.battle.started:
+        gather(play)
+
+
+async def _keep_ruleset(call: Call, rules: Ruleset) -> Outcome:
+    """It is kept for the server, and takes over an open battle that plays by its base."""
+    writes = await shelves.put(call, "ruleset", {rules.name: (rules, set())})
+    if stored := await shelves.stored_name(call, "ruleset", rules.name):
+        if (await shelves.server_rulesets(call))[stored] == rules:
+            writes = ()  # Nothing is replaced, so it stays its uploader's.
+        else:
+            await shelves.check_ruleset_keeper(call, stored)
+            if not call.confirmed:
+                return replacing.ask(call, call.words("replace.ruleset", name=stored))
+    text = call.words("load.ruleset", name=rules.name, prefix=call.prefix)
+    if call.open_session is None or call.battle.rules.resolver != rules.resolver:
+        return changed(said(text), writes=writes)
+    stage = Stage.of(call)
+    stage.writes += writes
+    stage.tell(lines_of(text, call.words("load.ruleset_applied")))
+    corrections.change_rules(stage.play, rules)
+    return await stage.close()

@@ -1,0 +1,150 @@
+"""Opening, starting and finishing a battle."""
+
+import secrets
+
+from bot.access.audience import channel_view, check_gm, display_names, gm_only
+from bot.commands import completion
+from bot.commands.gm.npcs import take_the_players_side
+from bot.commands.registry import Param, command
+from bot.formats import catalog
+from bot.formats.vocabulary import find
+from bot.language.keywords import take_keywords
+from bot.model.call import Call, Outcome
+from bot.model.messages import Post, Reply
+from bot.model.session import Session, Settings
+from bot.present.announcing import standing_teams
+from bot.present.controls import decided
+from bot.present.posts import lines_of
+from bot.present.units import hp_of, order_lines
+from bot.referee.change import Stage
+from bot.referee.setup_line import read_setup, read_title
+from bot.referee.shelves import offering_shelf
+from engine.battle import Battle
+from engine.board.grid import GRIDS
+from engine.dice.sums import parse_sum
+from engine.events import InitiativeRolled
+from engine.refusal import Refusal
+from engine.turns import order
+
+_EXPERIENCE = "3D6"
+_EXPERIENCE_NEEDS = 5
+"""Participants."""
+
+_RULESETS = completion.offering(lambda call: catalog.ruleset_names())
+_ARENAS = completion.offering(lambda call: catalog.arena_names())
+_DEMOS = completion.offering(lambda call: catalog.scenario_names())
+
+
+def open_battle(call: Call, battle: Battle, *, lobby: bool = True) -> Stage:
+    """Its opener is the GM. Until a battle starts, its GM can replace it, and undo that."""
+    session = call.open_session
+    if session is None:
+        settings = Settings(lang=call.words.lang)
+        session = Session(
+            id=secrets.randbits(62),
+            gms=(call.user,),
+            battle=battle,
+            settings=settings,
+            channel=call.message.channel,
+            server=call.message.server,
+        )
+    elif not session.gms:
+        raise gm_only(session)
+    elif not call.is_gm:
+        raise Refusal("not_allowed", "battle_open", gms=display_names(session, session.gms))
+    elif session.battle.started:
+        raise Refusal("not_now", "battle_running", prefix=call.prefix)
+    stage, view, words = Stage.of(call, session), channel_view(battle), call.words
+    stage.play.battle = battle
+    stage.session = stage.session.changed(requests=())
+    gms = display_names(stage.session, session.gms)
+    title = battle.title or words("open.untitled")
+    stage.tell(words("open.opened", title=title, ruleset=battle.rules.name, gms=gms))
+    if session.requests:
+        stage.tell(words("request.dropped", units=[r.unit for r in session.requests]))
+    if lobby:
+        stage.tell(lines_of(*order_lines(view, stage.session.names, words)))
+        stage.tell(words("open.ready" if view.units else "open.empty", prefix=call.prefix))
+    if hidden := [unit for unit in battle.units if unit.hidden]:
+        stage.tell(words("open.hidden", units=hidden), secret=True)
+    return stage
+
+
+@command(
+    "new",
+    "anyone",
+    Param("ruleset", required=False, complete=offering_shelf("ruleset", _RULESETS)),
+    Param("arena", required=False, complete=_ARENAS),
+    Param("grid", required=False, complete=completion.offering(lambda call: GRIDS)),
+    Param("title", required=False, quoted=True),
+)
+async def new(call: Call) -> Outcome:
+    return await open_battle(call, await read_setup(call)).close()
+
+
+@command("title", "gm", Param("title"))
+async def retitle(call: Call) -> Outcome:
+    if not call.args:
+        raise Refusal("not_understood", "title_how", prefix=call.prefix)
+    stage, title = Stage.of(call), read_title(call.args)
+    stage.play.change(title=title)
+    stage.tell(call.words("title.changed", title=title))
+    return await stage.close()
+
+
+@command("demo", "anyone", Param("name", required=False, complete=_DEMOS))
+async def demo(call: Call) -> Outcome:
+    alone, name = take_keywords(call.args, "solo")
+    name = "demo" if find(name, [catalog.DEFAULT_RULESET]) else name or "demo"
+    stage = open_battle(call, catalog.shipped_scenario(name, call.words.lang), lobby=not alone)
+    return await (_play_alone(stage) if alone else stage.close())
+
+
+@command("solo", "anyone")
+async def solo(call: Call) -> Outcome:
+    """With no battle open, it opens the demo."""
+    if call.open_session is None:
+        battle = catalog.shipped_scenario("demo", call.words.lang)
+        return await _play_alone(open_battle(call, battle, lobby=False))
+    check_gm(call)
+    return await _play_alone(Stage.of(call))
+
+
+async def _play_alone(stage: Stage) -> Outcome:
+    take_the_players_side(stage)
+    return await (stage.close() if stage.play.battle.started else _start(stage))
+
+
+@command("start", "gm")
+async def start(call: Call) -> Outcome:
+    return await _start(Stage.of(call))
+
+
+async def _start(stage: Stage) -> Outcome:
+    words, resumes = stage.words, stage.play.battle.suspended
+    order.start(stage.play)
+    stage.pass_over(InitiativeRolled)
+    rolled = any(unit.initiative is not None for unit in channel_view(stage.play.battle).units)
+    opening = words("open.started" if rolled else "open.started_by_team")
+    stage.tell(words("encounter.resumed", round=resumes.round) if resumes else opening)
+    stage.tell_order()
+    return await stage.close()
+
+
+@command("finish", "gm")
+async def finish(call: Call) -> Outcome:
+    session, words, view = call.session, call.words, channel_view(call.battle)
+    lines = [words("finish.heading", title=view.title or words("open.untitled"), rounds=view.round)]
+    if decided(view) and (winners := standing_teams(view, words)):
+        lines.append(words("finish.winners", teams=winners))
+    for unit in view.units:
+        facts = {"hp": hp_of(unit, view, words), "dealt": session.dealt.get(unit.id, 0)}
+        lines.append(words("finish.down" if unit.down else "finish.standing", unit=unit, **facts))
+    participants = [unit for unit in view.units if "mount" not in unit.tags]
+    if view.started and view.options.experience and len(participants) >= _EXPERIENCE_NEEDS:
+        rolled = parse_sum(_EXPERIENCE).roll(call.dice)
+        lines.append(words("finish.experience", dice=rolled.shown, total=rolled.value))
+    text = lines_of(*lines)
+    post = Post(text=lines_of(text, words("finish.after", prefix=call.prefix)))
+    closed = session.changed(finished=True, question=None, secret_question=None).scheduled()
+    return Outcome(Reply(posts=(post,)), closed, log=text)

@@ -1,0 +1,173 @@
+"""A table's settings, and a server's."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace as changed
+
+import msgspec
+from msgspec.structs import replace
+
+from bot.access.audience import check_gm
+from bot.commands import completion
+from bot.commands.registry import Param, command
+from bot.formats.importing import MOVE_FIELDS
+from bot.formats.text import narrow
+from bot.language.accounting import shortened
+from bot.language.keywords import keyword, spelling
+from bot.model.call import Call, Outcome
+from bot.model.session import Settings
+from bot.model.store import Put
+from bot.present.posts import lines_of, said
+from bot.referee.change import Stage
+from bot.words import LANGS, Words
+from engine import limits
+from engine.refusal import Refusal
+
+_SECONDS = {"days": 86_400, "hours": 3_600, "minutes": 60}
+_DURATION = re.compile(r"([0-9]{1,5}) ?(\D+)")
+_LONGEST_WAIT = 90 * _SECONDS["days"]
+_MOVE_FIELDS = 20
+_FIELD_LENGTH = 32
+
+
+def _choice(*values: str) -> Callable[[str], object]:
+    def read(text: str) -> str:
+        if (found := keyword(text, *values)) is None:
+            raise Refusal("not_understood", "setting_choice", text=text[:32], values=values)
+        return found
+
+    return read
+
+
+def _switch(text: str) -> bool:
+    return _choice("on", "off")(text) == "on"
+
+
+def _duration(text: str) -> int:
+    if keyword(text, "off") or narrow(text) == "0":
+        return 0
+    match = _DURATION.fullmatch(narrow(text))
+    unit = keyword(match[2], *_SECONDS) if match else None
+    if match is None or unit is None or int(match[1]) * _SECONDS[unit] > _LONGEST_WAIT:
+        raise Refusal("not_understood", "setting_duration", text=text[:32])
+    return int(match[1]) * _SECONDS[unit]
+
+
+def _prefix(text: str) -> str:
+    if not 1 <= len(text) <= limits.PREFIX_LENGTH or len(text.split()) > 1 or text[0] in "/@<":
+        raise Refusal("not_understood", "setting_prefix", limit=limits.PREFIX_LENGTH)
+    return narrow(text)
+
+
+def _move_fields(text: str) -> tuple[str, ...] | None:
+    names = tuple(filter(None, map(str.strip, re.split("[,、，]", text))))
+    if lost := [name for name in names if len(name) > _FIELD_LENGTH] or names[_MOVE_FIELDS:]:
+        room = {"most": _MOVE_FIELDS, "length": _FIELD_LENGTH}
+        raise Refusal("too_big", "move_fields_limit", text=shortened(lost[0]), **room)
+    return None if keyword(text, "off") else names or None
+
+
+_TABLE: dict[str, Callable[[str], object]] = {
+    "lang": _choice(*LANGS),
+    "theme": _choice("light", "dark"),
+    "pictures": _switch,
+    "listen": _switch,
+    "joins": _choice("ask", "open"),
+    "remind": _duration,
+    "timer": _duration,
+}
+_SERVER: dict[str, Callable[[str], object]] = {
+    "prefix": _prefix,
+    "server_lang": _choice(*LANGS),
+    "move_fields": _move_fields,
+}
+_SUGGESTED = {
+    "lang": LANGS,
+    "server_lang": LANGS,
+    "theme": ("light", "dark"),
+    "pictures": ("on", "off"),
+    "listen": ("on", "off"),
+    "joins": ("ask", "open"),
+    "remind": ("10m", "1h", "12h", "1d", "off"),
+    "timer": ("5m", "1h", "1d", "3d", "off"),
+}
+
+
+def _key(word: str) -> str | None:
+    found = keyword(word, *(f"setting_{key}" for key in (*_TABLE, *_SERVER)))
+    return found and found.removeprefix("setting_")
+
+
+def _name(key: str, words: Words) -> str:
+    return spelling(f"setting_{key}", words)
+
+
+_KEYS = completion.offering(lambda call: (_name(key, call.words) for key in (*_TABLE, *_SERVER)))
+_VALUES = completion.offering(lambda call: _SUGGESTED.get(_key(call.args) or "", ()))
+
+
+@command(
+    "config",
+    "anyone",
+    Param("setting", required=False, complete=_KEYS),
+    Param("value", required=False, complete=_VALUES),
+)
+async def config(call: Call) -> Outcome:
+    word, *value = call.args.split(maxsplit=1) or [""]
+    key = _key(word)
+    if word and key is None:
+        raise Refusal("not_understood", "setting_choice", text=word[:32], values=await _KEYS(call))
+    if key is None or not value:
+        return said(_in_force(call))
+    if key in _SERVER or (key == "lang" and call.open_session is None):
+        return _set_for_server(call, "server_lang" if key == "lang" else key, value[0])
+    check_gm(call)
+    stage = Stage.of(call)
+    settings = replace(stage.session.settings, **{key: _TABLE[key](value[0])})
+    stage.session = stage.session.changed(settings=settings)
+    stage.tell(stage.words("config.set", setting=_table_line(key, settings, stage.words)))
+    return await stage.close()
+
+
+def _set_for_server(call: Call, key: str, text: str) -> Outcome:
+    if not call.message.moderator:
+        raise Refusal("not_allowed", "moderators_only")
+    server = replace(call.server, **{key.removeprefix("server_"): _SERVER[key](text)})
+    data = msgspec.json.encode(server)
+    write = Put(shelf="server", owner=call.message.server, name="settings", data=data)
+    after = changed(call, server=server)
+    return changed(
+        said(after.words("config.set", setting=_server_line(key, after))), writes=(write,)
+    )
+
+
+def _in_force(call: Call) -> str:
+    words, session = call.words, call.open_session
+    table = [_table_line(key, session.settings, words) for key in _TABLE] if session else []
+    return lines_of(
+        words("config.table", settings=table) if table else "",
+        words("config.server", settings=[_server_line(key, call) for key in _SERVER]),
+        words("config.how", prefix=call.prefix),
+    )
+
+
+def _table_line(key: str, settings: Settings, words: Words) -> str:
+    value = getattr(settings, key)
+    if isinstance(value, bool) or value == 0:
+        value = "on" if value else "off"
+    shown = worded_duration(value, words) if isinstance(value, int) else spelling(value, words)
+    return f"{_name(key, words)}={shown}"
+
+
+def _server_line(key: str, call: Call) -> str:
+    values = {
+        "prefix": call.typed_prefix,
+        "server_lang": spelling(call.server.lang or call.default_lang, call.words),
+        "move_fields": ",".join(call.server.move_fields or MOVE_FIELDS),
+    }
+    return f"{_name(key, call.words)}={values[key]}"
+
+
+def worded_duration(seconds: int, words: Words) -> str:
+    unit = next(unit for unit, length in _SECONDS.items() if seconds % length == 0)
+    return words(f"config.{unit}", count=seconds // _SECONDS[unit])

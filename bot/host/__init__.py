@@ -1,0 +1,1 @@
+"""The machine that the bot runs on: config, logs, files and signals."""

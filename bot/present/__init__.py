@@ -1,0 +1,1 @@
+"""Views and outcomes as text, controls, highlights and data for programs."""

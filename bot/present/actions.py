@@ -1,0 +1,124 @@
+"""Actions as text: worded for people, and typed out as the command that would declare them."""
+
+from collections.abc import Sequence
+
+from bot.words import Words
+from engine import actions as kinds
+from engine.actions import Action
+from engine.battle import Battle
+from engine.planning import Plan
+from engine.unit import Effect
+
+_TYPED_AS = {"take_out": "takeout", "hand_over": "give"}
+
+
+def deed_of(action: Action) -> str:
+    """Its id, whose name is the locale key `deed.<id>`."""
+    match action:
+        case kinds.Move():
+            return action.gait
+        case kinds.Attack() | kinds.Minor():
+            return action.verb
+        case kinds.Fly(level=0):
+            return "land"
+        case kinds.Dive(depth=0):
+            return "surface"
+        case kinds.Door():
+            return "open" if action.open else "close"
+        case kinds.Mount(cling=True):
+            return "cling"
+    names: dict[type, str] = {kinds.SetMode: "mode", kinds.UseSkill: "skill"}
+    return names.get(type(action), type(action).__name__.lower())
+
+
+def _objects(action: Action, view: Battle) -> list[object]:
+    """What the action is done to or with, in the order in which it is typed."""
+    units = [
+        view.by_id[unit].name
+        for field in ("targets", "target", "carrier", "after")
+        for unit in _many(getattr(action, field, None))
+        if unit in view.by_id
+    ]
+    match action:
+        case kinds.Support():
+            return [*units, action.effect.name]
+        case kinds.Minor() | kinds.UseSkill():
+            return [action.item if isinstance(action, kinds.Minor) else action.name, *units]
+        case kinds.Ward():
+            return [action.effect.name]
+    fields = ("to", "at", "direction", "level", "depth", "mode", "text")
+    return [*units, *(getattr(action, field, None) for field in fields)]
+
+
+def _many(value: int | tuple[int, ...] | None) -> tuple[int, ...]:
+    return value if isinstance(value, tuple) else () if value is None else (value,)
+
+
+def meaning(action: Action, view: Battle) -> str:
+    """The short English form that the JSON mode reports, such as `walk E3`."""
+    deed = deed_of(action)
+    parts = [_TYPED_AS.get(deed, deed), *(str(part) for part in _objects(action, view) if part)]
+    if isinstance(action, kinds.Move) and action.via:
+        parts += ["via", *map(str, action.via)]
+    if isinstance(action, kinds.Do):
+        parts.append(str(action.ap))
+    return " ".join(parts)
+
+
+def typed(actions: Sequence[Action], view: Battle) -> str:
+    """A command for a button. It leaves out an effect's figures, which no button offers."""
+    return ", ".join(_typed(action, view) for action in actions)
+
+
+def _typed(action: Action, view: Battle) -> str:
+    if isinstance(action, kinds.Minor) and action.target is not None:
+        return f"give {action.item} to {view.by_id[action.target].name}"
+    weapon = getattr(action, "weapon", None)
+    return meaning(action, view) + (f" with {weapon}" if weapon else "")
+
+
+def worded(action: Action, view: Battle, words: Words) -> str:
+    parts = [words(f"deed.{deed_of(action)}")]
+    for part in filter(None, _objects(action, view)):
+        if isinstance(action, kinds.SetMode):
+            parts.append(words(f"mode.{part}"))
+        elif part != parts[0]:  # An effect with no name of its own goes by the deed's.
+            parts.append(words.show(part))
+    if isinstance(action, kinds.Move) and action.via:
+        parts.append(words("action.via", cells=action.via))
+    if weapon := getattr(action, "weapon", None):
+        parts.append(words("action.weapon", name=weapon))
+    return " ".join(parts)
+
+
+def worded_all(actions: Sequence[Action], view: Battle, words: Words) -> str:
+    return words("action.then").join(worded(action, view, words) for action in actions)
+
+
+def worded_plan(planned: Plan, words: Words) -> str:
+    """Each action with its AP, where the ruleset counts in AP."""
+    view, parts = planned.after, []
+    for step in planned.steps:
+        action = step.action
+        if isinstance(action, kinds.Attack) and step.deed in ("shoot", "cast"):
+            action = kinds.Attack("shoot" if step.deed == "shoot" else "cast", action.targets)
+        text = worded(action, view, words)
+        counted = step.ap and view.rules.economy == "action_points"
+        parts.append(words("action.cost", action=text, ap=step.ap) if counted else text)
+    return words("action.then").join(parts)
+
+
+def worded_effect(effect: Effect, words: Words) -> str:
+    parts = [f"{words(f'stat.{stat}')}{value:+}" for stat, value in effect.changes.items()]
+    if effect.extra_hp:
+        parts.append(f"{words('stat.extra_hp')}+{effect.extra_hp}")
+    for element, value in effect.resist.items():
+        parts.append(
+            words("effect.resist", element=words(f"element.{element}"), value=f"{value:+}")
+        )
+    parts += [words(f"status.{status}") for status in effect.statuses]
+    if effect.strength:
+        parts.append(words("effect.strength", value=f"{effect.strength:+}"))
+    if effect.turns:
+        parts.append(words("effect.turns", turns=effect.turns))
+    return words("effect.detailed", name=effect.name, parts=parts) if parts else effect.name

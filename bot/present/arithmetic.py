@@ -1,0 +1,67 @@
+"""An attack's working, shown so that a player can check it."""
+
+from collections.abc import Mapping
+
+from bot.words import Words
+from engine.battle import Battle
+from engine.strike import Strike, Term
+from engine.unit import Unit, UnitId
+from engine.views import figures_veiled
+
+
+def worded_terms(terms: tuple[Term, ...], words: Words) -> str:
+    return "".join(_term(term, words) for term in terms)
+
+
+def _term(term: Term, words: Words) -> str:
+    side, _, status = term.name.partition("_")
+    if side in ("against", "own"):
+        name = words(f"term.{side}", status=words(f"status.{status}"))
+    else:
+        name = words(f"term.{term.name}")
+    op = "less" if term.op == "add" and term.value < 0 else term.op
+    return words(f"sum.{op}", name=name, value=abs(term.value) if op == "less" else term.value)
+
+
+def worded_sum(terms: tuple[Term, ...], result: int, words: Words) -> str:
+    working = worded_terms(terms, words)
+    return working if len(terms) == 1 else words("sum.equals", working=working, result=result)
+
+
+def strike_heading(strike: Strike, view: Battle, units: Mapping[UnitId, Unit], words: Words) -> str:
+    troops = view.rules.resolver == "troops"
+    notes = [] if troops else [strike.weapon.name or words("strike.unarmed")]
+    if view.options.facing:
+        notes.append(words(f"arc.{strike.arc}"))
+    notes.append(words("strike.distance", distance=strike.distance))
+    kind = "attack" if not strike.free else "counter" if troops else "free"
+    facts = {"attacker": units[strike.attacker], "target": units[strike.target], "notes": notes}
+    return words(f"strike.{kind}", **facts)
+
+
+def strike_figures(strike: Strike, view: Battle, words: Words) -> str:
+    """What must be rolled, before any die is."""
+    if not strike.terms or figures_veiled(view, strike.attacker, strike.target):
+        return ""
+    working = worded_sum(strike.terms, strike.rating, words)
+    return words(f"strike.figures.{view.rules.resolver}", working=working, defence=strike.defence)
+
+
+def strike_prospect(strike: Strike, view: Battle, words: Words) -> str:
+    """The figures, with the target's defence and the damage, for a preview or a manual table."""
+    if figures_veiled(view, strike.attacker, strike.target):
+        return words("strike.veiled")
+    parts = [strike_figures(strike, view, words)]
+    if view.rules.resolver == "troops":
+        return words("list.gap").join(
+            [*parts, words("strike.losses", troops=strike.damage_terms[0].value)]
+        )
+    if strike.chance is not None:
+        parts.append(words("strike.chance", chance=strike.chance))
+    if view.rules.resolver == "percentile":
+        defended = strike.defence is not None
+        parts.append(words("strike.defence" if defended else "strike.no_defence", n=strike.defence))
+    if view.rules.resolver != "manual" or strike.weapon.name:
+        working = strike.weapon.damage + worded_terms(strike.damage_terms, words)
+        parts.append(words("strike.damage", working=working))
+    return words("list.gap").join(filter(None, parts))

@@ -1,0 +1,102 @@
+"""The buttons and menus under a reply. They offer only what is legal."""
+
+from collections.abc import Sequence
+
+from bot.formats import catalog
+from bot.model.messages import Button, Control, Menu
+from bot.present.actions import typed, worded_all
+from bot.present.overlays import Prospects
+from bot.words import Words
+from engine.actions import Action, Gait
+from engine.battle import Battle
+from engine.corrections import contested
+from engine.guidance import Opening, may
+from engine.turns.economy import economy_of
+
+MENU_OPTIONS = 25
+_COMMAND_LENGTH = 70
+_LABEL_LENGTH = 80
+GAITS: tuple[Gait, ...] = ("walk", "run", "step")
+
+
+def button(label: str, command: str, *, primary: bool = False) -> Button:
+    short = label if len(label) <= _LABEL_LENGTH else label[: _LABEL_LENGTH - 1] + "…"
+    return Button(label=short, command=command, style="primary" if primary else "plain")
+
+
+def action_buttons(offers: Sequence[Sequence[Action]], view: Battle, words: Words) -> list[Button]:
+    buttons = (button(worded_all(offer, view, words), typed(offer, view)) for offer in offers)
+    return fitting(list(buttons))
+
+
+def fitting(buttons: list[Button]) -> list[Button]:
+    """Leaves out repeats, and the rare command that names make too long for a control to carry."""
+    short = {b.command: b for b in buttons if len(b.command) <= _COMMAND_LENGTH}
+    return list(short.values())
+
+
+def menu(label: str, options: list[Button]) -> list[Control]:
+    options = fitting(options)[:MENU_OPTIONS]
+    return [Menu(label=label, options=tuple(options))] if options else []
+
+
+def attack_menu(openings: Sequence[Opening], view: Battle, words: Words) -> list[Control]:
+    options = []
+    for opening in openings:
+        label, chance = worded_all(opening.actions, view, words), opening.plan.strikes[0].chance
+        label = label if chance is None else words("control.chance", label=label, chance=chance)
+        options.append(button(label, typed(opening.actions, view)))
+    return menu(words("control.attack"), options)
+
+
+def turn_controls(prospects: Prospects, words: Words) -> list[Control]:
+    view, unit = prospects.view, prospects.unit
+    controls = attack_menu(prospects.openings, view, words)
+    if economy_of(view).by_team:
+        controls.append(button(words("control.select"), "menu select"))
+    for gait in GAITS:
+        reach = prospects.reach(gait)
+        unbounded = reach is None and unit.move is None and gait == "walk" and may(view, unit, gait)
+        if unbounded or (reach and reach.stops):
+            controls.append(button(words(f"deed.{gait}"), f"menu {gait}"))
+    if not unit.down:
+        controls.append(button(words("control.more"), "menu more"))
+    if unit.player is None:
+        controls.append(button(words("npc.play_turn"), "auto"))
+    return [*controls, button(words("control.end"), "end", primary=True)]
+
+
+def defence_controls(words: Words) -> list[Control]:
+    return [
+        button(words("control.defend"), "defend", primary=True),
+        button(words("control.take"), "take"),
+    ]
+
+
+def confirm_controls(words: Words) -> list[Control]:
+    return [button(words("control.yes"), "yes", primary=True), button(words("control.no"), "no")]
+
+
+def lobby_controls(view: Battle, words: Words) -> list[Control]:
+    """Everything needed to get a battle started without typing."""
+    free = [button(unit.name, f"claim {unit.name}") for unit in view.units if not unit.player]
+    unclaimed = len(free) == len(view.units)
+    kinds = catalog.templates(catalog.base_of(view.rules).name, words.lang)
+    return [
+        *menu(words("control.claim"), free),
+        *menu(words("control.join"), [button(name, f"join {name}") for name in kinds]),
+        *menu(words("control.spawn"), [button(name, f"spawn {name}") for name in kinds]),
+        *([button(words("control.start"), "start", primary=True)] if view.units else []),
+        *([button(words("npc.play_alone"), "solo")] if unclaimed and contested(view) else []),
+    ]
+
+
+def decided(view: Battle) -> bool:
+    """One side has fallen, and no two that stand are hostile."""
+    teams = {unit.team for unit in view.units if unit.team is not None}
+    fallen = teams - {unit.team for unit in view.standing}
+    return view.started and bool(fallen) and not contested(view)
+
+
+def finish_control(words: Words) -> Button:
+    return Button(label=words("control.finish"), command="finish", style="danger")

@@ -1,0 +1,98 @@
+"""Events as lines of text."""
+
+from collections.abc import Mapping
+
+from msgspec.structs import asdict
+
+from bot.present.actions import worded_effect
+from bot.present.arithmetic import strike_figures, strike_heading, strike_prospect, worded_terms
+from bot.present.units import hp_of
+from bot.words import Words
+from engine import events as kinds
+from engine.battle import Battle
+from engine.events import Event
+from engine.unit import Unit, UnitId
+from engine.views import amount_veiled, veiled
+
+# The echo of a declaration, or the turn's announcement, already says these.
+_UNSAID = (
+    kinds.TurnBegan,
+    kinds.TurnEnded,
+    kinds.RoundBegan,
+    kinds.Moved,
+    kinds.Faced,
+    kinds.Flew,
+    kinds.Dived,
+    kinds.ModeSet,
+    kinds.DoorMoved,
+    kinds.Delayed,
+)
+
+
+class Narrator:
+    """`units` holds everyone whom an event may name, even one who has since been removed."""
+
+    def __init__(self, battle: Battle, units: Mapping[UnitId, Unit], words: Words) -> None:
+        self.battle, self.units, self.words = battle, units, words
+
+    def __call__(self, event: Event) -> str:
+        """Empty for an event that needs no line of its own."""
+        if isinstance(event, _UNSAID):
+            return ""
+        if isinstance(event, kinds.Struck):
+            return self._struck(event)
+        facts = asdict(event)
+        for field in ("unit", "target", "source"):
+            facts[field] = self.units.get(facts.get(field, 0))
+        key, more = self._variant(event)
+        return self.words(f"event.{key}", **facts | more) if key else ""
+
+    def _variant(self, event: Event) -> tuple[str, dict[str, object]]:
+        name, words = type(event).__name__, self.words
+        match event:
+            case kinds.Defended():
+                how = "taken" if event.roll is None else "avoided" if event.avoided else "failed"
+                return f"{name}.{how}", {"defence": event.strike.defence}
+            case kinds.Damaged() | kinds.Healed() if amount_veiled(self.battle, event):
+                return f"{name}.veiled", self._hp(event)
+            case kinds.Damaged():
+                worked = event.terms or event.dice != str(event.amount)
+                working = event.dice + worded_terms(event.terms, words)
+                plain = "troops" if self.battle.rules.resolver == "troops" else "plain"
+                facts = self._hp(event) | {"working": working}
+                return f"{name}.{'worked' if worked else plain}", facts
+            case kinds.Healed():
+                return f"{name}.{'rolled' if event.dice else 'plain'}", self._hp(event)
+            case kinds.EffectBegan():
+                return name, {"effect": worded_effect(event.effect, words)}
+            case kinds.EffectEnded():
+                return name, {"effect": event.effect.name}
+            case (
+                kinds.Fell(metres=figure) | kinds.Sought(found=figure) | kinds.Waited(bonus=figure)
+            ):
+                return f"{name}.{'some' if figure else 'none'}", {}
+            case kinds.Did():
+                return ("Sensed" if event.verb == "sense" else ""), {}
+            case kinds.CutShort():
+                return name, {"at": self.units[event.unit].at}
+        return name, {}
+
+    def _hp(self, event: kinds.Damaged | kinds.Healed) -> dict[str, object]:
+        unit = self.units[event.unit].changed(hp=event.hp)
+        if unit.id in self.battle.by_id and not event.secret:
+            unit = veiled(self.battle.with_units(unit)).by_id[unit.id]
+        return {"hp": hp_of(unit, self.battle, self.words)}
+
+    def _struck(self, event: kinds.Struck) -> str:
+        strike, battle, words = event.strike, self.battle, self.words
+        heading = strike_heading(strike, battle, self.units, words)
+        if event.hit is None:
+            left = words("strike.manual", target=self.units[strike.target])
+            return "\n".join(filter(None, (heading, strike_prospect(strike, battle, words), left)))
+        figures = strike_figures(strike, battle, words)
+        if event.roll is None:
+            return f"{heading}\n{figures}".rstrip()
+        verdict = words("strike.hit" if event.hit else "strike.miss")
+        facts = {"roll": event.roll, "total": event.roll + strike.rating, "verdict": verdict}
+        rolled = words(f"strike.roll.{battle.rules.resolver}", **facts)
+        return f"{heading}\n{figures}{words('list.gap')}{rolled}"

@@ -1,0 +1,71 @@
+"""The parts of a reply that are for programs."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from bot.present.controls import decided
+from engine.battle import Battle
+from engine.events import Defended, Event, Struck
+from engine.movement.speed import speed
+from engine.strike import Strike
+from engine.unit import Stat, Unit
+from engine.views import figures_veiled
+
+_STATS: tuple[Stat, ...] = ("max_hp", "hit", "defence", "armour")
+_METRES_A_FOOT = 0.3048
+
+
+def state_report(view: Battle) -> dict[str, Any]:
+    return {
+        "title": view.title,
+        "winner": _winner(view),
+        "round": view.round,
+        "turn": view.current.name if view.current else None,
+        "order": [view.by_id[unit].name for unit in view.order],
+        "units": {unit.name: _unit_report(view, unit) for unit in view.units},
+    }
+
+
+def _winner(view: Battle) -> str | None:
+    """Of allies who win together, the team that came first."""
+    teams = (unit.team for unit in view.standing if unit.team)
+    return next(teams, None) if decided(view) else None
+
+
+def _unit_report(view: Battle, unit: Unit) -> dict[str, Any]:
+    """A veiled unit's figures are null, and its `hp_band` runs from 0 (down) to 4 (unhurt)."""
+    return {
+        "at": str(unit.at),
+        "facing": str(unit.facing),
+        "hp": None if unit.veiled else unit.hp,
+        "extra_hp": None if unit.veiled else unit.extra_hp,
+        **({"hp_band": unit.hp} if unit.veiled else {}),
+        "ap": unit.ap_left,
+        "altitude": unit.altitude,
+        "down": unit.down,
+        "statuses": list(unit.conditions),
+        **{stat: None if unit.veiled else unit.stat(stat) for stat in _STATS},
+        "move": None if unit.veiled else speed(view, unit),
+        "initiative": unit.initiative,
+        "height": round(view.rules.altitudes[unit.altitude] / _METRES_A_FOOT),
+        "effects": [effect.name for effect in unit.effects],
+        "team": unit.team,
+        "player": unit.player,
+    }
+
+
+def attacks_report(battle: Battle, events: Iterable[Event]) -> list[dict[str, Any]]:
+    strikes: list[Strike] = []
+    for event in events:
+        if isinstance(event, Struck) or (isinstance(event, Defended) and not strikes):
+            strikes.append(event.strike)
+    return [
+        {
+            "attacker": battle.by_id[strike.attacker].name,
+            "target": battle.by_id[strike.target].name,
+            "rating": None if figures_veiled(battle, strike.attacker) else strike.rating,
+            "arc": strike.arc,
+            "free": strike.free,
+        }
+        for strike in strikes
+    ]

@@ -1,0 +1,134 @@
+"""A unit's state, the turn and the order, in words."""
+
+from collections.abc import Mapping
+
+from bot.present.actions import worded_effect
+from bot.words import Words
+from engine.battle import Battle
+from engine.combat.weapons import bands_of
+from engine.movement.ground import STEP
+from engine.movement.speed import speed
+from engine.turns.economy import economy_of
+from engine.turns.initiative import rolls_of
+from engine.turns.order import next_up
+from engine.unit import Stat, Unit, Weapon
+
+_STATS_SHOWN: dict[str, tuple[Stat, ...]] = {
+    "percentile": ("hit", "defence", "armour", "level"),
+    "d20": ("hit", "defence", "armour", "level"),
+    "troops": ("attack", "air_attack", "defence"),
+    "manual": (),
+}
+_WAITING_LISTED = 12
+
+
+def hp_of(unit: Unit, view: Battle, words: Words) -> str:
+    if unit.veiled:
+        return words(f"hp_band.{unit.hp}")
+    kind = "troops" if view.rules.resolver == "troops" else "hp"
+    text = words(f"unit.{kind}", hp=unit.hp, most=unit.stat("max_hp"))
+    return f"{text}+{unit.extra_hp}" if unit.extra_hp else text
+
+
+def budget_of(unit: Unit, view: Battle, words: Words) -> str:
+    """What is left of its turn."""
+    economy, turn = economy_of(view), view.turn_of(unit.id)
+    if view.rules.economy == "action_points":
+        return words("unit.ap", left=unit.ap_left, most=economy.ap(unit))
+    parts = []
+    if turn and (budget := economy.allowance(view, unit, turn, "walk").budget) is not None:
+        spent = economy.by_team and turn.deeds
+        parts.append(words("unit.move_left", cells=0 if spent else budget / STEP))
+    if view.rules.resolver != "manual":
+        parts.append(words("unit.actions", left=unit.ap_left))
+    return words("list.gap").join(parts)
+
+
+def conditions_of(unit: Unit, view: Battle, words: Words) -> list[str]:
+    notes = [words(f"status.{status}") for status in unit.statuses]
+    notes += [worded_effect(effect, words) for effect in unit.effects]
+    marks = {
+        "down": unit.down,
+        "hidden": unit.hidden,
+        "altitude": unit.altitude,
+        "depth": unit.depth,
+        "riding": view.by_id.get(unit.riding or 0),
+        "mode": unit.mode != "walk" and words(f"mode.{unit.mode}"),
+    }
+    return notes + [words(f"unit.{mark}", value=value) for mark, value in marks.items() if value]
+
+
+def unit_line(unit: Unit, view: Battle, words: Words, *, budget: bool = False) -> str:
+    place = words("unit.facing", at=unit.at, facing=unit.facing) if view.options.facing else unit.at
+    parts = [hp_of(unit, view, words), budget_of(unit, view, words) if budget else "", str(place)]
+    return words("list.gap").join(filter(None, [*parts, *conditions_of(unit, view, words)]))
+
+
+def turn_heading(view: Battle, unit: Unit, words: Words) -> str:
+    if economy_of(view).by_team:
+        waiting = [view.by_id[turn.unit].name for turn in view.turns if turn.unit != unit.id]
+        if len(waiting) > _WAITING_LISTED:
+            waiting[_WAITING_LISTED:] = ["…"]
+        following = words("turn.also", units=waiting) if waiting else ""
+    else:
+        later = next_up(view)
+        following = words("turn.next", unit=later) if later and later.id != unit.id else ""
+    lines = [words("turn.heading", round=view.round, unit=unit)]
+    lines += [unit_line(unit, view, words, budget=True), following]
+    return "\n".join(filter(None, lines))
+
+
+def order_lines(view: Battle, names: Mapping[str, str], words: Words) -> list[str]:
+    """Before the start, the units in the order in which they were added."""
+    units = [view.by_id[unit] for unit in view.order] if view.started else list(view.units)
+    lines = []
+    for place, unit in enumerate(units, start=1):
+        player = names.get(unit.player, unit.player) if unit.player else ""
+        facts = {"place": place, "unit": unit, "state": unit_line(unit, view, words)}
+        facts["mark"] = words("order.current") if view.current is unit else ""
+        facts["notes"] = [note for note in (team_name(unit.team, words), player) if note]
+        facts["roll"] = _rolls(unit, units, words)
+        lines.append(words("order.line", **facts))
+    return lines
+
+
+def _rolls(unit: Unit, units: list[Unit], words: Words) -> str:
+    """Its initiative, and only as many rerolls as part it from the units that are shown."""
+    if unit.initiative is None:
+        return ""
+    own, others = rolls_of(unit), [rolls_of(other) for other in units if other is not unit]
+    needed = 1
+    while needed < len(own) and any(rolls[:needed] == own[:needed] for rolls in others):
+        needed += 1
+    return words("order.roll", rolls=words("order.reroll").join(map(str, own[:needed])))
+
+
+def team_name(team: str | None, words: Words) -> str:
+    return words("team.none") if team is None else words.entries.get(f"team.named.{team}", team)
+
+
+def sheet_lines(unit: Unit, view: Battle, words: Words) -> list[str]:
+    lines = [words("unit.sheet", unit=unit, team=team_name(unit.team, words))]
+    lines.append(unit_line(unit, view, words, budget=True))
+    return lines if unit.veiled else [*lines, *stat_lines(unit, view, words)]
+
+
+def stat_lines(unit: Unit, view: Battle, words: Words) -> list[str]:
+    cells = speed(view, unit)
+    stats = [f"{words('stat.move')} {'∞' if cells is None else cells}"]
+    shown = _STATS_SHOWN[view.rules.resolver]
+    stats += [f"{words(f'stat.{stat}')} {unit.stat(stat)}" for stat in shown]
+    if view.rules.resolver == "troops":
+        stats.append(words("unit.range", least=unit.min_range, most=unit.max_range))
+    lines = [words("list.gap").join(stats)]
+    lines += [_weapon_line(weapon, view, words) for weapon in unit.weapons]
+    for skill in unit.skills:
+        lines.append(words(f"unit.skill.{skill.kind}", name=skill.name, percent=skill.percent))
+    return lines
+
+
+def _weapon_line(weapon: Weapon, view: Battle, words: Words) -> str:
+    notes = [weapon.damage, words("unit.bands", bands="/".join(map(str, bands_of(view, weapon))))]
+    notes += [words(f"element.{weapon.element}")] if weapon.element else []
+    notes += [words("unit.stowed")] if weapon.stowed else []
+    return words("unit.weapon", name=weapon.name, notes=notes)

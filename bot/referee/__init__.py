@@ -1,0 +1,1 @@
+"""What commands share: declaring, changing the battle, new units and stored things."""

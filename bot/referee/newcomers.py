@@ -1,0 +1,40 @@
+"""The sheets that the words of `join` and `spawn` ask for."""
+
+from bot.formats import catalog
+from bot.formats.values import Fields
+from bot.language.text import fold
+from bot.model.call import Call
+from bot.referee.arrivals import check_count, free_names, npc_team
+from bot.referee.sheets import read_sheet_line, template_names, with_saved
+from bot.words import LANGS
+from engine.refusal import Refusal
+
+
+async def spawned_sheets(call: Call) -> tuple[list[Fields], list[str]]:
+    """A sheet for each unit, and notes of what was guessed. Any past the last cell gather there."""
+    line = await read_sheet_line(call, call.args, several=True)
+    copies = line.count or len(line.cells) or 1
+    check_count(call.battle, copies)
+    if not line.sheet.get("name") and not line.sheet.get("template"):
+        raise Refusal(
+            "not_understood", "spawn_what", prefix=call.prefix, names=template_names(call)
+        )
+    sheet, saved = await with_saved(call, line.sheet)
+    sheet = {"team": npc_team(call.battle, sheet)} | sheet
+    base = sheet.get("name") or template_name(call, sheet)
+    names = free_names(call.battle, base, plain=copies == 1, hidden=bool(sheet.get("hidden")))
+    if copies == 1 and "name" in sheet and sheet.get("hidden"):
+        names = iter([base])
+    sheets = [sheet | {"name": next(names)} for _ in range(copies)]
+    for number, each in enumerate(sheets if line.cells else ()):
+        each["at"] = line.cells[min(number, len(line.cells) - 1)]
+    plain = "template" not in sheet and not saved
+    return sheets, [line.note, call.words("join.no_template", name=base) if plain else ""]
+
+
+def template_name(call: Call, sheet: Fields) -> str:
+    """In the language that it was typed in."""
+    typed = sheet["template"]
+    found = (catalog.template(typed, call.battle.rules, lang) for lang in (call.words.lang, *LANGS))
+    names = [str(template["name"]) for template in found if template] or [typed]
+    return next((name for name in names if fold(name) == fold(typed)), names[0])

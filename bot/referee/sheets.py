@@ -1,0 +1,261 @@
+"""A unit as it is typed in chat: a name, a template and a cell, then fields such as `hp=30`."""
+
+import re
+from dataclasses import dataclass
+
+from rapidfuzz import process
+
+from bot.formats import catalog
+from bot.formats.fields import is_field_name, measured_in_feet, name_of, parse_fields
+from bot.formats.values import Fields
+from bot.language.accounting import at_most_one, shortened, unused
+from bot.language.keywords import keyword, whole_number, without_particles
+from bot.language.names import read_cell
+from bot.language.quoting import is_quoted, unquoted, words_of
+from bot.language.text import fold
+from bot.model.call import Call
+from bot.referee.shelves import names_on, saved_character
+from bot.words import LANGS
+from engine.refusal import Refusal
+from engine.rules import Ruleset
+
+PLAYERS_TEAM = "blue"
+ENEMIES_TEAM = "red"
+_WORDS = 200
+_COPIES = re.compile(
+    r"(?:^|\s|(?<=[^\x00-\x7f]))[xｘXＸ×*＊]\s?(\d{1,6})(?=\s|$)|\s?(\d{1,6})体|^(\d{1,6})\s"
+)
+_OBJECT = re.compile("(?<=[^ぁ-ゖ])を(?=$|[ A-Za-zＡ-Ｚａ-ｚ])")
+_SUFFIX = re.compile(r"[a-z]|[0-9]+")
+
+
+@dataclass(frozen=True)
+class SheetLine:
+    sheet: Fields
+    """Its `at` is the first of the cells."""
+    cells: tuple[str, ...]
+    count: int | None
+    note: str
+    """What had to be guessed."""
+
+
+def rules_here(call: Call) -> Ruleset:
+    return call.battle.rules if call.open_session else catalog.ruleset(catalog.DEFAULT_RULESET)
+
+
+def template_of(call: Call, name: str) -> Fields | None:
+    return catalog.template(name, rules_here(call), call.words.lang)
+
+
+def template_names(call: Call) -> list[str]:
+    return catalog.templates(catalog.base_of(rules_here(call)).name, call.words.lang)
+
+
+async def read_sheet_line(
+    call: Call, text: str, *, several: bool = False, named: bool = False
+) -> SheetLine:
+    """`several` allows a count and more cells. A line that is `named` already holds no name."""
+    words = words_of(text)
+    if len(words) > _WORDS:
+        raise Refusal("too_big", "long_sheet", limit=_WORDS)
+    names = [word for word in words[: _first_field(words)] if is_quoted(word)]
+    at_most_one(names)
+    if names:
+        words.remove(names[0])
+        if named:
+            raise unused(names[0])
+    named = named or bool(names)
+    count, words = _take_count(call, words) if several else (None, words)
+    lead, cells, rest = _parts(words, named=named)
+    lead = [word for word in lead if not _is_courtesy(word)]
+    sheet = _take_marks(lead)
+    if several and count is None and lead and lead[-1].isdecimal() and _ends_in_kind(call, lead):
+        count = whole_number(lead.pop(), 1)
+    sheet |= await _name_and_template(call, lead, named=named)
+    sheet |= {"name": unquoted(names[0])} if names else {}
+    sheet |= {"at": cells[0]} if cells else {}
+    fields, note = read_fields(call, " ".join(rest))
+    for key in sheet.keys() & fields.keys():
+        raise Refusal("not_understood", "given_twice", field=name_of(key, call.words.lang))
+    if len(cells) > (count or len(cells) if several else 1):
+        raise Refusal("not_understood", "too_many_cells", cells=cells, count=count or 1)
+    return SheetLine(sheet | fields, tuple(cells), count, note)
+
+
+def read_fields(call: Call, text: str) -> tuple[Fields, str]:
+    """With a note if a speed was taken for feet, as it also is away from any table."""
+    feet = call.open_session is None or measured_in_feet(call.battle.options)
+    fields = parse_fields(text, feet=feet)
+    guessed = fields.get("move") != parse_fields(text).get("move")
+    return fields, call.words("sheet.feet", length=fields["move"]) if guessed else ""
+
+
+async def with_saved(call: Call, sheet: Fields) -> tuple[Fields, bool]:
+    """The sheet over the sender's saved character that it names, and whether there is one."""
+    key = "template" if "template" in sheet else "name"
+    saved = await saved_character(call, sheet[key]) if sheet.get(key) else None
+    if saved is None or (key == "template" and "name" in sheet and template_of(call, sheet[key])):
+        return sheet, False
+    return saved | {field: value for field, value in sheet.items() if field != key}, True
+
+
+def _take_count(call: Call, words: list[str]) -> tuple[int | None, list[str]]:
+    """`goblin x3`, `ゴブリン3体` and `3 goblins` are all three goblins."""
+    text = " ".join(words)
+    if not (match := _COPIES.search(text)):
+        return None, words
+    text = _COPIES.sub(" ", text, count=1)
+    if (again := _COPIES.search(text)) and not again[0].isupper():  # X5 may be a cell.
+        at_most_one([match[0], again[0]])
+    words = words_of(text)
+    for at, word in enumerate(words[: _first_field(words)]):
+        if not template_of(call, word) and template_of(call, word.removesuffix("s")):
+            words[at] = word.removesuffix("s")
+    return whole_number(match[match.lastindex or 0], 1), words
+
+
+def _ends_in_kind(call: Call, lead: list[str]) -> bool:
+    """The number in `goblin 3` is a count, and in `Guard 3` part of a name."""
+    return any(template_of(call, " ".join(lead[start:-1])) for start in range(len(lead) - 1))
+
+
+def _parts(words: list[str], *, named: bool) -> tuple[list[str], list[str], list[str]]:
+    """The words before the fields, the cells, and the fields. A first word like PC1 is a name."""
+    first = _first_field(words)
+    before, rest = words[:first], words[first:]
+    while len(rest) > 1 and _is_stray(*rest[-2:]):
+        before.insert(first, rest.pop())
+    lead: list[str] = []
+    cells: list[str] = []
+    for word in _OBJECT.sub(" ", " ".join(before)).split():
+        if (lead or named) and (found := _cells(word)):
+            cells += found
+            if lead and keyword(lead[-1], "particle", "and"):
+                lead.pop()
+        else:
+            lead.append(word)
+    return lead, cells, rest
+
+
+def _cells(word: str) -> list[str]:
+    """`C4`, `C4に` or `C4,D4`."""
+    cells = [read_cell(part) for part in re.split("[,、，と]", without_particles(word)) if part]
+    return [str(cell) for cell in cells] if all(cells) else []
+
+
+def _is_courtesy(word: str) -> bool:
+    """参加します and `join please` name nobody."""
+    return bool(keyword(word.rstrip("!！。"), "courtesy")) and not word.istitle()
+
+
+def _take_marks(lead: list[str]) -> Fields:
+    """`hidden` may stand anywhere. A team comes last, since a red dragon is on no red team."""
+    sheet: Fields = {"hidden": True} if any(keyword(word, "hidden") for word in lead) else {}
+    lead[:] = [word for word in lead if not keyword(word, "hidden")]
+    teams: list[str] = []
+    while lead and _team(lead[-1]) and (len(lead) > 1 or not lead[0].istitle()):
+        teams.insert(0, lead.pop())
+    at_most_one(teams)
+    return sheet | ({"team": _team(teams[0])} if teams else {})
+
+
+def _team(word: str) -> str | None:
+    return keyword(word, PLAYERS_TEAM, ENEMIES_TEAM)
+
+
+async def _name_and_template(call: Call, words: list[str], *, named: bool) -> Fields:
+    """`[NAME] TEMPLATE`, where a saved character will do for a template."""
+    saved, whole = set(map(fold, await names_on(call, "character"))), " ".join(words)
+    if fold(whole) not in saved:
+        words = _without_articles(call, words)
+        whole = " ".join(words)
+    if not words:
+        return {}
+    if template_of(call, whole) or fold(whole) in saved:
+        return {"template" if named or template_of(call, whole) else "name": whole}
+    if named:
+        raise _unknown_template(call, whole)
+    return _divided(call, words, saved)
+
+
+def _divided(call: Call, words: list[str], saved: set[str]) -> Fields:
+    """Words that are not all one template are a name, with or without one."""
+    whole = " ".join(words)
+    for cut in range(1, len(words)):
+        head, tail = " ".join(words[:cut]), " ".join(words[cut:])
+        if fold(head).endswith((",", "、")):  # A list of units, as in `goblin, orc`.
+            raise _unknown_template(call, whole)
+        if (template_of(call, tail) or fold(tail) in saved) and _is_name(words[:cut], tail):
+            return {"name": head, "template": tail}
+        if template_of(call, head) and _SUFFIX.fullmatch(fold(tail)):
+            return {"name": whole, "template": head}
+        if template_of(call, head) and _stands_out(words[cut:], head):
+            return {"name": tail, "template": head}
+    if _is_one_word(words):
+        return {"name": whole}
+    plainly_named = len(words) == 2 and not words[0].islower() and not _team(words[0])
+    raise _unknown_template(call, words[1] if plainly_named else whole)
+
+
+def _without_articles(call: Call, words: list[str]) -> list[str]:
+    """`an orc`, `as Mira` and `Mira the archer`, but not `Mira the Bold`."""
+    kept: list[str] = []
+    for at, word in reversed(list(enumerate(words))):
+        leads = kept and (at == 0 or template_of(call, " ".join(kept)))
+        if not (leads and word.islower() and keyword(word, "article")):
+            kept.insert(0, word)
+    return kept
+
+
+def _is_name(words: list[str], template: str) -> bool:
+    return (_is_one_word(words) and not _team(words[0])) or _stands_out(words, template)
+
+
+def _is_one_word(words: list[str]) -> bool:
+    """`Guard`, or `Guard B`."""
+    return len(words) == 1 or (len(words) == 2 and bool(_SUFFIX.fullmatch(fold(words[1]))))
+
+
+def _stands_out(name: list[str], template: str) -> bool:
+    """In `Old Tom orc` the capitals tell which words are the name."""
+    return all(word[0].isupper() for word in name) and not template[0].isupper()
+
+
+def _unknown_template(call: Call, text: str) -> Refusal:
+    base, text = catalog.base_of(rules_here(call)).name, shortened(text)
+    langs = [lang for lang in LANGS if (lang == "en") == text.isascii()]
+    names = [name for lang in langs for name in catalog.templates(base, lang)]
+    near = [name for name, _, _ in process.extract(text, names, processor=fold, limit=3)]
+    return Refusal("not_understood", "near_templates", text=text, near=near)
+
+
+def _first_field(words: list[str]) -> int:
+    """A field's name with no sign, as in `hp 30`, counts only after a name and before a value."""
+    for at, word in enumerate(words):
+        bare = 0 < at < len(words) - 1 and not keyword(word, "particle", "hidden")
+        if not is_quoted(word) and (_is_field(word) or (bare and is_field_name(word))):
+            return at - 1 if at and fold(word)[:1] in ("=", ":") else at
+    return len(words)
+
+
+def _is_stray(before: str, word: str) -> bool:
+    """In `hp=30 C4` the cell is no field, though `hp=30 AP4` is one. `hidden` may follow it."""
+    awaits_value = fold(before).endswith(("=", ":")) or (
+        is_field_name(before) and not keyword(before, "hidden")
+    )
+    return (
+        not awaits_value and bool(_cells(word) or keyword(word, "hidden")) and not _is_field(word)
+    )
+
+
+def _is_field(word: str) -> bool:
+    """`hp=30` is one even if misspelt, and `HP30` or `命中70` only if it begins as one."""
+    if not {"=", ":"}.isdisjoint(fold(word)):
+        return True
+    start = re.match(r"([^0-9+-]+)[+-]?[0-9]", fold(word))
+    if start is None or not is_field_name(start[1]):
+        return False
+    try:
+        return bool(parse_fields(word).keys() - {"name", "at"})
+    except Refusal:
+        return read_cell(word) is None

@@ -1,0 +1,147 @@
+"""From a message to the one handler that it is for."""
+
+from dataclasses import replace as changed
+
+import bot.commands.everything  # noqa: F401 - Importing a command registers it.
+from bot.access import stamps
+from bot.access.audience import betrays, check_gm, own_turn, touches_secrets, view_of
+from bot.commands.gm.timers import tick
+from bot.commands.lookup import after_prefix, find_command, near_commands
+from bot.commands.play.answering import question_for
+from bot.commands.play.rolling import roll_text
+from bot.commands.registry import Command
+from bot.language.accounting import is_filler
+from bot.language.reader import read
+from bot.language.reading import Unreadable, is_whole
+from bot.language.strangers import may_be_foreign
+from bot.model.call import CLOCK, Call, Outcome
+from bot.model.messages import IGNORED, Message
+from bot.model.session import Session
+from bot.present.posts import refused
+from bot.present.reports import state_report
+from bot.referee import replacing
+from bot.referee.declaring import Heard, declare
+from bot.table.listening import is_dice, is_listened_to, overhear
+from bot.table.requests import awaits_leave_from, minding_requests
+from engine.refusal import Refusal
+from engine.views import public_view
+
+_UNREAD = ("language.no_action", "language.unknown_word", "language.unused_word")
+_WITHOUT_A_BATTLE = frozenset(
+    {"new", "demo", "load", "help", "roll", "rules", "char", "encounters"}
+)
+_SUGGESTIONS = 3
+
+
+def concerns(message: Message, session: Session | None, prefix: str) -> bool:
+    """Whether a message could be for the bot at all."""
+    if message.addressed or after_prefix(message.text, prefix) is not None:
+        return True
+    return session is not None and (
+        is_dice(message.text, session)
+        or is_listened_to(session, message.user)
+        or awaits_leave_from(session, message.user)
+    )
+
+
+async def dispatch(call: Call) -> Outcome:
+    """The outcome, with the battle's state in its reply's data."""
+    outcome = await outcome_of(call)
+    session = outcome.session or call.open_session
+    state = state_report(view_of(session, call.user)) if session and not session.finished else None
+    return outcome.reporting(state=state)
+
+
+async def outcome_of(call: Call) -> Outcome:
+    return await replacing.minding_question(*_parsed(call), _carry_out)
+
+
+async def _carry_out(call: Call) -> Outcome:
+    call, command = _parsed(call)
+    try:
+        return await minding_requests(call, command, lambda: _route(call, command))
+    except Refusal as refusal:
+        return refused(call, refusal, privately=betrays(refusal) or touches_secrets(call))
+
+
+def _parsed(call: Call) -> tuple[Call, Command | None]:
+    """With its `line` and `args`, which stay empty for text that is not addressed to the bot."""
+    message = call.message
+    line = after_prefix(message.text, call.typed_prefix)
+    if message.addressed:
+        line = (message.text.strip() if line is None else line) or "help"
+    if not line:
+        return call, None
+    command, args = find_command(line)
+    return changed(call, line=line, args=args), command
+
+
+async def _route(call: Call, command: Command | None) -> Outcome:
+    if call.user == CLOCK:
+        return await tick(call)
+    if not call.line:
+        return await overhear(call)
+    if command is None or _may_be_a_sentence(call, command):
+        return await _unlisted(call, command)
+    return await _run(call, command)
+
+
+def _may_be_a_sentence(call: Call, command: Command) -> bool:
+    """`take the potion` may be one. `戦闘終了 お願いします` must not be read as ending a turn."""
+    if command.params or command.authority == "unit" or is_filler(call.args, command.name):
+        return False
+    return command.authority != "gm" or not call.line[: -len(call.args)][-1:].isspace()
+
+
+async def _run(call: Call, command: Command) -> Outcome:
+    if call.message.stamp:
+        stamps.check_battle(call)
+    if command.authority == "gm":
+        check_gm(call)
+    return await command.handler(call)
+
+
+async def _unlisted(call: Call, command: Command | None) -> Outcome:
+    """A line that is no command's name and arguments: dice, a sentence, or another bot's word."""
+    session, line = call.open_session, call.line
+    if command is None and is_dice(line, session):
+        return roll_text(call, line)
+    if session and (heard := await _as_declaration(call)):
+        return await declare(call, line, heard=heard)
+    if command and (session or call.line[: -len(call.args)][-1:].isspace()):
+        return await _run(call, command)
+    word = line.split()[0][:32]
+    near = [near for near in near_commands(word) if _could_apply(call, near)][:_SUGGESTIONS]
+    if not call.message.addressed and not (session and near):
+        return Outcome(IGNORED)
+    names = [call.prefix + near.names(call.words.lang)[0] for near in near]
+    reason = "near_command" if near else "unknown_command"
+    raise Refusal("not_understood", reason, word=word, near=names, prefix=call.prefix)
+
+
+def _could_apply(call: Call, command: Command) -> bool:
+    session = call.open_session
+    if session is None:
+        return command.name in _WITHOUT_A_BATTLE
+    if command.authority == "unit":
+        return session.battle.started and (call.is_gm or own_turn(session, call.user) is not None)
+    if command.authority == "answer":
+        return bool(session.battle.defence or question_for(session, call.user))
+    return command.authority == "anyone" or call.is_gm
+
+
+async def _as_declaration(call: Call) -> Heard | None:
+    """Judged on the public view, so that the answer is the same whoever is hidden."""
+    view = public_view(call.battle)
+    actor = view.current or next(iter(view.units), None)
+    if actor is None:
+        return None
+    reading = read(call.line, view, actor, commanded=True)
+    if is_whole(reading):
+        return Heard(actor, reading)
+    if may_be_foreign(call.line, view, actor):
+        # Said to the bot by name it is ours, but "unknown command" may explain it better.
+        explained = not isinstance(reading, Unreadable) or reading.refusal.reason not in _UNREAD
+        if not (call.message.addressed and explained):
+            return None
+    return Heard(actor, reading)

@@ -1,0 +1,70 @@
+"""Text with no prefix. It is read only from the player whose turn or answer is awaited."""
+
+from dataclasses import replace as changed
+
+from bot.access.audience import own_turn
+from bot.access.stamps import check_turn
+from bot.commands.play.answering import defender, question_for
+from bot.commands.play.rolling import roll_text
+from bot.commands.registry import COMMANDS
+from bot.language.names import read_cell
+from bot.language.reader import read, read_answer
+from bot.language.reading import Chatter
+from bot.model.call import Call, Outcome
+from bot.model.messages import IGNORED, UserId
+from bot.model.session import Session
+from bot.referee.declaring import act_on
+from engine.dice.notation import is_bare_roll
+from engine.dice.spacing import split_comment
+from engine.views import actor_view
+
+_SPEECH_MARKS = frozenset('「『"“')
+
+
+def is_dice(text: str, session: Session | None) -> bool:
+    """On a map tall enough, D66 is a cell."""
+    if not is_bare_roll(text):
+        return False
+    cell = read_cell(split_comment(text)[0])
+    return not (session and cell and cell in session.battle.board)
+
+
+def is_listened_to(session: Session, user: UserId) -> bool:
+    if not session.settings.listen or session.paused:
+        return False
+    if session.battle.defence:
+        return defender(session) == user
+    return question_for(session, user) is not None or own_turn(session, user) is not None
+
+
+async def overhear(call: Call) -> Outcome:
+    session, text = call.open_session, call.message.text
+    if session is None or not text.strip():
+        return Outcome(IGNORED)
+    if is_dice(text, session):
+        return roll_text(call, text)
+    if not is_listened_to(session, call.user):
+        return Outcome(IGNORED)
+    if name := _answer(session, call.user, heard := read_answer(text)):
+        return await COMMANDS[name].handler(changed(call, args=str(heard)))
+    actor = None if session.battle.defence else own_turn(session, call.user)
+    if actor is None:
+        return Outcome(IGNORED)
+    reading = read(text, actor_view(session.battle, actor), actor, commanded=False)
+    if isinstance(reading, Chatter):
+        spoke = not actor.hidden and not _SPEECH_MARKS.isdisjoint(text)
+        return Outcome(IGNORED, session, said=text) if spoke else Outcome(IGNORED)
+    check_turn(call)
+    return await act_on(call, actor, reading)
+
+
+def _answer(session: Session, user: UserId, heard: str | int | None) -> str | None:
+    """The command that an answer stands for, if it is one to what was asked."""
+    question = question_for(session, user)
+    if session.battle.defence:
+        return str(heard) if heard in ("defend", "take") else None
+    if question is None:
+        return None
+    if question.kind == "choose" and isinstance(heard, int):
+        return "choose"
+    return str(heard) if heard == "no" or (heard == "yes" and question.kind == "confirm") else None

@@ -1,0 +1,93 @@
+"""When a plain yes or no is the answer to a request to join. Every other question comes first."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import replace as changed
+
+from msgspec.structs import replace
+
+from bot.commands.registry import Command
+from bot.commands.setup.admission import ask_which, settle
+from bot.language.reader import read_answer
+from bot.model.call import Call, Outcome
+from bot.model.messages import UserId
+from bot.model.session import Session
+from bot.referee import replacing
+from engine.refusal import Refusal
+
+_IN_MIND = 600
+"""Seconds for which an "ok" with no prefix is taken to be about the request."""
+_UNANSWERED = ("nothing_asked", "not_your_question")
+
+
+def awaits_leave_from(session: Session, user: UserId) -> bool:
+    return bool(session.requests) and user in session.gms and session.settings.listen
+
+
+async def minding_requests(
+    call: Call, command: Command | None, route: Callable[[], Awaitable[Outcome]]
+) -> Outcome:
+    """The outcome of `route`, unless the message is a yes or no that only a request is left for."""
+    session = call.open_session
+    if session is None or not session.requests or (command and command.name == "admit"):
+        return await route()
+    word = _answer_in(call, command)
+    if word is None or replacing.standing(call):
+        return _noting_questions(call, await route())
+    others = session.question and session.question.user != call.user
+    if call.is_gm and others and not session.secret_question:
+        return ask_which(call, session.requests)
+    try:
+        outcome = await route()
+    except Refusal as refusal:
+        if refusal.reason not in _UNANSWERED or not _concerned(call):
+            raise
+    else:
+        if outcome.reply.status != "ignored":
+            return _noting_questions(call, outcome)
+    return await _answer(call, agreed=word == "yes")
+
+
+def _answer_in(call: Call, command: Command | None) -> str | None:
+    """A button says which question it answers."""
+    if call.message.stamp:
+        return None
+    if call.line:
+        heard = command.name if command else read_answer(call.line)
+    else:
+        listened_to = awaits_leave_from(call.session, call.user)
+        heard = read_answer(call.message.text) if listened_to else None
+    return str(heard) if heard in ("yes", "no") else None
+
+
+def _concerned(call: Call) -> bool:
+    return call.is_gm or any(request.user == call.user for request in call.session.requests)
+
+
+async def _answer(call: Call, *, agreed: bool) -> Outcome:
+    waiting = [r for r in call.session.requests if call.is_gm or r.user == call.user]
+    request, *more = waiting
+    if not call.is_gm:
+        return await settle(call, waiting[-1], agreed=agreed)
+    # One that was made while this answer waited in the queue has not been seen.
+    seen = call.arrived is not None and request.number <= call.arrived.requested
+    in_mind = request.asked is not None and (call.line or call.now - request.asked <= _IN_MIND)
+    if more or not seen or not in_mind:
+        return ask_which(call, waiting)
+    return await settle(call, request, agreed=agreed)
+
+
+def _noting_questions(call: Call, outcome: Outcome) -> Outcome:
+    """A late yes to a question that has lapsed must not let anyone in."""
+    session = outcome.session or call.session
+    if not call.is_gm or outcome.reply.status not in ("asked", "ok") or outcome.later:
+        return outcome
+    diverted = outcome.reply.status == "asked" and session.battle.defence == call.battle.defence
+    if diverted:
+        requests = tuple(replace(request, asked=None) for request in session.requests)
+    elif outcome.session or outcome.writes:
+        requests = tuple(replace(r, asked=r.asked or call.now) for r in session.requests)
+    else:
+        return outcome
+    if requests == session.requests:
+        return outcome
+    return changed(outcome, session=session.changed(requests=requests))

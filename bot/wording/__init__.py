@@ -1,1 +1,0 @@
-"""Events, refusals and state, put into the table's language."""
