@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable
 
 from bot.access.audience import acting_unit, view_of
-from bot.commands.registry import COMMANDS, Completer, Param
+from bot.commands.registry import COMMANDS, Param
 from bot.language.text import fold
-from bot.model.call import Call
+from bot.model.call import Call, Completer
 from bot.present.overlays import Prospects
 from engine.actions import Gait
 from engine.board.cell import in_order

@@ -10,11 +10,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 from bot.language.accounting import check_shape
-from bot.model.call import Call, Outcome
+from bot.model.call import Call, Completer, Outcome
 from bot.words import Lang, words_for
 
 Handler = Callable[[Call], Awaitable[Outcome]]
-Completer = Callable[[Call], Awaitable[list[str]]]
 Authority = Literal["unit", "answer", "anyone", "gm"]
 
 

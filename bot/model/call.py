@@ -78,6 +78,9 @@ class Call:
         return words_for(self.server.lang or self.message.lang or self.default_lang)
 
 
+Completer = Callable[[Call], Awaitable[list[str]]]
+
+
 @dataclass(frozen=True)
 class Outcome:
     """The table saves all of this in one transaction, and only then replies."""

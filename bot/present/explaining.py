@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from bot.access.audience import acting_unit
-from bot.commands.look.rulebook import topic_text, topics_of
 from bot.model.call import Call, Outcome
 from bot.present import controls
 from bot.present.actions import meaning, typed, worded_all, worded_plan
 from bot.present.arithmetic import strike_heading, strike_prospect
 from bot.present.overlays import plan_overlay
 from bot.present.posts import lines_of, post_for, scene_of, shown, view_about
+from bot.present.topics import topic_text, topics_of
 from bot.words import Words
 from engine.actions import Action
 from engine.acts.draft import Step

@@ -6,7 +6,6 @@ from dataclasses import replace as changed
 
 from msgspec.structs import replace
 
-from bot.commands.registry import Command
 from bot.language.accounting import is_filler
 from bot.language.reader import read_answer
 from bot.model.call import Call, Outcome
@@ -37,7 +36,7 @@ def ask(call: Call, text: str) -> Outcome:
     return changed(shown(post).replying(status="asked"), writes=(Ask(question=question),))
 
 
-async def minding_question(call: Call, command: Command | None, carry_out: CarryOut) -> Outcome:
+async def minding_question(call: Call, command: str | None, carry_out: CarryOut) -> Outcome:
     """Takes an answer to the sender's question. Any other command of theirs withdraws it."""
     question, stamp = standing(call), call.message.stamp
     answer = _answer(call, command) if call.asked else None
@@ -64,9 +63,9 @@ def standing(call: Call) -> Asked | None:
     return question if question.battle == (session.id if session else None) else None
 
 
-def _answer(call: Call, command: Command | None) -> str | None:
+def _answer(call: Call, command: str | None) -> str | None:
     if call.line and command:
-        heard: object = command.name if is_filler(call.args, command.name) else None
+        heard: object = command if is_filler(call.args, command) else None
     else:
         deaf = not call.line and call.open_session and not call.session.settings.listen
         heard = None if deaf else read_answer(call.line or call.message.text)

@@ -2,10 +2,9 @@
 
 import msgspec
 
-from bot.commands.registry import Completer
 from bot.formats.values import Fields
 from bot.language.text import fold
-from bot.model.call import Call
+from bot.model.call import Call, Completer
 from bot.model.store import Put, Shelf
 from engine import limits
 from engine.refusal import Refusal

@@ -53,7 +53,8 @@ async def dispatch(call: Call) -> Outcome:
 
 
 async def outcome_of(call: Call) -> Outcome:
-    return await replacing.minding_question(*_parsed(call), _carry_out)
+    call, command = _parsed(call)
+    return await replacing.minding_question(call, command.name if command else None, _carry_out)
 
 
 async def _carry_out(call: Call) -> Outcome:

@@ -7,7 +7,7 @@ from bot.host.config import Config, load_config
 from bot.words import words_for
 from engine.refusal import Refusal
 
-EXAMPLE = Path(__file__).parents[1] / "config.example.toml"
+EXAMPLE = Path(__file__).parents[2] / "config.example.toml"
 
 
 @pytest.fixture

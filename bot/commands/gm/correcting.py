@@ -5,7 +5,6 @@ import re
 from bot.access.audience import channel_view, display_names, leading_unit, named_unit, named_user
 from bot.commands import completion
 from bot.commands.completion import UNIT
-from bot.commands.look.rulebook import worded_value
 from bot.commands.registry import Param, command
 from bot.formats import fields
 from bot.formats.sheet import team
@@ -16,6 +15,7 @@ from bot.language.keywords import keyword, take_keywords, without_particles, wor
 from bot.language.names import is_reserved, read_cell
 from bot.language.quoting import unquoted
 from bot.model.call import Call, Outcome
+from bot.present.topics import worded_value
 from bot.present.units import team_name
 from bot.referee.change import Stage
 from bot.referee.sides import keep_side

@@ -1,7 +1,5 @@
 """The rules in force: showing them, explaining them, and the GM's changes to them."""
 
-from functools import cache
-
 from msgspec.structs import asdict
 from rapidfuzz import process
 
@@ -13,6 +11,7 @@ from bot.language.keywords import word_and_value
 from bot.language.text import fold
 from bot.model.call import Call, Outcome
 from bot.present.posts import lines_of, said
+from bot.present.topics import topic_text, topics_of, value_in_force, worded_value
 from bot.referee.change import Stage
 from bot.referee.sheets import rules_here
 from bot.words import LANGS, Words, words_for
@@ -21,37 +20,8 @@ from engine.refusal import Refusal
 from engine.rules import Options, Ruleset
 
 
-def worded_value(value: object, words: Words) -> str:
-    """The value of an option or a field, by a name that can be typed back."""
-    shown = words.show(value)
-    if not isinstance(value, bool | str):
-        return shown
-    return words.entries.get(f"value.{shown}") or name_of(shown, words.lang)
-
-
-def _in_force(rules: Ruleset, key: str, words: Words) -> str:
-    return worded_value(getattr(rules.options, key), words)
-
-
 def _option_values(key: str, words: Words) -> list[str]:
     return [worded_value(value, words) for value in fields.option_values(key)]
-
-
-def topic_text(topic: str, rules: Ruleset, prefix: str, words: Words) -> str:
-    options = {key: _in_force(rules, key, words) for key in Options.__struct_fields__}
-    return words(f"topic.{topic}.text", prefix=prefix, **options)
-
-
-def topics_of(rules: Ruleset, words: Words) -> list[str]:
-    """The topics that hold under a ruleset, or under the shipped one that it is built on."""
-    return list(_topics_under(catalog.base_of(rules).name, words))
-
-
-@cache
-def _topics_under(base: str, words: Words) -> tuple[str, ...]:
-    ids = [key.split(".")[1] for key in words.entries if key.startswith("topic.")]
-    holds = (t for t in ids if base in words.entries.get(f"topic.{t}.rulesets", base).split())
-    return tuple(dict.fromkeys(holds))
 
 
 def _topic_names(call: Call) -> list[str]:
@@ -72,7 +42,7 @@ async def rules(call: Call) -> Outcome:
     if topic := _topic(call.args, ruleset, words):
         lines += [f"📖 {_names(topic, words)[0]}", topic_text(topic, ruleset, call.prefix, words)]
     if key := find(call.args, Options.__struct_fields__):
-        value, values = _in_force(ruleset, key, words), _option_values(key, words)
+        value, values = value_in_force(ruleset, key, words), _option_values(key, words)
         option = name_of(key, words.lang)
         lines.append(words("rules.option", option=option, value=value, values=values or ["…"]))
     if not lines:
@@ -115,7 +85,7 @@ async def rule(call: Call) -> Outcome:
     word, value = word_and_value(call.args, usage)
     key, stage = fields.option_key(word), Stage.of(call)
     rules = fields.set_option(call.battle.rules, key, value)
-    old, new = (_in_force(each, key, call.words) for each in (call.battle.rules, rules))
+    old, new = (value_in_force(each, key, call.words) for each in (call.battle.rules, rules))
     facts = {"option": name_of(key, call.words.lang), "old": old, "new": new}
     stage.tell(call.words("correct.rule", **facts))
     if key != "zoc" and rules.options.zoc != call.battle.options.zoc:

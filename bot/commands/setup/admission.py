@@ -6,7 +6,6 @@ from msgspec.structs import replace
 
 from bot.access.audience import check_gm, display_names, gm_only, with_names
 from bot.commands import completion
-from bot.commands.look.rulebook import worded_value
 from bot.commands.registry import Param, command
 from bot.formats.exporting import sheet_of
 from bot.formats.vocabulary import name_of
@@ -17,6 +16,7 @@ from bot.model.messages import Control, Reply, UserId
 from bot.model.session import Request, Session
 from bot.present import controls
 from bot.present.posts import lines_of, post_for, said
+from bot.present.topics import worded_value
 from bot.present.units import conditions_of, hp_of, stat_lines, team_name
 from bot.referee.arrivals import free_names
 from bot.referee.change import Stage
