@@ -137,6 +137,16 @@ class Ruleset(Table, frozen=True, kw_only=True, dict=True):
     """The scenario fields of a unit that leaves them out."""
 
     @cached_property
+    def counts_troops(self) -> bool:
+        """HP are troops: they weigh in every blow, and leave no body when they are wiped out."""
+        return self.resolver == "troops"
+
+    @cached_property
+    def flies_by_altitude(self) -> bool:
+        """Flying, swimming and climbing follow from where a unit is, and are not modes."""
+        return self.flight == "altitude"
+
+    @cached_property
     def digest(self) -> str:
         """Its tables are not sorted first, since their order can matter."""
         return hashlib.sha256(json.encode(self)).hexdigest()

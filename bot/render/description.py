@@ -57,7 +57,7 @@ def _health(battle: Battle, unit: Unit, words: Words) -> str:
         return words("picture.legend.down")
     if unit.veiled:
         return words(f"hp_band.{unit.hp}")
-    key = "picture.troops" if battle.rules.resolver == "troops" else "picture.hp"
+    key = "picture.troops" if battle.rules.counts_troops else "picture.hp"
     extra = f"+{unit.extra_hp}" if unit.extra_hp else ""
     return words(key, hp=unit.hp, most=unit.stat("max_hp")) + extra
 

@@ -32,7 +32,7 @@ class Cast:
         self.targets = [(pieces[unit], odds) for unit, odds in overlay.targets if unit in pieces]
         self.blocked = [pieces[unit] for unit in overlay.blocked if unit in pieces]
         self.damage = [(pieces[unit], amount) for unit, amount in overlay.damage if unit in pieces]
-        self.counted = battle.rules.resolver == "troops"
+        self.counted = battle.rules.counts_troops
         self.badges = [
             (piece, badges)
             for piece in pieces.values()
