@@ -3,9 +3,9 @@
 from typing import Literal
 
 from bot.words import Lang
-from engine.battle import Battle
 from engine.board.cell import Cell
 from engine.unit import Record, UnitId
+from engine.views import View
 
 Theme = Literal["light", "dark"]
 Cells = tuple[Cell, ...]
@@ -40,8 +40,8 @@ class Overlay(Record, frozen=True, kw_only=True):
 
 
 class Scene(Record, frozen=True, kw_only=True):
-    battle: Battle
-    """A view: everything in it is drawn, and a hidden unit in it is marked as hidden."""
+    battle: View
+    """Everything in it is drawn, and a hidden unit in it is marked as hidden."""
     overlay: Overlay = Overlay()
     whole: bool = False
     """The whole map, not a crop to the action."""

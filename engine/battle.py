@@ -1,7 +1,7 @@
-"""The whole state of a battle, immutable. A view of one is a `Battle` too, less its secrets."""
+"""The whole state of a battle, immutable. Its changes keep its type, so a `View` stays one."""
 
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from msgspec.structs import replace
 
@@ -146,16 +146,16 @@ class Battle(Record, frozen=True, kw_only=True, dict=True):
     def riders(self, carrier: Unit) -> list[Unit]:
         return [unit for unit in self.units if unit.riding == carrier.id]
 
-    def changed(self, **fields: Any) -> "Battle":
+    def changed(self, **fields: Any) -> Self:
         return replace(self, **fields)
 
-    def with_units(self, *changed: Unit) -> "Battle":
+    def with_units(self, *changed: Unit) -> Self:
         new = {unit.id: unit for unit in changed}
         return replace(self, units=tuple([new.get(unit.id, unit) for unit in self.units]))
 
-    def with_turn(self, turn: Turn) -> "Battle":
+    def with_turn(self, turn: Turn) -> Self:
         turns = tuple([turn if old.unit == turn.unit else old for old in self.turns])
         return replace(self, turns=turns)
 
-    def with_options(self, **options: Any) -> "Battle":
+    def with_options(self, **options: Any) -> Self:
         return replace(self, rules=replace(self.rules, options=replace(self.options, **options)))

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from engine.actions import Action, Attack, AttackVerb, Gait, Move
 from engine.acts.moving import step_ap
-from engine.battle import Battle
 from engine.board.cell import Cell
 from engine.combat.arcs import arc_of, astride
 from engine.combat.resolvers import resolver_of
@@ -20,6 +19,7 @@ from engine.turns.deeds import ap_cost, objection
 from engine.turns.economy import economy_of
 from engine.turns.order import fresh_turn
 from engine.unit import Unit, Weapon
+from engine.views import View
 
 _PLACES_TRIED = 12
 """Of the cells from which a target is within reach, how many of the cheapest are planned."""
@@ -34,7 +34,7 @@ class Opening(NamedTuple):
     plan: Plan
 
 
-def on_its_turn(view: Battle, unit: Unit) -> Battle:
+def on_its_turn(view: View, unit: Unit) -> View:
     """The view with this unit to act: in the turn that it has open, or else in its next."""
     turn = view.turn_of(unit.id) or next((t for t in view.delayed if t.unit == unit.id), None)
     if turn is None:
@@ -44,12 +44,12 @@ def on_its_turn(view: Battle, unit: Unit) -> Battle:
     return view.changed(turns=(turn,), defence=None)
 
 
-def on_its_next_turn(view: Battle, unit: Unit) -> Battle:
+def on_its_next_turn(view: View, unit: Unit) -> View:
     rested, turn = fresh_turn(view, unit)
     return view.with_units(rested).changed(round=view.round or 1, turns=(turn,), defence=None)
 
 
-def legal(view: Battle, unit: Unit, actions: Sequence[Action]) -> Plan | None:
+def legal(view: View, unit: Unit, actions: Sequence[Action]) -> Plan | None:
     try:
         return plan(view, unit.id, actions)
     except Refusal as refusal:
@@ -58,7 +58,7 @@ def legal(view: Battle, unit: Unit, actions: Sequence[Action]) -> Plan | None:
         return None
 
 
-def may(view: Battle, unit: Unit, deed: str) -> bool:
+def may(view: View, unit: Unit, deed: str) -> bool:
     """Whether its turn still has room, and AP, for a kind of action."""
     turn = view.turn_of(unit.id)
     if turn is None or unit.down or view.defence or objection(view, unit, turn, deed):
@@ -66,7 +66,7 @@ def may(view: Battle, unit: Unit, deed: str) -> bool:
     return ap_cost(view, unit, deed) <= unit.ap_left
 
 
-def reach_for(view: Battle, unit: Unit, gait: Gait, like: Reach | None = None) -> Reach | None:
+def reach_for(view: View, unit: Unit, gait: Gait, like: Reach | None = None) -> Reach | None:
     """The range of a move that the unit may make now. One with no limit has none.
 
     `like` is another of its moves in this view, whose work can be shared.
@@ -84,7 +84,7 @@ def reach_for(view: Battle, unit: Unit, gait: Gait, like: Reach | None = None) -
     return (like.another(allowance) if like else Reach(view, unit, allowance)).shared()
 
 
-def _dear(view: Battle, unit: Unit, cells: int) -> bool:
+def _dear(view: View, unit: Unit, cells: int) -> bool:
     return step_ap(view, unit, cells * STEP) > unit.ap_left
 
 
@@ -95,7 +95,7 @@ class _Way(NamedTuple):
     reach: int
 
 
-def _ways(view: Battle, unit: Unit) -> Iterator[_Way]:
+def _ways(view: View, unit: Unit) -> Iterator[_Way]:
     """Each way to declare an attack for which the unit's turn has room."""
     for verb, weapon in resolver_of(view).arms(view, unit):
         if may(view, unit, verb):
@@ -103,11 +103,11 @@ def _ways(view: Battle, unit: Unit) -> Iterator[_Way]:
             yield _Way(verb, named, reach_of(view, weapon, verb))
 
 
-def _needs_naming(view: Battle, unit: Unit, verb: AttackVerb, weapon: Weapon) -> bool:
+def _needs_naming(view: View, unit: Unit, verb: AttackVerb, weapon: Weapon) -> bool:
     return resolver_of(view).arm(view, unit, verb) != (verb, weapon)
 
 
-def openings_here(view: Battle, unit: Unit) -> list[Opening]:
+def openings_here(view: View, unit: Unit) -> list[Opening]:
     """The attacks that it can make without moving or paying to turn."""
     ways, openings = list(_ways(view, unit)), []
     for target in view.enemies(unit) if ways else ():
@@ -119,30 +119,30 @@ def openings_here(view: Battle, unit: Unit) -> list[Opening]:
     return openings
 
 
-def _apart(view: Battle, unit: Unit, target: Unit) -> int:
+def _apart(view: View, unit: Unit, target: Unit) -> int:
     return gap(view, astride(view, unit), astride(view, target))
 
 
 def openings_after_walk(
-    view: Battle, unit: Unit, target: Unit, walk: Reach, most: int | None = None
+    view: View, unit: Unit, target: Unit, walk: Reach, most: int | None = None
 ) -> list[Opening]:
     """The attacks on a target that it can walk to and make, cheapest walk first."""
     return list(islice(_after_walk(view, unit, target, walk, _walking_ways(view, unit)), most))
 
 
-def nearest_openings(view: Battle, unit: Unit, targets: list[Unit], walk: Reach) -> list[Opening]:
+def nearest_openings(view: View, unit: Unit, targets: list[Unit], walk: Reach) -> list[Opening]:
     """The first of `openings_after_walk` for each target that has any."""
     ways = _walking_ways(view, unit)
     firsts = (next(_after_walk(view, unit, target, walk, ways), None) for target in targets)
     return [opening for opening in firsts if opening]
 
 
-def _walking_ways(view: Battle, unit: Unit) -> list[_Way]:
+def _walking_ways(view: View, unit: Unit) -> list[_Way]:
     return [way for way in _ways(view, unit) if view.rules.deeds[way.verb].after_moving]
 
 
 def _after_walk(
-    view: Battle, unit: Unit, target: Unit, walk: Reach, ways: list[_Way]
+    view: View, unit: Unit, target: Unit, walk: Reach, ways: list[_Way]
 ) -> Iterator[Opening]:
     places: dict[int, list[Cell]] = {}
     for verb, named, reach in ways:
@@ -154,7 +154,7 @@ def _after_walk(
                 yield Opening(target, actions, planned)
 
 
-def _places_near(view: Battle, unit: Unit, target: Unit, walk: Reach, reach: int) -> list[Cell]:
+def _places_near(view: View, unit: Unit, target: Unit, walk: Reach, reach: int) -> list[Cell]:
     unit, target = astride(view, unit), astride(view, target)
     distance, slack = view.board.grid.distance, reach + unit.width + target.width
     near = (cell for cell in walk.stops if distance(cell, target.at) <= slack)
@@ -162,12 +162,12 @@ def _places_near(view: Battle, unit: Unit, target: Unit, walk: Reach, reach: int
     return sorted(within, key=lambda cell: _preference(view, walk, cell, target))
 
 
-def _preference(view: Battle, walk: Reach, cell: Cell, target: Unit) -> tuple[float, ...]:
+def _preference(view: View, walk: Reach, cell: Cell, target: Unit) -> tuple[float, ...]:
     (x, y), (tx, ty) = view.board.grid.centre(cell), view.board.grid.centre(target.at)
     return walk.stops[cell], round((x - tx) ** 2 + (y - ty) ** 2, 6), *cell
 
 
-def approach(view: Battle, actor: Unit, target: Unit) -> Cell | None:
+def approach(view: View, actor: Unit, target: Unit) -> Cell | None:
     """The cell of this turn's walk that best closes on a target. None if there is no better one."""
     walk = _walk(view, actor)
     if walk is None or _apart(view, actor, target) <= 1:
@@ -177,7 +177,7 @@ def approach(view: Battle, actor: Unit, target: Unit) -> Cell | None:
     return closest_stop(walk, cells_of(view, target))
 
 
-def behind(view: Battle, actor: Unit, target: Unit) -> Cell | None:
+def behind(view: View, actor: Unit, target: Unit) -> Cell | None:
     """The cheapest cell beside a target and in its rear, within this turn's walk if any is."""
     far = Reach(view, actor, Allowance(_HORIZON))
     for walk in filter(None, (_walk(view, actor), far)):
@@ -203,7 +203,7 @@ def closest_stop(walk: Reach, goals: Sequence[Cell]) -> Cell | None:
     return None if best == start else best
 
 
-def _walk(view: Battle, unit: Unit) -> Reach | None:
+def _walk(view: View, unit: Unit) -> Reach | None:
     """The walk that the unit has or, so that the refusal can be shown, would have had."""
     for moment in (on_its_turn(view, unit), on_its_next_turn(view, unit)):
         if walk := reach_for(moment, moment.by_id[unit.id], "walk"):

@@ -15,6 +15,7 @@ from engine.refusal import Refusal
 from engine.strike import Strike
 from engine.turns.economy import economy_of
 from engine.unit import UnitId
+from engine.views import Rehearsal, View
 
 _ACTS: dict[type, Callable[[Draft, Any], None]] = {
     kinds.Move: moving.move,
@@ -44,7 +45,7 @@ _ACTS: dict[type, Callable[[Draft, Any], None]] = {
 class Plan:
     unit: UnitId
     steps: tuple[Step, ...]
-    after: Battle
+    after: View
     """The view as it will stand if no die or hidden unit changes anything."""
     forced: bool = False
 
@@ -65,13 +66,13 @@ class Plan:
         return any(step.falls for step in self.steps)
 
 
-def plan(view: Battle, unit: UnitId, actions: Sequence[Action], *, forced: bool = False) -> Plan:
+def plan(view: View, unit: UnitId, actions: Sequence[Action], *, forced: bool = False) -> Plan:
     """Checks a declaration whole. Raises the `Refusal` of the first part that is illegal."""
     if len(actions) > limits.CHAIN:
         raise Refusal("too_big", "chain_too_long", limit=limits.CHAIN)
     check_no_defence(view)
     open_turn(view, unit)
-    play = Play(view)
+    play = Rehearsal(view)
     steps: list[Step] = []
     try:
         _rehearse(play, unit, actions, steps, forced)
@@ -83,7 +84,7 @@ def plan(view: Battle, unit: UnitId, actions: Sequence[Action], *, forced: bool 
 
 
 def _rehearse(
-    play: Play, unit: UnitId, actions: Sequence[Action], steps: list[Step], forced: bool
+    play: Rehearsal, unit: UnitId, actions: Sequence[Action], steps: list[Step], forced: bool
 ) -> None:
     for action in actions:
         if steps and steps[-1].ends_turn:
@@ -98,7 +99,7 @@ def _rehearse(
         step.change(play)
 
 
-def plan_step(view: Battle, unit: UnitId, action: Action, *, forced: bool = False) -> Step:
+def plan_step(view: View, unit: UnitId, action: Action, *, forced: bool = False) -> Step:
     """Checks one action, apart from whether the unit has the AP for it."""
     draft = Draft(view, open_turn(view, unit), action, forced=forced)
     if draft.unit.down and not isinstance(action, kinds.End):
@@ -136,7 +137,7 @@ def pay(play: Play, unit: UnitId, step: Step) -> None:
         play.update_turn(unit, deeds=(*turn.deeds, step.deed))
 
 
-def _check_ap(view: Battle, unit: UnitId, steps: list[Step], forced: bool) -> None:
+def _check_ap(view: View, unit: UnitId, steps: list[Step], forced: bool) -> None:
     left, needed = view.by_id[unit].ap_left, sum(step.ap for step in steps)
     if needed <= left:
         return

@@ -3,17 +3,17 @@
 from collections.abc import Iterator, Sequence
 
 from engine.actions import Action, Attack, Face, Move
-from engine.battle import Battle
 from engine.combat.arcs import facing_toward
 from engine.guidance import approach, closest_stop, legal, openings_after_walk, reach_for
 from engine.planning import Plan
 from engine.unit import Unit
+from engine.views import View
 
 Actions = tuple[Action, ...]
 _OFFERS = 3
 
 
-def remedies(view: Battle, unit: Unit, actions: Sequence[Action]) -> list[Actions]:
+def remedies(view: View, unit: Unit, actions: Sequence[Action]) -> list[Actions]:
     """Legal declarations near an illegal one, best first. None of them falls."""
     done, planned = _legal_part(view, unit, actions)
     if done == len(actions):
@@ -30,7 +30,7 @@ def remedies(view: Battle, unit: Unit, actions: Sequence[Action]) -> list[Action
     return [offer for i, offer in enumerate(offers) if offer not in offers[:i]][:_OFFERS]
 
 
-def _legal_part(view: Battle, unit: Unit, actions: Sequence[Action]) -> tuple[int, Plan | None]:
+def _legal_part(view: View, unit: Unit, actions: Sequence[Action]) -> tuple[int, Plan | None]:
     best = None
     for count in range(len(actions)):
         if (planned := legal(view, unit, actions[: count + 1])) is None:
@@ -39,14 +39,14 @@ def _legal_part(view: Battle, unit: Unit, actions: Sequence[Action]) -> tuple[in
     return len(actions), best
 
 
-def _fixes(view: Battle, unit: Unit, action: Action) -> Iterator[Actions]:
+def _fixes(view: View, unit: Unit, action: Action) -> Iterator[Actions]:
     if isinstance(action, Move) and action.to in view.board:
         yield from _move_fixes(view, unit, action)
     elif isinstance(action, Attack):
         yield from _attack_fixes(view, unit, action)
 
 
-def _move_fixes(view: Battle, unit: Unit, move: Move) -> Iterator[Actions]:
+def _move_fixes(view: View, unit: Unit, move: Move) -> Iterator[Actions]:
     run = Move("run", move.to)
     ways: list[Actions] = [(Move("walk", move.to),), (Move("step", move.to),), (run,)]
     ways.append((Face(view.board.grid.toward(unit.at, move.to)), run))
@@ -55,7 +55,7 @@ def _move_fixes(view: Battle, unit: Unit, move: Move) -> Iterator[Actions]:
         yield (Move("walk", cell),)
 
 
-def _attack_fixes(view: Battle, unit: Unit, attack: Attack) -> Iterator[Actions]:
+def _attack_fixes(view: View, unit: Unit, attack: Attack) -> Iterator[Actions]:
     target = view.by_id.get(attack.targets[0]) if attack.targets else None
     if target is None or target.down or target.id == unit.id:
         return

@@ -1,27 +1,53 @@
 """The one place where secrets are removed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, NewType, TypeVar, cast
 
 from engine.battle import Battle
-from engine.events import Damaged, Healed
+from engine.events import Damaged, Event, Healed
+from engine.play import Play
 from engine.space import bearer_of
 from engine.unit import Unit, UnitId
 
 HP_BANDS = 4
 
+if TYPE_CHECKING:
+    # mypy crashes on a NewType of a struct, so it is shown the subclass that one stands for.
+    class View(Battle, frozen=True, kw_only=True):
+        """A battle as someone may know it. Only this module makes one."""
 
-def public_view(battle: Battle) -> Battle:
+else:
+    View = NewType("View", Battle)
+
+_State = TypeVar("_State", bound=Battle)
+
+
+class Rehearsal(Play):
+    """A play on a view. Nothing done to it can bring a secret in, so it stays a view."""
+
+    battle: View
+
+    def __init__(self, view: View) -> None:
+        super().__init__(view)
+
+
+def gm_view(battle: Battle) -> View:
+    """Nothing is kept from the GM."""
+    return cast(View, battle)
+
+
+def public_view(battle: Battle) -> View:
     """What the channel may know of where everyone is."""
     return _without(battle, lambda unit: True)
 
 
-def player_view(battle: Battle, player: str) -> Battle:
+def player_view(battle: Battle, player: str) -> View:
     """The public view, and the hidden units on the side of any unit of this player's."""
     own = [unit for unit in battle.units if unit.player == player]
     return _without(battle, lambda unit: not _on_side(battle, own, unit))
 
 
-def actor_view(battle: Battle, actor: Unit) -> Battle:
+def actor_view(battle: Battle, actor: Unit) -> View:
     """What a unit's actions are planned on.
 
     A visible unit's refusals and paths are public, so not even its hidden allies shape them.
@@ -30,7 +56,7 @@ def actor_view(battle: Battle, actor: Unit) -> Battle:
     return _without(battle, lambda unit: not _on_side(battle, own, unit))
 
 
-def veiled(view: Battle, player: str | None = None) -> Battle:
+def veiled(view: View, player: str | None = None) -> View:
     """With `enemy_hp = bands`, blurs the HP of units that are on no player's side."""
     if view.options.enemy_hp == "exact":
         return view
@@ -38,11 +64,16 @@ def veiled(view: Battle, player: str | None = None) -> Battle:
     return view.with_units(*(_veil(u) for u in view.units if not _on_side(view, played, u)))
 
 
+def public_events(events: Iterable[Event]) -> list[Event]:
+    """Those of which the channel may hear."""
+    return [event for event in events if not event.secret]
+
+
 def figures_veiled(battle: Battle, *units: UnitId) -> bool:
     """Whether a blow's arithmetic would give away the banded troops of any of these units."""
     if battle.rules.resolver != "troops":
         return False
-    seen = veiled(battle).by_id
+    seen = veiled(gm_view(battle)).by_id
     return any(unit in seen and seen[unit].veiled for unit in units)
 
 
@@ -51,7 +82,7 @@ def amount_veiled(battle: Battle, event: Damaged | Healed) -> bool:
     if event.secret or event.unit not in battle.by_id:
         return False
     if isinstance(event, Healed):
-        return veiled(battle).by_id[event.unit].veiled
+        return veiled(gm_view(battle)).by_id[event.unit].veiled
     return event.source is not None and figures_veiled(battle, event.unit)
 
 
@@ -69,15 +100,15 @@ def _on_side(battle: Battle, side: list[Unit], unit: Unit) -> bool:
     return any(battle.relation(member, unit) == "ally" for member in side)
 
 
-def _without(battle: Battle, unseen: Callable[[Unit], bool]) -> Battle:
+def _without(battle: Battle, unseen: Callable[[Unit], bool]) -> View:
     """Whoever knows of a hidden unit knows of its mount and fellow riders, on any team."""
     hidden = [unit for unit in battle.units if unit.hidden]
     known = {bearer_of(battle, unit).id for unit in hidden if not unseen(unit)}
     gone = {unit.id for unit in hidden if bearer_of(battle, unit).id not in known}
-    return without_units(battle, gone) if gone else battle
+    return cast(View, without_units(battle, gone) if gone else battle)
 
 
-def without_units(battle: Battle, gone: set[UnitId]) -> Battle:
+def without_units(battle: _State, gone: set[UnitId]) -> _State:
     def unlinked(unit: Unit) -> Unit:
         links = {name: None for name in ("riding", "owner") if getattr(unit, name) in gone}
         return unit.changed(**links) if links else unit

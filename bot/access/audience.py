@@ -14,19 +14,19 @@ from engine.planning import check_started
 from engine.refusal import Refusal
 from engine.turns.economy import economy_of
 from engine.unit import Unit
-from engine.views import player_view, public_view, veiled
+from engine.views import View, gm_view, player_view, public_view, veiled
 
 _WORDS_CHECKED = 20
 _USER_LENGTH = 200
 
 
-def channel_view(battle: Battle) -> Battle:
+def channel_view(battle: Battle) -> View:
     return veiled(public_view(battle))
 
 
-def view_of(session: Session, user: UserId) -> Battle:
+def view_of(session: Session, user: UserId) -> View:
     if user in session.gms:
-        return session.battle
+        return gm_view(session.battle)
     return veiled(player_view(session.battle, user), user)
 
 

@@ -3,15 +3,15 @@
 from typing import NamedTuple
 
 from engine.actions import Action, Move
-from engine.battle import Battle
 from engine.board.cell import Cell, Direction
 from engine.guidance import legal
 from engine.refusal import Refusal
 from engine.unit import Unit, UnitId
+from engine.views import View
 
 
 class Draft(NamedTuple):
-    view: Battle
+    view: View
     actor: Unit
     """As the actions so far would leave it."""
     actions: tuple[Action, ...] = ()
@@ -40,7 +40,7 @@ class Draft(NamedTuple):
         return self.view.board.grid.heading(actor.facing)
 
     @property
-    def scene(self) -> Battle:
+    def scene(self) -> View:
         return self.view.with_units(self.actor)
 
 

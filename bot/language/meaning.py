@@ -10,14 +10,14 @@ from bot.language.reading import MAX_OPTIONS, Ambiguity, Declaration
 from bot.language.targets import Side, candidates
 from engine import actions as act
 from engine import limits
-from engine.battle import Battle
 from engine.refusal import Refusal
 from engine.unit import Effect, Mode, Unit, UnitId
+from engine.views import View
 
 Meaning = Callable[[Draft, Clause], list[Draft]]
 
 
-def interpret(clauses: list[Clause], view: Battle, actor: Unit) -> Declaration | Ambiguity:
+def interpret(clauses: list[Clause], view: View, actor: Unit) -> Declaration | Ambiguity:
     drafts = [Draft(view, actor)]
     for clause in clauses[: limits.CHAIN + 1]:
         meaning = _MEANINGS[clause.verb]

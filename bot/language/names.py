@@ -9,11 +9,11 @@ from bot.language.roster import EXACT, NICKNAME, SOUND, Mention, roster_of
 from bot.language.text import Folded, fold, is_latin, skip
 from bot.language.vocabulary import after, lookup
 from engine import limits
-from engine.battle import Battle
 from engine.board.cell import Cell, names_a_cell
 from engine.refusal import Refusal
 from engine.space import cells_of
 from engine.unit import Unit
+from engine.views import View
 
 __all__ = [
     "find_unit",
@@ -41,19 +41,19 @@ def is_reserved(name: str) -> bool:
     return names_a_cell(fold(name).strip()) or read_direction(name) is not None
 
 
-def units_at(view: Battle, cell: Cell) -> list[Unit]:
+def units_at(view: View, cell: Cell) -> list[Unit]:
     """The fallen count only where nobody stands."""
     there = [unit for unit in view.units if cell in cells_of(view, unit)]
     return [unit for unit in there if not unit.down] or there
 
 
-def mention_at(folded: Folded, start: int, view: Battle, actor: Unit | None) -> Mention | None:
+def mention_at(folded: Folded, start: int, view: View, actor: Unit | None) -> Mention | None:
     """The longest reference to a unit that starts here, with its honorific or its quotes."""
     found = _mentions_at(folded, start, view, actor)
     return max(found, key=lambda mention: (mention.end, -mention.rank), default=None)
 
 
-def _mentions_at(folded: Folded, start: int, view: Battle, actor: Unit | None) -> list[Mention]:
+def _mentions_at(folded: Folded, start: int, view: View, actor: Unit | None) -> list[Mention]:
     text = folded.text
     found = _bare_mentions(folded, start, view, actor)
     if closer := _QUOTES.get(text[start : start + 1]):
@@ -63,7 +63,7 @@ def _mentions_at(folded: Folded, start: int, view: Battle, actor: Unit | None) -
     return found
 
 
-def _bare_mentions(folded: Folded, start: int, view: Battle, actor: Unit | None) -> list[Mention]:
+def _bare_mentions(folded: Folded, start: int, view: View, actor: Unit | None) -> list[Mention]:
     text, roster = folded.text, roster_of(view)
     found = roster.mentions(folded, start)
     if cell := cell_at(text, start):
@@ -76,7 +76,7 @@ def _bare_mentions(folded: Folded, start: int, view: Battle, actor: Unit | None)
     return [m._replace(end=after("names", "honorific", text, m.end) or m.end) for m in found]
 
 
-def match_units(text: str, view: Battle, actor: Unit | None = None) -> list[Unit]:
+def match_units(text: str, view: View, actor: Unit | None = None) -> list[Unit]:
     """The units that the whole text may mean."""
     folded = Folded(text.strip())
     mention = mention_at(folded, 0, view, actor)
@@ -85,11 +85,11 @@ def match_units(text: str, view: Battle, actor: Unit | None = None) -> list[Unit
     return [view.by_id[id_] for id_ in mention.ids]
 
 
-def find_unit(text: str, view: Battle, actor: Unit | None = None) -> Unit:
+def find_unit(text: str, view: View, actor: Unit | None = None) -> Unit:
     return _only(match_units(text, view, actor), text.strip(), view)
 
 
-def split_unit(text: str, view: Battle, actor: Unit | None = None) -> tuple[Unit, str]:
+def split_unit(text: str, view: View, actor: Unit | None = None) -> tuple[Unit, str]:
     """The unit named at the start, and the rest as it was typed."""
     folded = Folded(text.strip())
     mention = _run_together(folded, view, mention_at(folded, 0, view, actor))
@@ -122,7 +122,7 @@ def _before_a_figure(folded: Folded, longest: Mention, mentions: list[Mention]) 
     return longest._replace(ids=plain.ids + longest.ids) if in_a_sum or not rest else longest
 
 
-def _run_together(folded: Folded, view: Battle, mention: Mention | None) -> Mention | None:
+def _run_together(folded: Folded, view: View, mention: Mention | None) -> Mention | None:
     """In ゴブリンAhp the letter ends a name, though no space follows it."""
     for unit in view.units:
         name = fold(unit.name)
@@ -142,7 +142,7 @@ def _cuts_a_word(folded: Folded, mention: Mention) -> bool:
     return mention.rank > NICKNAME and "ァ" <= following <= "ー"
 
 
-def _only(units: list[Unit], text: str, view: Battle) -> Unit:
+def _only(units: list[Unit], text: str, view: View) -> Unit:
     if not units:
         raise unknown_unit(text, view)
     if len(units) > 1:
@@ -150,13 +150,13 @@ def _only(units: list[Unit], text: str, view: Battle) -> Unit:
     return units[0]
 
 
-def near_misses(text: str, view: Battle) -> list[Unit]:
+def near_misses(text: str, view: View) -> list[Unit]:
     names = [fold(unit.name) for unit in view.units]
     found = process.extract(fold(text), names, scorer=fuzz.ratio, limit=3, score_cutoff=60)
     return [view.units[index] for _, _, index in found]
 
 
-def unknown_unit(text: str, view: Battle) -> Refusal:
+def unknown_unit(text: str, view: View) -> Refusal:
     name = text.strip('"“”「」')[: limits.NAME_LENGTH]
     if not name:
         return Refusal("not_understood", "language.no_name")

@@ -14,9 +14,9 @@ from bot.language.typed import misuse, parse_typed
 from bot.language.vocabulary import after, lookup
 from engine import limits
 from engine.actions import Attack
-from engine.battle import Battle
 from engine.refusal import Refusal
 from engine.unit import Unit
+from engine.views import View
 
 Answer = Literal["yes", "no", "defend", "take"]
 
@@ -26,7 +26,7 @@ _REPHRASED = ({"yes", "defend"}, {"yes", "take"}, {"no", "take"})
 _PAUSES = " \n,、。.!~ーっ"
 
 
-def read(text: str, view: Battle, actor: Unit, *, commanded: bool) -> Reading:
+def read(text: str, view: View, actor: Unit, *, commanded: bool) -> Reading:
     """`commanded` text is certainly meant for the bot, so it is never chatter."""
     if len(text) > limits.MESSAGE_LENGTH:
         refusal = Refusal("too_big", "language.long_message", limit=limits.MESSAGE_LENGTH)
@@ -37,7 +37,7 @@ def read(text: str, view: Battle, actor: Unit, *, commanded: bool) -> Reading:
         return Unreadable(refusal)
 
 
-def _command(folded: Folded, view: Battle, actor: Unit) -> Reading:
+def _command(folded: Folded, view: View, actor: Unit) -> Reading:
     if clauses := parse_typed(folded, view, actor):
         return interpret(clauses, view, actor)
     prose = Prose(folded, view, actor, commanded=True)
@@ -53,7 +53,7 @@ def _command(folded: Folded, view: Battle, actor: Unit) -> Reading:
     raise misuse(folded, refusal) or refusal
 
 
-def _remark(folded: Folded, view: Battle, actor: Unit) -> Reading:
+def _remark(folded: Folded, view: View, actor: Unit) -> Reading:
     with suppress(Refusal):
         # Any talk fits a command's free text, but an effect's figures show that it was meant.
         signed = "+" in folded.text or "-" in folded.text
@@ -71,7 +71,7 @@ def _remark(folded: Folded, view: Battle, actor: Unit) -> Reading:
     return _inquiry(prose) or Chatter()
 
 
-def _checked(reading: Declaration | Ambiguity, view: Battle, actor: Unit) -> Reading:
+def _checked(reading: Declaration | Ambiguity, view: View, actor: Unit) -> Reading:
     """A blow at a friend is more often a joke than an order, so it is asked about."""
     for action in reading.actions if isinstance(reading, Declaration) else ():
         targets = action.targets if isinstance(action, Attack) else ()

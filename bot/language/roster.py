@@ -10,8 +10,8 @@ from bot.language.sounds import Sound, alike, romanise, sound_of
 from bot.language.text import Folded, fold, is_boundary, is_kana, is_kanji, is_latin, skip
 from bot.language.trie import Trie
 from bot.language.vocabulary import after, load, lookup, split
-from engine.battle import Battle
 from engine.unit import UnitId
+from engine.views import View
 
 EXACT, NICKNAME, WHOLE, PART, SOUND = range(5)
 """How closely a mention matches, best first."""
@@ -134,7 +134,7 @@ class Roster:
             yield Mention(counted or end, ids, stem.rank)
 
 
-def roster_of(view: Battle) -> Roster:
+def roster_of(view: View) -> Roster:
     return _roster(tuple([(unit.id, unit.name, unit.nicknames) for unit in view.units]))
 
 

@@ -7,8 +7,8 @@ from bot.language.prose.lexer import lex
 from bot.language.prose.tokens import CONTENT, NOTHING
 from bot.language.text import Folded
 from bot.language.typed import starts_typed
-from engine.battle import Battle
 from engine.unit import Unit
+from engine.views import View
 
 _FLAG = re.compile(r"(?<!\S)--?[a-z]")
 _COMMAND_WORD = re.compile(r"(?!I )[A-Za-z][A-Za-z0-9_]*(?!\S)")
@@ -16,7 +16,7 @@ _ON_THE_BOARD = frozenset({"unit", "cell", "length", "heading", "weapon", "skill
 _LOOKED_AT = 200
 
 
-def may_be_foreign(text: str, view: Battle, actor: Unit) -> bool:
+def may_be_foreign(text: str, view: View, actor: Unit) -> bool:
     """It has a flag, or names nothing on the board, or starts with a word that is none of ours."""
     folded = Folded(text[:_LOOKED_AT])
     if _FLAG.search(folded.text):

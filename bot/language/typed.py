@@ -18,10 +18,10 @@ from bot.language.text import Folded, fold, is_boundary, skip
 from bot.language.trie import Trie
 from bot.language.vocabulary import after, load, lookup, split
 from engine import limits
-from engine.battle import Battle
 from engine.movement.speed import in_cells
 from engine.refusal import Refusal
 from engine.unit import Unit
+from engine.views import View
 
 _LINK = re.compile(r"(?:(?:[,、;→\n]|->|(?<![a-z])(?:and )?then(?![a-z])) *)+")
 _COST = re.compile(r"(?:ap ?)?(?<![0-9-])(?<![a-oq-z])([0-9]{1,6}) ?(?:ap)? *$")
@@ -36,7 +36,7 @@ def _commands() -> Trie[str]:
     return Trie((word, verb) for verb in commands for word in split(commands[verb]["words"]))
 
 
-def parse_typed(folded: Folded, view: Battle, actor: Unit) -> list[Clause] | None:
+def parse_typed(folded: Folded, view: View, actor: Unit) -> list[Clause] | None:
     """None unless all of the text is in the typed grammar."""
     return _Parser(folded, view, actor).chain()
 
@@ -57,7 +57,7 @@ def misuse(folded: Folded, complaint: Refusal) -> Refusal | None:
 class _Parser:
     """Each argument's method fills its slot and moves on if it finds one, and says whether."""
 
-    def __init__(self, folded: Folded, view: Battle, actor: Unit) -> None:
+    def __init__(self, folded: Folded, view: View, actor: Unit) -> None:
         self.folded, self.text = folded, folded.text
         self.view, self.actor = view, actor
         self.at = 0

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from bot.words import Words
 from engine import actions as kinds
 from engine.actions import Action
-from engine.battle import Battle
 from engine.planning import Plan
 from engine.unit import Effect
+from engine.views import View
 
 _TYPED_AS = {"take_out": "takeout", "hand_over": "give"}
 
@@ -31,7 +31,7 @@ def deed_of(action: Action) -> str:
     return names.get(type(action), type(action).__name__.lower())
 
 
-def _objects(action: Action, view: Battle) -> list[object]:
+def _objects(action: Action, view: View) -> list[object]:
     """What the action is done to or with, in the order in which it is typed."""
     units = [
         view.by_id[unit].name
@@ -54,7 +54,7 @@ def _many(value: int | tuple[int, ...] | None) -> tuple[int, ...]:
     return value if isinstance(value, tuple) else () if value is None else (value,)
 
 
-def meaning(action: Action, view: Battle) -> str:
+def meaning(action: Action, view: View) -> str:
     """The short English form that the JSON mode reports, such as `walk E3`."""
     deed = deed_of(action)
     parts = [_TYPED_AS.get(deed, deed), *(str(part) for part in _objects(action, view) if part)]
@@ -65,19 +65,19 @@ def meaning(action: Action, view: Battle) -> str:
     return " ".join(parts)
 
 
-def typed(actions: Sequence[Action], view: Battle) -> str:
+def typed(actions: Sequence[Action], view: View) -> str:
     """A command for a button. It leaves out an effect's figures, which no button offers."""
     return ", ".join(_typed(action, view) for action in actions)
 
 
-def _typed(action: Action, view: Battle) -> str:
+def _typed(action: Action, view: View) -> str:
     if isinstance(action, kinds.Minor) and action.target is not None:
         return f"give {action.item} to {view.by_id[action.target].name}"
     weapon = getattr(action, "weapon", None)
     return meaning(action, view) + (f" with {weapon}" if weapon else "")
 
 
-def worded(action: Action, view: Battle, words: Words) -> str:
+def worded(action: Action, view: View, words: Words) -> str:
     parts = [words(f"deed.{deed_of(action)}")]
     for part in filter(None, _objects(action, view)):
         if isinstance(action, kinds.SetMode):
@@ -91,7 +91,7 @@ def worded(action: Action, view: Battle, words: Words) -> str:
     return " ".join(parts)
 
 
-def worded_all(actions: Sequence[Action], view: Battle, words: Words) -> str:
+def worded_all(actions: Sequence[Action], view: View, words: Words) -> str:
     return words("action.then").join(worded(action, view, words) for action in actions)
 
 

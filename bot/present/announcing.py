@@ -7,18 +7,18 @@ from bot.present.controls import decided
 from bot.present.posts import lines_of
 from bot.present.units import team_name, turn_heading, unit_line
 from bot.words import Words
-from engine.battle import Battle
 from engine.turns.economy import economy_of
 from engine.unit import Unit
+from engine.views import View
 
 
-def turn_mark(view: Battle) -> tuple[int, int, bool] | None:
+def turn_mark(view: View) -> tuple[int, int, bool] | None:
     """Differs between any two turns that follow one another."""
     return (view.round, view.turns[0].unit, view.turns[0].delayed) if view.turns else None
 
 
 def announcement(
-    session: Session, before: Battle, view: Battle, sender: UserId, words: Words
+    session: Session, before: View, view: View, sender: UserId, words: Words
 ) -> tuple[str, tuple[UserId, ...]]:
     verdict = _victory_line(view, words) if decided(view) and not decided(before) else ""
     if view.defence:
@@ -33,7 +33,7 @@ def announcement(
     return lines_of(verdict, heading), _turn_pings(session, view.current, sender)
 
 
-def awaited_line(view: Battle, words: Words) -> str:
+def awaited_line(view: View, words: Words) -> str:
     if view.defence:
         strike = view.defence.strike
         return words("turn.defend", unit=view.by_id[strike.target], defence=strike.defence)
@@ -43,12 +43,12 @@ def awaited_line(view: Battle, words: Words) -> str:
     return words("turn.goes_on", unit=view.current, state=state)
 
 
-def standing_teams(view: Battle, words: Words) -> list[str]:
+def standing_teams(view: View, words: Words) -> list[str]:
     teams = dict.fromkeys(unit.team for unit in view.standing if unit.team is not None)
     return [team_name(team, words) for team in teams]
 
 
-def _victory_line(view: Battle, words: Words) -> str:
+def _victory_line(view: View, words: Words) -> str:
     winners = standing_teams(view, words)
     return words("turn.victory", teams=winners) if winners else words("turn.all_down")
 

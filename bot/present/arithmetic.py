@@ -3,10 +3,9 @@
 from collections.abc import Mapping
 
 from bot.words import Words
-from engine.battle import Battle
 from engine.strike import Strike, Term
 from engine.unit import Unit, UnitId
-from engine.views import figures_veiled
+from engine.views import View, figures_veiled
 
 
 def worded_terms(terms: tuple[Term, ...], words: Words) -> str:
@@ -28,7 +27,7 @@ def worded_sum(terms: tuple[Term, ...], result: int, words: Words) -> str:
     return working if len(terms) == 1 else words("sum.equals", working=working, result=result)
 
 
-def strike_heading(strike: Strike, view: Battle, units: Mapping[UnitId, Unit], words: Words) -> str:
+def strike_heading(strike: Strike, view: View, units: Mapping[UnitId, Unit], words: Words) -> str:
     troops = view.rules.resolver == "troops"
     notes = [] if troops else [strike.weapon.name or words("strike.unarmed")]
     if view.options.facing:
@@ -39,7 +38,7 @@ def strike_heading(strike: Strike, view: Battle, units: Mapping[UnitId, Unit], w
     return words(f"strike.{kind}", **facts)
 
 
-def strike_figures(strike: Strike, view: Battle, words: Words) -> str:
+def strike_figures(strike: Strike, view: View, words: Words) -> str:
     """What must be rolled, before any die is."""
     if not strike.terms or figures_veiled(view, strike.attacker, strike.target):
         return ""
@@ -47,7 +46,7 @@ def strike_figures(strike: Strike, view: Battle, words: Words) -> str:
     return words(f"strike.figures.{view.rules.resolver}", working=working, defence=strike.defence)
 
 
-def strike_prospect(strike: Strike, view: Battle, words: Words) -> str:
+def strike_prospect(strike: Strike, view: View, words: Words) -> str:
     """The figures, with the target's defence and the damage, for a preview or a manual table."""
     if figures_veiled(view, strike.attacker, strike.target):
         return words("strike.veiled")

@@ -8,10 +8,10 @@ from bot.present.actions import typed, worded_all
 from bot.present.overlays import Prospects
 from bot.words import Words
 from engine.actions import Action, Gait
-from engine.battle import Battle
 from engine.corrections import contested
 from engine.guidance import Opening, may
 from engine.turns.economy import economy_of
+from engine.views import View
 
 MENU_OPTIONS = 25
 _COMMAND_LENGTH = 70
@@ -24,7 +24,7 @@ def button(label: str, command: str, *, primary: bool = False) -> Button:
     return Button(label=short, command=command, style="primary" if primary else "plain")
 
 
-def action_buttons(offers: Sequence[Sequence[Action]], view: Battle, words: Words) -> list[Button]:
+def action_buttons(offers: Sequence[Sequence[Action]], view: View, words: Words) -> list[Button]:
     buttons = (button(worded_all(offer, view, words), typed(offer, view)) for offer in offers)
     return fitting(list(buttons))
 
@@ -40,7 +40,7 @@ def menu(label: str, options: list[Button]) -> list[Control]:
     return [Menu(label=label, options=tuple(options))] if options else []
 
 
-def attack_menu(openings: Sequence[Opening], view: Battle, words: Words) -> list[Control]:
+def attack_menu(openings: Sequence[Opening], view: View, words: Words) -> list[Control]:
     options = []
     for opening in openings:
         label, chance = worded_all(opening.actions, view, words), opening.plan.strikes[0].chance
@@ -77,7 +77,7 @@ def confirm_controls(words: Words) -> list[Control]:
     return [button(words("control.yes"), "yes", primary=True), button(words("control.no"), "no")]
 
 
-def lobby_controls(view: Battle, words: Words) -> list[Control]:
+def lobby_controls(view: View, words: Words) -> list[Control]:
     """Everything needed to get a battle started without typing."""
     free = [button(unit.name, f"claim {unit.name}") for unit in view.units if not unit.player]
     unclaimed = len(free) == len(view.units)
@@ -91,7 +91,7 @@ def lobby_controls(view: Battle, words: Words) -> list[Control]:
     ]
 
 
-def decided(view: Battle) -> bool:
+def decided(view: View) -> bool:
     """One side has fallen, and no two that stand are hostile."""
     teams = {unit.team for unit in view.units if unit.team is not None}
     fallen = teams - {unit.team for unit in view.standing}

@@ -12,7 +12,7 @@ from engine import events as kinds
 from engine.battle import Battle
 from engine.events import Event
 from engine.unit import Unit, UnitId
-from engine.views import amount_veiled, veiled
+from engine.views import amount_veiled, gm_view, veiled
 
 # The echo of a declaration, or the turn's announcement, already says these.
 _UNSAID = (
@@ -33,7 +33,7 @@ class Narrator:
     """`units` holds everyone whom an event may name, even one who has since been removed."""
 
     def __init__(self, battle: Battle, units: Mapping[UnitId, Unit], words: Words) -> None:
-        self.battle, self.units, self.words = battle, units, words
+        self.battle, self.units, self.words = gm_view(battle), units, words
 
     def __call__(self, event: Event) -> str:
         """Empty for an event that needs no line of its own."""

@@ -13,7 +13,6 @@ from bot.present.topics import topic_text, topics_of
 from bot.words import Words
 from engine.actions import Action
 from engine.acts.draft import Step
-from engine.battle import Battle
 from engine.guidance import on_its_turn
 from engine.movement.ground import STEP
 from engine.movement.reach import Route
@@ -21,7 +20,7 @@ from engine.planning import Plan, plan
 from engine.refusal import Refusal
 from engine.remedies import remedies
 from engine.unit import Unit
-from engine.views import actor_view
+from engine.views import View, actor_view
 
 _TOPICS = {
     "no_ap": "ap",
@@ -72,7 +71,7 @@ def _path(route: Route, words: Words) -> str:
     return words("why.path", path="→".join(cells), cost=route.cost / STEP)
 
 
-def _working(step: Step, view: Battle, words: Words) -> list[str]:
+def _working(step: Step, view: View, words: Words) -> list[str]:
     lines = [_path(step.route, words)] if step.route else []
     for strike in (*step.provoked, *step.strikes, *step.counters):
         lines.append(strike_heading(strike, view, view.by_id, words))

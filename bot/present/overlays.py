@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from bot.scene import Cells, Overlay
 from engine.actions import Gait
-from engine.battle import Battle
 from engine.board.cell import Cell, in_order
 from engine.combat.arcs import neighbours_in
 from engine.combat.resolvers import resolver_of
@@ -19,7 +18,7 @@ from engine.movement.reach import Allowance, Reach
 from engine.planning import Plan
 from engine.space import cells_of, distance, fits, footing, gap, level_of
 from engine.unit import Unit, UnitId
-from engine.views import amount_veiled
+from engine.views import View, amount_veiled
 
 _WIDEST_BAND = 20
 """Bands are drawn out to this many cells: further would not fit a phone."""
@@ -29,7 +28,7 @@ _TARGETS_SOUGHT = 8
 class Prospects:
     """What a unit can do in its open or next turn, worked out once for a picture and its menus."""
 
-    def __init__(self, view: Battle, unit: Unit) -> None:
+    def __init__(self, view: View, unit: Unit) -> None:
         self.view = on_its_turn(view, unit)
         self.unit = self.view.by_id[unit.id]
         self._reaches: dict[Gait, Reach | None] = {}
@@ -70,16 +69,16 @@ class Prospects:
         )
 
 
-def turn_overlay(view: Battle) -> Overlay:
+def turn_overlay(view: View) -> Overlay:
     """What the current unit can do next."""
     return range_overlay(view, view.current) if view.current and not view.defence else Overlay()
 
 
-def range_overlay(view: Battle, unit: Unit) -> Overlay:
+def range_overlay(view: View, unit: Unit) -> Overlay:
     return Prospects(view, unit).overlay()
 
 
-def targets_overlay(view: Battle, unit: Unit) -> Overlay:
+def targets_overlay(view: View, unit: Unit) -> Overlay:
     """Its longest weapon's bands, whom it can hit, whom it cannot see, and their rear arcs."""
     prospects = Prospects(view, unit)
     view, unit, found = prospects.view, prospects.unit, prospects.openings
@@ -101,7 +100,7 @@ def targets_overlay(view: Battle, unit: Unit) -> Overlay:
     )
 
 
-def zone_overlay(view: Battle, unit: Unit) -> Overlay:
+def zone_overlay(view: View, unit: Unit) -> Overlay:
     zone = Reach(view, unit, Allowance(0)).hindrance.zone
     return Overlay(focus=unit.id, zones=_cells(map(view.board.cell, zone)))
 
@@ -118,7 +117,7 @@ def plan_overlay(planned: Plan) -> Overlay:
     )
 
 
-def with_aftermath(overlay: Overlay, view: Battle, events: Iterable[Event]) -> Overlay:
+def with_aftermath(overlay: Overlay, view: View, events: Iterable[Event]) -> Overlay:
     """Adds the last path taken and the damage just dealt."""
     moves: list[Moved] = []
     damage: dict[UnitId, int] = {}
@@ -133,7 +132,7 @@ def with_aftermath(overlay: Overlay, view: Battle, events: Iterable[Event]) -> O
     return replace(overlay, path=_joined(m.path for m in moves), damage=tuple(damage.items()))
 
 
-def _bands(view: Battle, unit: Unit, lasts: list[int]) -> tuple[Cells, ...]:
+def _bands(view: View, unit: Unit, lasts: list[int]) -> tuple[Cells, ...]:
     board, own = view.board, cells_of(view, unit)
     viewer = viewer_at(view, unit, level_of(view, unit), ())
     sighted = view.rules.resolver != "troops"

@@ -13,10 +13,9 @@ from bot.model.session import Session
 from bot.present import controls
 from bot.present.overlays import Prospects
 from bot.scene import Overlay, Scene
-from engine.battle import Battle
 from engine.refusal import Refusal
 from engine.unit import Unit
-from engine.views import actor_view, veiled
+from engine.views import View, actor_view, veiled
 
 _WHOLE_SIDE = 32
 
@@ -38,7 +37,7 @@ def refused(call: Call, refusal: Refusal, *, privately: bool = False) -> Outcome
     return Outcome(Reply(status="refused", code=refusal.code, posts=(post,)))
 
 
-def scene_of(session: Session, view: Battle, overlay: Overlay | None = None, **crop: Any) -> Scene:
+def scene_of(session: Session, view: View, overlay: Overlay | None = None, **crop: Any) -> Scene:
     settings = session.settings
     overlay = overlay or Overlay()
     return Scene(battle=view, overlay=overlay, lang=settings.lang, theme=settings.theme, **crop)
@@ -64,7 +63,7 @@ def post_for(
     )
 
 
-def view_about(call: Call, unit: Unit) -> tuple[Battle, UserId | None]:
+def view_about(call: Call, unit: Unit) -> tuple[View, UserId | None]:
     """The view in which to answer about a unit, and who gets the answer: None is the channel."""
     if unit.hidden:
         return veiled(actor_view(call.battle, unit), call.user), call.user

@@ -9,13 +9,13 @@ from engine.events import Defended, Event, Struck
 from engine.movement.speed import speed
 from engine.strike import Strike
 from engine.unit import Stat, Unit
-from engine.views import figures_veiled
+from engine.views import View, figures_veiled
 
 _STATS: tuple[Stat, ...] = ("max_hp", "hit", "defence", "armour")
 _METRES_A_FOOT = 0.3048
 
 
-def state_report(view: Battle) -> dict[str, Any]:
+def state_report(view: View) -> dict[str, Any]:
     return {
         "title": view.title,
         "winner": _winner(view),
@@ -26,13 +26,13 @@ def state_report(view: Battle) -> dict[str, Any]:
     }
 
 
-def _winner(view: Battle) -> str | None:
+def _winner(view: View) -> str | None:
     """Of allies who win together, the team that came first."""
     teams = (unit.team for unit in view.standing if unit.team)
     return next(teams, None) if decided(view) else None
 
 
-def _unit_report(view: Battle, unit: Unit) -> dict[str, Any]:
+def _unit_report(view: View, unit: Unit) -> dict[str, Any]:
     """A veiled unit's figures are null, and its `hp_band` runs from 0 (down) to 4 (unhurt)."""
     return {
         "at": str(unit.at),

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 
 from bot.present.actions import worded_effect
 from bot.words import Words
-from engine.battle import Battle
 from engine.combat.weapons import bands_of
 from engine.movement.ground import STEP
 from engine.movement.speed import speed
@@ -12,6 +11,7 @@ from engine.turns.economy import economy_of
 from engine.turns.initiative import rolls_of
 from engine.turns.order import next_up
 from engine.unit import Stat, Unit, Weapon
+from engine.views import View
 
 _STATS_SHOWN: dict[str, tuple[Stat, ...]] = {
     "percentile": ("hit", "defence", "armour", "level"),
@@ -22,7 +22,7 @@ _STATS_SHOWN: dict[str, tuple[Stat, ...]] = {
 _WAITING_LISTED = 12
 
 
-def hp_of(unit: Unit, view: Battle, words: Words) -> str:
+def hp_of(unit: Unit, view: View, words: Words) -> str:
     if unit.veiled:
         return words(f"hp_band.{unit.hp}")
     kind = "troops" if view.rules.resolver == "troops" else "hp"
@@ -30,7 +30,7 @@ def hp_of(unit: Unit, view: Battle, words: Words) -> str:
     return f"{text}+{unit.extra_hp}" if unit.extra_hp else text
 
 
-def budget_of(unit: Unit, view: Battle, words: Words) -> str:
+def budget_of(unit: Unit, view: View, words: Words) -> str:
     """What is left of its turn."""
     economy, turn = economy_of(view), view.turn_of(unit.id)
     if view.rules.economy == "action_points":
@@ -44,7 +44,7 @@ def budget_of(unit: Unit, view: Battle, words: Words) -> str:
     return words("list.gap").join(parts)
 
 
-def conditions_of(unit: Unit, view: Battle, words: Words) -> list[str]:
+def conditions_of(unit: Unit, view: View, words: Words) -> list[str]:
     notes = [words(f"status.{status}") for status in unit.statuses]
     notes += [worded_effect(effect, words) for effect in unit.effects]
     marks = {
@@ -58,13 +58,13 @@ def conditions_of(unit: Unit, view: Battle, words: Words) -> list[str]:
     return notes + [words(f"unit.{mark}", value=value) for mark, value in marks.items() if value]
 
 
-def unit_line(unit: Unit, view: Battle, words: Words, *, budget: bool = False) -> str:
+def unit_line(unit: Unit, view: View, words: Words, *, budget: bool = False) -> str:
     place = words("unit.facing", at=unit.at, facing=unit.facing) if view.options.facing else unit.at
     parts = [hp_of(unit, view, words), budget_of(unit, view, words) if budget else "", str(place)]
     return words("list.gap").join(filter(None, [*parts, *conditions_of(unit, view, words)]))
 
 
-def turn_heading(view: Battle, unit: Unit, words: Words) -> str:
+def turn_heading(view: View, unit: Unit, words: Words) -> str:
     if economy_of(view).by_team:
         waiting = [view.by_id[turn.unit].name for turn in view.turns if turn.unit != unit.id]
         if len(waiting) > _WAITING_LISTED:
@@ -78,7 +78,7 @@ def turn_heading(view: Battle, unit: Unit, words: Words) -> str:
     return "\n".join(filter(None, lines))
 
 
-def order_lines(view: Battle, names: Mapping[str, str], words: Words) -> list[str]:
+def order_lines(view: View, names: Mapping[str, str], words: Words) -> list[str]:
     """Before the start, the units in the order in which they were added."""
     units = [view.by_id[unit] for unit in view.order] if view.started else list(view.units)
     lines = []
@@ -107,13 +107,13 @@ def team_name(team: str | None, words: Words) -> str:
     return words("team.none") if team is None else words.entries.get(f"team.named.{team}", team)
 
 
-def sheet_lines(unit: Unit, view: Battle, words: Words) -> list[str]:
+def sheet_lines(unit: Unit, view: View, words: Words) -> list[str]:
     lines = [words("unit.sheet", unit=unit, team=team_name(unit.team, words))]
     lines.append(unit_line(unit, view, words, budget=True))
     return lines if unit.veiled else [*lines, *stat_lines(unit, view, words)]
 
 
-def stat_lines(unit: Unit, view: Battle, words: Words) -> list[str]:
+def stat_lines(unit: Unit, view: View, words: Words) -> list[str]:
     cells = speed(view, unit)
     stats = [f"{words('stat.move')} {'∞' if cells is None else cells}"]
     shown = _STATS_SHOWN[view.rules.resolver]
@@ -127,7 +127,7 @@ def stat_lines(unit: Unit, view: Battle, words: Words) -> list[str]:
     return lines
 
 
-def _weapon_line(weapon: Weapon, view: Battle, words: Words) -> str:
+def _weapon_line(weapon: Weapon, view: View, words: Words) -> str:
     notes = [weapon.damage, words("unit.bands", bands="/".join(map(str, bands_of(view, weapon))))]
     notes += [words(f"element.{weapon.element}")] if weapon.element else []
     notes += [words("unit.stowed")] if weapon.stowed else []

@@ -3,7 +3,7 @@
 from bot.referee.sheets import ENEMIES_TEAM, PLAYERS_TEAM
 from engine.battle import Battle
 from engine.play import Play
-from engine.views import public_view
+from engine.views import View, public_view
 
 
 def players_team(battle: Battle) -> str:
@@ -33,5 +33,5 @@ def keep_side(play: Play, before: Battle) -> None:
     play.change(side=players_team(before) if usual or were_played else played[0])
 
 
-def _played_teams(view: Battle) -> list[str]:
+def _played_teams(view: View) -> list[str]:
     return [unit.team for unit in view.units if unit.player and unit.team]

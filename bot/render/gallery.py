@@ -22,6 +22,7 @@ from engine.planning import plan
 from engine.play import Play
 from engine.setup import add_unit
 from engine.turns.order import end_turn, start
+from engine.views import View, gm_view
 
 _REPLAY_BYTES = 2**20
 _REPLAY_TURNS = 6
@@ -53,24 +54,25 @@ def _scenes() -> Iterator[tuple[str, Scene]]:
     yield "targets-dark", Scene(battle=demo, overlay=aiming, lang="en", theme="dark")
     hexes = _started(catalog.shipped_scenario("wargame", "ja"))
     yield "zones", Scene(battle=hexes, overlay=overlays.zone_overlay(hexes, hexes.units[0]))
-    yield "tokens", Scene(battle=samples.every_token(), lang="en")
-    yield "names", Scene(battle=samples.every_name())
+    yield "tokens", Scene(battle=gm_view(samples.every_token()), lang="en")
+    yield "names", Scene(battle=gm_view(samples.every_name()))
     yield "photo", _turn(samples.on_photo(samples.crowd(20, 12)))
     crowd = _turn(samples.crowd(60, 200), "en")
     yield "crowd", crowd
     yield "crowd-whole", replace(crowd, whole=True)
-    yield "largest", Scene(battle=samples.crowd(200, 200), whole=True)
+    yield "largest", Scene(battle=gm_view(samples.crowd(200, 200)), whole=True)
 
 
 def _turn(battle: Battle, lang: Lang = "ja") -> Scene:
-    return Scene(battle=battle, overlay=overlays.turn_overlay(battle), lang=lang)
+    view = gm_view(battle)
+    return Scene(battle=view, overlay=overlays.turn_overlay(view), lang=lang)
 
 
-def _started(battle: Battle) -> Battle:
+def _started(battle: Battle) -> View:
     """The scenario's first unit goes first."""
     play = Play(battle.with_units(battle.units[0].changed(initiative=101)), Dice(seed=1))
     start(play)
-    return play.battle
+    return gm_view(play.battle)
 
 
 def _populated(arena: Battle) -> Battle:
@@ -83,7 +85,7 @@ def _advance() -> Iterator[Scene]:
     """The demo's first turns, with everyone walking safely towards the nearest enemy."""
     play = Play(_started(catalog.shipped_scenario("demo", "en")), Dice(seed=1))
     for _ in range(_REPLAY_TURNS):
-        battle, unit = play.battle, play.battle.current
+        battle, unit = gm_view(play.battle), play.battle.current
         assert unit is not None
         reach, measure = overlays.turn_overlay(battle), battle.board.grid.distance
         gaps = {
@@ -93,8 +95,9 @@ def _advance() -> Iterator[Scene]:
         }
         if gaps:
             apply(play, plan(battle, unit.id, [Move("walk", min(gaps, key=gaps.__getitem__))]))
-            aftermath = overlays.with_aftermath(Overlay(), play.battle, play.events)
-            yield Scene(battle=play.battle, overlay=aftermath, lang="en")
+            after = gm_view(play.battle)
+            aftermath = overlays.with_aftermath(Overlay(), after, play.events)
+            yield Scene(battle=after, overlay=aftermath, lang="en")
         end_turn(play, unit.id)
         play.events.clear()
 

@@ -20,6 +20,7 @@ from engine.strike import Strike
 from engine.turns.deeds import deed_rule
 from engine.turns.economy import economy_of
 from engine.unit import Unit, Weapon
+from engine.views import View
 
 
 class Arm(NamedTuple):
@@ -36,7 +37,7 @@ class Arm(NamedTuple):
         return not self.thrown and (self.verb != "attack" or far_troops)
 
 
-def arms_of(view: Battle, unit: Unit) -> list[Arm]:
+def arms_of(view: View, unit: Unit) -> list[Arm]:
     """Those that a whole turn can pay for: the hardest hitting first, and thrown ones last."""
     ap = economy_of(view).ap(unit)
     arms = [
@@ -49,7 +50,7 @@ def arms_of(view: Battle, unit: Unit) -> list[Arm]:
     return arms
 
 
-def can_attack(view: Battle, unit: Unit, target: Unit) -> bool:
+def can_attack(view: View, unit: Unit, target: Unit) -> bool:
     """Whether it has any means to, wherever the two may stand."""
     if aboard(view, target):
         return False

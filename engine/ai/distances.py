@@ -8,7 +8,6 @@ from typing import Literal, NamedTuple
 from engine.ai.arms import aim_from, arms_of, can_attack, futile
 from engine.ai.footwork import farthest
 from engine.ai.walls import Cover
-from engine.battle import Battle
 from engine.board.cell import Cell
 from engine.board.map import Board
 from engine.combat.arcs import astride
@@ -19,6 +18,7 @@ from engine.movement.reach import Allowance, Reach
 from engine.movement.search import Search
 from engine.space import cells_of, gap
 from engine.unit import Unit, UnitId
+from engine.views import View
 
 Walking = Literal["move", "terrain", "detour"]
 Measure = Literal["move", "terrain", "detour", "board"]
@@ -40,29 +40,29 @@ def place_of(goal: Goal) -> Cell:
     return goal.at if isinstance(goal, Unit) else goal
 
 
-def board_distance(view: Battle, unit: Unit, goal: Goal) -> int:
+def board_distance(view: View, unit: Unit, goal: Goal) -> int:
     """盤上距離: cells in a straight count, whatever lies between."""
     if isinstance(goal, Unit):
         return gap(view, unit, goal)
     return view.board.grid.distance(unit.at, goal)
 
 
-def move_distance(view: Battle, unit: Unit, goal: Goal) -> int | None:
+def move_distance(view: View, unit: Unit, goal: Goal) -> int | None:
     """移動距離: by terrain cost, round whatever it cannot enter and whoever is in the way."""
     return Ways(view, unit).distance("move", goal)
 
 
-def terrain_distance(view: Battle, unit: Unit, goal: Goal) -> int | None:
+def terrain_distance(view: View, unit: Unit, goal: Goal) -> int | None:
     """地形距離: the same as if no one were in the way."""
     return Ways(view, unit).distance("terrain", goal)
 
 
-def detour_distance(view: Battle, unit: Unit, goal: Goal) -> int | None:
+def detour_distance(view: View, unit: Unit, goal: Goal) -> int | None:
     """迂回距離: the move distance, also round every enemy's zone but the target's."""
     return Ways(view, unit).distance("detour", goal)
 
 
-def sight_distance(view: Battle, unit: Unit, goal: Goal) -> int | None:
+def sight_distance(view: View, unit: Unit, goal: Goal) -> int | None:
     """視線距離: the sight costs along the line, in cells. A target's allies screen it."""
     ends = cells_of(view, goal) if isinstance(goal, Unit) else (goal,)
     front = view.allies(goal) if isinstance(goal, Unit) else []
@@ -112,7 +112,7 @@ class Way(NamedTuple):
 class Ways:
     """One unit's walking distances, which share their searches."""
 
-    def __init__(self, view: Battle, unit: Unit) -> None:
+    def __init__(self, view: View, unit: Unit) -> None:
         self.view, self.unit = view, unit
         bodies = Reach(view, unit, Allowance(0), "bodies")
         self._ground, self._bodies = bodies.ground, bodies.hindrance

@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from engine.actions import Action, Face, Gait, Move
 from engine.ai.walls import Cover
-from engine.battle import Battle
 from engine.board.cell import Cell, Direction
 from engine.guidance import legal, may, reach_for
 from engine.movement.ground import STEP
@@ -18,6 +17,7 @@ from engine.space import body_of
 from engine.turns.deeds import ap_cost, deed_rule, objection, turns_freely
 from engine.turns.economy import economy_of
 from engine.unit import Unit
+from engine.views import View
 
 UNLIMITED = 30
 """How many cells an NPC walks where its move has no limit."""
@@ -30,7 +30,7 @@ class Stride:
 
     def __init__(
         self,
-        view: Battle,
+        view: View,
         unit: Unit,
         gait: Gait | None = None,
         before: tuple[Action, ...] = (),
@@ -105,7 +105,7 @@ class Stride:
 class Footwork:
     """The strides of a unit whose turn it is. No range is searched until it is asked for."""
 
-    def __init__(self, view: Battle, unit: Unit) -> None:
+    def __init__(self, view: View, unit: Unit) -> None:
         self.view, self.unit = view, unit
         self.still = Stride(view, unit)
         self._dashes = economy_of(view).sprints and view.options.facing
@@ -166,7 +166,7 @@ class Footwork:
         return farthest(self.view, self.unit)
 
 
-def farthest(view: Battle, unit: Unit) -> int:
+def farthest(view: View, unit: Unit) -> int:
     """Cells that no turn's moves exceed, for ruling things out without a search."""
     turn = view.turn_of(unit.id)
     waited = unit.waited or bool(turn and turn.bonus)

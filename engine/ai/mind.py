@@ -10,11 +10,11 @@ from engine.ai.distances import Goal, Ways, board_distance, place_of, sight_dist
 from engine.ai.footwork import Footwork
 from engine.ai.playbook import Playbook, Whither
 from engine.ai.threat import Threat
-from engine.battle import Battle
 from engine.board.cell import Cell
 from engine.guidance import legal
 from engine.planning import Plan
 from engine.unit import Unit
+from engine.views import View
 
 
 class Intent(NamedTuple):
@@ -27,7 +27,7 @@ class Intent(NamedTuple):
 
 
 class Mind:
-    def __init__(self, view: Battle, unit: Unit, playbook: Playbook) -> None:
+    def __init__(self, view: View, unit: Unit, playbook: Playbook) -> None:
         self.view, self.unit, self.playbook = view, unit, playbook
 
     @cached_property

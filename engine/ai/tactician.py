@@ -19,7 +19,6 @@ from engine.ai.footwork import Stride
 from engine.ai.mind import Intent, Mind
 from engine.ai.targets import unanswered
 from engine.ai.threat import Menace
-from engine.battle import Battle
 from engine.board.cell import Cell, Direction
 from engine.combat import troops
 from engine.combat.arcs import facing_toward
@@ -255,7 +254,7 @@ class Reckoning:
         resolver, harms = resolver_of(self.view), [0.0]
         for blow in menace.blows(victim):
             attacker = blow.aim.attacker
-            scene: Battle = self.view.with_units(attacker, victim)
+            scene = self.view.with_units(attacker, victim)
             strike = resolver.assess(blow.aim._replace(battle=scene))
             chance, damage = self._odds(strike)
             harms.append(chance * self.worth(victim, damage))

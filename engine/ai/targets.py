@@ -14,7 +14,7 @@ from engine.guidance import on_its_turn
 from engine.space import aboard, adjacent, gap
 from engine.strike import Strike
 from engine.unit import Skill, Unit
-from engine.views import without_units
+from engine.views import View, without_units
 
 _PREY_MARGIN = 10
 """Points of defence on a scale of 100, which on a D20 are 2."""
@@ -25,7 +25,7 @@ def attrition(unit: Unit) -> Fraction:
     return 1 - Fraction(unit.hp, max(1, unit.hp, unit.stat("max_hp")))
 
 
-def unanswered(view: Battle, attacker: Unit, target: Unit) -> bool:
+def unanswered(view: View, attacker: Unit, target: Unit) -> bool:
     """反撃されない: the target does not hit back at an attacker that stands there."""
     return view.rules.resolver != "troops" or not troops.hits_back(view, attacker, target)
 
@@ -105,7 +105,7 @@ def encirclable(mind: Mind, target: Unit) -> bool:
     return False
 
 
-def _places_beside(view: Battle, unit: Unit, target: Unit) -> set[Cell]:
+def _places_beside(view: View, unit: Unit, target: Unit) -> set[Cell]:
     if gap(view, unit, target) > farthest(view, unit) + 1:
         return set()
     view = on_its_turn(view, unit)

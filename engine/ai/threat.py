@@ -6,7 +6,6 @@ from itertools import islice
 
 from engine.ai.arms import Arm, Blow, arms_of, blow_from, can_attack, cells_in_reach
 from engine.ai.footwork import Footwork, Stride, farthest
-from engine.battle import Battle
 from engine.board.cell import Cell
 from engine.combat.arcs import arc_of, astride
 from engine.guidance import on_its_next_turn
@@ -14,7 +13,7 @@ from engine.space import body_of, cells_of, fits, footing, party_of
 from engine.turns.deeds import deed_rule
 from engine.turns.order import takes_turns
 from engine.unit import Unit
-from engine.views import without_units
+from engine.views import View, without_units
 
 _STANDS_TRIED = 200
 """More than a move of 6 has on open ground. Only a far longer one is sampled."""
@@ -24,7 +23,7 @@ _POSTS = 8
 class Menace:
     """What one enemy can do with a whole turn, by the ruleset's own legal actions."""
 
-    def __init__(self, view: Battle, enemy: Unit, *, thorough: bool = False) -> None:
+    def __init__(self, view: View, enemy: Unit, *, thorough: bool = False) -> None:
         """Unless it is `thorough`, a walk and a run together are tried only toward the victim."""
         self.enemy = enemy
         self._view, self._thorough = view, thorough
@@ -90,7 +89,7 @@ class Menace:
 class Threat:
     """The unit is lifted off the board first: the cell that it leaves no longer stops anyone."""
 
-    def __init__(self, view: Battle, unit: Unit, *, thorough: bool = False) -> None:
+    def __init__(self, view: View, unit: Unit, *, thorough: bool = False) -> None:
         self.view = without_units(view, {m.id for m in party_of(view, body_of(view, unit))})
         self.unit = astride(view, unit).changed(riding=None)
         enemies = [enemy for enemy in self.view.enemies(unit) if takes_turns(view, enemy)]
@@ -110,7 +109,7 @@ class Threat:
         return False
 
 
-def threat_zone(view: Battle, unit: Unit, stop: Callable[[], bool] = lambda: False) -> list[Cell]:
+def threat_zone(view: View, unit: Unit, stop: Callable[[], bool] = lambda: False) -> list[Cell]:
     """The cells on which the unit could stand and be attacked, nearest first, until `stop`."""
     threat, board, passages = Threat(view, unit, thorough=True), view.board, footing(unit)
     taken = {cell for menace in threat.menaces for cell in cells_of(view, menace.enemy)}

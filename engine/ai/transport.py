@@ -5,24 +5,24 @@ from engine.acts.riding import landing_places
 from engine.ai.distances import Goal, Ways, place_of
 from engine.ai.mind import Intent, Mind
 from engine.ai.motion import advance, movement_range
-from engine.battle import Battle
 from engine.board.cell import Cell
 from engine.movement.ground import STEP
 from engine.movement.speed import speed
 from engine.space import aboard, can_board
 from engine.unit import Unit
+from engine.views import View
 
 _NEVER = float("inf")
 
 
-def rides_faster(view: Battle, unit: Unit, transport: Unit, goal: Cell) -> bool:
+def rides_faster(view: View, unit: Unit, transport: Unit, goal: Cell) -> bool:
     """便乗: riding takes fewer turns than walking. The transport leaves as it boards."""
     boarding = 0 if unit.riding == transport.id else _turns(view, unit, [transport.at])
     driving = _turns(view, transport, _beside(view, goal))
     return max(1, boarding) + driving < _turns(view, unit, [goal])
 
 
-def _turns(view: Battle, unit: Unit, goals: list[Goal]) -> float:
+def _turns(view: View, unit: Unit, goals: list[Goal]) -> float:
     afoot = unit.changed(riding=None)
     way, cells = Ways(view.with_units(afoot), afoot).nearest("terrain", goals), speed(view, afoot)
     if way is None or (way.cost and cells == 0):
@@ -30,7 +30,7 @@ def _turns(view: Battle, unit: Unit, goals: list[Goal]) -> float:
     return -(-way.cost // (STEP * cells)) if cells else int(way.cost > 0)
 
 
-def _beside(view: Battle, goal: Cell) -> list[Goal]:
+def _beside(view: View, goal: Cell) -> list[Goal]:
     return [cell for cell in view.board.grid.neighbours(goal) if cell in view.board]
 
 
@@ -82,7 +82,7 @@ def alight(mind: Mind) -> Intent | None:
     return Intent(mind.plan([Dismount(to)]), goal)
 
 
-def _apart(view: Battle, cell: Cell, goal: Cell) -> tuple[int, Cell]:
+def _apart(view: View, cell: Cell, goal: Cell) -> tuple[int, Cell]:
     return view.board.grid.distance(cell, goal), cell
 
 

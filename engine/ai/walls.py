@@ -2,17 +2,17 @@
 
 from functools import lru_cache
 
-from engine.battle import Battle
 from engine.board.cell import Cell
 from engine.board.grid import Grid
 from engine.board.map import Board
 from engine.unit import Unit
+from engine.views import View
 
 
 class Cover:
     """The walls and bodies that stop one unit's shots, wherever it may stand."""
 
-    def __init__(self, view: Battle, unit: Unit) -> None:
+    def __init__(self, view: View, unit: Unit) -> None:
         board = view.board
         self._grid, self._width = board.grid, board.width
         self._cells = frozenset[int]()

@@ -18,6 +18,7 @@ from engine.refusal import Refusal
 from engine.strike import Term
 from engine.turns import effects
 from engine.unit import Effect, Stat, Status, Unit
+from engine.views import gm_view
 
 _ARMOUR: tuple[Stat, ...] = ("armour", "blessing")
 
@@ -71,7 +72,7 @@ def _give(stage: Stage, unit: Unit, given: Effect) -> None:
 def _lift(stage: Stage, unit: Unit, name: str) -> None:
     named, statuses = _named(unit, name)
     if not named and not statuses:
-        names = conditions_of(unit, stage.play.battle, stage.words) or ["-"]
+        names = conditions_of(unit, gm_view(stage.play.battle), stage.words) or ["-"]
         raise Refusal("not_understood", "no_such_effect", unit=unit, name=name[:32], names=names)
     effects.lift(stage.play, unit.id, named)
     for status in statuses:

@@ -27,7 +27,7 @@ from engine.battle import Battle
 from engine.planning import check_no_defence, check_started
 from engine.refusal import Refusal
 from engine.unit import Unit, UnitId
-from engine.views import public_view
+from engine.views import gm_view, public_view
 
 _CLOSING_SHARE = 0.4
 """Of a command's time, what a run of turns leaves for showing the next unit's range."""
@@ -43,18 +43,18 @@ async def suggest(call: Call) -> Outcome:
     except Refusal as refusal:
         return refused(call, refusal, privately=True)
     decision = decide(battle, unit, playbook())
-    planned = decision.plan
+    planned, view = decision.plan, gm_view(battle)
     lines = [_echo(decision, words), _reason(decision, words)]
     for strike in (*planned.provoked, *planned.strikes) if planned else ():
-        lines += [strike_heading(strike, battle, battle.by_id, words)]
-        lines += [strike_prospect(strike, battle, words)]
+        lines += [strike_heading(strike, view, view.by_id, words)]
+        lines += [strike_prospect(strike, view, words)]
     overlay = plan_overlay(planned) if planned else Overlay(focus=unit.id)
     return shown(
         post_for(
             call.session,
             lines_of(*lines),
             to=call.user,
-            scene=scene_of(call.session, battle, overlay),
+            scene=scene_of(call.session, view, overlay),
             offers=[controls.button(words("npc.carry_out"), "auto", primary=True)],
             secret=unit.hidden,
         )

@@ -31,6 +31,7 @@ from bot.referee import replacing, shelves
 from bot.referee.sheets import read_fields, read_sheet_line, rules_here, template_of
 from bot.referee.uploads import image_writes, in_line, is_pasted, note_lines, read_upload
 from engine.refusal import Refusal
+from engine.views import gm_view
 
 _ACTIONS = ("new", "edit", "remove", "import", "portrait", "list")
 _OF_ONE_BATTLE = frozenset(
@@ -207,7 +208,7 @@ def _sheet(call: Call, sheet: Fields, heading: str = "") -> Outcome:
     """Building the unit also checks the sheet."""
     rules, words = rules_here(call), call.words
     unit = build_unit(sheet, rules, words.lang)
-    alone = catalog.arena(catalog.DEFAULT_ARENA, words.lang, rules).changed(units=(unit,))
+    alone = gm_view(catalog.arena(catalog.DEFAULT_ARENA, words.lang, rules)).changed(units=(unit,))
     notes = [*unit.nicknames, *([words("char.has_portrait")] if unit.portrait else [])]
     pools = [hp_of(unit, alone, words)]
     if rules.economy == "action_points":

@@ -16,7 +16,6 @@ from bot.words import LANGS, Words, words_for
 from engine import limits
 from engine.ai.distances import Goal, Ways, board_distance, place_of, sight_distance
 from engine.ai.threat import threat_zone
-from engine.battle import Battle
 from engine.board.cell import Cell, in_order
 from engine.combat.arcs import astride
 from engine.combat.sight import sight_between
@@ -26,7 +25,7 @@ from engine.refusal import Refusal
 from engine.setup import off_board
 from engine.space import bearer_of, cells_of, distance, gap, party_of
 from engine.unit import Unit
-from engine.views import without_units
+from engine.views import View, without_units
 
 _THREAT_SECONDS = 2
 _FOOT = 0.3048
@@ -121,7 +120,7 @@ def _bare(text: str) -> str:
     return re.sub(rf"^{edge}|{edge}$", "", text, flags=re.IGNORECASE)
 
 
-def _measured(view: Battle, start: Goal, goal: Goal, words: Words) -> tuple[str, tuple[Cell, ...]]:
+def _measured(view: View, start: Goal, goal: Goal, words: Words) -> tuple[str, tuple[Cell, ...]]:
     """The answer, and the path of the walk."""
     walker, other = _standing_at(start, -1), _standing_at(goal, -2)
     if not isinstance(start, Unit):
@@ -152,7 +151,7 @@ def _measured(view: Battle, start: Goal, goal: Goal, words: Words) -> tuple[str,
     return text, tuple(map(view.board.cell, walk.cells())) if walk else ()
 
 
-def _height(view: Battle, start: Goal, goal: Goal, words: Words) -> str:
+def _height(view: View, start: Goal, goal: Goal, words: Words) -> str:
     """Empty on the level. In feet on a table that is measured in them."""
     lower, higher = sorted((start, goal), key=lambda end: _metres_up(view, end))
     metres = _metres_up(view, higher) - _metres_up(view, lower)
@@ -162,7 +161,7 @@ def _height(view: Battle, start: Goal, goal: Goal, words: Words) -> str:
     return words("measure.height", **facts) if metres else ""
 
 
-def _metres_up(view: Battle, end: Goal) -> float:
+def _metres_up(view: View, end: Goal) -> float:
     flown = view.rules.altitudes[end.altitude] if isinstance(end, Unit) else 0
     return view.board.elevation(place_of(end)) + flown
 
@@ -180,7 +179,7 @@ def _cells(half_steps: int | None, words: Words) -> str:
     return words("measure.unmeasurable") if half_steps is None else words.show(half_steps / STEP)
 
 
-def _span(view: Battle, cells: float, words: Words) -> str:
+def _span(view: View, cells: float, words: Words) -> str:
     cell = parse_length(view.options.cell_length)
     count = words("measure.one_cell" if cells == 1 else "measure.cells", cells=float(cells))
     if cell is None or cell.metres is None:

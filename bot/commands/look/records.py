@@ -17,10 +17,10 @@ from bot.model.store import Entry
 from bot.present.posts import lines_of, said, scene_of, shown
 from bot.scene import Overlay, Scene
 from bot.words import Words
-from engine.battle import Battle
 from engine.board.cell import Cell
 from engine.events import Moved
 from engine.planning import check_started
+from engine.views import View, public_events
 
 _RECENT, _MOST_RECENT = 5, 50
 _MOMENTS = 600
@@ -127,17 +127,17 @@ async def _scenes(call: Call, session: Session) -> list[Scene]:
             views.append(view)
     views.reverse()
     events = (event for entry in await call.archive.log(session.id) for event in entry.events)
-    moves = (event.path for event in events if isinstance(event, Moved) and not event.secret)
+    moves = (event.path for event in public_events(events) if isinstance(event, Moved))
     paths = {(path[0], path[-1]): path for path in moves}
     overlays = [Overlay(), *(_change(before, after, paths) for before, after in pairwise(views))]
     return [scene_of(session, view, overlay) for view, overlay in zip(views, overlays, strict=True)]
 
 
-def _moment(session: Session) -> Battle:
+def _moment(session: Session) -> View:
     return channel_view(session.battle).changed(next_id=0)
 
 
-def _change(before: Battle, after: Battle, paths: Paths) -> Overlay:
+def _change(before: View, after: View, paths: Paths) -> Overlay:
     pairs = [(before.by_id[unit.id], unit) for unit in after.units if unit.id in before.by_id]
     moved = (paths.get((old.at, new.at)) for old, new in pairs if old.at != new.at)
     hurt = ((new.id, old.hp - new.hp) for old, new in pairs if not (old.veiled or new.veiled))

@@ -21,13 +21,13 @@ from engine import actions as kinds
 from engine.actions import Action, Gait
 from engine.acts.interacting import doors_near
 from engine.acts.riding import landing_places
-from engine.battle import Battle
 from engine.board.cell import Cell, in_order
 from engine.guidance import legal, may
 from engine.movement.ground import STEP
 from engine.space import gap
 from engine.turns.order import upcoming
 from engine.unit import Effect, Mode, Unit
+from engine.views import View
 
 _FORM = re.compile(r"form\s+(to|text)=")
 _MENUS_A_PAGE = 4
@@ -109,12 +109,12 @@ def _other_menus(prospects: Prospects, words: Words) -> list[Control]:
     return [*offers, Form(label=words("control.write"), command="menu form", fields=(field,))]
 
 
-def _turns(view: Battle, unit: Unit) -> Sequence[Action]:
+def _turns(view: View, unit: Unit) -> Sequence[Action]:
     ways = view.board.grid.directions if view.options.facing else ()
     return [kinds.Face(way) for way in ways if way != unit.facing]
 
 
-def _aids(view: Battle, unit: Unit) -> Iterator[Action]:
+def _aids(view: View, unit: Unit) -> Iterator[Action]:
     near = sorted(view.units, key=lambda other: gap(view, unit, other))[:MENU_OPTIONS]
     friends = [other for other in near if view.relation(unit, other) == "ally"]
     yield from (kinds.Heal(other.id) for other in friends)
@@ -124,7 +124,7 @@ def _aids(view: Battle, unit: Unit) -> Iterator[Action]:
         yield from (kinds.Support((other.id,), Effect(name="")) for other in near if not other.down)
 
 
-def _errands(view: Battle, unit: Unit) -> Iterator[Action]:
+def _errands(view: View, unit: Unit) -> Iterator[Action]:
     yield kinds.Wait()
     yield from (kinds.Delay(other.id) for other in upcoming(view)[:5])
     yield from (kinds.Seek(), kinds.Sense())

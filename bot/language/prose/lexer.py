@@ -19,9 +19,9 @@ from bot.language.sounds import spellings
 from bot.language.text import Folded, fold, is_boundary, is_kana, is_kanji, is_latin, skip
 from bot.language.trie import Trie
 from bot.language.vocabulary import after, lookup
-from engine.battle import Battle
 from engine.board.cell import parse_cell
 from engine.unit import Skill, Unit, Weapon
+from engine.views import View
 
 Edge = tuple[int, Token]
 
@@ -63,7 +63,7 @@ class Lexed(NamedTuple):
     """What stands in brackets or in a comment, which each holds as its value."""
 
 
-def lex(folded: Folded, view: Battle, actor: Unit) -> Lexed:
+def lex(folded: Folded, view: View, actor: Unit) -> Lexed:
     lexer = _Lexer(folded, view, actor)
     found = lexer.cheapest()
     tokens = _glued([token for token in found if token.kind != "aside"], folded)
@@ -104,7 +104,7 @@ def _gear(weapons: tuple[Weapon, ...], skills: tuple[Skill, ...]) -> Trie[tuple[
 
 
 class _Lexer:
-    def __init__(self, folded: Folded, view: Battle, actor: Unit) -> None:
+    def __init__(self, folded: Folded, view: View, actor: Unit) -> None:
         self.folded, self.text = folded, folded.text
         self.roster = roster_of(view)
         self.words = lexicon()

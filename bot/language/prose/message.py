@@ -14,9 +14,9 @@ from bot.language.prose.setting import Setting
 from bot.language.prose.tokens import CONTENT, UNREAD, Token
 from bot.language.text import Folded
 from engine import limits
-from engine.battle import Battle
 from engine.refusal import Refusal
 from engine.unit import Unit
+from engine.views import View
 
 _DOUBTS = UNREAD | {"hedge", "condition", "negation", "retract"}
 _OFF_TOPIC = UNREAD | {"hedge", "not"}
@@ -26,7 +26,7 @@ _MOST_CONTENT = 10 * limits.CHAIN
 
 
 class Prose:
-    def __init__(self, folded: Folded, view: Battle, actor: Unit, commanded: bool) -> None:
+    def __init__(self, folded: Folded, view: View, actor: Unit, commanded: bool) -> None:
         self.folded, self.view, self.actor = folded, view, actor
         self.ledger = Ledger(folded.text)
         self.setting = Setting(folded, view, actor, commanded, self.ledger)

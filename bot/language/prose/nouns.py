@@ -4,9 +4,9 @@ from bot.language.clause import Heading, Leg, Referent
 from bot.language.names import units_at
 from bot.language.prose.gear import fitting
 from bot.language.prose.tokens import NOTHING, Token, token_at
-from engine.battle import Battle
 from engine.board.cell import Direction
 from engine.unit import Unit
+from engine.views import View
 
 _PARTICLES = frozenset({"to", "object", "by", "of", "topic", "subject", "from", "via", "with"})
 _PREPOSITIONS = {
@@ -28,7 +28,7 @@ _MARKABLE = _QUALITIES | {
 }
 
 
-def with_nouns(tokens: list[Token], view: Battle, actor: Unit, text: str) -> list[Token]:
+def with_nouns(tokens: list[Token], view: View, actor: Unit, text: str) -> list[Token]:
     nouns: list[Token] = []
     for token in _marked([_resolved(token, view, actor, text) for token in tokens]):
         while nouns and (joined := _joined(nouns[-1], token, view)):
@@ -38,7 +38,7 @@ def with_nouns(tokens: list[Token], view: Battle, actor: Unit, text: str) -> lis
     return nouns
 
 
-def _resolved(token: Token, view: Battle, actor: Unit, text: str) -> Token:
+def _resolved(token: Token, view: View, actor: Unit, text: str) -> Token:
     kind, value = token.kind, token.value
     if kind == "unit":
         value = Referent(value, "" if value else "unknown")
@@ -88,7 +88,7 @@ def _marked(tokens: list[Token]) -> list[Token]:
     return result
 
 
-def _joined(left: Token, right: Token, view: Battle) -> Token | None:
+def _joined(left: Token, right: Token, view: View) -> Token | None:
     if "unit" in (left.kind, right.kind):
         return _described(left, right, view) or _placed(left, right, view)
     if (left.kind, left.mark) == ("cell", "of") and right.kind in ("near", "behind", "heading"):
@@ -118,7 +118,7 @@ def _leg(left: Token, right: Token) -> Token | None:
     return None
 
 
-def _described(left: Token, right: Token, view: Battle) -> Token | None:
+def _described(left: Token, right: Token, view: View) -> Token | None:
     """E2の敵, the goblin at E2, 正面のゴブリン, the nearest goblin."""
     before = right.kind == "unit" and left.kind != "unit"
     unit, other = (right, left) if before else (left, right)
@@ -145,13 +145,13 @@ def _qualifies(left: Token, right: Token) -> bool:
     return together and not set(left.value.ids).isdisjoint(right.value.ids)
 
 
-def _by_a_cell(cell: Token, place: Token, view: Battle) -> Token | None:
+def _by_a_cell(cell: Token, place: Token, view: View) -> Token | None:
     """E2の手前 is by whoever stands there. It is never E2 itself."""
     there = tuple(unit.id for unit in units_at(view, cell.value))
     return _placed(Token("unit", Referent(there), mark="of"), place, view) if there else None
 
 
-def _placed(left: Token, right: Token, view: Battle) -> Token | None:
+def _placed(left: Token, right: Token, view: View) -> Token | None:
     """A place told by a unit: ゴブリンの背後, ボブの北, north of Bob."""
     if left.kind == "unit" and left.mark == "of":
         unit, place, mark = left, right, right.mark

@@ -3,8 +3,8 @@
 from bot.language.clause import Clause
 from bot.language.prose.parts import HANDLING, Part, legs_of
 from bot.language.prose.setting import Setting
-from engine.battle import Battle
 from engine.movement.speed import in_cells, parse_length
+from engine.views import View
 
 _FEET_A_METRE = 3.28
 
@@ -31,7 +31,7 @@ def _fits(part: Part) -> bool:
     return part.action in ("dismount", "fly", "dive", "ward") or "place" not in part.slots
 
 
-def _amount(verb: str, text: str, view: Battle) -> int | None:
+def _amount(verb: str, text: str, view: View) -> int | None:
     """A ward's radius is in cells, a dive in feet and flight in levels."""
     length = parse_length(text)
     if length is None or length.metres is None:

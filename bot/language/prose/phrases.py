@@ -4,8 +4,8 @@ from bot.language.prose.parts import NO_NOUNS, SLOTS, Part, family, leader, slot
 from bot.language.prose.setting import Setting
 from bot.language.prose.talk import Wording, is_subject, is_talk
 from bot.language.prose.tokens import BREAKS, UNREAD, Token, divided, token_at
-from engine.battle import Battle
 from engine.unit import Unit
+from engine.views import View
 
 _PHRASE_ENDS = BREAKS | {"and", "instead", "negation"}
 
@@ -40,7 +40,7 @@ def parts_of(tokens: list[Token], setting: Setting) -> list[Part]:
     return [*parts, Part(corrects=True)] if corrects else parts
 
 
-def _calls_an_ally(tokens: list[Token], view: Battle, actor: Unit) -> bool:
+def _calls_an_ally(tokens: list[Token], view: View, actor: Unit) -> bool:
     if (
         len(tokens) < 2
         or tokens[0].kind != "unit"

@@ -7,14 +7,14 @@ from bot.language.prose.ledger import Ledger
 from bot.language.prose.parts import Part
 from bot.language.prose.tokens import Token
 from bot.language.text import Folded
-from engine.battle import Battle
 from engine.turns.deeds import did
 from engine.unit import Unit
+from engine.views import View
 
 
 class Setting(NamedTuple):
     folded: Folded
-    view: Battle
+    view: View
     actor: Unit
     commanded: bool
     ledger: Ledger
