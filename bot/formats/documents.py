@@ -104,10 +104,19 @@ def _mended(token: re.Match[str]) -> str:
     return plain if plain.isascii() or not token["word"] else f'"{token[0]}"'
 
 
-def parse_json(text: str) -> object:
+def parse_json(text: str) -> tuple[object, list[str]]:
+    """With the keys that one object gives different values, of which the last is kept."""
     check_length(len(without_pictures(text)), MARKUP_LENGTH)
+    repeated: list[str] = []
+
+    def as_table(pairs: list[tuple[str, Any]]) -> Document:
+        kept = dict(pairs)
+        if len(kept) < len(pairs):
+            repeated.extend(key for key, value in pairs if kept[key] != value)
+        return kept
+
     try:
-        return json.loads(text, strict=False)
+        return json.loads(text, strict=False, object_pairs_hook=as_table), repeated
     except json.JSONDecodeError as error:
         raise _syntax("JSON", text, error.lineno, error.msg) from None
     except (RecursionError, ValueError):

@@ -9,6 +9,7 @@ import msgspec
 import tomli_w
 
 from bot.formats.maps import EDGE_KEYS
+from bot.formats.midway import midway_of
 from bot.formats.rulesets import ruleset_document
 from bot.formats.sheet import SHEET, read_sheet
 from bot.formats.units import unit_from
@@ -26,7 +27,7 @@ _ALWAYS = ("name", "at", "facing", "hp")
 
 
 def export_scenario(battle: Battle, images: Mapping[str, bytes] | None = None) -> str:
-    """Everything but the round and whose turn it is.
+    """Everything but an attack that waits for a defence.
 
     A picture that `images` lacks is named by its hash, which loads where it is stored.
     """
@@ -43,6 +44,8 @@ def export_scenario(battle: Battle, images: Mapping[str, bytes] | None = None) -
     written = {key: value for key, value in document.items() if value}
     parts = [tomli_w.dumps(written, multiline_strings=True)]
     parts += [_unit_table(sheet_of(battle, unit)) for unit in battle.units]
+    if midway := midway_of(battle):
+        parts.append(tomli_w.dumps({"midway": _readable(midway)}))
     return "\n".join([*parts, *_images(battle, images or {})])
 
 
@@ -57,9 +60,15 @@ def _inline(value: object) -> str:
         return "{ " + ", ".join(f"{key} = {_inline(item)}" for key, item in value.items()) + " }"
     if isinstance(value, list | tuple):
         return "[" + ", ".join(map(_inline, value)) + "]"
-    if isinstance(value, str):
-        value = _UNREADABLE.sub("\ufffd", value)
-    return tomli_w.dumps({"v": value}).removeprefix("v = ").rstrip("\n")
+    return tomli_w.dumps({"v": _readable(value)}).removeprefix("v = ").rstrip("\n")
+
+
+def _readable(value: object) -> object:
+    if isinstance(value, dict):
+        return {_readable(key): _readable(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_readable(item) for item in value]
+    return _UNREADABLE.sub("\ufffd", value) if isinstance(value, str) else value
 
 
 def _images(battle: Battle, images: Mapping[str, bytes]) -> list[str]:

@@ -35,6 +35,10 @@ def leading_figure(key: str, text: str) -> str:
     return match[1] if match else text
 
 
+def is_armour_class(entry: Entry) -> bool:
+    return fold(entry.label) in _ARMOUR_CLASS
+
+
 def hit_points(most: str, current: str) -> Fields:
     # HP of 0 out of 0 is a sheet that has not been filled in.
     full = whole(most or current, low=1)
@@ -55,7 +59,7 @@ def figure(key: str, entry: Entry, rules: Ruleset, *, rolls_low: bool = False) -
     percent = plain.endswith("%") or narrow(entry.unit) == "%"
     if rules.resolver == "percentile" and key != "ap":
         low = _LOW_ROLL + 1 if rolls_low else low
-        foreign = plain[0] in "+-" or fold(entry.label) in _ARMOUR_CLASS
+        foreign = plain[0] in "+-" or is_armour_class(entry)
         if not percent and (foreign or 0 < amount < low or (key == "hit" and not amount)):
             raise flaw("not_percent", text=quoted(text))
     elif percent or not (low <= amount <= high or (key == "air_attack" and not amount)):

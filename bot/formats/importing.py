@@ -3,16 +3,18 @@
 import re
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from bot.formats import ccfolia, vtt
 from bot.formats.archives import Archive, parse_xml
 from bot.formats.characters import MOVE_FIELDS, Reading
 from bot.formats.documents import parse_json, parse_toml, without_pictures
-from bot.formats.imported import Imported, Note
+from bot.formats.imported import Imported, Note, abridged
 from bot.formats.maps import open_board, read_rows
 from bot.formats.pictures import GridSpec, background, is_picture, pixels, portrait
-from bot.formats.problems import flaw, within
+from bot.formats.problems import flaw, quoted, within
 from bot.formats.roster import find_header, read_roster
-from bot.formats.rulesets import ruleset_from
+from bot.formats.rulesets import ruleset_from, ruleset_notes
 from bot.formats.scenario import NO_RULESETS, Rulesets, scenario_from
 from bot.formats.text import MARKUP_LENGTH, check_length, check_upload, decode, narrow, unfenced
 from bot.formats.udonarium import Save
@@ -61,7 +63,7 @@ def import_file(
     if text.lstrip().startswith("<"):
         return Save(reading, None).read(parse_xml(text))
     if _JSON_START.match(text.lstrip()):
-        return _json(text, reading, rulesets)
+        return _json(text, reading)
     return _plain_text(name.lower(), text, reading, rulesets, grid)
 
 
@@ -88,8 +90,14 @@ def _zip(archive: Archive, reading: Reading) -> Imported:
     return Save(reading, archive).read(root)
 
 
-def _json(text: str, reading: Reading, rulesets: Rulesets) -> Imported:
-    document = parse_json(text)
+def _json(text: str, reading: Reading) -> Imported:
+    document, repeated = parse_json(text)
+    imported = _from_json(document, text, reading)
+    notes = [Note("repeated_keys", {"keys": abridged(map(quoted, repeated))})] if repeated else []
+    return replace(imported, notes=(*notes, *imported.notes))
+
+
+def _from_json(document: object, text: str, reading: Reading) -> Imported:
     if isinstance(document, dict) and vtt.is_vtt(document):
         return vtt.read_vtt(document, reading.rules)
     check_length(len(without_pictures(text)))
@@ -133,6 +141,8 @@ def _is_drawn(text: str, share: float = 1) -> bool:
 def _toml(text: str, lang: Lang, rulesets: Rulesets) -> Imported:
     document = parse_toml(text)
     if any(find(key, _RULESET_KEYS) for key in document) and "units" not in document:
-        return Imported(kind="ruleset", ruleset=ruleset_from(document))
+        return Imported(
+            kind="ruleset", ruleset=ruleset_from(document), notes=ruleset_notes(document)
+        )
     battle, images, notes = scenario_from(document, lang, rulesets)
     return Imported(kind="scenario", battle=battle, images=images, notes=notes)

@@ -6,6 +6,7 @@ import msgspec
 
 from bot.formats import measures
 from bot.formats.documents import read_toml
+from bot.formats.imported import Note
 from bot.formats.problems import flaw, gathering, quoted, within
 from bot.formats.sheet import SHEET, read_sheet
 from bot.formats.shipped import base_of, ruleset, ruleset_names
@@ -32,6 +33,17 @@ def load_ruleset(data: bytes) -> Ruleset:
 
 
 def ruleset_from(document: object) -> Ruleset:
+    return with_options(*_as_written(document))
+
+
+def ruleset_notes(document: object) -> tuple[Note, ...]:
+    """What `ruleset_from` sets although the document does not."""
+    rules, options = _as_written(document)
+    return () if with_options(rules, options) == rules else (Note("zones_too"),)
+
+
+def _as_written(document: object) -> tuple[Ruleset, Fields]:
+    """With the options that it gives."""
     if not isinstance(document, dict):
         raise flaw("not_table", text=quoted(document))
     extends = [value for key, value in document.items() if find(key, ("extends",))]
@@ -46,7 +58,7 @@ def ruleset_from(document: object) -> Ruleset:
     except msgspec.ValidationError as error:
         raise flaw("incomplete", detail=str(error)) from None
     _check(rules)
-    return with_options(rules, changes.get("options", {}))
+    return rules, changes.get("options", {})
 
 
 def _shape(base: Ruleset) -> dict[str, Reader]:

@@ -10,9 +10,10 @@ from bot.formats.documents import Document, localised, read_toml
 from bot.formats.exporting import export_scenario
 from bot.formats.imported import Note
 from bot.formats.maps import build_board, check_on, read_map
+from bot.formats.midway import at_midway, read_midway
 from bot.formats.pictures import BACKGROUND_SIDE, PORTRAIT_SIDE, Album, from_base64
 from bot.formats.problems import Problems, each_of, excess, flaw, gathering, within
-from bot.formats.rulesets import read_options, ruleset_from, with_options
+from bot.formats.rulesets import read_options, ruleset_from, ruleset_notes, with_options
 from bot.formats.sheet import SHEET, identifier, read_named_sheet, team
 from bot.formats.shipped import DEFAULT_ARENA, DEFAULT_RULESET, ruleset, ruleset_names, titled
 from bot.formats.text import fold
@@ -58,6 +59,7 @@ SECTIONS = {
     "squads": mapping(label, table({key: SHEET[key] for key in _SQUAD})),
     "alliances": listing(distinct(team)),
     "bases": listing(table({"at": measures.cell, "team": optional(team)}, "at"), limits.UNITS),
+    "midway": read_midway,
     "images": mapping(identifier, from_base64, limits.UNITS + 1),
 }
 
@@ -82,7 +84,8 @@ def scenario_from(
     """A unit stands where the file puts it, on a wall or on another unit too, unless `strict`."""
     if not document:
         raise flaw("empty")
-    sections = table(SECTIONS)(localised(document, lang))
+    document = localised(document, lang)
+    sections = table(SECTIONS)(document)
     problems, album = Problems(), _album_for(sections)
     with within("ruleset"):
         rules = _ruleset(sections.get("ruleset", DEFAULT_RULESET), rulesets)
@@ -107,6 +110,12 @@ def scenario_from(
     notes = [Note("misplaced", facts) for facts in misplaced(battle, sheets)]
     if battle.options.zoc != (options | sections.get("rules", {})).get("zoc", rules.options.zoc):
         notes.append(Note("zones_too"))
+    for key, written in document.items():
+        if find(key, SECTIONS) == "ruleset" and isinstance(written, dict):
+            notes += ruleset_notes(written) if battle.options.zoc == rules.options.zoc else ()
+    if "midway" in sections:
+        battle, said = at_midway(battle, sections["midway"])
+        notes += said
     return Scenario(battle, album.images, tuple(notes))
 
 

@@ -15,8 +15,11 @@ TEXT_LENGTH = MIB
 MARKUP_LENGTH = 8 * MIB
 """The same for JSON and XML, whose parsers are faster."""
 
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp932", "cp1252"]
-_ANY_MESS, _NO_LANGUAGE = 10, 1.1
+_ENCODINGS = {"ascii": 2, "utf_8": 2, "utf_16_le": 0, "utf_16_be": 0} | dict.fromkeys(
+    ("utf_16", "utf_32", "cp932", "cp1252"), 1
+)
+"""Each with its precedence. Bytes are seldom valid UTF-8 by chance, and often unmarked UTF-16."""
+_MUCH_MESS, _NO_LANGUAGE = 2, 1.1
 """A map is all punctuation, and a roster's English keys say nothing of its names' language."""
 _HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
 _LOOKALIKES = str.maketrans("−‐‑–—〜", "-----~")
@@ -48,13 +51,12 @@ def decode(data: bytes) -> str:
     """The text of a file, with no byte order mark and with `\\n` between its lines."""
     matches = from_bytes(
         data,
-        cp_isolation=_ENCODINGS,
-        threshold=_ANY_MESS,
+        cp_isolation=list(_ENCODINGS),
+        threshold=_MUCH_MESS,
         language_threshold=_NO_LANGUAGE,
         preemptive_behaviour=False,
     )
-    # Best first, but text is seldom valid UTF-8 by chance, and whatever `save` wrote must load.
-    match = max(matches, key=lambda one: one.encoding == "utf_8", default=None)
+    match = max(matches, key=lambda one: _ENCODINGS[one.encoding], default=None)
     if match is None:
         raise flaw("encoding")
     text = str(match).replace("\ufeff", "").rstrip("\0\x1a")

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from bot.present.controls import decided
+from bot.present.units import STATS_SHOWN
 from engine.battle import Battle
 from engine.events import Defended, Event, Struck
 from engine.movement.speed import speed
@@ -34,6 +35,7 @@ def _winner(view: View) -> str | None:
 
 def _unit_report(view: View, unit: Unit) -> dict[str, Any]:
     """A veiled unit's figures are null, and its `hp_band` runs from 0 (down) to 4 (unhurt)."""
+    shown = () if unit.veiled else ("max_hp", *STATS_SHOWN[view.rules.resolver])
     return {
         "at": str(unit.at),
         "facing": str(unit.facing),
@@ -44,7 +46,7 @@ def _unit_report(view: View, unit: Unit) -> dict[str, Any]:
         "altitude": unit.altitude,
         "down": unit.down,
         "statuses": list(unit.conditions),
-        **{stat: None if unit.veiled else unit.stat(stat) for stat in _STATS},
+        **{stat: unit.stat(stat) if stat in shown else None for stat in _STATS},
         "move": None if unit.veiled else speed(view, unit),
         "initiative": unit.initiative,
         "height": round(view.rules.altitudes[unit.altitude] / _METRES_A_FOOT),

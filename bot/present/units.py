@@ -13,7 +13,7 @@ from engine.turns.order import next_up
 from engine.unit import Stat, Unit, Weapon
 from engine.views import View
 
-_STATS_SHOWN: dict[str, tuple[Stat, ...]] = {
+STATS_SHOWN: dict[str, tuple[Stat, ...]] = {
     "percentile": ("hit", "defence", "armour", "level"),
     "d20": ("hit", "defence", "armour", "level"),
     "troops": ("attack", "air_attack", "defence"),
@@ -116,7 +116,7 @@ def sheet_lines(unit: Unit, view: View, words: Words) -> list[str]:
 def stat_lines(unit: Unit, view: View, words: Words) -> list[str]:
     cells = speed(view, unit)
     stats = [f"{words('stat.move')} {'∞' if cells is None else cells}"]
-    shown = _STATS_SHOWN[view.rules.resolver]
+    shown = STATS_SHOWN[view.rules.resolver]
     stats += [f"{words(f'stat.{stat}')} {unit.stat(stat)}" for stat in shown]
     if view.rules.resolver == "troops":
         stats.append(words("unit.range", least=unit.min_range, most=unit.max_range))

@@ -193,7 +193,7 @@ def _divided(call: Call, words: list[str], saved: set[str]) -> Fields:
             return {"name": tail, "template": head}
     if _is_one_word(words):
         return {"name": whole}
-    plainly_named = len(words) == 2 and not words[0].islower() and not _team(words[0])
+    plainly_named = len(words) == 2 and not words[0].islower() and _is_name(words[:1], whole)
     raise _unknown_template(call, words[1] if plainly_named else whole)
 
 
@@ -208,7 +208,9 @@ def _without_articles(call: Call, words: list[str]) -> list[str]:
 
 
 def _is_name(words: list[str], template: str) -> bool:
-    return (_is_one_word(words) and not _team(words[0])) or _stands_out(words, template)
+    """`young dragon` is a kind of dragon, and `Young dragon` one whose name is Young."""
+    describes = _team(words[0]) or keyword(words[0], "epithet")
+    return (_is_one_word(words) and not describes) or _stands_out(words, template)
 
 
 def _is_one_word(words: list[str]) -> bool:

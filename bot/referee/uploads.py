@@ -7,6 +7,11 @@ from functools import partial
 from typing import NamedTuple, TypeVar
 from weakref import WeakValueDictionary
 
+from msgspec.structs import replace
+
+from bot.formats import catalog
+from bot.formats.figures import is_armour_class
+from bot.formats.imported import Note
 from bot.formats.importing import GridSpec, Imported, import_file
 from bot.formats.pictures import is_picture
 from bot.formats.text import narrow
@@ -87,8 +92,16 @@ def _agrees(lines: _Lines, imported: Imported) -> bool:
     return fits and lines.corner is None and lines.kind in (None, board.grid.kind)
 
 
-async def read_upload(call: Call, text: str) -> Imported:
-    """`text` is the file itself if none is attached, and otherwise may give its grid."""
+def _lost_armour_class(imported: Imported) -> bool:
+    rests = imported.leftovers.values()
+    return any(is_armour_class(one) and one.held for rest in rests for one in rest.entries)
+
+
+async def read_upload(call: Call, text: str, *, as_characters: bool = False) -> Imported:
+    """`text` is the file itself if none is attached, and otherwise may give its grid.
+
+    Away from any table, what is read `as_characters` has no ruleset but the one that it fits.
+    """
     attached, rules = call.message.files, rules_here(call)
     file = attached[0] if attached else File(name="", data=text.encode(errors="replace"))
     lines, picture, grid = _grid_lines(text) if attached else _Lines(), is_picture(file.data), None
@@ -105,6 +118,9 @@ async def read_upload(call: Call, text: str) -> Imported:
         rulesets=await server_rulesets(call),
     )
     imported = await in_line(call, read)
+    if as_characters and call.open_session is None and _lost_armour_class(imported):
+        imported = await in_line(call, partial(read, rules=catalog.ruleset("d20")))
+        imported = replace(imported, notes=(Note("as_d20"), *imported.notes))
     if not picture and not _agrees(lines, imported):
         raise unused(text)
     return imported

@@ -154,7 +154,7 @@ async def _import(call: Call, text: str) -> Outcome:
         raise Refusal("not_understood", "char_needs_file", prefix=call.prefix)
     if call.message.files:
         nothing_more(text)
-    imported = await read_upload(call, text)
+    imported = await read_upload(call, text, as_characters=True)
     battle, found = imported.battle, imported.sheets
     if battle and not found:
         found = tuple(sheet_of(battle, unit) for unit in battle.units)

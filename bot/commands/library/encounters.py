@@ -94,8 +94,8 @@ async def export(call: Call) -> Outcome:
     stem = re.sub(r"\W+", "-", call.args or battle.title).strip("-") or "scenario"
     file = File(name=f"{stem[:40]}.toml", data=text.encode())
     note = call.words("encounter.exported", prefix=call.prefix)
-    if battle.started or battle.suspended:
-        note = lines_of(note, call.words("encounter.from_the_start", prefix=call.prefix))
+    if (battle.suspended or battle).defence:
+        note = lines_of(note, call.words("encounter.without_defence", prefix=call.prefix))
     return shown(Post(text=note, to=call.user, files=(file,)))
 
 

@@ -44,7 +44,7 @@ async def load(call: Call) -> Outcome:
         return await (await _open_named(call, call.args)).close()
     imported = await read_upload(call, call.args)
     if imported.ruleset is not None:
-        return await _keep_ruleset(call, imported.ruleset)
+        return await _keep_ruleset(call, imported.ruleset, note_lines(call, imported))
     stage = await _stage_for(call, imported)
     stage.writes += image_writes(imported.images)
     # The notes name every unit in the file, and their stats.
@@ -114,7 +114,7 @@ def _change_map(play: Play, board: Board) -> None:
         gather(play)
 
 
-async def _keep_ruleset(call: Call, rules: Ruleset) -> Outcome:
+async def _keep_ruleset(call: Call, rules: Ruleset, notes: list[str]) -> Outcome:
     """It is kept for the server, and takes over an open battle that plays by its base."""
     writes = await shelves.put(call, "ruleset", {rules.name: (rules, set())})
     if stored := await shelves.stored_name(call, "ruleset", rules.name):
@@ -124,7 +124,7 @@ async def _keep_ruleset(call: Call, rules: Ruleset) -> Outcome:
             await shelves.check_ruleset_keeper(call, stored)
             if not call.confirmed:
                 return replacing.ask(call, call.words("replace.ruleset", name=stored))
-    text = call.words("load.ruleset", name=rules.name, prefix=call.prefix)
+    text = lines_of(call.words("load.ruleset", name=rules.name, prefix=call.prefix), *notes)
     if call.open_session is None or call.battle.rules.resolver != rules.resolver:
         return changed(said(text), writes=writes)
     stage = Stage.of(call)

@@ -12,7 +12,7 @@ from bot.model.messages import Message, Post, Reply
 from bot.storage import retention
 from bot.table.tables import Tables
 from engine.turns.order import upcoming
-from tests.support.wire import BOT_ROLE, CHANNEL, GUILD, PLAYER, error, until
+from tests.support.wire import BOT, BOT_ROLE, CHANNEL, GUILD, PLAYER, error, until
 
 PNG = b"\x89PNG\r\n\x1a\n"
 IDENTIFY = 2
@@ -221,6 +221,7 @@ async def test_a_process_runs_and_resends_for_its_own_shards_only(wire, tables):
 
 async def test_a_server_that_was_left_while_offline_loses_its_data(wire, tables, monkeypatch):
     monkeypatch.setattr(retention, "ABSENCE", 0)
+    await tables.claim(BOT)  # Servers from before the bot's first run may be another bot's.
     left, in_outage, on_another_shard = (str(number << 22) for number in (3, 5, 2))
     wire.guilds[int(in_outage)] = None
     servers = [left, str(GUILD), in_outage, on_another_shard, "dm-1", "local"]
