@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections.abc import Iterable, Iterator
 from functools import cache
-from typing import Any, Literal, cast, get_args
+from typing import Any, Literal, Self, cast, get_args
 
 import assets
 from engine.board.cell import Cell, Direction
@@ -15,11 +15,24 @@ Lang = Literal["ja", "en"]
 LANGS: tuple[Lang, ...] = get_args(Lang)
 
 
+class _Counted(str):
+    """An entry's `other` form, with the form for when the fact named `by` is 1."""
+
+    one: str
+    by: str
+
+    def __new__(cls, *, one: str, other: str, by: str = "count") -> Self:
+        entry = super().__new__(cls, other)
+        entry.one, entry.by = one, by
+        return entry
+
+
 class Words:
     """`words("event.downed", unit=unit)` fills a locale entry's placeholders.
 
     Values are inserted once, as plain text, so braces in a user's name stay braces.
     An entry `under.<economy>.<key>` takes the place of `<key>` in battles of that turn economy.
+    An entry may have `one` and `other` forms, chosen by the fact `count` or the one named in `by`.
     """
 
     def __init__(self, lang: Lang, economy: str = "") -> None:
@@ -33,7 +46,10 @@ class Words:
         for name, fact in facts.items():
             if type(fact) is not str:
                 facts[name] = self.show(fact)
-        return self.entries[key].format_map(facts)
+        entry = self.entries[key]
+        if isinstance(entry, _Counted) and facts[entry.by] == "1":
+            entry = entry.one
+        return entry.format_map(facts)
 
     def show(self, fact: object) -> str:
         # Most facts are of these types, and matching takes a while to reach them.
@@ -107,10 +123,12 @@ _FIELD_IN_MESSAGE = re.compile(r"field `(\w+)`")
 
 def _flatten(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
     for key, value in table.items():
-        if isinstance(value, dict):
-            yield from _flatten(value, f"{prefix}{key}.")
-        else:
+        if not isinstance(value, dict):
             yield prefix + key, value
+        elif value.keys() - {"by"} == {"one", "other"}:
+            yield prefix + key, _Counted(**value)
+        else:
+            yield from _flatten(value, f"{prefix}{key}.")
 
 
 @cache

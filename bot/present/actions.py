@@ -27,8 +27,11 @@ def deed_of(action: Action) -> str:
             return "open" if action.open else "close"
         case kinds.Mount(cling=True):
             return "cling"
-    names: dict[type, str] = {kinds.SetMode: "mode", kinds.UseSkill: "skill"}
-    return names.get(type(action), type(action).__name__.lower())
+        case kinds.SetMode():
+            return "mode"
+        case kinds.UseSkill():
+            return "skill"
+    return str(action.__struct_config__.tag)
 
 
 def _objects(action: Action, view: View) -> list[object]:

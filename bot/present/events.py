@@ -48,7 +48,7 @@ class Narrator:
         return self.words(f"event.{key}", **facts | more) if key else ""
 
     def _variant(self, event: Event) -> tuple[str, dict[str, object]]:
-        name, words = type(event).__name__, self.words
+        name, words = str(event.__struct_config__.tag), self.words
         match event:
             case kinds.Defended():
                 how = "taken" if event.roll is None else "avoided" if event.avoided else "failed"

@@ -7,7 +7,10 @@ from pathlib import Path
 
 from bot.storage.faults import Fault
 
-MIGRATIONS = sorted((Path(__file__).parent / "migrations").glob("*.sql"))
+MIGRATIONS = [
+    Path(__file__).parent / "migrations" / name for name in ("0001_first.sql", "0002_keeping.sql")
+]
+"""A database's version is how many of them it has had."""
 APPLICATION_ID = int.from_bytes(b"GnBi")
 
 

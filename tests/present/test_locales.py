@@ -80,3 +80,18 @@ def test_command_names_are_unique_after_folding():
 def test_a_name_with_braces_stays_as_typed():
     refusal = Refusal("not_understood", "name_taken", name="{prefix}{0.__class__}")
     assert "{prefix}{0.__class__}" in words_for("en").refusal(refusal)
+
+
+@pytest.mark.parametrize(("seats", "ending"), [(0, "0 seats"), (1, "1 seat"), (11, "11 seats")])
+def test_a_count_chooses_its_form(seats, ending):
+    key = next(key for key in words_for("en").entries if key.endswith(".no_seat"))
+    assert words_for("en")(key, name="Cart", seats=seats).endswith(ending)
+    assert str(seats) in words_for("ja")(key, name="Cart", seats=seats)
+
+
+@pytest.mark.parametrize("lang", LANGS)
+def test_both_forms_of_an_entry_take_the_fact_that_chooses(lang):
+    for key, entry in words_for(lang).entries.items():
+        if hasattr(entry, "one"):
+            assert entry.by in placeholders(entry), key
+            assert placeholders(entry.one) <= placeholders(entry), key

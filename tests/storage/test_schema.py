@@ -88,3 +88,7 @@ async def test_no_process_writes_while_another_may_be_checkpointing(tally):
             await asyncio.sleep(0.1)
             assert tally.count("battles") == 0
         assert (await writing).status == "ok"
+
+
+def test_every_migration_file_is_listed_in_order():
+    assert sorted(schema.MIGRATIONS[0].parent.glob("*.sql")) == schema.MIGRATIONS

@@ -181,7 +181,7 @@ def _cells(half_steps: int | None, words: Words) -> str:
 
 def _span(view: View, cells: float, words: Words) -> str:
     cell = parse_length(view.options.cell_length)
-    count = words("measure.one_cell" if cells == 1 else "measure.cells", cells=float(cells))
+    count = words("measure.cells", cells=float(cells))
     if cell is None or cell.metres is None:
         return count
     length = float(cell.amount) * cells
