@@ -31,13 +31,13 @@ class Words:
     """`words("event.downed", unit=unit)` fills a locale entry's placeholders.
 
     Values are inserted once, as plain text, so braces in a user's name stay braces.
-    An entry `under.<economy>.<key>` takes the place of `<key>` in battles of that turn economy.
+    An entry `under.<wording>.<key>` takes the place of `<key>` where a game system asks for it.
     An entry may have `one` and `other` forms, chosen by the fact `count` or the one named in `by`.
     """
 
-    def __init__(self, lang: Lang, economy: str = "") -> None:
+    def __init__(self, lang: Lang, wording: str = "") -> None:
         self.lang: Lang = lang
-        entries, own = _entries(lang), f"under.{economy}."
+        entries, own = _entries(lang), f"under.{wording}."
         self.entries = entries | {
             key.removeprefix(own): text for key, text in entries.items() if key.startswith(own)
         }
@@ -139,5 +139,5 @@ def _entries(lang: Lang) -> dict[str, str]:
 
 
 @cache
-def words_for(lang: Lang, economy: str = "") -> Words:
-    return Words(lang, economy)
+def words_for(lang: Lang, wording: str = "") -> Words:
+    return Words(lang, wording)

@@ -7,13 +7,13 @@ from engine.actions import Action
 from engine.acts.draft import Step
 from engine.battle import Defence
 from engine.combat.harm import put_party
-from engine.combat.resolvers import defend, resolver_of
 from engine.events import CutShort, Moved, Revealed
 from engine.planning import Plan, pay, plan
 from engine.play import Play
 from engine.refusal import Refusal
 from engine.space import body_of, has_room
 from engine.strike import Strike
+from engine.systems.registry import system_of
 from engine.turns.order import select
 from engine.unit import UnitId
 from engine.views import actor_view
@@ -55,7 +55,7 @@ def answer(play: Play, *, defends: bool) -> None:
         raise Refusal("not_now", "nothing_to_defend")
     play.change(defence=None)
     if not play[waiting.strike.target].down:
-        defend(play, waiting.strike, rolls=defends)
+        system_of(play.battle.rules).attacks.defend(play, waiting.strike, rolls=defends)
     rest = _Rest(waiting.actions, waiting.forced, waiting.dared)
     _strike_all(play, waiting.strikes, rest)
     if play.battle.defence is None:
@@ -85,7 +85,7 @@ def _survives_free_attacks(play: Play, mover: UnitId, step: Step) -> bool:
         if play.battle.options.opportunity_attacks:
             play.change(reacted=(*play.battle.reacted, strike.attacker))
         body = body_of(play.battle, play[mover])
-        resolver_of(play.battle).resolve(play, strike)
+        system_of(play.battle.rules).attacks.resolve(play, strike)
         if play[mover].down:
             if step.route and body.id == mover:
                 _fall_on_the_way(play, mover, step, places[strike.attacker])
@@ -109,7 +109,7 @@ def _strike_all(play: Play, strikes: Sequence[Strike], rest: _Rest) -> None:
         target = play.battle.by_id.get(strike.target)
         if target is None or target.down or play[strike.attacker].down:
             continue
-        roll = resolver_of(play.battle).resolve(play, strike)
+        roll = system_of(play.battle.rules).attacks.resolve(play, strike)
         if roll is not None:
             later = tuple(strikes[place + 1 :])
             play.change(defence=Defence(strike=strike, roll=roll, strikes=later, **rest._asdict()))

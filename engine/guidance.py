@@ -8,15 +8,14 @@ from engine.actions import Action, Attack, AttackVerb, Gait, Move
 from engine.acts.moving import step_ap
 from engine.board.cell import Cell
 from engine.combat.arcs import arc_of, astride
-from engine.combat.resolvers import resolver_of
 from engine.combat.weapons import reach_of
 from engine.movement.ground import STEP
 from engine.movement.reach import Allowance, Reach
 from engine.planning import Plan, plan
 from engine.refusal import Refusal
 from engine.space import body_of, cells_of, gap
+from engine.systems.registry import new_reach, system_of
 from engine.turns.deeds import ap_cost, objection
-from engine.turns.economy import economy_of
 from engine.turns.order import fresh_turn
 from engine.unit import Unit, Weapon
 from engine.views import View
@@ -75,13 +74,13 @@ def reach_for(view: View, unit: Unit, gait: Gait, like: Reach | None = None) -> 
     carried = unit.riding is not None and body_of(view, unit).id == unit.id
     if turn is None or carried or not may(view, unit, gait):
         return None
-    allowance = economy_of(view).allowance(view, unit, turn, gait)
+    allowance = system_of(view.rules).turns.allowance(view, unit, turn, gait)
     if gait == "step" and allowance.budget is None:
         cells = next(c for c in range(1, 1000) if c == 999 or _dear(view, unit, c + 1))
         allowance = allowance._replace(budget=cells * STEP)
     if allowance.budget is None:
         return None
-    return (like.another(allowance) if like else Reach(view, unit, allowance)).shared()
+    return (like.another(allowance) if like else new_reach(view, unit, allowance)).shared()
 
 
 def _dear(view: View, unit: Unit, cells: int) -> bool:
@@ -97,14 +96,14 @@ class _Way(NamedTuple):
 
 def _ways(view: View, unit: Unit) -> Iterator[_Way]:
     """Each way to declare an attack for which the unit's turn has room."""
-    for verb, weapon in resolver_of(view).arms(view, unit):
+    for verb, weapon in system_of(view.rules).attacks.arms(view, unit):
         if may(view, unit, verb):
             named = weapon.name if _needs_naming(view, unit, verb, weapon) else None
             yield _Way(verb, named, reach_of(view, weapon, verb))
 
 
 def _needs_naming(view: View, unit: Unit, verb: AttackVerb, weapon: Weapon) -> bool:
-    return resolver_of(view).arm(view, unit, verb) != (verb, weapon)
+    return system_of(view.rules).attacks.arm(view, unit, verb) != (verb, weapon)
 
 
 def openings_here(view: View, unit: Unit) -> list[Opening]:
@@ -179,7 +178,7 @@ def approach(view: View, actor: Unit, target: Unit) -> Cell | None:
 
 def behind(view: View, actor: Unit, target: Unit) -> Cell | None:
     """The cheapest cell beside a target and in its rear, within this turn's walk if any is."""
-    far = Reach(view, actor, Allowance(_HORIZON))
+    far = new_reach(view, actor, Allowance(_HORIZON))
     for walk in filter(None, (_walk(view, actor), far)):
         for cell in _places_near(view, actor, target, walk, 1):
             if arc_of(view, astride(view, target), astride(view, actor.changed(at=cell))) == "rear":
@@ -191,7 +190,7 @@ def closest_stop(walk: Reach, goals: Sequence[Cell]) -> Cell | None:
     """The stop from which the rest of the way is shortest, if that beats staying put."""
     board, start = walk.battle.board, walk.body.at
     span = min(board.grid.distance(start, goal) for goal in goals) * STEP
-    open_ground = Reach(walk.battle, walk.body, Allowance(span + _HORIZON), "ground")
+    open_ground = new_reach(walk.battle, walk.body, Allowance(span + _HORIZON), "ground")
     left = open_ground.search_from(dict.fromkeys(goals, 0), start).cell_costs()
 
     def remaining(cell: Cell) -> tuple[float, int, int, Cell]:
@@ -208,4 +207,4 @@ def _walk(view: View, unit: Unit) -> Reach | None:
     for moment in (on_its_turn(view, unit), on_its_next_turn(view, unit)):
         if walk := reach_for(moment, moment.by_id[unit.id], "walk"):
             return walk
-    return Reach(view, unit, Allowance(_HORIZON)) if unit.move is None else None
+    return new_reach(view, unit, Allowance(_HORIZON)) if unit.move is None else None

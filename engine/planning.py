@@ -13,7 +13,7 @@ from engine.battle import Battle, Turn
 from engine.play import Play
 from engine.refusal import Refusal
 from engine.strike import Strike
-from engine.turns.economy import economy_of
+from engine.systems.registry import system_of
 from engine.unit import UnitId
 from engine.views import Rehearsal, View
 
@@ -124,7 +124,7 @@ def open_turn(view: Battle, unit: UnitId) -> Turn:
     turn, current = view.turn_of(unit), view.current
     if current is None:
         raise Refusal("not_now", "nobody_to_act")
-    any_order = economy_of(view).by_team or view.by_id[unit].hidden
+    any_order = system_of(view.rules).turns.by_team or view.by_id[unit].hidden
     if turn is None or not (any_order or current.id == unit):
         raise Refusal("not_your_turn", "not_your_turn", unit=current)
     return turn

@@ -33,7 +33,7 @@ def fit_to_rules(battle: Battle, unit: Unit) -> Unit:
     grid = battle.board.grid
     if unit.facing not in grid.directions:
         unit = unit.changed(facing=grid.nearest_direction(grid.heading(unit.facing)))
-    if battle.rules.flight == "mode":
+    if not battle.rules.flies_by_altitude:
         return unit.changed(mode="fly") if unit.altitude else unit
     if unit.mode == "fly":
         unit = unit.changed(mode="walk", altitude=unit.altitude or 1)

@@ -165,7 +165,7 @@ def occupant(battle: Battle, unit: Unit, at: Cell) -> Unit | None:
 
 
 def may_share(battle: Battle, mover: Unit, other: Unit) -> bool:
-    if other.down and battle.rules.resolver == "troops":
+    if other.down and battle.rules.counts_troops:
         return True  # Troops that are wiped out leave no body behind.
     return passing(battle, mover, other) == "share"
 

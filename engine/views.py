@@ -71,7 +71,7 @@ def public_events(events: Iterable[Event]) -> list[Event]:
 
 def figures_veiled(battle: Battle, *units: UnitId) -> bool:
     """Whether a blow's arithmetic would give away the banded troops of any of these units."""
-    if battle.rules.resolver != "troops":
+    if not battle.rules.counts_troops:
         return False
     seen = veiled(gm_view(battle)).by_id
     return any(unit in seen and seen[unit].veiled for unit in units)

@@ -12,7 +12,7 @@ from engine.battle import Battle
 from engine.planning import check_no_defence as check_no_defence
 from engine.planning import check_started
 from engine.refusal import Refusal
-from engine.turns.economy import economy_of
+from engine.systems.registry import system_of
 from engine.unit import Unit
 from engine.views import View, gm_view, player_view, public_view, veiled
 
@@ -57,7 +57,7 @@ def own_turn(session: Session, user: UserId) -> Unit | None:
     battle = session.battle
     open_units = [battle.by_id[turn.unit] for turn in battle.turns]
     current = next((unit for unit in open_units if not unit.hidden), None)
-    any_order = economy_of(battle).by_team
+    any_order = system_of(battle.rules).turns.by_team
     mine = (u for u in open_units if u.player == user and (u.hidden or any_order or u is current))
     return next(mine, None)
 
@@ -68,7 +68,7 @@ def secret_turn(session: Session, user: UserId) -> Unit | None:
         unit = session.battle.by_id[turn.unit]
         if unit.hidden and user in insiders(session, unit):
             return unit
-        if not unit.hidden and not economy_of(session.battle).by_team:
+        if not unit.hidden and not system_of(session.battle.rules).turns.by_team:
             break
     return None
 

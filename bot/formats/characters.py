@@ -168,7 +168,7 @@ class Reading:
         shown = [key for key in sheet if key not in ("name", "portrait")]
         self._note_alike("read", sheet["name"], [name_of(key, self.lang) for key in shown])
         full, words = filled(sheet, self.rules, self.lang), self.words
-        if self.rules.resolver == "troops" and full.get("hp", 0) > TROOPS:
+        if self.rules.counts_troops and full.get("hp", 0) > TROOPS:
             self.guess(sheet["name"], "as_troops", troops=TROOPS)
         defaults = [
             words("import_note.pair", key=name_of(key, self.lang), value=full.get(key, "∞"))

@@ -141,7 +141,7 @@ def _with_field(unit: Unit, field: str, text: str, battle: Battle) -> Unit:
 
 
 def _with_pool(unit: Unit, attribute: str, text: str, battle: Battle) -> Unit:
-    troops = battle.rules.resolver == "troops" and "hp" in attribute
+    troops = battle.rules.counts_troops and "hp" in attribute
     low, high = int(attribute == "max_hp"), TROOPS if troops else limits.STAT
     if _CHANGE.fullmatch(narrow(text)):
         top = max(unit.hp, unit.stat("max_hp")) if attribute == "hp" else high

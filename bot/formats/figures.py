@@ -8,13 +8,8 @@ from bot.formats.sheet import SHEET
 from bot.formats.text import fold, narrow
 from bot.formats.values import Fields, whole
 from engine.rules import Ruleset
+from engine.systems.registry import system_of
 
-_PLAUSIBLE = {
-    "percentile": {"hit": (21, 300), "defence": (10, 300), "ap": (1, 10)},
-    "d20": {"hit": (-5, 20), "defence": (5, 30), "ap": (0, 10)},
-    "troops": {"attack": (10, 1000), "air_attack": (10, 1000), "defence": (10, 1000)},
-}
-"""By resolver. A hit of 5 is a bonus in some game, and one of 70 a percentage."""
 _LOW_ROLL = 20
 _ARMOUR_CLASS = ("ac", "armorclass", "armourclass")
 _REMARK = re.compile(
@@ -53,11 +48,13 @@ def figure(key: str, entry: Entry, rules: Ruleset, *, rolls_low: bool = False) -
     # A turn starts with all its AP.
     text = (entry.value or entry.current) if key == "ap" else entry.held
     amount: int = SHEET[key](text)
-    if (bounds := _PLAUSIBLE.get(rules.resolver, {}).get(key)) is None:
+    profile = system_of(rules).profile
+    # A hit of 5 is a bonus in some game, and one of 70 a percentage.
+    if (bounds := profile.plausible.get(key)) is None:
         return amount
     (low, high), plain = bounds, narrow(text)
     percent = plain.endswith("%") or narrow(entry.unit) == "%"
-    if rules.resolver == "percentile" and key != "ap":
+    if profile.rates_in_percent and key != "ap":
         low = _LOW_ROLL + 1 if rolls_low else low
         foreign = plain[0] in "+-" or is_armour_class(entry)
         if not percent and (foreign or 0 < amount < low or (key == "hit" and not amount)):

@@ -10,7 +10,7 @@ from bot.formats.text import fold
 from bot.formats.values import Fields, flag, label, listing, mapping, shape_of, table, whole
 from engine import limits
 from engine.battle import Battle, Progress, Turn
-from engine.turns.initiative import rolls_of
+from engine.systems.protocol.economy import rolls_of
 from engine.turns.resuming import suspended
 from engine.unit import Unit
 

@@ -14,6 +14,7 @@ from bot.formats.values import Fields
 from bot.formats.vocabulary import choose, unknown
 from bot.words import LANGS, Lang
 from engine.rules import Ruleset
+from engine.systems.registry import system_of
 
 DEFAULT_RULESET = "tactics"
 DEFAULT_ARENA = "open"
@@ -56,8 +57,9 @@ def _ruleset(name: str) -> Ruleset:
 
 
 def base_of(rules: Ruleset) -> Ruleset:
-    """The shipped ruleset that this one is, or extends. Each has a resolver of its own."""
-    return next(base for base in map(_ruleset, ruleset_names()) if base.resolver == rules.resolver)
+    """The shipped ruleset that this one is, or extends. Each has a game system of its own."""
+    system = system_of(rules)
+    return next(base for base in map(_ruleset, ruleset_names()) if system_of(base) is system)
 
 
 def templates(ruleset_name: str, lang: Lang) -> list[str]:
@@ -66,12 +68,12 @@ def templates(ruleset_name: str, lang: Lang) -> list[str]:
 
 
 def _templates(rules: Ruleset) -> Mapping[str, Document]:
-    return documents("templates")[base_of(rules).name]
+    return documents("templates").get(base_of(rules).name, {})
 
 
 @cache
 def _template_keys(ruleset_name: str) -> dict[str, str]:
-    entries = documents("templates")[ruleset_name].items()
+    entries = documents("templates").get(ruleset_name, {}).items()
     names = {fold(entry["name"][lang]): key for key, entry in entries for lang in LANGS}
     return names | {fold(key): key for key, _ in entries}
 

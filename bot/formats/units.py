@@ -35,7 +35,7 @@ def filled(sheet: Fields, rules: Ruleset, lang: Lang, squad: Fields | None = Non
     fields: Fields = {}
     for layer in layers:
         fields |= layer
-        if rules.resolver == "troops" and "troops" in layer:
+        if rules.counts_troops and "troops" in layer:
             fields["hp"] = layer["troops"]
     return fields
 
@@ -45,7 +45,7 @@ def unit_from(fields: Fields, rules: Ruleset) -> Unit:
     if "name" not in fields:
         raise flaw("missing_key", key="name")
     full: int = fields.get("hp", 1)
-    most = min(full, TROOPS) if rules.resolver == "troops" else full
+    most = min(full, TROOPS) if rules.counts_troops else full
     if fields.get("current_hp", 0) > full:
         raise flaw("above_maximum", hp=fields["current_hp"], limit=full)
     own = {key: value for key, value in fields.items() if key not in _LINKS}

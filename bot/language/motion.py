@@ -91,9 +91,9 @@ def _arrive(draft: Draft, clause: Clause, to: Cell, facing: Direction | None = N
         facing = actor.facing
     facing = facing or draft.view.board.grid.toward([actor.at, *clause.via][-1], to)
     mode = _MODES.get(clause.verb, actor.mode)
-    if mode == "fly" and draft.view.rules.flight == "altitude" and not _aloft(draft):
+    if mode == "fly" and draft.view.rules.flies_by_altitude and not _aloft(draft):
         draft = draft.then(Fly(1))
-    if mode == actor.mode or draft.view.rules.flight == "altitude":
+    if mode == actor.mode or draft.view.rules.flies_by_altitude:
         return draft.then(walk).posed(to, facing)
     back = (SetMode(actor.mode),) if mode == "jump" else ()
     return draft.then(SetMode(mode), walk, *back).posed(to, facing)

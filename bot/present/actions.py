@@ -6,6 +6,7 @@ from bot.words import Words
 from engine import actions as kinds
 from engine.actions import Action
 from engine.planning import Plan
+from engine.systems.registry import system_of
 from engine.unit import Effect
 from engine.views import View
 
@@ -106,7 +107,7 @@ def worded_plan(planned: Plan, words: Words) -> str:
         if isinstance(action, kinds.Attack) and step.deed in ("shoot", "cast"):
             action = kinds.Attack("shoot" if step.deed == "shoot" else "cast", action.targets)
         text = worded(action, view, words)
-        counted = step.ap and view.rules.economy == "action_points"
+        counted = step.ap and system_of(view.rules).turns.counts_ap
         parts.append(words("action.cost", action=text, ap=step.ap) if counted else text)
     return words("action.then").join(parts)
 

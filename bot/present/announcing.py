@@ -7,7 +7,7 @@ from bot.present.controls import decided
 from bot.present.posts import lines_of
 from bot.present.units import team_name, turn_heading, unit_line
 from bot.words import Words
-from engine.turns.economy import economy_of
+from engine.systems.registry import system_of
 from engine.unit import Unit
 from engine.views import View
 
@@ -57,5 +57,5 @@ def _turn_pings(session: Session, unit: Unit, sender: UserId) -> tuple[UserId, .
     """A GM who has just spoken needs no ping, nor does a player going through a phase's units."""
     if unit.player is None:
         return () if sender in session.gms else session.gms
-    same_phase = economy_of(session.battle).by_team and unit.player == sender
+    same_phase = system_of(session.battle.rules).turns.by_team and unit.player == sender
     return () if same_phase else (unit.player,)

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from bot.words import Words
 from engine.strike import Strike, Term
+from engine.systems.registry import system_of
 from engine.unit import Unit, UnitId
 from engine.views import View, figures_veiled
 
@@ -28,7 +29,7 @@ def worded_sum(terms: tuple[Term, ...], result: int, words: Words) -> str:
 
 
 def strike_heading(strike: Strike, view: View, units: Mapping[UnitId, Unit], words: Words) -> str:
-    troops = view.rules.resolver == "troops"
+    troops = view.rules.counts_troops
     notes = [] if troops else [strike.weapon.name or words("strike.unarmed")]
     if view.options.facing:
         notes.append(words(f"arc.{strike.arc}"))
@@ -43,7 +44,8 @@ def strike_figures(strike: Strike, view: View, words: Words) -> str:
     if not strike.terms or figures_veiled(view, strike.attacker, strike.target):
         return ""
     working = worded_sum(strike.terms, strike.rating, words)
-    return words(f"strike.figures.{view.rules.resolver}", working=working, defence=strike.defence)
+    key = f"strike.figures.{system_of(view.rules).name}"
+    return words(key, working=working, defence=strike.defence)
 
 
 def strike_prospect(strike: Strike, view: View, words: Words) -> str:
@@ -51,16 +53,9 @@ def strike_prospect(strike: Strike, view: View, words: Words) -> str:
     if figures_veiled(view, strike.attacker, strike.target):
         return words("strike.veiled")
     parts = [strike_figures(strike, view, words)]
-    if view.rules.resolver == "troops":
-        return words("list.gap").join(
-            [*parts, words("strike.losses", troops=strike.damage_terms[0].value)]
-        )
-    if strike.chance is not None:
-        parts.append(words("strike.chance", chance=strike.chance))
-    if view.rules.resolver == "percentile":
-        defended = strike.defence is not None
-        parts.append(words("strike.defence" if defended else "strike.no_defence", n=strike.defence))
-    if view.rules.resolver != "manual" or strike.weapon.name:
+    attacks = system_of(view.rules).attacks
+    parts += [words(key, **facts) for key, facts in attacks.prospect(strike)]
+    if attacks.rolls_damage(strike):
         working = strike.weapon.damage + worded_terms(strike.damage_terms, words)
         parts.append(words("strike.damage", working=working))
     return words("list.gap").join(filter(None, parts))

@@ -10,7 +10,7 @@ from bot.words import Words
 from engine.actions import Action, Gait
 from engine.corrections import contested
 from engine.guidance import Opening, may
-from engine.turns.economy import economy_of
+from engine.systems.registry import system_of
 from engine.views import View
 
 MENU_OPTIONS = 25
@@ -52,7 +52,7 @@ def attack_menu(openings: Sequence[Opening], view: View, words: Words) -> list[C
 def turn_controls(prospects: Prospects, words: Words) -> list[Control]:
     view, unit = prospects.view, prospects.unit
     controls = attack_menu(prospects.openings, view, words)
-    if economy_of(view).by_team:
+    if system_of(view.rules).turns.by_team:
         controls.append(button(words("control.select"), "menu select"))
     for gait in GAITS:
         reach = prospects.reach(gait)

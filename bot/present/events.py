@@ -11,6 +11,7 @@ from bot.words import Words
 from engine import events as kinds
 from engine.battle import Battle
 from engine.events import Event
+from engine.systems.registry import system_of
 from engine.unit import Unit, UnitId
 from engine.views import amount_veiled, gm_view, veiled
 
@@ -58,7 +59,7 @@ class Narrator:
             case kinds.Damaged():
                 worked = event.terms or event.dice != str(event.amount)
                 working = event.dice + worded_terms(event.terms, words)
-                plain = "troops" if self.battle.rules.resolver == "troops" else "plain"
+                plain = "troops" if self.battle.rules.counts_troops else "plain"
                 facts = self._hp(event) | {"working": working}
                 return f"{name}.{'worked' if worked else plain}", facts
             case kinds.Healed():
@@ -94,5 +95,5 @@ class Narrator:
             return f"{heading}\n{figures}".rstrip()
         verdict = words("strike.hit" if event.hit else "strike.miss")
         facts = {"roll": event.roll, "total": event.roll + strike.rating, "verdict": verdict}
-        rolled = words(f"strike.roll.{battle.rules.resolver}", **facts)
+        rolled = words(f"strike.roll.{system_of(battle.rules).name}", **facts)
         return f"{heading}\n{figures}{words('list.gap')}{rolled}"

@@ -9,7 +9,6 @@ from bot.scene import Cells, Overlay
 from engine.actions import Gait
 from engine.board.cell import Cell, in_order
 from engine.combat.arcs import neighbours_in
-from engine.combat.resolvers import resolver_of
 from engine.combat.sight import sight_between, viewer_at
 from engine.combat.weapons import bands_of, reach_of
 from engine.events import Damaged, Event, Healed, Moved
@@ -17,6 +16,7 @@ from engine.guidance import Opening, nearest_openings, on_its_turn, openings_her
 from engine.movement.reach import Allowance, Reach
 from engine.planning import Plan
 from engine.space import cells_of, distance, fits, footing, gap, level_of
+from engine.systems.registry import new_reach, system_of
 from engine.unit import Unit, UnitId
 from engine.views import View, amount_veiled
 
@@ -65,7 +65,9 @@ class Prospects:
             provoking=_cells(c for reach in visible for c in reach.provoking if shown[c] is reach),
             falls=_cells(cell for reach in ranges for cell in reach.falls if cell not in shown),
             # Where the table rules on attacks, everyone is in range, so marking them says nothing.
-            targets=() if self.view.rules.resolver == "manual" else _chances(self.openings),
+            targets=_chances(self.openings)
+            if system_of(self.view.rules).profile.settles_attacks
+            else (),
         )
 
 
@@ -82,7 +84,7 @@ def targets_overlay(view: View, unit: Unit) -> Overlay:
     """Its longest weapon's bands, whom it can hit, whom it cannot see, and their rear arcs."""
     prospects = Prospects(view, unit)
     view, unit, found = prospects.view, prospects.unit, prospects.openings
-    arms = resolver_of(view).arms(view, unit)
+    arms = system_of(view.rules).attacks.arms(view, unit)
     verb, weapon = max(arms, key=lambda arm: reach_of(view, arm[1], arm[0]), default=(None, None))
     if verb is None or weapon is None:
         return Overlay(focus=unit.id)
@@ -101,7 +103,7 @@ def targets_overlay(view: View, unit: Unit) -> Overlay:
 
 
 def zone_overlay(view: View, unit: Unit) -> Overlay:
-    zone = Reach(view, unit, Allowance(0)).hindrance.zone
+    zone = new_reach(view, unit, Allowance(0)).hindrance.zone
     return Overlay(focus=unit.id, zones=_cells(map(view.board.cell, zone)))
 
 
@@ -135,7 +137,7 @@ def with_aftermath(overlay: Overlay, view: View, events: Iterable[Event]) -> Ove
 def _bands(view: View, unit: Unit, lasts: list[int]) -> tuple[Cells, ...]:
     board, own = view.board, cells_of(view, unit)
     viewer = viewer_at(view, unit, level_of(view, unit), ())
-    sighted = view.rules.resolver != "troops"
+    sighted = system_of(view.rules).profile.needs_sight
     bands: list[list[Cell]] = [[] for _ in lasts]
     for cell in board.grid.within(unit.at, min(lasts[-1], _WIDEST_BAND) + unit.width):
         if cell not in board or cell in own or board.terrain(cell).passage == "wall":

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from typing import Any
 
 from bot.present.controls import decided
-from bot.present.units import STATS_SHOWN
 from engine.battle import Battle
 from engine.events import Defended, Event, Struck
 from engine.movement.speed import speed
 from engine.strike import Strike
+from engine.systems.registry import system_of
 from engine.unit import Stat, Unit
 from engine.views import View, figures_veiled
 
@@ -35,7 +35,7 @@ def _winner(view: View) -> str | None:
 
 def _unit_report(view: View, unit: Unit) -> dict[str, Any]:
     """A veiled unit's figures are null, and its `hp_band` runs from 0 (down) to 4 (unhurt)."""
-    shown = () if unit.veiled else ("max_hp", *STATS_SHOWN[view.rules.resolver])
+    shown = () if unit.veiled else ("max_hp", *system_of(view.rules).profile.stats)
     return {
         "at": str(unit.at),
         "facing": str(unit.facing),

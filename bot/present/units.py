@@ -5,43 +5,29 @@ from collections.abc import Mapping
 from bot.present.actions import worded_effect
 from bot.words import Words
 from engine.combat.weapons import bands_of
-from engine.movement.ground import STEP
 from engine.movement.speed import speed
-from engine.turns.economy import economy_of
-from engine.turns.initiative import rolls_of
+from engine.systems.protocol.economy import rolls_of
+from engine.systems.registry import system_of
 from engine.turns.order import next_up
-from engine.unit import Stat, Unit, Weapon
+from engine.unit import Unit, Weapon
 from engine.views import View
 
-STATS_SHOWN: dict[str, tuple[Stat, ...]] = {
-    "percentile": ("hit", "defence", "armour", "level"),
-    "d20": ("hit", "defence", "armour", "level"),
-    "troops": ("attack", "air_attack", "defence"),
-    "manual": (),
-}
 _WAITING_LISTED = 12
 
 
 def hp_of(unit: Unit, view: View, words: Words) -> str:
     if unit.veiled:
         return words(f"hp_band.{unit.hp}")
-    kind = "troops" if view.rules.resolver == "troops" else "hp"
+    kind = "troops" if view.rules.counts_troops else "hp"
     text = words(f"unit.{kind}", hp=unit.hp, most=unit.stat("max_hp"))
     return f"{text}+{unit.extra_hp}" if unit.extra_hp else text
 
 
 def budget_of(unit: Unit, view: View, words: Words) -> str:
     """What is left of its turn."""
-    economy, turn = economy_of(view), view.turn_of(unit.id)
-    if view.rules.economy == "action_points":
-        return words("unit.ap", left=unit.ap_left, most=economy.ap(unit))
-    parts = []
-    if turn and (budget := economy.allowance(view, unit, turn, "walk").budget) is not None:
-        spent = economy.by_team and turn.deeds
-        parts.append(words("unit.move_left", cells=0 if spent else budget / STEP))
-    if view.rules.resolver != "manual":
-        parts.append(words("unit.actions", left=unit.ap_left))
-    return words("list.gap").join(parts)
+    return words("list.gap").join(
+        words(key, **facts) for key, facts in system_of(view.rules).turns.budget(view, unit)
+    )
 
 
 def conditions_of(unit: Unit, view: View, words: Words) -> list[str]:
@@ -65,7 +51,7 @@ def unit_line(unit: Unit, view: View, words: Words, *, budget: bool = False) -> 
 
 
 def turn_heading(view: View, unit: Unit, words: Words) -> str:
-    if economy_of(view).by_team:
+    if system_of(view.rules).turns.by_team:
         waiting = [view.by_id[turn.unit].name for turn in view.turns if turn.unit != unit.id]
         if len(waiting) > _WAITING_LISTED:
             waiting[_WAITING_LISTED:] = ["…"]
@@ -116,10 +102,9 @@ def sheet_lines(unit: Unit, view: View, words: Words) -> list[str]:
 def stat_lines(unit: Unit, view: View, words: Words) -> list[str]:
     cells = speed(view, unit)
     stats = [f"{words('stat.move')} {'∞' if cells is None else cells}"]
-    shown = STATS_SHOWN[view.rules.resolver]
-    stats += [f"{words(f'stat.{stat}')} {unit.stat(stat)}" for stat in shown]
-    if view.rules.resolver == "troops":
-        stats.append(words("unit.range", least=unit.min_range, most=unit.max_range))
+    system = system_of(view.rules)
+    stats += [f"{words(f'stat.{stat}')} {unit.stat(stat)}" for stat in system.profile.stats]
+    stats += [words(key, **facts) for key, facts in system.attacks.sheet(unit)]
     lines = [words("list.gap").join(stats)]
     lines += [_weapon_line(weapon, view, words) for weapon in unit.weapons]
     for skill in unit.skills:

@@ -21,13 +21,14 @@ from engine.ai.playing import sides
 from engine.ai.trial import Result, play_out
 from engine.battle import Battle
 from engine.refusal import Refusal
+from engine.systems.registry import system_of
 
 _BATCH_SECONDS = 2
 _NICENESS = 10
 
 
 def check_simulable(battle: Battle) -> None:
-    if battle.rules.resolver == "manual":
+    if not system_of(battle.rules).profile.settles_attacks:
         raise Refusal("cannot", "npc.no_damage_rules", ruleset=battle.rules.name)
     if len(sides(battle)) < 2:
         raise Refusal("not_now", "npc.needs_two_sides")

@@ -7,13 +7,14 @@ from engine.acts.draft import Draft
 from engine.acts.striking import targets_of, wedge_obstacle
 from engine.combat import harm
 from engine.combat.arcs import astride
-from engine.combat.resolvers import resolver_of, sight_obstacle
 from engine.combat.sight import sight_between
 from engine.combat.weapons import for_use, magic_reach, named_weapon, reach_of, rule_of
 from engine.dice.sums import parse_sum
 from engine.play import Play
 from engine.refusal import Refusal
 from engine.space import aboard, distance
+from engine.systems.protocol.resolver import sight_obstacle
+from engine.systems.registry import system_of
 from engine.turns import effects
 from engine.unit import Effect, Unit, Weapon
 
@@ -116,7 +117,7 @@ def _show_hand(play: Play, actor: Unit, targets: list[Unit]) -> None:
 
 def _check_reach(draft: Draft, target: Unit, reach: int) -> None:
     battle = draft.battle
-    if target.id == draft.unit.id or not resolver_of(battle).checks_reach(battle):
+    if target.id == draft.unit.id or not system_of(battle.rules).attacks.checks_reach(battle):
         return
     unit, target = astride(battle, draft.unit), astride(battle, target)
     sight = sight_between(battle, unit, target)

@@ -31,8 +31,8 @@ from engine.space import (
     party_of,
     passing,
 )
+from engine.systems.registry import new_reach, system_of
 from engine.turns.deeds import ap_cost
-from engine.turns.economy import economy_of
 from engine.unit import Unit, UnitId
 
 Find = Callable[[Allowance, Heed], Route | None]
@@ -76,14 +76,14 @@ def check_free_to_move(draft: Draft) -> None:
 
 def _route(draft: Draft, action: Move) -> Route:
     battle, unit = draft.battle, draft.unit
-    allowance = economy_of(battle).allowance(battle, unit, draft.turn, action.gait)
-    reach = Reach.of(battle, unit, allowance)
+    allowance = system_of(battle.rules).turns.allowance(battle, unit, draft.turn, action.gait)
+    reach = Reach.kept(battle, unit, allowance) or new_reach(battle, unit, allowance)
     if route := reach.route(action.to, action.via):
         return route
 
     @cache
     def find(loose: Allowance, heed: Heed) -> Route | None:
-        return Reach(battle, unit, loose, heed).route(action.to, action.via)
+        return new_reach(battle, unit, loose, heed).route(action.to, action.via)
 
     refusal = _why_not(reach, unit, action, find)
     if speed(battle, unit) is None and refusal.reason in ("no_path", "stopped_by_enemy"):
@@ -155,7 +155,7 @@ def _in_line(battle: Battle, body: Unit, to: Cell) -> bool:
 
 
 def _travel(play: Play, mover: UnitId, gait: Gait, route: Route) -> None:
-    body, economy = body_of(play.battle, play[mover]), economy_of(play.battle)
+    body, economy = body_of(play.battle, play[mover]), system_of(play.battle.rules).turns
     path, met = _until_met(play.battle, body, route.path)
     if met:
         share = route.cost * (len(path) - 1) // (len(route.path) - 1)
@@ -195,7 +195,11 @@ def _arrive(play: Play, mover: UnitId, gait: Gait, route: Route) -> None:
     put_party(play, body, to)
     for unit in {mover, body.id}:
         play.update(unit, **turned)
-    if gait == "run" and economy_of(battle).sprints and "running" not in play[mover].statuses:
+    if (
+        gait == "run"
+        and system_of(battle.rules).turns.sprints
+        and "running" not in play[mover].statuses
+    ):
         play.update(mover, statuses=(*play[mover].statuses, "running"))
     if route.falls:
         metres = int(battle.board.elevation(before) - battle.board.elevation(to))

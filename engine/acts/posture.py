@@ -8,13 +8,14 @@ from engine.battle import Battle
 from engine.combat.arcs import astride
 from engine.combat.harm import put_party
 from engine.events import Dived, Flew, ModeSet
-from engine.movement.reach import Allowance, Reach
+from engine.movement.reach import Allowance
 from engine.movement.speed import speed, swimming
 from engine.play import Play
 from engine.refusal import Refusal
 from engine.rules import Water
 from engine.setup import fit_to_rules
 from engine.space import adjacent, body_of, cells_of, fits, footing, occupant, party_of
+from engine.systems.registry import new_reach
 from engine.unit import Unit, UnitId
 
 _FREE_LOAD = 4
@@ -37,7 +38,7 @@ def face(draft: Draft, action: Face) -> None:
 
 def fly(draft: Draft, action: Fly) -> None:
     battle, unit, level = draft.battle, draft.unit, action.level
-    body, by_mode = body_of(battle, unit), battle.rules.flight == "mode"
+    body, by_mode = body_of(battle, unit), not battle.rules.flies_by_altitude
     check_free_to_move(draft)
     if level and not (body.can_fly or body.flying or by_mode):
         draft.uphold(Refusal("cannot", "cannot_fly", unit=body))
@@ -51,7 +52,7 @@ def fly(draft: Draft, action: Fly) -> None:
     mode = ("fly" if level else "walk") if by_mode else body.mode
     after = body.changed(altitude=level, mode=mode)
     _check_stand(battle, after)
-    watchers = Reach(battle, unit, Allowance(0)).hindrance.watchers
+    watchers = new_reach(battle, unit, Allowance(0)).hindrance.watchers
     left = [
         enemy.id
         for enemy in (astride(battle, draft.other(watcher)) for watcher in watchers)
@@ -72,12 +73,12 @@ def fly(draft: Draft, action: Fly) -> None:
 
 def set_mode(draft: Draft, action: SetMode) -> None:
     battle, unit = draft.battle, draft.unit
-    if battle.rules.flight == "altitude" and action.mode == "fly":
+    if battle.rules.flies_by_altitude and action.mode == "fly":
         return fly(draft, Fly(unit.altitude or 1))
-    if battle.rules.flight == "altitude" and action.mode == "walk" and unit.altitude:
+    if battle.rules.flies_by_altitude and action.mode == "walk" and unit.altitude:
         return fly(draft, Fly(0))
     draft.spend("mode")
-    changes = {"altitude": 0} if battle.rules.flight == "mode" and action.mode != "fly" else {}
+    changes = {"altitude": 0} if not battle.rules.flies_by_altitude and action.mode != "fly" else {}
     grounded = tuple(status for status in unit.statuses if status != "climbing")
     after = fit_to_rules(battle, unit.changed(mode=action.mode, statuses=grounded, **changes))
     if unit.riding is None:

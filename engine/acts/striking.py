@@ -6,7 +6,6 @@ from engine.battle import Battle
 from engine.board.cell import Direction
 from engine.combat.arcs import WEDGE, astride, facing_toward, fit_wedge, open_flanks, perched
 from engine.combat.modifiers import Aim
-from engine.combat.resolvers import resolver_of
 from engine.combat.sight import Sight
 from engine.combat.weapons import melee_weapon, rule_of
 from engine.events import Faced
@@ -15,11 +14,12 @@ from engine.play import Play
 from engine.refusal import Refusal
 from engine.space import body_of, distance
 from engine.strike import Strike
+from engine.systems.registry import system_of
 from engine.unit import Unit, UnitId, Weapon
 
 
 def attack(draft: Draft, action: Attack) -> None:
-    battle, resolver = draft.battle, resolver_of(draft.battle)
+    battle, resolver = draft.battle, system_of(draft.battle.rules).attacks
     verb, weapon = resolver.arm(battle, draft.unit, action.verb, action.weapon)
     draft.spend(verb)
     targets = targets_of(draft, action.targets)
@@ -47,7 +47,7 @@ def attack(draft: Draft, action: Attack) -> None:
 
 def targets_of(draft: Draft, ids: tuple[UnitId, ...]) -> list[Unit]:
     targets = [draft.other(unit) for unit in dict.fromkeys(ids)]
-    most = resolver_of(draft.battle).most_targets(draft.unit)
+    most = system_of(draft.battle.rules).attacks.most_targets(draft.unit)
     if not targets:
         raise Refusal("not_understood", "no_target")
     if len(targets) > most:
@@ -64,7 +64,7 @@ def free_attacks(battle: Battle, enemies: list[UnitId], mover: Unit) -> tuple[St
         Aim(battle, enemy, mover, "attack", melee_weapon(battle, enemy), Sight(), free=True)
         for enemy in (astride(battle, battle.by_id[unit]) for unit in enemies)
     )
-    return tuple(map(resolver_of(battle).assess, aims))
+    return tuple(map(system_of(battle.rules).attacks.assess, aims))
 
 
 def wedge_obstacle(battle: Battle, caster: Unit, targets: list[Unit]) -> Refusal | None:
@@ -82,7 +82,7 @@ def turn_to(play: Play, unit: UnitId, facing: Direction) -> None:
 
 def _best_stand(draft: Draft, targets: list[Unit], verb: AttackVerb, weapon: Weapon) -> list[Aim]:
     """Aims from the first facing that allows the attack, or else objects to the first facing."""
-    battle, resolver = draft.battle, resolver_of(draft.battle)
+    battle, resolver = draft.battle, system_of(draft.battle.rules).attacks
     tried: list[tuple[list[Aim], Refusal]] = []
     for facing in _facings(draft, targets):
         unit = draft.unit.changed(facing=facing)

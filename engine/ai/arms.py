@@ -8,17 +8,15 @@ from engine.acts.striking import cramped
 from engine.ai.footwork import Stride
 from engine.battle import Battle
 from engine.board.cell import Cell, Direction
-from engine.combat import troops
 from engine.combat.arcs import astride, facing_toward
 from engine.combat.modifiers import Aim
-from engine.combat.resolvers import resolver_of
 from engine.combat.weapons import reach_of, rule_of
 from engine.dice.sums import parse_sum
 from engine.movement.speed import swimming
 from engine.space import aboard, gap
 from engine.strike import Strike
+from engine.systems.registry import system_of
 from engine.turns.deeds import deed_rule
-from engine.turns.economy import economy_of
 from engine.unit import Unit, Weapon
 from engine.views import View
 
@@ -39,10 +37,10 @@ class Arm(NamedTuple):
 
 def arms_of(view: View, unit: Unit) -> list[Arm]:
     """Those that a whole turn can pay for: the hardest hitting first, and thrown ones last."""
-    ap = economy_of(view).ap(unit)
+    ap = system_of(view.rules).turns.ap(unit)
     arms = [
         Arm(verb, weapon, reach_of(view, weapon, verb), rule_of(view, weapon).use != verb)
-        for verb, weapon in resolver_of(view).arms(view, unit)
+        for verb, weapon in system_of(view.rules).attacks.arms(view, unit)
         if deed_rule(view, verb).ap <= ap
     ]
     if len(arms) > 1:
@@ -54,7 +52,7 @@ def can_attack(view: View, unit: Unit, target: Unit) -> bool:
     """Whether it has any means to, wherever the two may stand."""
     if aboard(view, target):
         return False
-    return view.rules.resolver != "troops" or troops.attack_stat(unit, target) > 0
+    return system_of(view.rules).attacks.can_harm(unit, target)
 
 
 def aim_from(view: Battle, unit: Unit, target: Unit, arm: Arm, *, turning: bool) -> Aim | None:
@@ -62,7 +60,7 @@ def aim_from(view: Battle, unit: Unit, target: Unit, arm: Arm, *, turning: bool)
     unit, target = astride(view, unit), astride(view, target)
     if gap(view, unit, target) > arm.reach:
         return None
-    resolver = resolver_of(view)
+    resolver = system_of(view.rules).attacks
     aim = resolver.aim(view, unit, target, arm.verb, arm.weapon)
     if not aim.sight.clear:
         return None
@@ -78,7 +76,9 @@ def futile(aim: Aim) -> bool:
     """Water would take all its force, which two archers could otherwise trade for ever."""
     view = aim.battle
     wet = aim.sight.drowned or swimming(view, aim.attacker) or swimming(view, aim.target)
-    return wet and not resolver_of(view).expected_damage(resolver_of(view).assess(aim))
+    return wet and not system_of(view.rules).attacks.expected_damage(
+        system_of(view.rules).attacks.assess(aim)
+    )
 
 
 def _facings(view: Battle, unit: Unit, target: Unit, turning: bool) -> Sequence[Direction]:
@@ -110,7 +110,7 @@ class Blow(NamedTuple):
 
     @property
     def strike(self) -> Strike:
-        return resolver_of(self.aim.battle).assess(self.aim._replace(battle=self.scene))
+        return system_of(self.aim.battle.rules).attacks.assess(self.aim._replace(battle=self.scene))
 
     @property
     def actions(self) -> tuple[Action, ...]:
@@ -119,7 +119,9 @@ class Blow(NamedTuple):
         usual = stride.facing_at(self.at)
         if stride.turns_freely and stride.gait and view.options.facing:
             usual = facing_toward(view, attacker, target)
-        alike = [arm for arm in resolver_of(view).arms(view, attacker) if arm[0] == verb]
+        alike = [
+            arm for arm in system_of(view.rules).attacks.arms(view, attacker) if arm[0] == verb
+        ]
         attack = Attack(verb, (target.id,), None if alike[0][1] == weapon else weapon.name)
         turn = [Face(facing)] if view.options.facing and facing != usual else []
         return (*stride.moves_to(self.at), *turn, attack)

@@ -14,11 +14,11 @@ from engine.ai.playbook import Rule
 from engine.ai.targets import finishes, gain, unanswered
 from engine.board.cell import Cell
 from engine.combat.arcs import astride
-from engine.combat.resolvers import resolver_of
 from engine.combat.weapons import band_at, bands_of
 from engine.dice.sums import parse_sum
 from engine.planning import Plan
 from engine.space import gap
+from engine.systems.registry import system_of
 from engine.turns.deeds import deed_rule
 from engine.unit import Unit
 
@@ -65,7 +65,7 @@ def _too_weak(mind: Mind, arm: Arm, target: Unit) -> bool:
     """Its dice could not be expected to finish the target, even if it were sure to hit."""
     usual = parse_sum(arm.weapon.damage).mean + mind.unit.stat("damage")
     felt = usual * (100 - target.resistance(arm.weapon.element)) / 100
-    return mind.view.rules.resolver != "troops" and felt + 1 < target.hp
+    return not mind.view.rules.counts_troops and felt + 1 < target.hp
 
 
 def blows_at(mind: Mind, target: Unit, arm: Arm, *, still: bool = False) -> Iterator[Blow]:
@@ -98,9 +98,12 @@ def within_reach(mind: Mind) -> list[Unit]:
 def strike_with(mind: Mind, blow: Blow) -> Plan | None:
     """With as many further targets as the attack may take."""
     *before, attack = blow.actions
-    planned, most = mind.plan((*before, attack)), resolver_of(mind.view).most_targets(mind.unit)
+    planned, most = (
+        mind.plan((*before, attack)),
+        system_of(mind.view.rules).attacks.most_targets(mind.unit),
+    )
     assert isinstance(attack, Attack)
-    if planned is None or most == 1 or mind.view.rules.resolver == "manual":
+    if planned is None or most == 1 or not system_of(mind.view.rules).profile.settles_attacks:
         return planned
     for foe in mind.foes[: 2 * most]:
         wider = replace(attack, targets=(*attack.targets, foe.id))

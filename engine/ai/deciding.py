@@ -16,6 +16,7 @@ from engine.board.cell import Direction
 from engine.combat.arcs import arc_of, facing_toward
 from engine.planning import Plan, open_turn
 from engine.space import body_of, gap
+from engine.systems.registry import system_of
 from engine.turns.deeds import did
 from engine.unit import Unit
 from engine.views import actor_view
@@ -72,7 +73,7 @@ _CONDITIONS: dict[Condition, Callable[[Mind], bool]] = {
     ),
     "restless": lambda mind: mind.unit.idle_turns >= mind.playbook.patience,
     "unarmed": lambda mind: not mind.arms,
-    "counterattacks": lambda mind: mind.view.rules.resolver == "troops",
+    "counterattacks": lambda mind: system_of(mind.view.rules).profile.counterattacks,
     "has_home": lambda mind: bool(mind.bases("home")),
     "has_objective": lambda mind: bool(mind.bases("objective")),
 }

@@ -14,9 +14,10 @@ from engine.combat.arcs import astride
 from engine.movement.areas import Areas
 from engine.movement.contact import Hindrance
 from engine.movement.ground import STEP, Exits, Ground, Style
-from engine.movement.reach import Allowance, Reach
+from engine.movement.reach import Allowance
 from engine.movement.search import Search
 from engine.space import cells_of, gap
+from engine.systems.registry import new_reach
 from engine.unit import Unit, UnitId
 from engine.views import View
 
@@ -114,7 +115,7 @@ class Ways:
 
     def __init__(self, view: View, unit: Unit) -> None:
         self.view, self.unit = view, unit
-        bodies = Reach(view, unit, Allowance(0), "bodies")
+        bodies = new_reach(view, unit, Allowance(0), "bodies")
         self._ground, self._bodies = bodies.ground, bodies.hindrance
         self._areas = Areas(view, bodies.body, bodies.ground)
         self._start = view.board.index(unit.at)
@@ -214,7 +215,7 @@ class Ways:
 
     @cached_property
     def _contact(self) -> Hindrance:
-        return Reach(self.view, self.unit, Allowance(0)).hindrance
+        return new_reach(self.view, self.unit, Allowance(0)).hindrance
 
     def _near(self, goal: Goal, radius: int) -> set[int]:
         if isinstance(goal, Unit):

@@ -14,8 +14,8 @@ from engine.movement.reach import Allowance, Reach, front_lines
 from engine.movement.speed import speed
 from engine.planning import open_turn
 from engine.space import body_of
+from engine.systems.registry import new_reach, system_of
 from engine.turns.deeds import ap_cost, deed_rule, objection, turns_freely
-from engine.turns.economy import economy_of
 from engine.unit import Unit
 from engine.views import View
 
@@ -65,7 +65,7 @@ class Stride:
         if unit.riding is not None and body_of(view, unit).id == unit.id:
             return None
         if self.gait == "walk" and speed(view, unit) is None and may(view, unit, "walk"):
-            return Reach(view, unit, Allowance(UNLIMITED * STEP))
+            return new_reach(view, unit, Allowance(UNLIMITED * STEP))
         return reach_for(view.with_options(facing=False) if self._turned else view, unit, self.gait)
 
     @cached_property
@@ -108,7 +108,7 @@ class Footwork:
     def __init__(self, view: View, unit: Unit) -> None:
         self.view, self.unit = view, unit
         self.still = Stride(view, unit)
-        self._dashes = economy_of(view).sprints and view.options.facing
+        self._dashes = system_of(view.rules).turns.sprints and view.options.facing
         self._seconds: dict[tuple[Stride, Cell], Stride | None] = {}
 
     @cached_property
@@ -139,7 +139,7 @@ class Footwork:
 
     def openers(self, spare: int = 0) -> list[Stride]:
         """The single moves that the other gait may follow. A pool's run already holds its walk."""
-        if not economy_of(self.view).sprints:
+        if not system_of(self.view.rules).turns.sprints:
             return []
         return [
             stride
@@ -171,7 +171,7 @@ def farthest(view: View, unit: Unit) -> int:
     turn = view.turn_of(unit.id)
     waited = unit.waited or bool(turn and turn.bonus)
     cells = speed(view, unit, view.options.wait_bonus * waited)
-    moves = 1 + ("run" in view.rules.deeds) + economy_of(view).sprints
+    moves = 1 + ("run" in view.rules.deeds) + system_of(view.rules).turns.sprints
     cells = UNLIMITED if cells is None else cells
     return cells * moves * (1 + view.board.paved) + body_of(view, unit).width - 1
 

@@ -11,7 +11,7 @@ from engine.applying import apply
 from engine.battle import Battle
 from engine.events import CutShort
 from engine.play import Play
-from engine.turns.economy import economy_of
+from engine.systems.registry import system_of
 from engine.turns.order import end_turn
 from engine.unit import Unit, UnitId
 
@@ -28,7 +28,7 @@ def next_to_act(battle: Battle, *, hidden: bool = False) -> Unit | None:
     if hidden:
         return next((unit for unit in units if unit.hidden and unit.player is None), None)
     units = [unit for unit in units if not unit.hidden]
-    if units and units[0].player is None and economy_of(battle).by_team:
+    if units and units[0].player is None and system_of(battle.rules).turns.by_team:
         return min((u for u in units if u.player is None), key=lambda u: "transport" in u.tags)
     return next(iter(units), None)
 

@@ -20,15 +20,14 @@ from engine.ai.mind import Intent, Mind
 from engine.ai.targets import unanswered
 from engine.ai.threat import Menace
 from engine.board.cell import Cell, Direction
-from engine.combat import troops
 from engine.combat.arcs import facing_toward
 from engine.combat.modifiers import Aim
-from engine.combat.resolvers import resolver_of
 from engine.combat.sight import Sight
 from engine.movement.ground import STEP
 from engine.planning import Plan
 from engine.space import gap
 from engine.strike import Strike
+from engine.systems.registry import system_of
 from engine.turns.deeds import deed_rule
 from engine.unit import Unit, UnitId
 
@@ -63,7 +62,7 @@ def search(mind: Mind) -> Intent | None:
     restless = mind.unit.idle_turns >= mind.playbook.patience
     options = list(reckoning.attacks())
     engaged = any(not option.intent.idle for option in options)
-    if not restless and not (engaged and mind.view.rules.resolver != "troops"):
+    if not restless and not (engaged and not mind.view.rules.counts_troops):
         options += reckoning.positions()
     return max(options, key=lambda option: option.score).intent if options else None
 
@@ -73,7 +72,7 @@ class Reckoning:
         self.mind, self.view, self.unit = mind, mind.view, mind.unit
         self.menaces = mind.threat.menaces[:_NEAREST]
         self.allies = sorted(self.view.allies(self.unit), key=mind.nearness)[:_NEAREST]
-        self._troops = self.view.rules.resolver == "troops"
+        self._troops = self.view.rules.counts_troops
         self._frontal = not (self._troops or self.view.options.facing)
         """No rear or encirclement rewards an enemy for going past the nearest."""
         self._breadth = _BLOWS * (2 if self._frontal else 1)
@@ -86,7 +85,7 @@ class Reckoning:
     def power(self, unit: Unit) -> float:
         """The damage of its usual attack on the nearest of the other side."""
         if unit.id not in self._power:
-            view, resolver = self.view, resolver_of(self.view)
+            view, resolver = self.view, system_of(self.view.rules).attacks
             rivals = self.mind.foes if view.relation(self.unit, unit) == "ally" else [self.unit]
             rival = rivals[0].changed(at=unit.at)
             aims = [Aim(view, unit, rival, a.verb, a.weapon, Sight()) for a in arms_of(view, unit)]
@@ -138,14 +137,15 @@ class Reckoning:
         chance, damage = self._odds(strike)
         value = chance * self.worth(target, damage)
         if not unanswered(self.view, attacker, target):
-            value -= self.worth(attacker, troops.clash(blow.scene, target, attacker).losses)
+            losses = system_of(self.view.rules).attacks.losses_back(blow.scene, attacker, target)
+            value -= self.worth(attacker, losses)
         lost = min(1, damage / (target.hp + target.extra_hp))
         # Troops hit more weakly for each one lost. Others hit as hard until they are down.
         return value, (target.id, 1 - (lost if self._troops else chance * (lost == 1)))
 
     def _odds(self, strike: Strike) -> tuple[float, float]:
         """The chance that it does harm, and how much it then does."""
-        expected = resolver_of(self.view).expected_damage
+        expected = system_of(self.view.rules).attacks.expected_damage
         damage = expected(replace(strike, chance=None, defence=None))
         return (expected(strike) / damage, damage) if damage else (0, 0)
 
@@ -204,7 +204,7 @@ class Reckoning:
         return [Face(stand.facing)] if self.view.options.facing and turns else []
 
     def _toll(self, planned: Plan) -> float:
-        expected = resolver_of(self.view).expected_damage
+        expected = system_of(self.view.rules).attacks.expected_damage
         return sum(self.worth(self.unit, expected(strike)) for strike in planned.provoked)
 
     def danger(self, stand: Unit, weakened: Weakened = (0, 1)) -> float:
@@ -251,7 +251,7 @@ class Reckoning:
         """The worth of an enemy's best blow, less what it would take back."""
         if not can_attack(self.view, menace.enemy, victim):
             return 0
-        resolver, harms = resolver_of(self.view), [0.0]
+        resolver, harms = system_of(self.view.rules).attacks, [0.0]
         for blow in menace.blows(victim):
             attacker = blow.aim.attacker
             scene = self.view.with_units(attacker, victim)
@@ -259,5 +259,5 @@ class Reckoning:
             chance, damage = self._odds(strike)
             harms.append(chance * self.worth(victim, damage))
             if not unanswered(scene, attacker, victim):
-                harms[-1] -= self.worth(attacker, troops.clash(scene, victim, attacker).losses)
+                harms[-1] -= self.worth(attacker, resolver.losses_back(scene, attacker, victim))
         return max(harms)

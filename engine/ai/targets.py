@@ -8,11 +8,11 @@ from engine.ai.footwork import Footwork, farthest
 from engine.ai.mind import Mind
 from engine.battle import Battle
 from engine.board.cell import Cell
-from engine.combat import troops
-from engine.combat.resolvers import resolver_of
 from engine.guidance import on_its_turn
 from engine.space import aboard, adjacent, gap
 from engine.strike import Strike
+from engine.systems.protocol.resolver import ENCIRCLED_BY
+from engine.systems.registry import system_of
 from engine.unit import Skill, Unit
 from engine.views import View, without_units
 
@@ -27,13 +27,13 @@ def attrition(unit: Unit) -> Fraction:
 
 def unanswered(view: View, attacker: Unit, target: Unit) -> bool:
     """反撃されない: the target does not hit back at an attacker that stands there."""
-    return view.rules.resolver != "troops" or not troops.hits_back(view, attacker, target)
+    return not system_of(view.rules).attacks.hits_back(view, attacker, target)
 
 
 def gain(view: Battle, strike: Strike) -> float:
     """戦果: the troops that an attack takes, or the HP that it can be expected to."""
     target = view.by_id[strike.target]
-    return min(resolver_of(view).expected_damage(strike), target.hp + target.extra_hp)
+    return min(system_of(view.rules).attacks.expected_damage(strike), target.hp + target.extra_hp)
 
 
 def finishes(blow: Blow) -> bool:
@@ -53,7 +53,7 @@ def wounded(mind: Mind) -> Unit | None:
 
 def prey(mind: Mind) -> list[Unit]:
     """獲物: the foes whose defence is close to that of the softest."""
-    margin = _PREY_MARGIN * (resolver_of(mind.view).die or 100) // 100
+    margin = _PREY_MARGIN * (system_of(mind.view.rules).attacks.die or 100) // 100
     softest = min((foe.stat("defence") for foe in mind.foes), default=0)
     return [foe for foe in mind.foes if foe.stat("defence") <= softest + margin]
 
@@ -100,7 +100,7 @@ def encirclable(mind: Mind, target: Unit) -> bool:
             # Two who can reach only the same cell are not two.
             count += len(taken | places) > len(taken) or len(places) > 1
             taken |= places
-        if count >= troops.ENCIRCLED_BY:
+        if count >= ENCIRCLED_BY:
             return True
     return False
 

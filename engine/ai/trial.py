@@ -9,8 +9,8 @@ from engine.applying import answer
 from engine.battle import Battle
 from engine.dice.rolling import Dice
 from engine.play import Play
+from engine.systems.registry import system_of
 from engine.turns import order
-from engine.turns.economy import economy_of
 from engine.unit import UnitId
 
 ROUNDS = 100
@@ -63,7 +63,7 @@ def _whose_turn(play: Play) -> UnitId:
     units = [play[turn.unit] for turn in play.battle.turns]
     if hidden := [unit for unit in units if unit.hidden]:
         return hidden[0].id
-    if not economy_of(play.battle).by_team:
+    if not system_of(play.battle.rules).turns.by_team:
         return units[0].id
     units = [unit for unit in units if "transport" not in unit.tags] or units
     return units[play.dice.roll(len(units)) - 1].id

@@ -5,6 +5,7 @@ from functools import lru_cache
 from engine.board.cell import Cell
 from engine.board.grid import Grid
 from engine.board.map import Board
+from engine.systems.registry import system_of
 from engine.unit import Unit
 from engine.views import View
 
@@ -16,7 +17,11 @@ class Cover:
         board = view.board
         self._grid, self._width = board.grid, board.width
         self._cells = frozenset[int]()
-        if view.rules.resolver != "troops" and not board.layout.elevation and _plain(unit):
+        if (
+            system_of(view.rules).profile.needs_sight
+            and not board.layout.elevation
+            and _plain(unit)
+        ):
             others = () if "striker" in unit.tags else view.standing
             bodies = (o.at for o in others if o.id != unit.id and _plain(o))
             self._cells = _walls(board).union(map(board.index, bodies))

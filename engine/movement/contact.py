@@ -1,22 +1,16 @@
 """How other units hinder a mover: their bodies, their zones, and the blows that leaving draws."""
 
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import chain
 
 from engine.battle import Battle
-from engine.combat.arcs import astride, perched
 from engine.combat.weapons import bands_of, melee_weapon
-from engine.edges import walled_off
 from engine.movement.areas import Areas
 from engine.movement.engagement import Fights
 from engine.movement.style import STEP
-from engine.space import aboard, level_of, may_share, obstacles, party_of, passing, steerer
+from engine.space import aboard, may_share, obstacles, party_of, passing, steerer
 from engine.unit import Unit, UnitId
 
-_HELD_BY = {1: 1, 2: 2, 3: 4}
-_HELD_BY_MOST = 6
 _LONGEST_REACH = 20
 """Cells, of an opportunity attack."""
 
@@ -146,57 +140,3 @@ class Zones:
             reach = min(_LONGEST_REACH, bands_of(battle, melee_weapon(battle, foe))[0])
             if foe.id not in battle.reacted and self._near([foe], reach) and self._strikes(foe):
                 self.hindrance.watchers[foe.id] = self.areas.within(foe, reach)
-
-
-class Holding(Zones):
-    """Enemies that no ally covers stop a mover, and strike one who leaves them."""
-
-    def survey(self, *, zones: bool = True) -> Hindrance:
-        self.others = [astride(self.battle, other) for other in self.others]
-        return super().survey(zones=zones)
-
-    def _zones(self, foes: list[Unit], engaged: list[Unit]) -> None:
-        if self.options.zoc != "stop":
-            return super()._zones(foes, engaged)
-        hindrance, radius = self.hindrance, self.options.zoc_range
-        reaches = [(each, self.areas.in_contact(each, radius)) for each in self._holders(foes)]
-        needed = self.body.held_by or _HELD_BY.get(self.body.width, _HELD_BY_MOST)
-        held_at = _in_at_least(needed, [cells for _, cells in reaches])
-        hindrance.zone = hindrance.halts = held_at | self._zone_of(engaged)
-        if self.start in held_at:
-            self._hold([(holder, cells) for holder, cells in reaches if self.start in cells])
-        return None
-
-    def _holders(self, foes: list[Unit]) -> list[Unit]:
-        battle = self.battle
-        widest = max((foe.width for foe in foes), default=0)
-        near = self._near(self.others, self.options.zoc_range + widest) if foes else []
-        friends = [other for other in near if not other.immobile and self._friendly(other)]
-        able = (foe for foe in foes if not foe.immobile and steerer(battle, foe) is None)
-        return [foe for foe in able if not self._covered(foe, friends)]
-
-    def _friendly(self, other: Unit) -> bool:
-        no_teams = self.by_player and self.unit.team is None and other.team is None
-        allied = no_teams or self.battle.relation(self.unit, other) == "ally"
-        return allied and not self._hostile(other)
-
-    def _covered(self, foe: Unit, friends: list[Unit]) -> bool:
-        level, touching = level_of(self.battle, foe), self.areas.touching(foe, friends)
-        near = (friend for friend in touching if abs(level_of(self.battle, friend) - level) <= 1)
-        return any(not walled_off(self.battle, foe, friend) for friend in near)
-
-    def _hold(self, touching: list[tuple[Unit, set[int]]]) -> None:
-        self.hindrance.held = True
-        self.hindrance.shifts = set.intersection(*(cells for _, cells in touching))
-        for holder, cells in () if perched(self.battle, self.body) else touching:
-            if self._strikes(holder) and self.areas.seen_by(holder.id, self.start):
-                self.hindrance.watchers[holder.id] = cells
-
-
-def _in_at_least(needed: int, sets: list[set[int]]) -> set[int]:
-    if needed == 1:
-        return set().union(*sets)
-    return {cell for cell, count in Counter(chain(*sets)).items() if count >= needed}
-
-
-CONTACT_RULES: dict[str, type[Zones]] = {"zones": Zones, "holding": Holding}

@@ -9,7 +9,7 @@ from weakref import WeakValueDictionary
 from engine.battle import Battle
 from engine.board.cell import Cell, Direction
 from engine.movement.areas import Areas
-from engine.movement.contact import CONTACT_RULES, Hindrance
+from engine.movement.contact import Hindrance, Zones
 from engine.movement.ground import Ground
 from engine.movement.provoking import Watch, safe_cells, safest_way
 from engine.movement.search import Search
@@ -45,9 +45,11 @@ class Route(NamedTuple):
 class Reach:
     """Ranges, highlights, checks and NPCs all read this, so they cannot disagree."""
 
-    def __init__(self, battle: Battle, unit: Unit, allowance: Allowance, heed: Heed = "all"):
+    def __init__(
+        self, battle: Battle, unit: Unit, allowance: Allowance, contact: type[Zones], heed: Heed
+    ):
         self.battle, self.allowance = battle, allowance
-        self._unit, self._heed = unit, heed
+        self._unit, self._contact, self._heed = unit, contact, heed
         self.body = body = body_of(battle, unit)
         carrying = body is not unit or bool(body.seats and battle.riders(body))
         style = style_of(battle, body, carrying=carrying, zircon="zircon" in unit.tags)
@@ -57,9 +59,9 @@ class Reach:
         self._starts = {self._start * 2 + allowance.parity * self.ground.alternates: 0}
 
     @staticmethod
-    def of(battle: Battle, unit: Unit, allowance: Allowance) -> "Reach":
-        """A `shared` one for this very move, if there is any, or else a new one."""
-        return _shared.get((id(battle), id(unit), allowance)) or Reach(battle, unit, allowance)
+    def kept(battle: Battle, unit: Unit, allowance: Allowance) -> "Reach | None":
+        """A `shared` one for this very move, if there is any."""
+        return _shared.get((id(battle), id(unit), allowance))
 
     def shared(self) -> "Reach":
         """While it is kept, plans of the same move read its search, and need none of their own."""
@@ -69,7 +71,7 @@ class Reach:
 
     def another(self, allowance: Allowance) -> "Reach":
         """A move of the same unit. One that goes no further needs no survey of its own."""
-        other = Reach(self.battle, self._unit, allowance, self._heed)
+        other = Reach(self.battle, self._unit, allowance, self._contact, self._heed)
         own, needed = self._horizon, other._horizon
         if own is None or (needed is not None and needed <= own):
             other._nearby = self._nearby
@@ -144,8 +146,7 @@ class Reach:
         return budget if board.paved else budget // STEP
 
     def _survey(self, horizon: int | None) -> Hindrance:
-        rule = CONTACT_RULES[self.battle.rules.contact]
-        contact = rule(self.battle, self._unit, self.body, self._areas, horizon)
+        contact = self._contact(self.battle, self._unit, self.body, self._areas, horizon)
         found = contact.survey(zones=self._heed == "all")
         if self._heed == "ground":
             return Hindrance(no_stop=found.no_stop | found.blocked)

@@ -45,7 +45,7 @@ class Style(NamedTuple):
 def style_of(battle: Battle, body: Unit, *, carrying: bool, zircon: bool) -> Style:
     options = battle.options
     slow = body.mode in ("climb", "swim", "crawl") or "climbing" in body.conditions
-    jumping = body.mode == "jump" and battle.rules.flight == "mode"
+    jumping = body.mode == "jump" and not battle.rules.flies_by_altitude
     leap = (options.jump_distance or battle.board.width + battle.board.height) if jumping else 0
     return Style(
         width=body.width,

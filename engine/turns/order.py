@@ -2,18 +2,15 @@
 
 from msgspec.structs import replace
 
-from engine.bases import capture_base
 from engine.battle import Battle, Turn
-from engine.combat.harm import heal
-from engine.combat.modifiers import turns_without_air
-from engine.events import Breathless, Delayed, Lapsed, RoundBegan, TurnBegan, TurnEnded
+from engine.events import Delayed, Lapsed, RoundBegan, TurnBegan, TurnEnded
 from engine.movement.speed import swimming
 from engine.play import Play
 from engine.refusal import Refusal
 from engine.space import steerer
+from engine.systems.registry import system_of
 from engine.turns import effects
-from engine.turns.economy import economy_of
-from engine.turns.initiative import moved_behind, ranked, roll_initiative
+from engine.turns.initiative import moved_behind, ranked
 from engine.turns.resuming import take_up
 from engine.unit import Unit, UnitId
 
@@ -26,7 +23,7 @@ def start(play: Play) -> None:
     if progress := play.battle.suspended:
         take_up(play, progress)
     else:
-        roll_initiative(play)
+        system_of(play.battle.rules).turns.roll_initiative(play)
     proceed(play)
 
 
@@ -94,7 +91,7 @@ def fresh_turn(battle: Battle, unit: Unit) -> tuple[Unit, Turn]:
     """The unit as its next turn begins, and that turn."""
     turn = Turn(unit=unit.id, bonus=battle.options.wait_bonus if unit.waited else 0)
     rested = unit.changed(
-        ap_left=economy_of(battle).ap(unit),
+        ap_left=system_of(battle.rules).turns.ap(unit),
         waited=False,
         statuses=tuple(status for status in unit.statuses if status != "running"),
         breath_held=unit.breath_held + 1 if swimming(battle, unit) else 0,
@@ -123,7 +120,7 @@ def _begin_round(play: Play) -> None:
 def _take_from_queue(play: Play) -> list[UnitId]:
     battle = play.battle
     taken = [battle.queue[0]]
-    if economy_of(battle).by_team:
+    if system_of(battle.rules).turns.by_team:
         taken = [unit for unit in battle.queue if play[unit].team == play[taken[0]].team]
     play.change(queue=tuple(unit for unit in battle.queue if unit not in taken))
     return taken
@@ -141,20 +138,9 @@ def _begin(play: Play, unit: UnitId) -> None:
     if turn is None:
         rested, turn = fresh_turn(battle, play[unit])
         play.battle = play.battle.with_units(rested)
-        _upkeep(play, rested)
+        system_of(battle.rules).turns.begin_turn(play, rested)
     play.change(turns=(*play.battle.turns, turn))
     play.emit(TurnBegan(unit))
-
-
-def _upkeep(play: Play, unit: Unit) -> None:
-    battle = play.battle
-    if lack := turns_without_air(battle, unit):
-        play.emit(Breathless(unit.id, lack))
-    if battle.bases and not unit.hidden:  # It may have been put on one, not have walked there.
-        capture_base(play, unit.id)
-    at_home = any(base.at == unit.at and base.team == unit.team for base in battle.bases)
-    if at_home and unit.team and unit.hp < unit.stat("max_hp"):
-        heal(play, unit.id, battle.options.base_recovery)
 
 
 def _close(play: Play, unit: UnitId) -> None:

@@ -2,6 +2,7 @@
 
 from engine.battle import Battle, Progress
 from engine.play import Play
+from engine.systems.protocol.economy import rolls_of
 from engine.turns import initiative
 from engine.views import without_units
 
@@ -18,7 +19,7 @@ def suspended(battle: Battle) -> Battle:
         delayed=battle.delayed,
         reacted=battle.reacted,
         defence=battle.defence,
-        initiatives={unit.id: initiative.rolls_of(unit) for unit in battle.units},
+        initiatives={unit.id: rolls_of(unit) for unit in battle.units},
     )
     blank = dict.fromkeys(("order", "turns", "queue", "delayed", "reacted"), ())
     return battle.changed(round=0, defence=None, suspended=progress, **blank)
@@ -38,5 +39,5 @@ def take_up(play: Play, progress: Progress) -> None:
     for unit in units:
         if unit.id not in known:
             initiative.enter(play, unit.id)
-    if any(initiative.rolls_of(unit) != known[unit.id] for unit in units if unit.id in known):
+    if any(rolls_of(unit) != known[unit.id] for unit in units if unit.id in known):
         initiative.reorder(play)

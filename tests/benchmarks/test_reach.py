@@ -16,7 +16,8 @@ from engine.board.cell import Cell
 from engine.board.map import Board, Layout
 from engine.guidance import legal, on_its_turn
 from engine.movement.ground import STEP
-from engine.movement.reach import Allowance, Reach
+from engine.movement.reach import Allowance
+from engine.systems.registry import new_reach
 from engine.unit import Unit
 from tests.support.reference_search import Reference
 
@@ -51,7 +52,7 @@ def cold(battle):
 
 
 def range_of(battle, move):
-    return Reach(battle, battle.units[0], Allowance(move * STEP)).stops
+    return new_reach(battle, battle.units[0], Allowance(move * STEP)).stops
 
 
 def seconds(work, *args):
@@ -159,7 +160,7 @@ def test_the_worst_cases_take_under_a_second(name):
     assert len(stops) > 1_000
 
     def overlay(view):
-        reach = Reach(view, mover, Allowance(mover.move * STEP))
+        reach = new_reach(view, mover, Allowance(mover.move * STEP))
         return reach.stops, reach.provoking, reach.falls
 
     def far_walk(view):

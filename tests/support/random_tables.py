@@ -88,8 +88,9 @@ def random_unit(dice, board, number):
 def random_table(dice):
     """Units may overlap, as the GM can leave them."""
     contact = dice.choice(["zones", "zones", "holding"])
+    resolver = "percentile" if contact == "holding" else "manual"
     options = random_options(dice)
-    rules = Ruleset(name="x", economy="pool", contact=contact, resolver="manual", options=options)
+    rules = Ruleset(name="x", economy="pool", contact=contact, resolver=resolver, options=options)
     alliances = dice.choice([(), (("blue", "green"),), (("red", "green"),)])
     battle = Battle(board=random_board(dice), rules=rules, alliances=alliances)
     for _ in range(dice.randint(3, 14)):

@@ -31,6 +31,7 @@ from bot.referee import replacing, shelves
 from bot.referee.sheets import read_fields, read_sheet_line, rules_here, template_of
 from bot.referee.uploads import image_writes, in_line, is_pasted, note_lines, read_upload
 from engine.refusal import Refusal
+from engine.systems.registry import system_of
 from engine.views import gm_view
 
 _ACTIONS = ("new", "edit", "remove", "import", "portrait", "list")
@@ -211,7 +212,7 @@ def _sheet(call: Call, sheet: Fields, heading: str = "") -> Outcome:
     alone = gm_view(catalog.arena(catalog.DEFAULT_ARENA, words.lang, rules)).changed(units=(unit,))
     notes = [*unit.nicknames, *([words("char.has_portrait")] if unit.portrait else [])]
     pools = [hp_of(unit, alone, words)]
-    if rules.economy == "action_points":
+    if system_of(rules).turns.counts_ap:
         pools.append(f"{words('stat.ap')} {unit.ap}")
     title = words("list.gap").join(filter(None, [unit.name, *pools, words.show(notes)]))
     join = words("char.to_join", name=unit.name, prefix=call.prefix)

@@ -12,8 +12,8 @@ from bot.referee.change import Stage
 from bot.referee.declaring import attempt, check_running, declare
 from engine.actions import End
 from engine.refusal import Refusal
+from engine.systems.registry import system_of
 from engine.turns import order
-from engine.turns.economy import economy_of
 from engine.unit import Mode
 
 _TARGET = Param("target", complete=completion.targets)
@@ -117,5 +117,5 @@ async def end_phase(call: Call) -> Outcome:
 
 def _check_phase(call: Call) -> None:
     check_running(call)
-    if not economy_of(call.battle).by_team:
+    if not system_of(call.battle.rules).turns.by_team:
         raise Refusal("cannot", "no_phases")

@@ -131,7 +131,7 @@ def _errands(view: View, unit: Unit) -> Iterator[Action]:
     if unit.can_fly or unit.flying or unit.riding:
         yield from (kinds.Fly(level) for level in range(len(view.rules.altitudes)))
     yield from (kinds.Dive(), kinds.Dive(0))
-    if view.rules.flight == "mode":
+    if not view.rules.flies_by_altitude:
         yield from (kinds.SetMode(mode) for mode in get_args(Mode) if mode != unit.mode)
     low = {"prone", "fallen", "crouching"}.intersection(unit.statuses)
     yield from [kinds.Minor("stand")] if low else [kinds.Minor("lie"), kinds.Minor("crouch")]

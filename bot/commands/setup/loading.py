@@ -25,6 +25,7 @@ from engine.gathering import gather
 from engine.play import Play
 from engine.refusal import Refusal
 from engine.rules import Ruleset
+from engine.systems.registry import system_of
 
 _SHIPPED = completion.offering(lambda call: (*catalog.scenario_names(), *catalog.arena_names()))
 
@@ -125,7 +126,7 @@ async def _keep_ruleset(call: Call, rules: Ruleset, notes: list[str]) -> Outcome
             if not call.confirmed:
                 return replacing.ask(call, call.words("replace.ruleset", name=stored))
     text = lines_of(call.words("load.ruleset", name=rules.name, prefix=call.prefix), *notes)
-    if call.open_session is None or call.battle.rules.resolver != rules.resolver:
+    if call.open_session is None or system_of(call.battle.rules) is not system_of(rules):
         return changed(said(text), writes=writes)
     stage = Stage.of(call)
     stage.writes += writes

@@ -6,7 +6,8 @@ import pytest
 
 from engine.movement.areas import Areas
 from engine.movement.ground import STEP
-from engine.movement.reach import Allowance, Reach
+from engine.movement.reach import Allowance
+from engine.systems.registry import new_reach
 from tests.support.random_tables import even_table, random_table
 from tests.support.reference_search import Reference
 
@@ -16,7 +17,7 @@ def check(seed, table=random_table):
     battle = table(dice)
     mover, budget, parity = battle.units[0], dice.choice([1, 3, 5, 8, 14]), dice.randrange(2)
     allowance = Allowance(budget * STEP, parity=parity)
-    reach = Reach(battle, mover, allowance)
+    reach = new_reach(battle, mover, allowance)
     areas = Areas(battle, mover, reach.ground)
     reference = Reference(battle, mover, lambda foe, at: areas.seen_by(foe, battle.board.index(at)))
 
@@ -30,7 +31,7 @@ def check(seed, table=random_table):
         cells = list(battle.board)
         for to in dice.sample(sorted(best), min(6, len(best))) + dice.sample(cells, 2):
             # Half reuse the range's search, and half search for the one cell.
-            route = dice.choice([reach, Reach(battle, mover, allowance)]).route(to, via)
+            route = dice.choice([reach, new_reach(battle, mover, allowance)]).route(to, via)
             if to not in best:
                 assert route is None or (route.falls and (bool(via) or to in reach.falls))
                 continue

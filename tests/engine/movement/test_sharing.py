@@ -4,6 +4,7 @@ from bot.formats.scenario import load_scenario
 from engine.actions import Move
 from engine.guidance import legal, on_its_turn, reach_for
 from engine.movement.reach import Reach
+from engine.systems.registry import new_reach
 
 FIELD = """
 ruleset = "{ruleset}"
@@ -30,7 +31,7 @@ def test_a_plan_takes_the_same_route_whether_or_not_the_range_is_being_shown(rul
     view = on_its_turn(battle, battle.units[0])
     unit = view.units[0]
     walk = reach_for(view, unit, "walk")
-    assert len(walk.stops) > 10 and Reach.of(view, unit, walk.allowance) is walk
+    assert len(walk.stops) > 10 and Reach.kept(view, unit, walk.allowance) is walk
     for cell in walk.stops:
-        alone = Reach(view, unit, walk.allowance).route(cell)
+        alone = new_reach(view, unit, walk.allowance).route(cell)
         assert legal(view, unit, [Move("walk", cell)]).steps[0].route == alone

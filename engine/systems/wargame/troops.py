@@ -6,10 +6,10 @@ from typing import NamedTuple
 from engine.battle import Battle
 from engine.space import aboard, cells_of, distance
 from engine.strike import Term
+from engine.systems.protocol.resolver import ENCIRCLED_BY
 from engine.unit import IMMOBILE, Unit
 from engine.views import actor_view
 
-ENCIRCLED_BY = 2
 _LOSS_AN_ENEMY = 8
 _LOSS_A_ZONE = 4
 _LEAST_ENCIRCLEMENT = 10

@@ -4,8 +4,8 @@ import pytest
 
 from engine.actions import Dismount, End, UseSkill
 from engine.battle import Base
-from engine.combat.troops import clash, encirclement
 from engine.events import Captured
+from engine.systems.wargame.troops import clash, encirclement
 from engine.unit import Effect, Skill
 from tests.support.boards import Fight, cell, walk
 

@@ -1,0 +1,1 @@
+"""What a game system provides, with the behaviour that it has unless it says otherwise."""

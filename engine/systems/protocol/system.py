@@ -1,0 +1,34 @@
+"""A game system: all that differs between rulesets and is not a number in their files."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from engine.movement.contact import Zones
+from engine.systems.protocol.economy import Economy
+from engine.systems.protocol.resolver import Resolver
+from engine.unit import Stat
+
+
+@dataclass(frozen=True, kw_only=True)
+class Profile:
+    """Plain facts, for the code that shows, imports and plays units."""
+
+    stats: tuple[Stat, ...] = ()
+    """Those that a sheet shows."""
+    plausible: Mapping[str, tuple[int, int]] = field(default_factory=dict)
+    """By sheet field, the bounds outside which an imported figure belongs to another game."""
+    rates_in_percent: bool = False
+    settles_attacks: bool = True
+    """If not, the table rules on them, so there are no odds to show and nothing to simulate."""
+    needs_sight: bool = True
+    counterattacks: bool = False
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class System:
+    name: str
+    """The `resolver` of its rulesets, which is stored. It ends the keys of its locale entries."""
+    turns: Economy
+    attacks: Resolver
+    contact: type[Zones] = Zones
+    profile: Profile

@@ -1,0 +1,23 @@
+"""The one place that knows which game systems there are."""
+
+from engine.battle import Battle
+from engine.movement.reach import Allowance, Heed, Reach
+from engine.rules import Ruleset
+from engine.systems.d20 import D20
+from engine.systems.free import FREE
+from engine.systems.protocol.system import System
+from engine.systems.tactics import TACTICS
+from engine.systems.wargame.system import WARGAME
+from engine.unit import Unit
+
+SYSTEMS = {system.name: system for system in (TACTICS, D20, WARGAME, FREE)}
+
+
+def system_of(rules: Ruleset) -> System:
+    """By the stored resolver, since an uploaded ruleset has a name of its own."""
+    return SYSTEMS[rules.resolver]
+
+
+def new_reach(battle: Battle, unit: Unit, allowance: Allowance, heed: Heed = "all") -> Reach:
+    """A move, hindered by other units as the battle's system has it."""
+    return Reach(battle, unit, allowance, system_of(battle.rules).contact, heed)

@@ -1,0 +1,1 @@
+"""Team phases, and troops that fight without dice."""
