@@ -30,8 +30,8 @@ def leading_figure(key: str, text: str) -> str:
     return match[1] if match else text
 
 
-def is_armour_class(entry: Entry) -> bool:
-    return fold(entry.label) in _ARMOUR_CLASS
+def is_armour_class(label: str) -> bool:
+    return fold(label) in _ARMOUR_CLASS
 
 
 def hit_points(most: str, current: str) -> Fields:
@@ -56,7 +56,7 @@ def figure(key: str, entry: Entry, rules: Ruleset, *, rolls_low: bool = False) -
     percent = plain.endswith("%") or narrow(entry.unit) == "%"
     if profile.rates_in_percent and key != "ap":
         low = _LOW_ROLL + 1 if rolls_low else low
-        foreign = plain[0] in "+-" or is_armour_class(entry)
+        foreign = plain[0] in "+-" or is_armour_class(entry.label)
         if not percent and (foreign or 0 < amount < low or (key == "hit" and not amount)):
             raise flaw("not_percent", text=quoted(text))
     elif percent or not (low <= amount <= high or (key == "air_attack" and not amount)):

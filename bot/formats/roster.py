@@ -8,7 +8,7 @@ from itertools import islice, takewhile
 
 from bot.formats.characters import Reading
 from bot.formats.columns import WEAPON_PARTS, Column, column_of, columns_of
-from bot.formats.figures import leading_figure
+from bot.formats.figures import is_armour_class, leading_figure
 from bot.formats.imported import abridged
 from bot.formats.problems import excess, flaw, gathering, quoted, within
 from bot.formats.sheet import read_named_sheet
@@ -93,11 +93,21 @@ def _columns(headings: list[str], rows: list[Row], reading: Reading) -> list[Col
     """Initiative with a plus sign, or under a heading such as `Init (mod)`, is a bonus."""
     columns = columns_of(headings[:_COLUMNS], reading.move_fields)
     for place, column in enumerate(columns):
-        cells = (narrow(cell) for _, row in rows for cell in row[place : place + 1])
+        cells = [narrow(cell) for _, row in rows for cell in row[place : place + 1]]
         if column.key == "initiative" and (column.guessed or any(c[:1] == "+" for c in cells)):
             reading.note("bonus_column", label=quoted(column.heading))
             columns[place] = Column(column.heading)
+        elif reading.rules.resolver == "percentile" and _is_no_percentage(column, cells):
+            reading.note("foreign_column", label=quoted(column.heading))
+            columns[place] = Column(column.heading)
     return columns + [Column(heading) for heading in headings[_COLUMNS:]]
+
+
+def _is_no_percentage(column: Column, cells: list[str]) -> bool:
+    """An armour class, or a bonus to some other game's roll."""
+    if column.key not in ("hit", "defence") or any(cell.endswith("%") for cell in cells):
+        return False
+    return is_armour_class(column.heading) or any(cell[:1] == "+" for cell in cells)
 
 
 def _unused(columns: list[Column], rows: list[Row], reading: Reading) -> list[str]:

@@ -94,7 +94,9 @@ def _agrees(lines: _Lines, imported: Imported) -> bool:
 
 def _lost_armour_class(imported: Imported) -> bool:
     rests = imported.leftovers.values()
-    return any(is_armour_class(one) and one.held for rest in rests for one in rest.entries)
+    labels = [one.label for rest in rests for one in rest.entries if one.held]
+    labels += [note.facts["label"] for note in imported.notes if note.key == "foreign_column"]
+    return any(map(is_armour_class, labels))
 
 
 async def read_upload(call: Call, text: str, *, as_characters: bool = False) -> Imported:

@@ -72,7 +72,7 @@ def test_a_roster_gives_sheets_and_says_what_it_left_out():
         ("....\n..?.\n", 'line 2: "?" is not a map character'),
         ('{"kind": "character",\n"data": }', "line 2: "),
         ('// Mio\n{"kind": "character"}', "is not valid JSON"),
-        ("name,hp\nAl,3\n".encode("utf-16-le"), "Save the file as UTF-8"),
+        (bytes(range(256)) * 4, "Save the file as UTF-8"),
         ("<room>\n<a></room>", "line 2: "),
         ('<!DOCTYPE a [<!ENTITY b "c">]><character>&b;</character>', "DTD"),
         (files.zipped({"data.xml": "<room/>"})[:40], "damaged"),
