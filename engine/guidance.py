@@ -9,8 +9,8 @@ from engine.acts.moving import step_ap
 from engine.board.cell import Cell
 from engine.combat.arcs import arc_of, astride
 from engine.combat.weapons import reach_of
-from engine.movement.ground import STEP
 from engine.movement.reach import Allowance, Reach
+from engine.movement.style import STEP
 from engine.planning import Plan, plan
 from engine.refusal import Refusal
 from engine.space import body_of, cells_of, gap

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 from bot.language.keywords import keyword
-from bot.language.names import find_unit, match_units, read_cell, split_unit
+from bot.language.names import find_unit, match_units, split_unit
+from bot.language.places import read_cell
 from bot.language.text import fold
 from bot.model.call import Call
 from bot.model.messages import Message, UserId

@@ -13,7 +13,6 @@ from bot.formats.rulesets import OPTIONS, with_options
 from bot.formats.sheet import SHEET, TROOPS
 from bot.formats.text import fold, narrow
 from bot.formats.typed import FIELDS, LISTS, check_value, is_speed, read_line_sheet, speed_in_feet
-from bot.formats.units import add_sheets, build_unit
 from bot.formats.values import Fields, is_nothing, items_of, number, whole
 from bot.formats.vocabulary import choose, find, name_of
 from bot.words import Lang
@@ -24,23 +23,6 @@ from engine.refusal import Refusal
 from engine.rules import Options, Ruleset
 from engine.setup import check_name, check_place, fit_to_rules
 from engine.unit import Unit
-
-__all__ = [
-    "add_sheets",
-    "build_unit",
-    "field_key",
-    "field_names",
-    "field_value",
-    "is_field_name",
-    "measured_in_feet",
-    "name_of",
-    "option_key",
-    "option_names",
-    "option_values",
-    "parse_fields",
-    "set_field",
-    "set_option",
-]
 
 _ATTRIBUTES = {"current_hp": "hp", "troops": "hp", "ap": "ap_left", "max_ap": "ap"}
 """In play, `hp` and `ap` are what is left. On a sheet they are the maximums."""

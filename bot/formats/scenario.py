@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from bot.formats import measures
 from bot.formats.documents import Document, localised, read_toml
-from bot.formats.exporting import export_scenario
 from bot.formats.imported import Note
 from bot.formats.maps import build_board, check_on, read_map
 from bot.formats.midway import at_midway, read_midway
@@ -26,8 +25,6 @@ from engine.battle import Base, Battle
 from engine.board.map import Board
 from engine.refusal import Refusal
 from engine.rules import Ruleset
-
-__all__ = ["export_scenario", "load_scenario", "scenario_problems"]
 
 Rulesets = Mapping[str, Ruleset]
 NO_RULESETS: Rulesets = MappingProxyType({})

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.formats import catalog
+from bot.formats import shipped
 from bot.model.messages import Button, Control, Menu
 from bot.present.actions import typed, worded_all
 from bot.present.overlays import Prospects
@@ -81,7 +81,7 @@ def lobby_controls(view: View, words: Words) -> list[Control]:
     """Everything needed to get a battle started without typing."""
     free = [button(unit.name, f"claim {unit.name}") for unit in view.units if not unit.player]
     unclaimed = len(free) == len(view.units)
-    kinds = catalog.templates(catalog.base_of(view.rules).name, words.lang)
+    kinds = shipped.templates(shipped.base_of(view.rules).name, words.lang)
     return [
         *menu(words("control.claim"), free),
         *menu(words("control.join"), [button(name, f"join {name}") for name in kinds]),

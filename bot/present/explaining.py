@@ -14,8 +14,8 @@ from bot.words import Words
 from engine.actions import Action
 from engine.acts.draft import Step
 from engine.guidance import on_its_turn
-from engine.movement.ground import STEP
 from engine.movement.reach import Route
+from engine.movement.style import STEP
 from engine.planning import Plan, plan
 from engine.refusal import Refusal
 from engine.remedies import remedies

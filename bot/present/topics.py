@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from bot.formats import catalog
+from bot.formats import shipped
 from bot.formats.vocabulary import name_of
 from bot.words import Words
 from engine.rules import Options, Ruleset
@@ -27,7 +27,7 @@ def topic_text(topic: str, rules: Ruleset, prefix: str, words: Words) -> str:
 
 def topics_of(rules: Ruleset, words: Words) -> list[str]:
     """The topics that hold under a ruleset, or under the shipped one that it is built on."""
-    return list(_topics_under(catalog.base_of(rules).name, words))
+    return list(_topics_under(shipped.base_of(rules).name, words))
 
 
 @cache

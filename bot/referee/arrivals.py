@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from itertools import count
 
-from bot.formats import catalog
+from bot.formats import shipped
 from bot.formats.units import add_sheets
 from bot.formats.values import Fields
-from bot.language.names import is_reserved, read_cell
+from bot.language.names import is_reserved
+from bot.language.places import read_cell
 from bot.language.text import fold
 from bot.referee.change import Stage
 from bot.referee.sheets import ENEMIES_TEAM, PLAYERS_TEAM
@@ -72,7 +73,7 @@ def free_names(battle: Battle, base: str, *, plain: bool, hidden: bool = False) 
 def npc_team(battle: Battle, sheet: Fields) -> str:
     """A mount is for the players. Anything else opposes them."""
     friends, seen = players_team(battle), public_view(battle).units
-    template = catalog.template(sheet.get("template", ""), battle.rules, "en") or {}
+    template = shipped.template(sheet.get("template", ""), battle.rules, "en") or {}
     if sheet.get("player") or "mount" in (template | sheet).get("tags", ()):
         return friends
     foes = (u.team for u in seen if u.team and not battle.allied(u.team, friends))

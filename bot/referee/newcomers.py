@@ -1,6 +1,6 @@
 """The sheets that the words of `join` and `spawn` ask for."""
 
-from bot.formats import catalog
+from bot.formats import shipped
 from bot.formats.values import Fields
 from bot.language.text import fold
 from bot.model.call import Call
@@ -35,6 +35,6 @@ async def spawned_sheets(call: Call) -> tuple[list[Fields], list[str]]:
 def template_name(call: Call, sheet: Fields) -> str:
     """In the language that it was typed in."""
     typed = sheet["template"]
-    found = (catalog.template(typed, call.battle.rules, lang) for lang in (call.words.lang, *LANGS))
+    found = (shipped.template(typed, call.battle.rules, lang) for lang in (call.words.lang, *LANGS))
     names = [str(template["name"]) for template in found if template] or [typed]
     return next((name for name in names if fold(name) == fold(typed)), names[0])

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from rapidfuzz.distance import OSA
 
-from bot.formats import catalog
+from bot.formats import catalog, shipped
 from bot.formats.maps import open_board
 from bot.formats.shipped import documents
 from bot.formats.text import fold
@@ -34,12 +34,12 @@ Names = dict[str, tuple[str, str]]
 
 async def read_setup(call: Call) -> Battle:
     uploaded = await server_rulesets(call)
-    names = _names([*catalog.ruleset_names(), *uploaded])
+    names = _names([*shipped.ruleset_names(), *uploaded])
     given, title = _sort_out(words_of(call.args), names)
-    name = given.get("ruleset", catalog.DEFAULT_RULESET)
-    rules, place = uploaded.get(name) or catalog.ruleset(name), given.get("place", "")
+    name = given.get("ruleset", shipped.DEFAULT_RULESET)
+    rules, place = uploaded.get(name) or shipped.ruleset(name), given.get("place", "")
     size = _SIZE.fullmatch(place)
-    arena = place if place and not size else catalog.DEFAULT_ARENA
+    arena = place if place and not size else shipped.DEFAULT_ARENA
     battle = catalog.arena(arena, call.words.lang, rules)
     kind = next((kind for kind in GRIDS if kind == given.get("grid")), battle.board.grid.kind)
     board = open_board(int(size[1]), int(size[2]), kind) if size else battle.board
@@ -125,7 +125,7 @@ def _check_not_a_slip(word: str, names: Names) -> None:
 
 def _not_a_title(text: str, names: Names) -> Refusal:
     rulesets = list(dict.fromkeys(key for kind, key in names.values() if kind == "ruleset"))
-    arenas = {lang: catalog.offered("arenas", lang) for lang in LANGS}
+    arenas = {lang: shipped.offered("arenas", lang) for lang in LANGS}
     known = {"rulesets": rulesets, "arenas": arenas}
     cause = Refusal("not_understood", "new_what", text=shortened(text), **known)
     return Refusal("not_understood", "not_a_title", cause=cause)

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 from rapidfuzz import process
 
-from bot.formats import catalog
-from bot.formats.fields import is_field_name, measured_in_feet, name_of, parse_fields
+from bot.formats import shipped
+from bot.formats.fields import is_field_name, measured_in_feet, parse_fields
 from bot.formats.values import Fields
+from bot.formats.vocabulary import name_of
 from bot.language.accounting import at_most_one, shortened, unused
 from bot.language.keywords import keyword, whole_number, without_particles
-from bot.language.names import read_cell
+from bot.language.places import read_cell
 from bot.language.quoting import is_quoted, unquoted, words_of
 from bot.language.text import fold
 from bot.model.call import Call
@@ -40,15 +41,15 @@ class SheetLine:
 
 
 def rules_here(call: Call) -> Ruleset:
-    return call.battle.rules if call.open_session else catalog.ruleset(catalog.DEFAULT_RULESET)
+    return call.battle.rules if call.open_session else shipped.ruleset(shipped.DEFAULT_RULESET)
 
 
 def template_of(call: Call, name: str) -> Fields | None:
-    return catalog.template(name, rules_here(call), call.words.lang)
+    return shipped.template(name, rules_here(call), call.words.lang)
 
 
 def template_names(call: Call) -> list[str]:
-    return catalog.templates(catalog.base_of(rules_here(call)).name, call.words.lang)
+    return shipped.templates(shipped.base_of(rules_here(call)).name, call.words.lang)
 
 
 async def read_sheet_line(
@@ -224,9 +225,9 @@ def _stands_out(name: list[str], template: str) -> bool:
 
 
 def _unknown_template(call: Call, text: str) -> Refusal:
-    base, text = catalog.base_of(rules_here(call)).name, shortened(text)
+    base, text = shipped.base_of(rules_here(call)).name, shortened(text)
     langs = [lang for lang in LANGS if (lang == "en") == text.isascii()]
-    names = [name for lang in langs for name in catalog.templates(base, lang)]
+    names = [name for lang in langs for name in shipped.templates(base, lang)]
     near = [name for name, _, _ in process.extract(text, names, processor=fold, limit=3)]
     return Refusal("not_understood", "near_templates", text=text, near=near)
 

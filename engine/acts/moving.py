@@ -12,9 +12,9 @@ from engine.battle import Battle
 from engine.board.cell import Cell
 from engine.combat.harm import fall, put_party
 from engine.events import CutShort, Mounted, Moved
-from engine.movement.ground import STEP
 from engine.movement.reach import Allowance, Heed, Reach, Route, front_lines
 from engine.movement.speed import speed
+from engine.movement.style import STEP
 from engine.play import Play
 from engine.refusal import Refusal
 from engine.setup import off_board

@@ -13,9 +13,11 @@ from engine.board.map import Board
 from engine.combat.arcs import astride
 from engine.movement.areas import Areas
 from engine.movement.contact import Hindrance
-from engine.movement.ground import STEP, Exits, Ground, Style
+from engine.movement.ground import Ground
 from engine.movement.reach import Allowance
 from engine.movement.search import Search
+from engine.movement.step_table import Exits
+from engine.movement.style import STEP, Style
 from engine.space import cells_of, gap
 from engine.systems.registry import new_reach
 from engine.unit import Unit, UnitId

@@ -9,9 +9,9 @@ from engine.actions import Action, Face, Gait, Move
 from engine.ai.walls import Cover
 from engine.board.cell import Cell, Direction
 from engine.guidance import legal, may, reach_for
-from engine.movement.ground import STEP
 from engine.movement.reach import Allowance, Reach, front_lines
 from engine.movement.speed import speed
+from engine.movement.style import STEP
 from engine.planning import open_turn
 from engine.space import body_of
 from engine.systems.registry import new_reach, system_of

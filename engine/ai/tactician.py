@@ -23,7 +23,7 @@ from engine.board.cell import Cell, Direction
 from engine.combat.arcs import facing_toward
 from engine.combat.modifiers import Aim
 from engine.combat.sight import Sight
-from engine.movement.ground import STEP
+from engine.movement.style import STEP
 from engine.planning import Plan
 from engine.space import gap
 from engine.strike import Strike

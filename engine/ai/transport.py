@@ -6,8 +6,8 @@ from engine.ai.distances import Goal, Ways, place_of
 from engine.ai.mind import Intent, Mind
 from engine.ai.motion import advance, movement_range
 from engine.board.cell import Cell
-from engine.movement.ground import STEP
 from engine.movement.speed import speed
+from engine.movement.style import STEP
 from engine.space import aboard, can_board
 from engine.unit import Unit
 from engine.views import View

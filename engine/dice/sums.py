@@ -10,8 +10,6 @@ from engine.dice.lexer import Tokens
 from engine.dice.rolling import Dice
 from engine.refusal import Refusal
 
-__all__ = ["Rolled", "Sum", "parse_sum"]
-
 LARGEST = 1_000_000_000
 """Results are stored and sent as ordinary integers, so they stay well inside 64 bits."""
 

@@ -16,9 +16,7 @@ from engine.board.cell import Cell, Direction
 from engine.board.map import Board
 from engine.movement.passability import CLIFF, FIRM, SHUT, Relief, step_cost
 from engine.movement.step_table import Exits, Memo, cells_by_index, tariff_of
-from engine.movement.style import STEP, Style, style_of
-
-__all__ = ["STEP", "Exits", "Ground", "Step", "Style", "style_of"]
+from engine.movement.style import Style
 
 CACHED_STATES = 1_200_000
 """What the shared grounds hold when full: 15 of the biggest maps, or 1,200 of 20x20."""

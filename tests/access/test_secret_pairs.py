@@ -6,7 +6,7 @@ import pytest
 
 import bot.table.dispatch  # noqa: F401  (registers the commands)
 from bot.commands.registry import COMMANDS
-from bot.formats import catalog
+from bot.formats import shipped
 from tests.support import twins
 from tests.support.table import Chat
 
@@ -95,7 +95,7 @@ async def play_a_pair(ruleset, lines, rng):
         await compare(plain, secret, "log export", "eve")
 
 
-@pytest.mark.parametrize("ruleset", catalog.ruleset_names())
+@pytest.mark.parametrize("ruleset", shipped.ruleset_names())
 async def test_secrets_change_nothing_that_players_get(ruleset):
     rng = random.Random(f"{ruleset} 0")
     lines = list(SAMPLES)

@@ -5,7 +5,7 @@ import io
 import pytest
 from PIL import Image
 
-from bot.formats.importing import GridSpec
+from bot.formats.pictures import GridSpec
 from engine import limits
 from engine.refusal import Refusal
 from tests.support import files

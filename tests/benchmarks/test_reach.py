@@ -15,8 +15,8 @@ from engine.battle import Battle
 from engine.board.cell import Cell
 from engine.board.map import Board, Layout
 from engine.guidance import legal, on_its_turn
-from engine.movement.ground import STEP
 from engine.movement.reach import Allowance
+from engine.movement.style import STEP
 from engine.systems.registry import new_reach
 from engine.unit import Unit
 from tests.support.reference_search import Reference

@@ -1,8 +1,9 @@
 import pytest
 
-from bot.formats import catalog
-from bot.formats.fields import add_sheets
-from bot.formats.scenario import export_scenario, load_scenario
+from bot.formats import catalog, shipped
+from bot.formats.exporting import export_scenario
+from bot.formats.scenario import load_scenario
+from bot.formats.units import add_sheets
 from bot.words import LANGS
 from tests.support.files import refused
 
@@ -17,17 +18,17 @@ def test_each_demo_has_two_sides_and_exports(name, lang):
     assert load_scenario(export_scenario(battle).encode()) == battle
 
 
-@pytest.mark.parametrize("rules", catalog.ruleset_names())
+@pytest.mark.parametrize("rules", shipped.ruleset_names())
 def test_each_template_is_found_in_either_language_and_can_be_placed(rules):
-    battle = catalog.arena("open", "ja", catalog.ruleset(rules))
-    japanese, english = catalog.templates(rules, "ja"), catalog.templates(rules, "en")
+    battle = catalog.arena("open", "ja", shipped.ruleset(rules))
+    japanese, english = shipped.templates(rules, "ja"), shipped.templates(rules, "en")
     placed = add_sheets(battle, [{"template": name.upper()} for name in english], "ja")
     assert [unit.name for unit in placed.units] == japanese
 
 
 def test_names_are_folded():
-    assert catalog.template("ｺﾞﾌﾞﾘﾝ", catalog.ruleset("d20"), "en")["name"] == "Goblin"
-    assert catalog.template("nobody", catalog.ruleset("d20"), "en") is None
+    assert shipped.template("ｺﾞﾌﾞﾘﾝ", shipped.ruleset("d20"), "en")["name"] == "Goblin"
+    assert shipped.template("nobody", shipped.ruleset("d20"), "en") is None
     assert catalog.arena("屋外特別授業場", "en").title == "The Field"
     assert 'Did you mean "field"' in refused(catalog.arena, "feild", "en")
 

@@ -7,11 +7,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import ExifTags, Image
 
-from bot.formats.catalog import arena, ruleset, ruleset_names, templates
-from bot.formats.fields import add_sheets, set_option
+from bot.formats.catalog import arena
+from bot.formats.exporting import export_scenario
+from bot.formats.fields import set_option
 from bot.formats.pictures import PORTRAIT_SIDE, background, embedded, portrait
 from bot.formats.rulesets import load_ruleset
-from bot.formats.scenario import export_scenario, load_scenario
+from bot.formats.scenario import load_scenario
+from bot.formats.shipped import ruleset, ruleset_names, templates
+from bot.formats.units import add_sheets
 from engine.battle import Base
 from engine.board.cell import Cell
 from engine.board.map import Background

@@ -1,12 +1,15 @@
 import pytest
 
 from bot.formats import fields
-from bot.formats.catalog import arena, ruleset
+from bot.formats.catalog import arena
 from bot.formats.rulesets import OPTIONS, load_ruleset
+from bot.formats.shipped import ruleset
+from bot.formats.units import add_sheets
+from bot.formats.vocabulary import name_of
 from bot.words import LANGS
 from tests.support.files import RULESET, refused
 
-BATTLE = fields.add_sheets(
+BATTLE = add_sheets(
     arena("open", "en"),
     [
         {"name": "Al", "at": "A1", "weapons": "剣/2D6", "statuses": "prone"},
@@ -106,7 +109,7 @@ def test_each_name_that_is_offered_means_a_different_key(lang):
 def test_each_value_that_is_offered_can_be_set(lang):
     for key in OPTIONS:
         for value in fields.option_values(key):
-            rules = fields.set_option(ruleset("free"), key, fields.name_of(value, lang))
+            rules = fields.set_option(ruleset("free"), key, name_of(value, lang))
             assert str(getattr(rules.options, key)).lower() == value
 
 

@@ -7,10 +7,12 @@ import pytest
 
 from bot.formats import fields
 from bot.formats.catalog import shipped_scenario
-from bot.formats.importing import GridSpec
+from bot.formats.exporting import export_scenario
+from bot.formats.pictures import GridSpec
 from bot.formats.rulesets import OPTIONS
-from bot.formats.scenario import export_scenario, load_scenario
+from bot.formats.scenario import load_scenario
 from bot.formats.typed import FIELDS
+from bot.formats.units import add_sheets
 from bot.words import LANGS, words_for
 from engine.refusal import Refusal
 from tests.support import files
@@ -104,7 +106,7 @@ def test_typed_values():
         key, text = chance.choice(FIELDS), "".join(chance.choices(ODD, k=chance.choice((1, 1, 2))))
         attempt(fields.set_option, DEMO.rules, chance.choice(list(OPTIONS)), text)
         if sheet := attempt(fields.parse_fields, key + chance.choice(("=", " ", "")) + text):
-            attempt(fields.add_sheets, DEMO, [{"name": "New"} | sheet], "en")
+            attempt(add_sheets, DEMO, [{"name": "New"} | sheet], "en")
         if unit := attempt(fields.set_field, DEMO.units[0], key, text, DEMO):
             battle = DEMO.with_units(unit)
             assert load_scenario(export_scenario(battle).encode()).units[0].at == unit.at

@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from bot.formats.scenario import export_scenario, load_scenario
+from bot.formats.exporting import export_scenario
+from bot.formats.scenario import load_scenario
 from bot.formats.units import add_sheets
 from engine.ai.distances import sight_distance
 from engine.board.cell import parse_cell as cell

@@ -2,7 +2,8 @@ import pytest
 
 from bot.model.store import Put
 from bot.storage import retention
-from bot.storage.retention import ABSENCE, DAY
+from bot.storage.expiry import DAY
+from bot.storage.retention import ABSENCE
 
 TABLES = ("battles", "revisions", "members", "replies", "parts", "uses")
 

@@ -8,8 +8,8 @@ import zipfile
 import pytest
 from PIL import Image
 
-from bot.formats.catalog import ruleset
 from bot.formats.importing import import_file
+from bot.formats.shipped import ruleset
 from bot.words import words_for
 from engine.refusal import Refusal
 

@@ -1,7 +1,7 @@
 """A drawn battle's walking range, as a player would be shown it."""
 
 from engine.guidance import on_its_turn, reach_for
-from engine.movement.ground import STEP
+from engine.movement.style import STEP
 from engine.views import actor_view
 from tests.support.boards import Fight
 

@@ -12,7 +12,8 @@ from bot.formats.text import narrow
 from bot.formats.vocabulary import name_of
 from bot.language.accounting import misused, nothing_more, unused
 from bot.language.keywords import keyword, take_keywords, without_particles, word_and_value
-from bot.language.names import is_reserved, read_cell
+from bot.language.names import is_reserved
+from bot.language.places import read_cell
 from bot.language.quoting import unquoted
 from bot.model.call import Call, Outcome
 from bot.present.topics import worded_value

@@ -9,14 +9,14 @@ import msgspec
 
 from bot.commands import completion
 from bot.commands.registry import Param, command
-from bot.formats import catalog
+from bot.formats import catalog, shipped
 from bot.formats.exporting import sheet_of
-from bot.formats.fields import name_of
 from bot.formats.pictures import is_picture, portrait
 from bot.formats.sheet import unit_name
 from bot.formats.shipped import required_template
 from bot.formats.units import build_unit
 from bot.formats.values import Fields
+from bot.formats.vocabulary import name_of
 from bot.language.accounting import nothing_more
 from bot.language.keywords import keyword
 from bot.language.quoting import quoted, unquoted, words_of
@@ -209,7 +209,7 @@ def _sheet(call: Call, sheet: Fields, heading: str = "") -> Outcome:
     """Building the unit also checks the sheet."""
     rules, words = rules_here(call), call.words
     unit = build_unit(sheet, rules, words.lang)
-    alone = gm_view(catalog.arena(catalog.DEFAULT_ARENA, words.lang, rules)).changed(units=(unit,))
+    alone = gm_view(catalog.arena(shipped.DEFAULT_ARENA, words.lang, rules)).changed(units=(unit,))
     notes = [*unit.nicknames, *([words("char.has_portrait")] if unit.portrait else [])]
     pools = [hp_of(unit, alone, words)]
     if system_of(rules).turns.counts_ap:

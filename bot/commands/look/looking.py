@@ -8,7 +8,7 @@ from bot.commands.completion import ANY_UNIT
 from bot.commands.registry import Param, command
 from bot.language.accounting import unused
 from bot.language.keywords import take_keywords
-from bot.language.names import read_cell
+from bot.language.places import read_cell
 from bot.language.reader import read
 from bot.language.reading import Ambiguity, Declaration, Inquiry, Unreadable
 from bot.model.call import Call, Outcome
@@ -31,8 +31,8 @@ from bot.present.posts import (
 from bot.present.units import order_lines, sheet_lines, turn_heading, unit_line
 from bot.words import Words
 from engine.guidance import Opening, openings_after_walk
-from engine.movement.ground import STEP
 from engine.movement.speed import speed
+from engine.movement.style import STEP
 from engine.refusal import Refusal
 from engine.setup import off_board
 from engine.views import actor_view

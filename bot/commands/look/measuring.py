@@ -8,7 +8,8 @@ from bot.commands import completion
 from bot.commands.completion import ANY_UNIT
 from bot.commands.registry import Param, command
 from bot.language.accounting import misused, nothing_more
-from bot.language.names import find_unit, match_units, read_cell
+from bot.language.names import find_unit, match_units
+from bot.language.places import read_cell
 from bot.model.call import Call, Outcome
 from bot.present.posts import lines_of, post_for, scene_of, shown, view_about
 from bot.scene import Overlay
@@ -19,8 +20,8 @@ from engine.ai.threat import threat_zone
 from engine.board.cell import Cell, in_order
 from engine.combat.arcs import astride
 from engine.combat.sight import sight_between
-from engine.movement.ground import STEP
 from engine.movement.speed import parse_length
+from engine.movement.style import STEP
 from engine.refusal import Refusal
 from engine.setup import off_board
 from engine.space import bearer_of, cells_of, distance, gap, party_of

@@ -5,7 +5,7 @@ from rapidfuzz import process
 
 from bot.commands import completion
 from bot.commands.registry import Param, command
-from bot.formats import catalog, fields
+from bot.formats import fields, shipped
 from bot.formats.vocabulary import find, name_of
 from bot.language.keywords import word_and_value
 from bot.language.text import fold
@@ -53,7 +53,7 @@ async def rules(call: Call) -> Outcome:
 
 def _topic(text: str, ruleset: Ruleset, words: Words) -> str | None:
     """One that holds under this ruleset, or else one of another's."""
-    others = (topics_of(catalog.ruleset(name), words) for name in catalog.ruleset_names())
+    others = (topics_of(shipped.ruleset(name), words) for name in shipped.ruleset_names())
     wanted = fold(text).replace(" ", "_")
     for topic in (*topics_of(ruleset, words), *(topic for each in others for topic in each)):
         spellings = (name for lang in LANGS for name in _names(topic, words_for(lang)))
@@ -64,10 +64,10 @@ def _topic(text: str, ruleset: Ruleset, words: Words) -> str | None:
 
 def options_in_force(ruleset: Ruleset, words: Words) -> list[str]:
     """House rules, which differ from the shipped ruleset, come first."""
-    shipped, own = asdict(catalog.base_of(ruleset).options), asdict(ruleset.options)
+    standard, own = asdict(shipped.base_of(ruleset).options), asdict(ruleset.options)
     said_as = {key: f"{name_of(key, words.lang)}={worded_value(own[key], words)}" for key in own}
-    house = [text for key, text in said_as.items() if own[key] != shipped[key]]
-    usual = [text for key, text in said_as.items() if own[key] == shipped[key]]
+    house = [text for key, text in said_as.items() if own[key] != standard[key]]
+    usual = [text for key, text in said_as.items() if own[key] == standard[key]]
     lines = [words("rules.heading", ruleset=ruleset.name)]
     lines += [words("rules.house", options=house)] if house else []
     return [*lines, words("rules.usual", options=usual)]

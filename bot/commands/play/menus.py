@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from typing import get_args
 
 from bot.access import stamps
-from bot.access.audience import check_no_defence
 from bot.commands.completion import prospects_of
 from bot.commands.registry import Param, command
 from bot.language.accounting import unused
@@ -23,7 +22,8 @@ from engine.acts.interacting import doors_near
 from engine.acts.riding import landing_places
 from engine.board.cell import Cell, in_order
 from engine.guidance import legal, may
-from engine.movement.ground import STEP
+from engine.movement.style import STEP
+from engine.planning import check_no_defence
 from engine.space import gap
 from engine.turns.order import upcoming
 from engine.unit import Effect, Mode, Unit

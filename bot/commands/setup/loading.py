@@ -9,8 +9,8 @@ from bot.commands import completion
 from bot.commands.library.encounters import saved_encounter
 from bot.commands.registry import Param, command
 from bot.commands.setup.opening import open_battle
-from bot.formats import catalog
-from bot.formats.importing import Imported
+from bot.formats import catalog, shipped
+from bot.formats.imported import Imported
 from bot.model.call import Call, Outcome
 from bot.present.posts import lines_of, said
 from bot.referee import replacing, shelves
@@ -83,7 +83,7 @@ async def _shipped_battle(call: Call, name: str) -> Battle:
         except Refusal:
             names = list(await shelves.names_on(call, "encounter"))
             for folder in ("scenarios", "arenas"):
-                names += catalog.offered(folder, call.words.lang)
+                names += shipped.offered(folder, call.words.lang)
             raise Refusal("bad_file", "nothing_to_load", name=name[:32], names=names[:30]) from None
 
 
@@ -98,7 +98,7 @@ async def _stage_for(call: Call, imported: Imported) -> Stage:
         _change_map(stage.play, battle.board)
         return stage
     if call.open_session is None:
-        stage = open_battle(call, catalog.arena(catalog.DEFAULT_ARENA, words.lang))
+        stage = open_battle(call, catalog.arena(shipped.DEFAULT_ARENA, words.lang))
     else:
         stage = Stage.of(call)
     sheets = [{"team": npc_team(stage.play.battle, sheet)} | sheet for sheet in imported.sheets]

@@ -6,7 +6,7 @@ from bot.access.audience import channel_view, check_gm, display_names, gm_only
 from bot.commands import completion
 from bot.commands.gm.npcs import take_the_players_side
 from bot.commands.registry import Param, command
-from bot.formats import catalog
+from bot.formats import catalog, shipped
 from bot.formats.vocabulary import find
 from bot.language.keywords import take_keywords
 from bot.model.call import Call, Outcome
@@ -30,7 +30,7 @@ _EXPERIENCE = "3D6"
 _EXPERIENCE_NEEDS = 5
 """Participants."""
 
-_RULESETS = completion.offering(lambda call: catalog.ruleset_names())
+_RULESETS = completion.offering(lambda call: shipped.ruleset_names())
 _ARENAS = completion.offering(lambda call: catalog.arena_names())
 _DEMOS = completion.offering(lambda call: catalog.scenario_names())
 
@@ -95,7 +95,7 @@ async def retitle(call: Call) -> Outcome:
 @command("demo", "anyone", Param("name", required=False, complete=_DEMOS))
 async def demo(call: Call) -> Outcome:
     alone, name = take_keywords(call.args, "solo")
-    name = "demo" if find(name, [catalog.DEFAULT_RULESET]) else name or "demo"
+    name = "demo" if find(name, [shipped.DEFAULT_RULESET]) else name or "demo"
     stage = open_battle(call, catalog.shipped_scenario(name, call.words.lang), lobby=not alone)
     return await (_play_alone(stage) if alone else stage.close())
 

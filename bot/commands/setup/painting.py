@@ -12,7 +12,7 @@ from bot.formats.text import narrow
 from bot.formats.values import number
 from bot.language.accounting import at_most_one, misused, unused
 from bot.language.keywords import keyword, spelling, take_keywords
-from bot.language.names import read_cell, read_direction
+from bot.language.places import read_cell, read_direction
 from bot.model.call import Call, Outcome
 from bot.referee.change import Stage
 from bot.referee.uploads import read_size

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from bot.access.audience import check_gm
 from bot.commands import completion
 from bot.commands.registry import Param, command
-from bot.formats.importing import MOVE_FIELDS
+from bot.formats.characters import MOVE_FIELDS
 from bot.formats.text import narrow
 from bot.language.accounting import shortened
 from bot.language.keywords import keyword, spelling

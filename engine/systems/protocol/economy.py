@@ -15,9 +15,9 @@ from engine.events import (
     Breathless,
     InitiativeRolled,
 )
-from engine.movement.ground import STEP
 from engine.movement.reach import Allowance, Route
 from engine.movement.speed import speed
+from engine.movement.style import STEP
 from engine.play import Play
 from engine.systems.protocol.phrase import Phrase
 from engine.unit import Unit, UnitId

@@ -3,7 +3,7 @@
 import pytest
 
 from bot.model.messages import Button, File, Message, Post
-from bot.storage.retention import DAY
+from bot.storage.expiry import DAY
 
 INBOX = "Private replies"
 TURN = Post(text="next turn", controls=(Button(label="End", command="end"),))

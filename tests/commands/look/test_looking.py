@@ -2,8 +2,8 @@ import greenlet
 import pytest
 
 from bot.budget import Paced
-from bot.commands.look.rulebook import topics_of
-from bot.formats import catalog
+from bot.formats import shipped
+from bot.present.topics import topics_of
 from bot.words import words_for
 from engine.movement.reach import Reach
 from tests.support.scenarios import alice, begin, bob, goblin
@@ -65,11 +65,11 @@ async def test_the_examples_in_a_player_s_help_work_as_typed(lang, chat, chat_ja
         await table.say("!undo")
 
 
-@pytest.mark.parametrize("ruleset", catalog.ruleset_names())
+@pytest.mark.parametrize("ruleset", shipped.ruleset_names())
 async def test_every_topic_is_explained_by_its_first_name(chat_ja, ruleset):
     await chat_ja.say(f"!new {ruleset}")
     words = words_for("ja")
-    topics = topics_of(catalog.ruleset(ruleset), words)
+    topics = topics_of(shipped.ruleset(ruleset), words)
     assert topics
     for topic in topics:
         name = words(f"topic.{topic}.names").split()[0]

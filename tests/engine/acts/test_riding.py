@@ -1,6 +1,6 @@
 import pytest
 
-from bot.formats import catalog
+from bot.formats import shipped
 from engine import corrections
 from engine.actions import Dismount, Fly, Mount
 from engine.combat.harm import hurt
@@ -127,5 +127,5 @@ def test_where_only_golems_are_allowed():
     ],
 )
 def test_the_shipped_mounts_have_their_moves(names, move):
-    sheets = [catalog.template(name, catalog.ruleset("tactics"), "en") for name in names.split()]
+    sheets = [shipped.template(name, shipped.ruleset("tactics"), "en") for name in names.split()]
     assert {(sheet["move"], "mount" in sheet["tags"]) for sheet in sheets} == {(move, True)}

@@ -14,7 +14,7 @@ from engine.ai.walls import Cover
 from engine.board.cell import Cell
 from engine.board.terrain import Edge
 from engine.combat.sight import sight_between
-from engine.movement.ground import STEP
+from engine.movement.style import STEP
 from tests.support.boards import Fight, armed, cell
 from tests.support.minds import wargame
 

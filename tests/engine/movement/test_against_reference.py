@@ -5,8 +5,8 @@ import random
 import pytest
 
 from engine.movement.areas import Areas
-from engine.movement.ground import STEP
 from engine.movement.reach import Allowance
+from engine.movement.style import STEP
 from engine.systems.registry import new_reach
 from tests.support.random_tables import even_table, random_table
 from tests.support.reference_search import Reference
