@@ -24,9 +24,12 @@ _turn = table(shape_of(Turn, unit=label, deeds=listing(label, _LONGEST), spent=_
 _unit = table({"ap_left": _count, "waited": flag, "rolls": listing(whole, _LONGEST, 1)}, "rolls")
 
 read_midway = table(
-    {"round": partial(whole, low=1), "units": mapping(label, _unit)}
-    | dict.fromkeys(_LISTS, _names)
-    | dict.fromkeys(_TURNS, listing(_turn, limits.UNITS)),
+    {
+        "round": partial(whole, low=1),
+        "units": mapping(label, _unit),
+        **dict.fromkeys(_LISTS, _names),
+        **dict.fromkeys(_TURNS, listing(_turn, limits.UNITS)),
+    },
     *("round", "order", "units"),
 )
 
