@@ -5,35 +5,14 @@ An unknown name is refused with the nearest one.
 
 from bot.formats.scenario import scenario_from
 from bot.formats.shipped import (
-    DEFAULT_ARENA,
     DEFAULT_RULESET,
-    base_of,
     documents,
-    offered,
     ruleset,
-    ruleset_names,
-    template,
-    templates,
     titled,
 )
 from bot.words import Lang
 from engine.battle import Battle
 from engine.rules import Ruleset
-
-__all__ = [
-    "DEFAULT_ARENA",
-    "DEFAULT_RULESET",
-    "arena",
-    "arena_names",
-    "base_of",
-    "offered",
-    "ruleset",
-    "ruleset_names",
-    "scenario_names",
-    "shipped_scenario",
-    "template",
-    "templates",
-]
 
 
 def arena_names() -> list[str]:

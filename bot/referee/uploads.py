@@ -9,11 +9,11 @@ from weakref import WeakValueDictionary
 
 from msgspec.structs import replace
 
-from bot.formats import catalog
+from bot.formats import shipped
 from bot.formats.figures import is_armour_class
-from bot.formats.imported import Note
-from bot.formats.importing import GridSpec, Imported, import_file
-from bot.formats.pictures import is_picture
+from bot.formats.imported import Imported, Note
+from bot.formats.importing import import_file
+from bot.formats.pictures import GridSpec, is_picture
 from bot.formats.text import narrow
 from bot.formats.vocabulary import find
 from bot.language.accounting import nothing_more, unused
@@ -121,7 +121,7 @@ async def read_upload(call: Call, text: str, *, as_characters: bool = False) -> 
     )
     imported = await in_line(call, read)
     if as_characters and call.open_session is None and _lost_armour_class(imported):
-        imported = await in_line(call, partial(read, rules=catalog.ruleset("d20")))
+        imported = await in_line(call, partial(read, rules=shipped.ruleset("d20")))
         imported = replace(imported, notes=(Note("as_d20"), *imported.notes))
     if not picture and not _agrees(lines, imported):
         raise unused(text)

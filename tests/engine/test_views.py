@@ -1,11 +1,14 @@
+import re
+from pathlib import Path
 from random import Random
 
 import pytest
 
+from engine import views
 from engine.actions import Delay, Dismount, End, Fly, Support
 from engine.applying import answer, apply
 from engine.dice.rolling import Dice
-from engine.events import Revealed
+from engine.events import Downed, Revealed
 from engine.planning import plan
 from engine.play import Play
 from engine.refusal import Refusal
@@ -141,3 +144,16 @@ def test_adding_a_hidden_unit_changes_nothing_public_until_it_is_met(arena):
     record = list(public_record(haunted, seed))
     assert len(record) > 50
     assert record == list(public_record(plain, seed))[: len(record)]
+
+
+def test_no_other_module_makes_a_view():
+    root = Path(views.__file__).parents[1]
+    sources = [*root.glob("engine/**/*.py"), *root.glob("bot/**/*.py")]
+    making = re.compile(r"""(?<![\w.])View\(|cast\(\s*["']?View\b""")
+    makers = [file for file in sources if making.search(file.read_text(encoding="utf-8"))]
+    assert makers == [Path(views.__file__)]
+
+
+def test_the_channel_hears_of_no_secret_event():
+    heard = Downed(1)
+    assert views.public_events([Downed(2, secret=True), heard]) == [heard]

@@ -5,7 +5,7 @@ import json
 import pytest
 from PIL import Image, ImageFile
 
-from bot.formats.importing import GridSpec, portrait
+from bot.formats.pictures import GridSpec, portrait
 from engine import limits
 from engine.board.cell import parse_cell as cell
 from tests.support import files

@@ -100,7 +100,7 @@ async def test_a_pillar_is_walked_round_until_it_is_painted_away(chat):
 def test_what_a_map_holds_besides_is_named():
     document = json.loads(vtt([diamond(1.3, 1.2, 0.05)], [portal((0, 0), (0, 1)) | {"locked": 1}]))
     said = notes(imported(json.dumps(document | {"lights": [{"range": 3}], "environment": {}})))
-    for part in ("1 door(s) or window(s)", "1 object(s)", "Not used: lights, portals.locked"):
+    for part in ("1 door or window lies", "1 object is", "Not used: lights, portals.locked"):
         assert part in said
 
 

@@ -1,11 +1,11 @@
 import pytest
 from msgspec.structs import replace
-from tests.commands.test_riders import WAR, riding
 
 from bot.formats import shipped
 from bot.storage import battles
 from bot.storage.mending import break_riding_cycles, with_current_rulings
 from engine.rules import Deed
+from tests.commands.look.test_riders import WAR, riding
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,8 @@
 import re
 
 import pytest
-from bot.wording.words import LANGS, words_for
 
+from bot.words import LANGS, words_for
 from engine.dice.games.power_table import damage
 from engine.dice.games.registry import SYSTEMS, find_system
 from engine.dice.notation import is_bare_roll, parse_roll, systems_for
