@@ -118,9 +118,10 @@ class Water(Table, frozen=True, kw_only=True):
 
 class Ruleset(Table, frozen=True, kw_only=True, dict=True):
     name: str
-    economy: Literal["action_points", "pool", "phases"]
-    contact: Literal["holding", "zones"]
-    resolver: Literal["percentile", "d20", "troops", "manual"]
+    economy: str
+    contact: str
+    resolver: str
+    """Names the game system. That decides the turns and contact, which the two above only label."""
     flight: Literal["altitude", "mode"] = "mode"
     """With `altitude`, flying is altitude, swimming is being in water and climbing is a status."""
     grid: GridKind = "square"

@@ -9,6 +9,7 @@ from bot.scene import Theme
 from bot.words import Lang, Words, words_for
 from engine.actions import Action
 from engine.battle import Battle
+from engine.systems.registry import system_of
 from engine.unit import Record, Unit, UnitId
 
 
@@ -115,7 +116,7 @@ class Session(Record, frozen=True, kw_only=True):
 
     @property
     def words(self) -> Words:
-        return words_for(self.settings.lang, self.battle.rules.economy)
+        return words_for(self.settings.lang, system_of(self.battle.rules).turns.wording)
 
     @property
     def awaited(self) -> Unit | None:
