@@ -18,6 +18,7 @@ from bot.formats.units import filled, unit_from
 from bot.formats.values import Fields, is_nothing, items_of
 from bot.formats.vocabulary import find, name_of
 from engine import limits
+from engine.systems.registry import system_of
 from engine.unit import STATUSES
 
 Row = tuple[int, list[str]]
@@ -97,7 +98,7 @@ def _columns(headings: list[str], rows: list[Row], reading: Reading) -> list[Col
         if column.key == "initiative" and (column.guessed or any(c[:1] == "+" for c in cells)):
             reading.note("bonus_column", label=quoted(column.heading))
             columns[place] = Column(column.heading)
-        elif reading.rules.resolver == "percentile" and _is_no_percentage(column, cells):
+        elif system_of(reading.rules).profile.rates_in_percent and _is_no_percentage(column, cells):
             reading.note("foreign_column", label=quoted(column.heading))
             columns[place] = Column(column.heading)
     return columns + [Column(heading) for heading in headings[_COLUMNS:]]
