@@ -6,14 +6,13 @@ from typing import Literal, cast
 
 from bot.language.meaning import interpret
 from bot.language.places import number_at
-from bot.language.prose.complaints import complaint, missing_namesake
 from bot.language.prose.message import Prose
-from bot.language.reading import Ambiguity, Chatter, Declaration, Inquiry, Reading, Unreadable
+from bot.language.reading import Chatter, Reading, Unreadable
+from bot.language.sentence import read_addressed, read_overheard
 from bot.language.text import Folded, fold, skip
-from bot.language.typed import misuse, parse_typed
+from bot.language.typed import parse_typed
 from bot.language.vocabulary import after, lookup
 from engine import limits
-from engine.actions import Attack
 from engine.refusal import Refusal
 from engine.unit import Unit
 from engine.views import View
@@ -40,17 +39,7 @@ def read(text: str, view: View, actor: Unit, *, commanded: bool) -> Reading:
 def _command(folded: Folded, view: View, actor: Unit) -> Reading:
     if clauses := parse_typed(folded, view, actor):
         return interpret(clauses, view, actor)
-    prose = Prose(folded, view, actor, commanded=True)
-    clauses = prose.declared()
-    unread = prose.unread()
-    if clauses and not unread:
-        return interpret(clauses, view, actor)
-    refusal = (
-        complaint(prose, unread) if unread else Refusal("not_understood", "language.no_action")
-    )
-    if not clauses and (inquiry := _inquiry(prose)):
-        return inquiry
-    raise misuse(folded, refusal) or refusal
+    return read_addressed(Prose(folded, view, actor, commanded=True))
 
 
 def _remark(folded: Folded, view: View, actor: Unit) -> Reading:
@@ -60,33 +49,7 @@ def _remark(folded: Folded, view: View, actor: Unit) -> Reading:
         clauses = (parse_typed(folded, view, actor) if signed else None) or []
         if any(c.effect and (c.effect.changes or c.effect.resist) for c in clauses):
             return interpret(clauses, view, actor)
-    prose = Prose(folded, view, actor, commanded=False)
-    if clauses := prose.declared():
-        reading = _checked(interpret(clauses, view, actor), view, actor)
-        if missing := missing_namesake(prose, unread := prose.unread()):
-            raise missing
-        if unread and isinstance(reading, Declaration):
-            return Ambiguity("meaning", (reading.actions,))
-        return reading
-    return _inquiry(prose) or Chatter()
-
-
-def _checked(reading: Declaration | Ambiguity, view: View, actor: Unit) -> Reading:
-    """A blow at a friend is more often a joke than an order, so it is asked about."""
-    for action in reading.actions if isinstance(reading, Declaration) else ():
-        targets = action.targets if isinstance(action, Attack) else ()
-        if any(view.relation(actor, view.by_id[id_]) == "ally" for id_ in targets):
-            return Ambiguity("friend", (cast(Declaration, reading).actions,))
-    return reading
-
-
-def _inquiry(prose: Prose) -> Inquiry | None:
-    with suppress(Refusal):
-        clauses = prose.asked()
-        reading = interpret(clauses, prose.view, prose.actor) if clauses else None
-        if isinstance(reading, Declaration):
-            return Inquiry(reading.actions)
-    return None
+    return read_overheard(Prose(folded, view, actor, commanded=False))
 
 
 def read_answer(text: str) -> Answer | int | None:

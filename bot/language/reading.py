@@ -7,6 +7,9 @@ from engine.refusal import Refusal
 
 MAX_OPTIONS = 25
 """As many as one Discord menu holds."""
+MAX_OFFERS = 3
+GUESS = "guess"
+"""What an ambiguity is about when the message itself was not certain."""
 
 
 class Declaration(Struct, frozen=True):
@@ -42,5 +45,5 @@ Reading = Declaration | Inquiry | Ambiguity | Chatter | Unreadable
 def is_whole(reading: Reading) -> bool:
     """Whether every word was understood."""
     if isinstance(reading, Ambiguity):
-        return reading.about != "guess"
+        return reading.about != GUESS
     return isinstance(reading, Declaration | Inquiry)

@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 from bot.language.names import unknown_unit
+from bot.language.prose.gear import fitting
 from bot.language.prose.ledger import is_weighty
 from bot.language.prose.message import Prose
 from bot.language.prose.parts import BLOWS
@@ -32,7 +33,31 @@ def _culprit(unread: list[Token]) -> Token:
     return next(lacked, None) or next(figures, unread[0])
 
 
+def lacked(prose: Prose, unread: list[Token]) -> str:
+    """What an offer leaves out, for its writer to see: above all, what might change a roll."""
+    text = prose.folded.text
+    weighty = [token for token in unread if is_weighty(text, token.start, token.end)]
+    special = [token for token in unread if token.mark == "special" or token.kind == "again"]
+    foreign = [token for token in unread if token.kind in ("unknown", "aside")]
+    arms = [t for t in unread if t.kind == "arm" and not _is_carried(prose, t)]
+    return quoted(prose, weighty or special or arms or foreign)
+
+
+def _is_carried(prose: Prose, arm: Token) -> bool:
+    return bool(fitting(arm.value, prose.folded.text[arm.start : arm.end], prose.actor.weapons))
+
+
+def rules_out_a_guess(prose: Prose, unread: list[Token], refusal: Refusal) -> bool:
+    """It asks plainly for what cannot be had, so any offer would be something else."""
+    weighty = any(is_weighty(prose.folded.text, token.start, token.end) for token in unread)
+    special = any(token.mark == "special" for token in unread)
+    absent = missing_namesake(prose, unread) is not None
+    return weighty or special or absent or refusal.code in ("cannot", "too_big")
+
+
 def complaint(prose: Prose, unread: list[Token]) -> Refusal:
+    if not unread:
+        return Refusal("not_understood", "language.no_action")
     token, word = _culprit(unread), quoted(prose, unread)
     earlier = [t for t in prose.tokens if t.end <= token.start and t.kind != "filler"]
     before = earlier[-1] if earlier else NOTHING
@@ -50,7 +75,10 @@ def complaint(prose: Prose, unread: list[Token]) -> Refusal:
 
 
 def missing_namesake(prose: Prose, unread: list[Token]) -> Refusal | None:
-    """A number left over after a name was meant as its end: Goblin 2, who is not there."""
+    """A name whose letter or number nobody has: Goblin 2, who is not there."""
+    for unit in prose.tokens:
+        if unit.kind == "unit" and not unit.value and unit in unread:
+            return unknown_unit(prose.setting.words(unit), prose.view)
     for unit, number in pairwise(prose.tokens):
         if (unit.kind, number.kind) == ("unit", "number") and number in unread:
             apart = prose.folded.text[unit.end : number.start].strip(" #")
@@ -62,9 +90,8 @@ def missing_namesake(prose: Prose, unread: list[Token]) -> Refusal | None:
 def _lacked_weapon(prose: Prose, unread: list[Token], token: Token, before: Token) -> str:
     """ "With X", 「Xで」, or the X of "cast X at the orc"."""
     later = [t for t in prose.tokens if t.start >= token.end]
-    spell = next((t for t in unread if t.kind == "arm" and t.form == "spell"), None)
     if token.kind not in UNREAD:
-        arm = spell or next((t for t in unread if t.kind == "arm"), None)
+        arm = next((t for t in unread if t.kind == "arm" and not _is_carried(prose, t)), None)
         return prose.setting.words(arm) if arm else ""
     casts = [t for t in prose.tokens if t.value == "magic" and t.end <= token.start][:1]
     between = [t for t in prose.tokens if casts and casts[0].end <= t.start < token.start]

@@ -54,7 +54,8 @@ class Ledger:
 
     def unspent(self, tokens: list[Token]) -> list[Token]:
         repeat = _second_go(tokens)
-        return [t for t in tokens if t is repeat or not (t.kind in PLAIN or self.is_spent(t))]
+        spent = (t.kind in PLAIN or (self.is_spent(t) and t.kind != "other") for t in tokens)
+        return [t for t, done in zip(tokens, spent, strict=True) if t is repeat or not done]
 
 
 def _is_honoured(denial: list[Token], clauses: list[Clause]) -> bool:

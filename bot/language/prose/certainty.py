@@ -1,0 +1,80 @@
+"""Messages that are read whole as an order, and yet are as often said in passing."""
+
+import re
+from collections.abc import Callable
+
+from bot.language.prose.message import Prose
+from bot.language.prose.tokens import CONTENT, Token
+from bot.language.typed import parse_typed
+
+_DIE = re.compile(r"d(?:4|6|8|10|12|20)")
+_ECHO = re.compile(r"[^ぁ-ゖ]ね$")
+_NAMES = frozenset({"unit", "cell", "weapon", "skill", "turn", "arrow"})
+_CLOSING = ("end", "wait", "delay")
+
+
+def is_certain(prose: Prose) -> bool:
+    return not any(doubt(prose) for doubt in _DOUBTS)
+
+
+def _of(prose: Prose, *kinds: str) -> list[Token]:
+    return [token for token in prose.tokens if token.kind in kinds]
+
+
+def _text(prose: Prose, token: Token) -> str:
+    return prose.folded.text[token.start : token.end]
+
+
+def _acknowledges(prose: Prose) -> bool:
+    """E3に移動ね and E3、了解 repeat what somebody else has said."""
+    first = next(token.start for token in prose.tokens if token.kind in CONTENT)
+    agrees = any(token.start > first for token in _of(prose, "agreed"))
+    return agrees or any(_ECHO.search(_text(prose, verb)) for verb in _of(prose, "verb"))
+
+
+def _only_names_a_cell(prose: Prose) -> bool:
+    """With no verb and no "to", any word besides makes it a remark: "yeah, E3". So may D6 be."""
+    cells = _of(prose, "cell")
+    if not cells or _of(prose, "verb", "weapon", "arm", "to", "toward", "please"):
+        return False
+    mused = _of(prose, "filler", "ending", "final", "thanks", "agreed", "anaphor", "unit", "topic")
+    return bool(mused) or all(_DIE.fullmatch(_text(prose, cell)) for cell in cells)
+
+
+def _names_nothing_here(prose: Prose) -> bool:
+    """ "I turn around" and 終わりです are said of much besides this board."""
+    if _of(prose, *_NAMES) or _gives_a_way(prose):
+        return False
+    verbs = _of(prose, "verb")
+    if verbs and all(verb.value == "end" for verb in verbs) and _has_acted(prose):
+        return False
+    terms = [verb for verb in verbs if verb.mark in ("", "please")]
+    if any(verb.form != "en" or verb.value in _CLOSING for verb in terms):
+        return False
+    japanese = not prose.folded.text.isascii() and all(verb.form != "en" for verb in verbs)
+    if japanese and _of(prose, "self", "own", "enemy", "ally", "item", "door", "heading", "intent"):
+        return False
+    return parse_typed(prose.folded, prose.view, prose.actor) is None
+
+
+def _gives_a_way(prose: Prose) -> bool:
+    """ "Two down" is a tally, and "30 feet up" a height."""
+    headings = [token.value for token in _of(prose, "heading")]
+    if any(heading.frame == "compass" for heading in headings):
+        return True
+    counts = [t for t in _of(prose, "length", "number") if not str(t.value).endswith("ft")]
+    counts = [count for count in counts if not _text(prose, count).startswith("a step")]
+    goes = _of(prose, "verb", "length", "please") or any(h.value == "0" for h in headings)
+    return bool(counts) and bool(goes)
+
+
+def _has_acted(prose: Prose) -> bool:
+    turn = prose.view.turn_of(prose.actor.id)
+    return turn is not None and bool(turn.deeds)
+
+
+_DOUBTS: tuple[Callable[[Prose], bool], ...] = (
+    _acknowledges,
+    _only_names_a_cell,
+    _names_nothing_here,
+)

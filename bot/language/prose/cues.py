@@ -1,0 +1,145 @@
+"""What a message mentions, whatever its grammar, and how much it looks like an order."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from bot.language.clause import Referent
+from bot.language.prose.message import Prose
+from bot.language.prose.nouns import with_nouns
+from bot.language.prose.parts import SLOTS, family_of
+from bot.language.prose.setting import Setting
+from bot.language.prose.signs import OF_A_PHRASE, OF_A_SENTENCE
+from bot.language.prose.tokens import UNREAD, Token, divided
+
+_SENTENCE_ENDS = frozenset({"stop", "question", "but", "therefore"})
+_PHRASE_ENDS = frozenset({"pause", "link", "and", "instead", "negation", "because"})
+_CORRECTIONS = frozenset({"instead", "apology", "amend"})
+_WEIGHTS = {"verb": 2.0, "cell": 3.0, "leg": 3.0, "unit": 2.0, "weapon": 1.5, "skill": 2.0}
+_LEAST, _FAINT = 1.0, 0.4
+_MOST_CUES = 24
+
+
+@dataclass(slots=True, eq=False)
+class Cue:
+    token: Token
+    phrase: int
+    live: bool
+    """It is said in earnest. Otherwise it can only be what a live verb refers back to."""
+
+    @property
+    def kind(self) -> str:
+        return self.token.kind
+
+    @property
+    def weight(self) -> float:
+        """What a reading gains by making use of it."""
+        if not self.live:
+            return _FAINT
+        doubtful = self.kind == "verb" and (self.token.form == "talk" or bool(self.token.mark))
+        return _WEIGHTS.get(self.kind, _LEAST) - doubtful / 2
+
+
+class Cues:
+    def __init__(self, prose: Prose) -> None:
+        self.setting = prose.setting
+        self.all: list[Cue] = []
+        self.words: list[Token] = []
+        """Every word of the live phrases."""
+        for number, (tokens, live) in enumerate(_phrases(prose.tokens, self.setting)):
+            self._add(tokens, number, live)
+        del self.all[:-_MOST_CUES]
+        self._supersede([t for t in prose.tokens if t.kind in _CORRECTIONS])
+
+    def live(self, *kinds: str) -> list[Cue]:
+        return [cue for cue in self.all if cue.live and cue.kind in kinds]
+
+    def _add(self, tokens: list[Token], number: int, live: bool) -> None:
+        setting = self.setting
+        self.words += tokens if live else []
+        for noun in with_nouns(tokens, setting.view, setting.actor, setting.folded.text):
+            if noun.kind == "other" and self.all:
+                self._turn_to_the_other(self.all[-1])
+            elif noun.kind in SLOTS or (noun.kind == "verb" and live):
+                self.all.append(Cue(noun, number, live))
+
+    def _turn_to_the_other(self, cue: Cue) -> None:
+        """ゴブリンAじゃない方 is any of its side but ゴブリンA."""
+        view = self.setting.view
+        if cue.kind != "unit" or not cue.token.value.ids:
+            cue.live = False
+            return
+        ids = cue.token.value.ids
+        side = (u.id for u in view.standing if u.team == view.by_id[ids[0]].team)
+        others = tuple(id_ for id_ in side if id_ not in ids) or ids
+        cue.token = replace(cue.token, value=Referent(others))
+
+    def _supersede(self, corrections: list[Token]) -> None:
+        """What is said after "no, wait" replaces the last thing of its sort before it."""
+        for correction in corrections[-3:]:
+            later = {_sort(c) for c in self.all if c.live and c.token.start >= correction.end}
+            earlier = [c for c in self.all if c.live and c.token.end <= correction.start]
+            last = [cue for cue in earlier if cue.phrase == earlier[-1].phrase]
+            for cue in last:
+                cue.live = _sort(cue) not in later
+
+
+def _sort(cue: Cue) -> str:
+    """Only a cue of the same sort can correct it."""
+    if cue.kind == "verb":
+        return family_of(cue.token.value)
+    return "strike" if cue.kind == "weapon" else SLOTS[cue.kind]
+
+
+def _phrases(tokens: list[Token], setting: Setting) -> Iterator[tuple[list[Token], bool]]:
+    """Each with whether it is said in earnest. What is denied or taken back is left out."""
+    cut = max((i + 1 for i, token in enumerate(tokens) if token.kind == "retract"), default=0)
+    for sentence in divided(tokens[cut:], _SENTENCE_ENDS):
+        reason = next((t.start for t in sentence[1:] if t.kind == "because"), sentence[-1].end + 1)
+        main = [token for token in sentence if token.start < reason]
+        earnest = not any(sign(main, setting) for sign in OF_A_SENTENCE)
+        for phrase in divided(sentence, _PHRASE_ENDS):
+            if asserted := _asserted(phrase):
+                live = earnest and phrase[0].start < reason
+                yield asserted, live and not any(sign(asserted, setting) for sign in OF_A_PHRASE)
+
+
+def _asserted(phrase: list[Token]) -> list[Token]:
+    """ "Not" holds up to the next "I", as in "instead of E3 I stop at E4"."""
+    if phrase[-1].kind == "negation" or any(token.form == "negated" for token in phrase):
+        return []
+    kept, denied = [], False
+    for token in phrase:
+        denied = token.kind == "not" or (denied and token.kind != "intent")
+        kept += [] if denied else [token]
+    return kept
+
+
+def evidence(cues: Cues) -> float:
+    """For an order. A thing on this board counts for most, since talk seldom names one."""
+    verbs = sorted((cue.weight for cue in cues.live("verb")), reverse=True)
+    anchors = {cue.kind: 0.0 for cue in cues.all}
+    for cue in cues.all:
+        worth = _anchorage(cue, cues.setting) * (1 if cue.live else bool(verbs) * 2 / 3)
+        anchors[cue.kind] = max(anchors[cue.kind], worth)
+    anchored = max(anchors.values(), default=0) > 1
+    kinds = [token.kind for token in cues.words]
+    meant = 1.5 * ("turn" in kinds) + 0.5 * ("intent" in kinds or "please" in kinds)
+    unread = sum(kind in UNREAD or kind == "hedge" for kind in kinds)
+    noise = min(1.5, unread / 4) if anchored else unread * 0.75
+    return sum(verbs[:1]) + sum(verbs[1:2]) / 4 + sum(anchors.values()) + meant - noise
+
+
+def _anchorage(cue: Cue, setting: Setting) -> float:
+    token = cue.token
+    aimed = token.mark in ("to", "object")
+    if token.kind == "cell":
+        return 3 + aimed if token.value in setting.view.board else 0
+    if token.kind == "unit":
+        return 2 + aimed if token.form in ("unit", "") else 0.5 + (token.form == "enemy") / 2
+    if token.kind in ("leg", "heading"):
+        heading = token.value.heading if token.kind == "leg" else token.value
+        counted = token.kind == "leg" and not token.value.length.endswith(("ft", "m"))
+        return 0.5 + (heading.frame == "compass") + 1.5 * counted
+    if token.kind in ("weapon", "skill"):
+        return 2 if token.form in ("weapon", "skill") else 1
+    return 0.5 if token.kind == "length" else 0

@@ -1,0 +1,54 @@
+"""Putting right slips of the keyboard. A mended message is only ever offered."""
+
+from functools import cache
+
+from rapidfuzz import fuzz, process
+from rapidfuzz.distance import OSA
+
+from bot.language.prose.message import Prose
+from bot.language.prose.tokens import Token
+from bot.language.text import fold
+from bot.language.vocabulary import entries
+
+_MOST_SLIPS = 6
+_ALIKE = 75
+"""Out of 100, for a name."""
+
+
+def repaired(prose: Prose) -> str | None:
+    """The message with its slips mended, if it has any."""
+    names = [unit.name for unit in prose.view.units]
+    names += [gear.name for gear in prose.actor.weapons + prose.actor.skills]
+    folded, pieces, at = prose.folded, [], 0
+    unknown = [token for token in prose.tokens if token.kind == "unknown"]
+    for token in unknown if len(unknown) <= _MOST_SLIPS else ():
+        if meant := _meant(token, folded.text, names):
+            pieces += [folded.original(at, token.start), meant]
+            at = token.end
+    return "".join([*pieces, folded.original(at)]) if pieces else None
+
+
+@cache
+def _common() -> list[str]:
+    return [word for word, _ in entries("signs", "mended")]
+
+
+def _meant(token: Token, text: str, names: list[str]) -> str | None:
+    word = text[token.start : token.end]
+    if len(word) < 3:
+        return None
+    near = process.extract(word, _common(), scorer=OSA.distance, score_cutoff=1)
+    if common := next((meant for meant, _, _ in near if _is_a_slip(word, meant)), None):
+        return common
+    name = process.extractOne(word, names, scorer=fuzz.ratio, processor=fold, score_cutoff=_ALIKE)
+    # A name with a letter or number that was not typed would be a namesake.
+    return name[0] if name and len(fold(name[0])) <= len(word) + 1 and _is_bare(name[0]) else None
+
+
+def _is_a_slip(word: str, meant: str) -> bool:
+    """Changing one letter of a short word mostly makes another word: "love", "hear"."""
+    return sorted(word) == sorted(meant) or (word[0] == meant[0] and len(meant) > 4)
+
+
+def _is_bare(name: str) -> bool:
+    return not (name[-1].isdigit() or name[-1].isupper())

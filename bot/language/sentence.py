@@ -1,0 +1,107 @@
+"""What to do about free text: act on it, offer readings of it, name its fault, or let it pass."""
+
+from contextlib import suppress
+
+from bot.language.clause import Clause
+from bot.language.meaning import interpret
+from bot.language.offers import ENOUGH, likeliest, offers
+from bot.language.prose.certainty import is_certain
+from bot.language.prose.complaints import complaint, lacked, missing_namesake, rules_out_a_guess
+from bot.language.prose.cues import Cues, evidence
+from bot.language.prose.message import Prose
+from bot.language.prose.repair import repaired
+from bot.language.prose.tokens import CONTENT, Token
+from bot.language.reading import (
+    GUESS,
+    MAX_OFFERS,
+    Ambiguity,
+    Chatter,
+    Declaration,
+    Inquiry,
+    Reading,
+)
+from bot.language.text import Folded
+from bot.language.typed import misuse, starts_typed
+from engine.actions import Attack
+from engine.refusal import Refusal
+
+_WHOLE = 1.75
+"""Evidence that a message gains by being read to its last word."""
+
+
+class _Parse:
+    """The grammar's reading of a message, and what stands in the way of acting on it."""
+
+    def __init__(self, prose: Prose) -> None:
+        self.prose = prose
+        self.clauses: list[Clause] = []
+        self.fault: Refusal | None = None
+        try:
+            self.clauses = prose.declared()
+        except Refusal as refusal:
+            self.fault = refusal.with_traceback(None)
+        self.unread: list[Token] = prose.unread()
+        self.whole = bool(self.clauses) and not self.unread
+
+
+def read_addressed(prose: Prose) -> Reading:
+    """Never silent. In a line that starts as a command does, an unread word is a mistake."""
+    parse = _Parse(prose)
+    if parse.whole:
+        return interpret(parse.clauses, prose.view, prose.actor)
+    refusal = parse.fault or complaint(prose, parse.unread)
+    guess = None
+    if not (starts_typed(prose.folded) or rules_out_a_guess(prose, parse.unread, refusal)):
+        guess = _guess(parse, 0)
+    if reading := guess or _inquiry(parse):
+        return reading
+    raise parse.fault or misuse(prose.folded, refusal) or refusal
+
+
+def read_overheard(prose: Prose) -> Reading:
+    if prose.is_too_long or not any(token.kind in CONTENT for token in prose.tokens):
+        return Chatter()
+    parse = _Parse(prose)
+    if parse.whole and is_certain(prose):
+        return _checked(interpret(parse.clauses, prose.view, prose.actor), prose)
+    absent = missing_namesake(prose, parse.unread)
+    if not absent and (guess := _guess(parse, ENOUGH - _WHOLE * parse.whole)):
+        return guess
+    fault = absent or parse.fault
+    if fault and evidence(Cues(prose)) >= ENOUGH - _WHOLE:
+        raise fault
+    return _inquiry(parse) or Chatter()
+
+
+def _guess(parse: _Parse, enough: float) -> Ambiguity | None:
+    prose = parse.prose
+    if text := repaired(prose):
+        parse = _Parse(Prose(Folded(text), prose.view, prose.actor, prose.setting.commanded))
+        enough -= _WHOLE * parse.whole
+    cues = Cues(parse.prose)
+    if not cues.words or evidence(cues) < enough:
+        return None
+    options = offers(parse.prose, cues, parse.clauses)
+    return Ambiguity(GUESS, tuple(options), lacked(parse.prose, parse.unread)) if options else None
+
+
+def _checked(reading: Declaration | Ambiguity, prose: Prose) -> Reading:
+    """A blow at a friend is more often a joke than an order, so it is asked about."""
+    view, actor = prose.view, prose.actor
+    if isinstance(reading, Ambiguity):
+        few = len(reading.options) <= MAX_OFFERS
+        return reading if few else Ambiguity(reading.about, likeliest(reading.options, view, actor))
+    blows = (action for action in reading.actions if isinstance(action, Attack))
+    if any(view.relation(actor, view.by_id[id_]) == "ally" for b in blows for id_ in b.targets):
+        return Ambiguity("friend", (reading.actions,))
+    return reading
+
+
+def _inquiry(parse: _Parse) -> Inquiry | None:
+    prose = parse.prose
+    with suppress(Refusal):
+        clauses = [] if parse.clauses else prose.asked()
+        reading = interpret(clauses, prose.view, prose.actor) if clauses else None
+        if isinstance(reading, Declaration):
+            return Inquiry(reading.actions)
+    return None
