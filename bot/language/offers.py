@@ -21,12 +21,12 @@ from engine.unit import Unit
 
 Actions = tuple[Action, ...]
 
-ENOUGH, PLENTY = 3.25, 4.5
+ENOUGH, PLENTY = 2.5, 3.5
 """The evidence for a prompt, and for one that offers what the rules will refuse."""
 _PARSED, _LEGAL, _A_PIECE = 1.0, 1.0, 0.25
 _BEHIND = 2.75
 """A reading that scores this much less than the best is far-fetched."""
-_BEAM, _CHAINS_TRIED, _PLANS_TRIED = 12, 5, 8
+_BEAM, _CHAINS_TRIED, _PLANS_TRIED = 12, 6, 8
 _CLASHES = {"charge": {"move", "blow"}, "move": {"charge"}, "blow": {"charge"}}
 
 
@@ -39,7 +39,7 @@ class _Chain(NamedTuple):
     def then(self, piece: Piece) -> "_Chain | None":
         if piece.slot in self.slots or not self.slots.isdisjoint(_CLASHES.get(piece.slot, ())):
             return None
-        # A verb or a unit may serve two actions, as in "run at the orc and hit it". A place may not.
+        # A verb or a unit may serve two actions, as in "run at the orc and hit it".
         if any(cue.kind not in ("verb", "unit") for cue in piece.cues & self.cues):
             return None
         gain = sum(cue.weight for cue in piece.cues - self.cues)
@@ -58,12 +58,12 @@ def offers(prose: Prose, cues: Cues, parsed: list[Clause]) -> list[Actions]:
     chains.sort(key=lambda chain: -chain.score)
     scores: dict[Actions, float] = {}
     for chain in chains[:_CHAINS_TRIED]:
-        if len(scores) > MAX_OFFERS or (scores and chain.score < max(scores.values()) - _BEHIND):
+        if len(scores) > MAX_OFFERS + 1 or (scores and chain.score < max(scores.values()) - _BEHIND):
             break
         for actions in _readings(chain, view, actor):
-            if actions not in scores:
-                scores[actions] = chain.score
-    return _ranked(scores, view, actor, prose.setting.commanded or evidence(cues) >= PLENTY)
+            scores.setdefault(actions, chain.score)
+    sure = prose.setting.commanded or bool(parsed) or evidence(cues) >= PLENTY
+    return _ranked(scores, view, actor, sure)
 
 
 def _chains(pieces: list[Piece]) -> list[_Chain]:
@@ -88,9 +88,13 @@ def _ranked(scores: dict[Actions, float], view: Battle, actor: Unit, sure: bool)
     for actions, score in list(scores.items())[:_PLANS_TRIED]:
         if legal(view, actor, actions):
             kept[actions] = score + _LEGAL
-        elif sure and score >= top - _LEGAL:
+        elif sure and score >= top - 1.5 * _LEGAL:
             kept[actions] = score
-    return sorted(kept, key=lambda actions: -kept[actions])[:MAX_OFFERS]
+    ranked = sorted(kept, key=lambda actions: -kept[actions])
+    literal = next(iter(scores), None)
+    if literal in ranked[MAX_OFFERS:] and sum(score == top for score in scores.values()) == 1:
+        ranked[MAX_OFFERS - 1] = literal
+    return ranked[:MAX_OFFERS]
 
 
 def likeliest(options: tuple[Actions, ...], view: Battle, actor: Unit) -> tuple[Actions, ...]:

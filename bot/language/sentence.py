@@ -1,6 +1,7 @@
 """What to do about free text: act on it, offer readings of it, name its fault, or let it pass."""
 
 from contextlib import suppress
+from math import inf
 
 from bot.language.clause import Clause
 from bot.language.meaning import interpret
@@ -25,8 +26,8 @@ from bot.language.typed import misuse, starts_typed
 from engine.actions import Attack
 from engine.refusal import Refusal
 
-_WHOLE = 1.75
-"""Evidence that a message gains by being read to its last word."""
+_PARSED, _WHOLE = 0.5, 1.0
+"""Evidence that a message gains if the grammar finds an order in it, and reads its every word."""
 
 
 class _Parse:
@@ -42,6 +43,7 @@ class _Parse:
             self.fault = refusal.with_traceback(None)
         self.unread: list[Token] = prose.unread()
         self.whole = bool(self.clauses) and not self.unread
+        self.credit = _WHOLE if self.whole else _PARSED * bool(self.clauses)
 
 
 def read_addressed(prose: Prose) -> Reading:
@@ -52,7 +54,7 @@ def read_addressed(prose: Prose) -> Reading:
     refusal = parse.fault or complaint(prose, parse.unread)
     guess = None
     if not (starts_typed(prose.folded) or rules_out_a_guess(prose, parse.unread, refusal)):
-        guess = _guess(parse, 0)
+        guess = _guess(parse, -inf)
     if reading := guess or _inquiry(parse):
         return reading
     raise parse.fault or misuse(prose.folded, refusal) or refusal
@@ -65,7 +67,7 @@ def read_overheard(prose: Prose) -> Reading:
     if parse.whole and is_certain(prose):
         return _checked(interpret(parse.clauses, prose.view, prose.actor), prose)
     absent = missing_namesake(prose, parse.unread)
-    if not absent and (guess := _guess(parse, ENOUGH - _WHOLE * parse.whole)):
+    if not absent and (guess := _guess(parse, ENOUGH)):
         return guess
     fault = absent or parse.fault
     if fault and evidence(Cues(prose)) >= ENOUGH - _WHOLE:
@@ -77,9 +79,8 @@ def _guess(parse: _Parse, enough: float) -> Ambiguity | None:
     prose = parse.prose
     if text := repaired(prose):
         parse = _Parse(Prose(Folded(text), prose.view, prose.actor, prose.setting.commanded))
-        enough -= _WHOLE * parse.whole
     cues = Cues(parse.prose)
-    if not cues.words or evidence(cues) < enough:
+    if not cues.words or evidence(cues) + parse.credit < enough:
         return None
     options = offers(parse.prose, cues, parse.clauses)
     return Ambiguity(GUESS, tuple(options), lacked(parse.prose, parse.unread)) if options else None

@@ -51,8 +51,10 @@ def _names_nothing_here(prose: Prose) -> bool:
     terms = [verb for verb in verbs if verb.mark in ("", "please")]
     if any(verb.form != "en" or verb.value in _CLOSING for verb in terms):
         return False
+    told = any(_text(prose, word).isascii() for word in _of(prose, "intent"))
     japanese = not prose.folded.text.isascii() and all(verb.form != "en" for verb in verbs)
-    if japanese and _of(prose, "self", "own", "enemy", "ally", "item", "door", "heading", "intent"):
+    heals = any(verb.value == "heal" for verb in verbs) and _of(prose, "self", "own", "ally")
+    if (japanese and _of(prose, "enemy", "item", "door", "heading")) or (heals and not told):
         return False
     return parse_typed(prose.folded, prose.view, prose.actor) is None
 

@@ -106,7 +106,8 @@ def _phrases(tokens: list[Token], setting: Setting) -> Iterator[tuple[list[Token
 def _asserted(phrase: list[Token]) -> list[Token]:
     """ "Not" holds up to the next "I", as in "instead of E3 I stop at E4"."""
     if phrase[-1].kind == "negation" or any(token.form == "negated" for token in phrase):
-        return []
+        # Whom ボブが危ない is about may still be meant by what follows.
+        return phrase[:2] if [token.kind for token in phrase[:2]] == ["unit", "subject"] else []
     kept, denied = [], False
     for token in phrase:
         denied = token.kind == "not" or (denied and token.kind != "intent")
@@ -121,12 +122,20 @@ def evidence(cues: Cues) -> float:
     for cue in cues.all:
         worth = _anchorage(cue, cues.setting) * (1 if cue.live else bool(verbs) * 2 / 3)
         anchors[cue.kind] = max(anchors[cue.kind], worth)
-    anchored = max(anchors.values(), default=0) > 1
     kinds = [token.kind for token in cues.words]
+    anchors["closing"] = max(map(_closes, cues.live("verb")), default=0)
+    anchored = max(anchors.values(), default=0) > 1
     meant = 1.5 * ("turn" in kinds) + 0.5 * ("intent" in kinds or "please" in kinds)
     unread = sum(kind in UNREAD or kind == "hedge" for kind in kinds)
-    noise = min(1.5, unread / 4) if anchored else unread * 0.75
+    noise = min(1, unread / 5) if anchored else unread * 0.75
     return sum(verbs[:1]) + sum(verbs[1:2]) / 4 + sum(anchors.values()) + meant - noise
+
+
+def _closes(verb: Cue) -> float:
+    """待機 and "end turn" need no noun, and are seldom said of anything else."""
+    if verb.token.value not in ("end", "wait", "delay"):
+        return 0
+    return {"": 1.25, "please": 1.25, "weak": 0.75}.get(verb.token.mark, 0)
 
 
 def _anchorage(cue: Cue, setting: Setting) -> float:
@@ -135,11 +144,13 @@ def _anchorage(cue: Cue, setting: Setting) -> float:
     if token.kind == "cell":
         return 3 + aimed if token.value in setting.view.board else 0
     if token.kind == "unit":
-        return 2 + aimed if token.form in ("unit", "") else 0.5 + (token.form == "enemy") / 2
+        if token.form not in ("unit", ""):
+            return 1 if token.form in ("enemy", "ally") else 0.5
+        return 2 + aimed - 0.5 * setting.words(token).islower() * (token.end - token.start == 1)
     if token.kind in ("leg", "heading"):
         heading = token.value.heading if token.kind == "leg" else token.value
         counted = token.kind == "leg" and not token.value.length.endswith(("ft", "m"))
         return 0.5 + (heading.frame == "compass") + 1.5 * counted
     if token.kind in ("weapon", "skill"):
-        return 2 if token.form in ("weapon", "skill") else 1
-    return 0.5 if token.kind == "length" else 0
+        return 2 if token.form in ("weapon", "skill", "spell") else 1.25
+    return 0.5 + token.value.endswith("sq") / 2 if token.kind == "length" else 0

@@ -7,7 +7,7 @@ So a word that a pass overlooks is never lost: it stays here, and nothing is don
 from collections.abc import Iterable
 
 from bot.language.clause import Clause
-from bot.language.prose.parts import family_of
+from bot.language.prose.parts import family, family_of
 from bot.language.prose.tokens import BREAKS, CONTENT, Token
 from bot.language.vocabulary import lookup
 
@@ -16,7 +16,7 @@ PLAIN = frozenset(
     | {"to", "object", "by", "of", "topic", "subject", "from", "with", "via"}
     | {"toward", "using", "leaving", "through", "belonging", "instead", "instead_after", "amend"}
     | {"filler", "ending", "final", "please", "intent", "turn", "apology", "thanks", "anaphor"}
-    | {"agreed", "again", "speech"}
+    | {"agreed", "again", "first"}
 )
 """The kinds of word that say nothing of their own about what is to be done."""
 _COURTESIES = frozenset({"apology", "thanks", "offstage"})
@@ -53,7 +53,7 @@ class Ledger:
                 self.spend(t for t in tokens if t.kind in ("verb", "unit", "not", "negation"))
 
     def unspent(self, tokens: list[Token]) -> list[Token]:
-        repeat = _second_go(tokens)
+        repeat = _out_of_turn(tokens)
         spent = (t.kind in PLAIN or (self.is_spent(t) and t.kind != "other") for t in tokens)
         return [t for t, done in zip(tokens, spent, strict=True) if t is repeat or not done]
 
@@ -68,13 +68,13 @@ def _is_honoured(denial: list[Token], clauses: list[Clause]) -> bool:
     return bool(denied) and denied.isdisjoint(family_of(clause.verb) for clause in clauses)
 
 
-def _second_go(tokens: list[Token]) -> Token | None:
-    """In "hit it again" the word looks back a turn. In "hit it, and again" it asks for two."""
+def _out_of_turn(tokens: list[Token]) -> Token | None:
+    """After an action, "and again" asks for another, and "moving first" for another order."""
     acted = closed = False
     for token in tokens:
-        if token.kind == "again" and closed:
+        if token.kind in ("again", "first") and closed:
             return token
-        acted = acted or (token.kind == "verb" and family_of(token.value) == "strike")
+        acted = acted or (token.kind == "verb" and token.value in family("strike"))
         closed = closed or (acted and (token.kind in BREAKS or token.kind == "and"))
     return None
 

@@ -202,7 +202,10 @@ class _Lexer:
         """A letter alone names a unit, but not the article "a", or えー as a pause."""
         if not is_latin(self.text[at]):
             return self.text[end : end + 1] in ("に", "を", "へ")
-        word = _LATIN.match(self.text, skip(self.text, end))
+        following = skip(self.text, end)
+        if self.folded.original(at, end) == "a" and self.text[following : following + 1].isdigit():
+            return False
+        word = _LATIN.match(self.text, following)
         if self.text[at] != "a" or not word or (at and self.folded.original(at, end) == "A"):
             return True
         return any(w.kind in ("link", "and", "or", "using") for w in self.words.get(word[0]))
@@ -274,7 +277,8 @@ class _Lexer:
             yield _WORD - is_latin(text[at]), Token("number", value, at, end)
         for stop, (counter, *_) in lookup("words", "counters").words(text, skip(text, end)):
             if counter == "label":
-                yield _WORD, Token("unit", self.roster.labelled(str(value)), at, stop)
+                ids = self.roster.labelled(str(value))
+                yield _WORD, Token("unit" if ids else "unknown", ids or None, at, stop)
             elif counter == "degrees":
                 yield _WORD, Token("degrees", value, at, stop)
             else:

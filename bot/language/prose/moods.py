@@ -173,6 +173,9 @@ def _in_context(token: Token, before: Token, following: Token, text: str) -> Tok
     elif token.kind == "quote":
         joins = before.kind in ("unknown", "filler") or before.value == "speech"
         token.kind = "link" if joins else "condition"
+    elif token.kind == "before":
+        # "Before I attack, I move" tells its deeds out of order.
+        token.kind = "link" if before.kind not in BREAKS | {"", "filler"} else "unknown"
     elif token.kind in ("te", "later") and before.kind != "unit":
         token.kind = "link"
     elif token.kind == "arrow" and text[token.start] in "→➡":

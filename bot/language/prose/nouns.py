@@ -20,7 +20,7 @@ _PREPOSITIONS = {
 _AHEAD = Heading("body", "0")
 _QUALITIES = frozenset({"near", "far", "weak", "all", "behind"})
 _TRANSPARENT = frozenset(
-    {"filler", "ending", "please", "thanks", "final", "later", "agreed", "again"}
+    {"filler", "ending", "please", "thanks", "final", "later", "agreed", "again", "first"}
 )
 _MARKABLE = _QUALITIES | {
     *("unit", "cell", "heading", "leg", "length", "number", "weapon", "skill"),

@@ -80,15 +80,19 @@ def _moves(cues: Cues, nouns: list[Cue], clause: Clause) -> Iterator[Piece]:
     for gait, cost in gaits.items():
         made = Clause(gait, clause.cells, legs=clause.legs, units=clause.units)
         yield Piece("second move" if late else "move", at, made, used, cost)
+    if late:
+        made = Clause(said, clause.cells, legs=clause.legs, units=clause.units)
+        yield Piece("move", 0, made, used, _VARIANT)
 
 
 def _to_a_cell(cues: Cues) -> Iterator[Piece]:
-    view = cues.setting.view
+    view, turning = cues.setting.view, _verbs(cues, *family("face"))
+    faced = [cue for cue in cues.live("heading") if _beside(cue, turning)]
     for cue in _nouns(cues, "cell"):
         cell = cue.token.value
         if cell in view.board and not any(not unit.down for unit in units_at(view, cell)):
             same = [c for c in cues.all if c.kind == "cell" and c.token.value == cell]
-            ways = [c for c in cues.live(*_WAYS) if c.phrase == cue.phrase and c.kind != "heading"]
+            ways = [c for c in cues.live(*_WAYS) if c.phrase == cue.phrase and c not in faced]
             yield from _moves(cues, [cue, *same, *ways], Clause(cells=[cell]))
 
 
@@ -104,7 +108,8 @@ def _by_counting(cues: Cues) -> Iterator[Piece]:
         way = implied or next(iter(earlier), None)
         legs = [Leg(leg.heading or way, leg.length) for leg in legs]
         aimed = all(leg.heading for leg in legs) or bool(turning)
-        if aimed and len(legs) < 4 and (going or all(leg.length for leg in legs)):
+        measured = all(leg.length for leg in legs)
+        if aimed and len(legs) < 4 and (measured or _beside(nouns[0], going)):
             yield from _moves(cues, nouns, Clause(legs=legs))
     if implied and not ways and not cues.live("cell", "unit"):
         yield from _moves(cues, going, Clause(legs=[Leg(implied)]))
@@ -113,7 +118,7 @@ def _by_counting(cues: Cues) -> Iterator[Piece]:
 def _to_a_unit(cues: Cues) -> Iterator[Piece]:
     going, actor = _verbs(cues, *family("move"), "follow"), cues.setting.actor
     for cue, referent in _units(cues):
-        if referent.ids != (actor.id,) and (going or cue.token.mark == "to"):
+        if referent.ids != (actor.id,) and (_beside(cue, going) or cue.token.mark == "to"):
             runs = any(verb.token.value == "run" for verb in going)
             clause = Clause("run" if runs else "approach", units=[referent])
             at, cost = (going[0].token.start, _VARIANT) if going else (0, 2 * _UNSAID)
@@ -154,7 +159,8 @@ def _blows(cues: Cues) -> Iterator[Piece]:
         said = means.get(sort, [])
         names = tuple(n for cue in said if cue.kind == "weapon" for n in cue.token.value[1])
         fitting = [(c, unit) for c, unit in units if setting.is_friend(unit) == (sort == "heal")]
-        for cue, referent in fitting if said else [(c, u) for c, u in fitting if c.live]:
+        others = [(c, unit) for c, unit in fitting if c.live and unit.ids != (setting.actor.id,)]
+        for cue, referent in fitting if said else others:
             same = [other for other, unit in fitting if set(referent.ids) <= set(unit.ids)]
             at = max(c.token.start for c in (cue, *said))
             cost = 0 if said else _UNSAID + _VARIANT * any(means.values())
@@ -167,7 +173,8 @@ def _blows(cues: Cues) -> Iterator[Piece]:
                 yield Piece("charge", at, charge, frozenset([*same, *said, *going]), cost + 0.25)
         if said and not any(cue.live for cue, _ in fitting):
             clause = Clause(sort, weapons=names[-1:])
-            yield Piece("blow", said[-1].token.start, clause, frozenset(said), _VARIANT)
+            cost = _VARIANT if any(cue.kind == "verb" for cue in said) else _UNSAID
+            yield Piece("blow", said[-1].token.start, clause, frozenset(said), cost)
 
 
 def _is_far(referent: Referent, cues: Cues) -> bool:

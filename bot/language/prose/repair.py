@@ -25,7 +25,17 @@ def repaired(prose: Prose) -> str | None:
         if meant := _meant(token, folded.text, names):
             pieces += [folded.original(at, token.start), meant]
             at = token.end
-    return "".join([*pieces, folded.original(at)]) if pieces else None
+    return "".join([*pieces, folded.original(at)]) if pieces else _unbracketed(prose)
+
+
+def _unbracketed(prose: Prose) -> str | None:
+    """Narration may be followed by its meaning: "She bides her time. (wait action)"."""
+    folded = prose.folded
+    last = prose.asides[-1] if prose.asides else None
+    if not last or not prose.tokens or folded.text[last.start :] != f"({last.value})":
+        return None
+    named = any(token.kind in ("cell", "verb") for token in prose.tokens)
+    return None if named else folded.original(last.start + 1, last.end - 1)
 
 
 @cache

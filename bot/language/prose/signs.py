@@ -1,10 +1,13 @@
 """The signs that a stretch of a message is no order by this speaker, now."""
 
 from collections.abc import Callable
+from itertools import pairwise
 
 from bot.language.prose.setting import Setting
-from bot.language.prose.tokens import CONTENT, NOTHING, Token, token_at
+from bot.language.prose.tokens import CONTENT, NOTHING, Token, divided, token_at
 from bot.language.vocabulary import after, lookup
+
+_TENSES = ("done", "not_done")
 
 Sign = Callable[[list[Token], Setting], bool]
 
@@ -15,9 +18,13 @@ def is_listed(key: str, token: Token, setting: Setting) -> bool:
 
 def _holds(key: str, tokens: list[Token], setting: Setting) -> bool:
     text = setting.folded.text
-    latin = [token.start for token in tokens if text[token.start : token.end].isascii()]
-    others = (at for at in range(tokens[0].start, tokens[-1].end) if not text[at].isascii())
-    return any(after("signs", key, text, at) for at in (*latin, *others))
+    for token in tokens:
+        # Japanese may be cut anywhere, so its words are sought inside tokens too.
+        last = token.start + 1 if text[token.start : token.end].isascii() else token.end
+        places = range(token.start, last) if token.kind != "thanks" else ()
+        if any(after("signs", key, text, at) for at in places):
+            return True
+    return False
 
 
 def is_a_favour(tokens: list[Token], setting: Setting) -> bool:
@@ -32,8 +39,10 @@ def _is_actor(token: Token, setting: Setting) -> bool:
 
 def _asks(tokens: list[Token], setting: Setting) -> bool:
     last = tokens[-1]
-    marked = last.kind == "question" and not is_listed("mild", last, setting)
-    opened = tokens[0].kind == "able" or any(token.form == "able" for token in tokens)
+    polite = setting.folded.text.endswith("すか", 0, last.end)
+    marked = last.kind == "question" and (polite or not is_listed("mild", last, setting))
+    verb = next((token for token in reversed(tokens) if token.kind == "verb"), NOTHING)
+    opened = tokens[0].kind == "able" or (verb.form == "able" and verb.end == tokens[-1].end)
     either = any(token.kind == "or" for token in tokens)
     worded = not either and _holds("asking", tokens, setting)
     return (marked or opened or worded) and not is_a_favour(tokens, setting)
@@ -44,7 +53,17 @@ def _supposes(tokens: list[Token], setting: Setting) -> bool:
 
 
 def _hedges(tokens: list[Token], setting: Setting) -> bool:
-    hedged = any(t.kind == "hedge" and not is_listed("mild", t, setting) for t in tokens)
+    """An English hedge looks ahead as far as a comma, and a Japanese one back to the start."""
+    chunks = divided(tokens, frozenset({"pause"}))
+    last = next((c for c in reversed(chunks) if any(t.kind == "verb" for t in c)), tokens)
+    hedges = (
+        token
+        for before, token in pairwise([NOTHING, *tokens])
+        if token.kind == "hedge"
+        and not is_listed("mild", token, setting)
+        and not (before.kind == "intent" and is_listed("resolved", token, setting))
+    )
+    hedged = any(t.start >= last[0].start or not setting.words(t).isascii() for t in hedges)
     return hedged and not is_a_favour(tokens, setting)
 
 
@@ -52,9 +71,12 @@ def _acknowledges(tokens: list[Token], setting: Setting) -> bool:
     """G5了解, 回復ありがとう: thanks that follow what they are for."""
     said = False
     for token in tokens:
-        if token.kind in ("agreed", "thanks") and said:
+        if token.kind == "agreed" and said:
             return True
-        said = (token.kind in CONTENT and token.form != "declared") or (said and token.kind != "pause")
+        if token.kind == "thanks" and said and not is_listed("mild", token, setting):
+            return True
+        if token.kind in CONTENT:
+            said = token.form not in ("declared", "en")
     return False
 
 
@@ -66,9 +88,9 @@ def _calls_a_friend(tokens: list[Token], setting: Setting) -> bool:
     friend = setting.view.relation(setting.actor, setting.view.by_id[first.value[0]]) == "ally"
     if not friend or second.kind in ("to", "object", "of") or setting.words(second) in (":", "："):
         return False
-    verbs = [token for token in tokens if token.kind == "verb" and token.form != "en"]
-    cared_for = any(verb.value == "heal" for verb in verbs) or second.kind == "weapon"
-    return second.kind == "subject" or not cared_for
+    heals = [token for token in tokens if token.kind == "verb" and token.value == "heal"]
+    cared_for = any(heal.form != "en" for heal in heals) or second.kind == "weapon"
+    return not (cared_for or is_listed("receives", second, setting))
 
 
 def _is_over(tokens: list[Token], setting: Setting) -> bool:
@@ -77,10 +99,9 @@ def _is_over(tokens: list[Token], setting: Setting) -> bool:
     if verb.form != "talk" or any(_is_actor(t, setting) for t in tokens if t.kind == "unit"):
         return False
     text = setting.folded.text
-    ends = (at for at in range(verb.start + 1, verb.end + 1))
-    return any(after("signs", "done", text, at) for at in ends) and not any(
-        after("signs", "not_done", text, at) for at in range(verb.start + 1, verb.end + 1)
-    )
+    ends = range(verb.start + 1, verb.end + 1)
+    done, undone = (any(after("signs", key, text, at) for at in ends) for key in _TENSES)
+    return done and not undone
 
 
 OF_A_SENTENCE: tuple[Sign, ...] = (
@@ -97,7 +118,9 @@ def _tells_of_the_past(tokens: list[Token], setting: Setting) -> bool:
     """ "E3 it is" and "my target is A" state a choice, where "A is close" states a fact."""
     for index, token in enumerate(tokens):
         before = token_at(tokens, index - 1)
-        chosen = before.kind in ("anaphor", "verb", "turn") and is_listed("copula", token, setting)
+        chosen = is_listed("copula", token, setting) and (
+            before.kind in ("anaphor", "verb", "turn") or tokens[0].kind == "verb"
+        )
         if token.kind == "past" and not chosen:
             return True
         if token.kind == "participle" and before.kind in ("intent", "unit"):
@@ -106,9 +129,11 @@ def _tells_of_the_past(tokens: list[Token], setting: Setting) -> bool:
 
 
 def _has_another_subject(tokens: list[Token], setting: Setting) -> bool:
-    for token, following in zip(tokens, tokens[1:], strict=False):
+    words = [token for token in tokens if token.kind not in ("filler", "intent")]
+    for token, following in pairwise(words):
         if token.kind == "unit" and not _is_actor(token, setting):
-            english = following.form == "en" and token is tokens[0]
+            acts = following.form == "en" and not is_listed("receives", following, setting)
+            english = acts and token is words[0]
             if english or following.kind == "subject":
                 return True
     return False
