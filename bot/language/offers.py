@@ -14,20 +14,25 @@ from bot.language.prose.message import Prose
 from bot.language.prose.pieces import Piece, pieces_of
 from bot.language.reading import MAX_OFFERS, Declaration
 from engine.actions import Action
-from engine.battle import Battle
 from engine.guidance import legal
 from engine.refusal import Refusal
 from engine.unit import Unit
+from engine.views import View
 
 Actions = tuple[Action, ...]
 
-ENOUGH, PLENTY = 2.5, 3.5
+ENOUGH, PLENTY = 2.5, 3.25
 """The evidence for a prompt, and for one that offers what the rules will refuse."""
 _PARSED, _LEGAL, _A_PIECE = 1.0, 1.0, 0.25
-_BEHIND = 2.75
+_BEHIND, _ILLEGAL_BEHIND = 2.75, 1.5
 """A reading that scores this much less than the best is far-fetched."""
 _BEAM, _CHAINS_TRIED, _PLANS_TRIED = 12, 6, 8
 _CLASHES = {"charge": {"move", "blow"}, "move": {"charge"}, "blow": {"charge"}}
+
+
+class _Scored(NamedTuple):
+    score: float
+    actions: Actions
 
 
 class _Chain(NamedTuple):
@@ -56,14 +61,14 @@ def offers(prose: Prose, cues: Cues, parsed: list[Clause]) -> list[Actions]:
         used = sum(cue.weight for cue in cues.all if prose.ledger.is_spent(cue.token))
         chains.insert(0, _Chain(used + _PARSED, tuple(parsed)))
     chains.sort(key=lambda chain: -chain.score)
-    scores: dict[Actions, float] = {}
+    found: list[_Scored] = []
     for chain in chains[:_CHAINS_TRIED]:
-        if len(scores) > MAX_OFFERS + 1 or (scores and chain.score < max(scores.values()) - _BEHIND):
+        if len(found) > MAX_OFFERS + 1 or (found and chain.score < found[0].score - _BEHIND):
             break
-        for actions in _readings(chain, view, actor):
-            scores.setdefault(actions, chain.score)
-    sure = prose.setting.commanded or bool(parsed) or evidence(cues) >= PLENTY
-    return _ranked(scores, view, actor, sure)
+        known = [each.actions for each in found]
+        found += [_Scored(chain.score, a) for a in _readings(chain, view, actor) if a not in known]
+    sure = prose.setting.commanded or evidence(cues) + bool(parsed) >= PLENTY
+    return _ranked(found, view, actor, sure)
 
 
 def _chains(pieces: list[Piece]) -> list[_Chain]:
@@ -75,28 +80,27 @@ def _chains(pieces: list[Piece]) -> list[_Chain]:
     return chains[1:]
 
 
-def _readings(chain: _Chain, view: Battle, actor: Unit) -> tuple[Actions, ...]:
+def _readings(chain: _Chain, view: View, actor: Unit) -> tuple[Actions, ...]:
     with suppress(Refusal):
         reading = interpret(list(chain.clauses), view, actor)
         return (reading.actions,) if isinstance(reading, Declaration) else reading.options
     return ()
 
 
-def _ranked(scores: dict[Actions, float], view: Battle, actor: Unit, sure: bool) -> list[Actions]:
+def _ranked(found: list[_Scored], view: View, actor: Unit, sure: bool) -> list[Actions]:
     """What the rules refuse is offered only if the words fit it about best. A tap then says why."""
-    top, kept = max(scores.values(), default=0), {}
-    for actions, score in list(scores.items())[:_PLANS_TRIED]:
+    kept: list[_Scored] = []
+    for score, actions in found[:_PLANS_TRIED]:
         if legal(view, actor, actions):
-            kept[actions] = score + _LEGAL
-        elif sure and score >= top - 1.5 * _LEGAL:
-            kept[actions] = score
-    ranked = sorted(kept, key=lambda actions: -kept[actions])
-    literal = next(iter(scores), None)
-    if literal in ranked[MAX_OFFERS:] and sum(score == top for score in scores.values()) == 1:
-        ranked[MAX_OFFERS - 1] = literal
+            kept.append(_Scored(score + _LEGAL, actions))
+        elif sure and score >= found[0].score - _ILLEGAL_BEHIND:
+            kept.append(_Scored(score, actions))
+    ranked = [actions for _, actions in sorted(kept, key=lambda each: -each.score)]
+    if len(found) > 1 and found[0].score > found[1].score and found[0].actions in ranked[MAX_OFFERS:]:
+        ranked[MAX_OFFERS - 1] = found[0].actions  # What was said outright is never crowded out.
     return ranked[:MAX_OFFERS]
 
 
-def likeliest(options: tuple[Actions, ...], view: Battle, actor: Unit) -> tuple[Actions, ...]:
+def likeliest(options: tuple[Actions, ...], view: View, actor: Unit) -> tuple[Actions, ...]:
     """Of readings that fit the words equally, the legal ones first."""
-    return tuple(_ranked(dict.fromkeys(options, 0), view, actor, sure=True))
+    return tuple(_ranked([_Scored(0, option) for option in options], view, actor, sure=True))

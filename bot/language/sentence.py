@@ -61,7 +61,7 @@ def read_addressed(prose: Prose) -> Reading:
 
 
 def read_overheard(prose: Prose) -> Reading:
-    if prose.is_too_long or not any(token.kind in CONTENT for token in prose.tokens):
+    if prose.is_too_long or not (prose.asides or any(t.kind in CONTENT for t in prose.tokens)):
         return Chatter()
     parse = _Parse(prose)
     if parse.whole and is_certain(prose):
@@ -70,7 +70,8 @@ def read_overheard(prose: Prose) -> Reading:
     if not absent and (guess := _guess(parse, ENOUGH)):
         return guess
     fault = absent or parse.fault
-    if fault and evidence(Cues(prose)) >= ENOUGH - _WHOLE:
+    near = fault is not None and fault.reason == "language.near_unit"
+    if fault and (cues := Cues(prose)).live("verb") and evidence(cues) + _WHOLE + near >= ENOUGH:
         raise fault
     return _inquiry(parse) or Chatter()
 
@@ -79,11 +80,19 @@ def _guess(parse: _Parse, enough: float) -> Ambiguity | None:
     prose = parse.prose
     if text := repaired(prose):
         parse = _Parse(Prose(Folded(text), prose.view, prose.actor, prose.setting.commanded))
+    if parse.fault and _names_a_stranger(parse.fault, prose):
+        return None
     cues = Cues(parse.prose)
     if not cues.words or evidence(cues) + parse.credit < enough:
         return None
     options = offers(parse.prose, cues, parse.clauses)
     return Ambiguity(GUESS, tuple(options), lacked(parse.prose, parse.unread)) if options else None
+
+
+def _names_a_stranger(fault: Refusal, prose: Prose) -> bool:
+    """Only a slip in a name is worth an offer. In a command the refusal suggests the name."""
+    slip = fault.reason == "language.near_unit" and not prose.setting.commanded
+    return fault.code == "unknown_unit" and not slip
 
 
 def _checked(reading: Declaration | Ambiguity, prose: Prose) -> Reading:

@@ -21,7 +21,7 @@ class Choice(Record, frozen=True, kw_only=True):
 class Question(Record, frozen=True, kw_only=True):
     """Awaits its user's answer, and lapses when the battle changes."""
 
-    kind: Literal["confirm", "choose"]
+    kind: Literal["confirm", "choose", "offer"]
     user: UserId
     unit: UnitId
     choices: tuple[Choice, ...]

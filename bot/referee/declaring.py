@@ -8,7 +8,16 @@ from msgspec.structs import replace
 from bot.access import stamps
 from bot.access.audience import acting_unit, check_no_defence
 from bot.language.reader import read
-from bot.language.reading import Ambiguity, Chatter, Declaration, Inquiry, Reading, Unreadable
+from bot.language.reading import (
+    MAX_OFFERS,
+    Ambiguity,
+    Chatter,
+    Declaration,
+    Inquiry,
+    Reading,
+    Unreadable,
+)
+from bot.language.subjects import subject_of
 from bot.model.call import Call, Outcome
 from bot.model.messages import IGNORED, Control, Reply
 from bot.model.session import Choice, Question
@@ -19,12 +28,14 @@ from bot.present.explaining import explain_plan, explain_refusal, preview
 from bot.present.overlays import plan_overlay
 from bot.present.posts import lines_of, post_for, refused, scene_of, view_about
 from bot.referee.change import Stage
+from bot.referee.offering import offer
 from bot.scene import Overlay
 from engine import actions as kinds
 from engine.actions import Action
 from engine.planning import Plan, plan
 from engine.refusal import Refusal
 from engine.remedies import remedies
+from engine.turns.economy import economy_of
 from engine.unit import Unit
 from engine.views import actor_view
 
@@ -44,7 +55,7 @@ async def declare(
     """Text that is certainly meant as the acting unit's declaration."""
     stamps.check_turn(call)
     try:
-        actor = acting_unit(call)
+        actor = spoken_for(call, text, acting_unit(call))
     except Refusal:
         check_no_defence(call.battle)  # Then it is nobody's turn to act.
         raise
@@ -55,12 +66,32 @@ async def declare(
     return await act_on(call, actor, reading, forced=forced)
 
 
+def spoken_for(call: Call, text: str, actor: Unit) -> Unit:
+    """The unit that the text names as acting, if the sender runs it, or else the usual one."""
+    battle, by_team = call.battle, economy_of(call.battle).by_team
+    if actor.hidden or call.message.stamp or not (call.is_gm or by_team):
+        return actor
+    subject = subject_of(text, actor_view(battle, actor), actor)
+    named = battle.by_id[subject.unit] if subject else actor
+    if subject is None or named.id == actor.id or not (call.is_gm or named.player == call.user):
+        return actor
+    if by_team and battle.turn_of(named.id):
+        return named
+    if subject.plain and by_team:
+        raise Refusal("not_your_turn", "no_open_turn", unit=named)
+    if subject.plain:
+        raise Refusal("not_your_turn", "not_your_turn", unit=actor)
+    return actor
+
+
 async def act_on(call: Call, actor: Unit, reading: Reading, *, forced: bool = False) -> Outcome:
     match reading:
         case Declaration():
             return await attempt(call, actor, reading.actions, forced=forced)
         case Inquiry():
             return preview(call, actor, reading.actions)
+        case Ambiguity() if len(reading.options) <= MAX_OFFERS:
+            return offer(call, actor, reading, forced=forced)
         case Ambiguity():
             return _ask_which(call, actor, reading, forced)
         case Unreadable():

@@ -21,6 +21,7 @@ from bot.present.posts import refused
 from bot.present.reports import state_report
 from bot.referee import replacing
 from bot.referee.declaring import Heard, declare
+from bot.referee.offering import lapsing
 from bot.table.listening import is_dice, is_listened_to, overhear
 from bot.table.requests import awaits_leave_from, minding_requests
 from engine.refusal import Refusal
@@ -31,6 +32,8 @@ _WITHOUT_A_BATTLE = frozenset(
     {"new", "demo", "load", "help", "roll", "rules", "char", "encounters"}
 )
 _SUGGESTIONS = 3
+_SLIPS = ("not_understood", "not_now")
+"""An answer that is refused for these leaves an offer standing."""
 
 
 def concerns(message: Message, session: Session | None, prefix: str) -> bool:
@@ -54,7 +57,9 @@ async def dispatch(call: Call) -> Outcome:
 
 async def outcome_of(call: Call) -> Outcome:
     call, command = _parsed(call)
-    return await replacing.minding_question(call, command.name if command else None, _carry_out)
+    outcome = await replacing.minding_question(call, command.name if command else None, _carry_out)
+    fumbled = command is not None and command.authority == "answer"
+    return outcome if fumbled and outcome.reply.code in _SLIPS else lapsing(call, outcome)
 
 
 async def _carry_out(call: Call) -> Outcome:
@@ -107,7 +112,7 @@ async def _unlisted(call: Call, command: Command | None) -> Outcome:
     session, line = call.open_session, call.line
     if command is None and is_dice(line, session):
         return roll_text(call, line)
-    if session and (heard := await _as_declaration(call)):
+    if session and (heard := await _as_declaration(call, command)):
         return await declare(call, line, heard=heard)
     if command and (session or call.line[: -len(call.args)][-1:].isspace()):
         return await _run(call, command)
@@ -131,7 +136,11 @@ def _could_apply(call: Call, command: Command) -> bool:
     return command.authority == "anyone" or call.is_gm
 
 
-async def _as_declaration(call: Call) -> Heard | None:
+def _is_near_a_command(call: Call) -> bool:
+    return any(_could_apply(call, near) for near in near_commands(call.line.split()[0][:32]))
+
+
+async def _as_declaration(call: Call, command: Command | None) -> Heard | None:
     """Judged on the public view, so that the answer is the same whoever is hidden."""
     view = public_view(call.battle)
     actor = view.current or next(iter(view.units), None)
@@ -140,9 +149,11 @@ async def _as_declaration(call: Call) -> Heard | None:
     reading = read(call.line, view, actor, commanded=True)
     if is_whole(reading):
         return Heard(actor, reading)
-    if may_be_foreign(call.line, view, actor):
-        # Said to the bot by name it is ours, but "unknown command" may explain it better.
-        explained = not isinstance(reading, Unreadable) or reading.refusal.reason not in _UNREAD
-        if not (call.message.addressed and explained):
-            return None
-    return Heard(actor, reading)
+    # With nothing to offer, a command's own complaint or a near one's name is of more help.
+    lost = isinstance(reading, Unreadable) and reading.refusal.reason in _UNREAD
+    if lost and (command or _is_near_a_command(call)):
+        return None
+    if not may_be_foreign(call.line, view, actor):
+        return Heard(actor, reading)
+    sentence = len(call.line.split()) > 1
+    return Heard(actor, reading) if call.message.addressed and (sentence or not lost) else None

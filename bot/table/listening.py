@@ -13,9 +13,10 @@ from bot.language.reading import Chatter
 from bot.model.call import Call, Outcome
 from bot.model.messages import IGNORED, UserId
 from bot.model.session import Session
-from bot.referee.declaring import act_on
+from bot.referee.declaring import act_on, spoken_for
 from engine.dice.notation import is_bare_roll
 from engine.dice.spacing import split_comment
+from engine.refusal import Refusal
 from engine.views import actor_view
 
 _SPEECH_MARKS = frozenset('「『"“')
@@ -50,6 +51,10 @@ async def overhear(call: Call) -> Outcome:
     actor = None if session.battle.defence else own_turn(session, call.user)
     if actor is None:
         return Outcome(IGNORED)
+    try:
+        actor = spoken_for(call, text, actor)
+    except Refusal:
+        return Outcome(IGNORED)  # It tells of a unit that cannot act now.
     reading = read(text, actor_view(session.battle, actor), actor, commanded=False)
     if isinstance(reading, Chatter):
         spoke = not actor.hidden and not _SPEECH_MARKS.isdisjoint(text)
@@ -65,6 +70,7 @@ def _answer(session: Session, user: UserId, heard: str | int | None) -> str | No
         return str(heard) if heard in ("defend", "take") else None
     if question is None:
         return None
-    if question.kind == "choose" and isinstance(heard, int):
-        return "choose"
-    return str(heard) if heard == "no" or (heard == "yes" and question.kind == "confirm") else None
+    if question.kind != "confirm" and isinstance(heard, int):
+        # After an offer, a number that is none of its own is only talk.
+        return "choose" if question.kind == "choose" or 0 < heard <= len(question.choices) else None
+    return str(heard) if heard == "no" or (heard == "yes" and question.kind != "choose") else None

@@ -36,10 +36,10 @@ def options(text, battle=BATTLE):
         ("北へ移動", ["walk E4", "walk E3", "walk E2"]),
         ("Bobに雷の槍", ["heal Bob", "support Bob", "cast Bob"]),
         ("I punch Bob", ["attack Bob"]),
-        ("go to e3 and defenestrate orc a", ["walk E3, attack オークA", "walk E3"]),
-        ("オークAを挑発してターン終了", ["attack オークA, end", "end"]),
-        ("Bobを励ましてターン終了", ["heal Bob, end", "end"]),
-        ("北", ["face N", "walk E4", "walk E3", "walk E2"]),
+        ("go to e3 and defenestrate orc a", ["walk E3, attack オークA", "walk E3", "walk E3, shoot オークA"]),
+        ("オークAを挑発してターン終了", ["end", "attack オークA, end", "shoot オークA, end"]),
+        ("Bobを励ましてターン終了", ["heal Bob, end", "end", "heal Bob"]),
+        ("北", ["face N", "walk E4", "walk E3"]),
     ],
 )
 def test_each_option_is_a_whole_declaration(text, expected):
@@ -51,7 +51,7 @@ def test_counting_follows_the_grid():
     assert heard("北東に2マス", flat) == "walk G4"
     assert options("東に1マス", flat) == ["walk F4", "walk F5"]
     assert options("face north", pointy) == ["face NE", "face NW"]
-    assert heard("turn around", flat) == "face S"
+    assert heard("turn around", flat, commanded=True) == "face S"
 
 
 def test_counting_off_the_board_is_left_to_the_rules():

@@ -14,6 +14,7 @@ from bot.chat.discord.controls import Forms
 from bot.chat.discord.inbox import Inbox, offer
 from bot.chat.discord.layout import Frame, Layout, Piece
 from bot.chat.discord.markup import clip
+from bot.chat.discord.offers import Offers
 from bot.chat.discord.places import Place, is_snowflake
 from bot.chat.discord.responder import Responder, ToInteraction
 from bot.chat.discord.routes import SEND_ERRORS, Route, ToChannel, ToUser, Unreachable, describe
@@ -57,6 +58,7 @@ class Courier:
     def __init__(self, client: discord.Client, tables: Tables) -> None:
         self.forms = Forms()
         self.access = Access(client)
+        self.offers = Offers(client, tables)
         self._inbox = Inbox(tables)
         self._client = client
         self._tables = tables
@@ -82,6 +84,7 @@ class Courier:
             self._waiting -= 1
         assert message.id is not None
         await self._tables.sent(message.id, unhurried=True)
+        await self.offers.sweep(message.server, message.channel)
 
     async def _deliver(self, message: Message, reply: Reply, asker: Asker | None) -> None:
         # A refusal that only its asker sees has no place in the channel's order.

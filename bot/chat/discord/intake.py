@@ -68,6 +68,8 @@ class Desk:
         if reading.is_spoken(posted) and not self.repeated(posted.id):
             async with self._versions.turn(posted.id):
                 await self._read(posted, str(posted.id))
+        else:
+            await self._courier.offers.note(posted)
 
     async def edited(self, posted: discord.Message) -> None:
         """Discord also calls it an edit when a link gets its preview, or a message is pinned."""
@@ -99,6 +101,8 @@ class Desk:
             reply = await self.carry_out(arrival, notice.show, awaited=False)
             if reply.posts and not reply.repeat:
                 await self._courier.deliver(message, reply)
+            else:
+                await self._courier.offers.sweep(message.server, message.channel)
         finally:
             if self._notices.pop(message.id, None):
                 # Only now have the players been asked to send theirs again.

@@ -9,9 +9,10 @@ from bot.model.call import Call, Outcome
 from bot.model.messages import Reply, UserId
 from bot.model.session import Question, Session
 from bot.present.announcing import awaited_line
-from bot.present.posts import lines_of, secret_post, table_post
+from bot.present.posts import lines_of, said, secret_post, table_post
 from bot.referee.change import Stage
 from bot.referee.declaring import attempt, check_running
+from bot.referee.offering import MARK, mark_of, without
 from engine.applying import answer
 from engine.refusal import Refusal
 
@@ -43,17 +44,23 @@ def _question(call: Call) -> Question:
 
 @command("yes", "answer")
 async def yes(call: Call) -> Outcome:
+    """Takes the first reading of an offer. Any risk in that is still asked about."""
     question = _question(call)
-    if question.kind != "confirm":
+    if question.kind == "choose":
         raise Refusal("not_understood", "choose_a_number", most=len(question.choices))
     actor, actions = call.battle.by_id[question.unit], question.choices[0].actions
-    return await attempt(call, actor, actions, forced=question.forced, confirmed=True)
+    confirmed = question.kind == "confirm"
+    return await attempt(call, actor, actions, forced=question.forced, confirmed=confirmed)
 
 
 @command("choose", "answer", Param("number"))
 async def choose(call: Call) -> Outcome:
     question, number = _question(call), fold(call.args)
-    if question.kind != "choose":
+    if call.message.stamp:
+        number, _, mark = number.partition(f" {MARK}")
+        if mark != (mark_of(question) if question.kind == "offer" else ""):
+            raise Refusal("not_now", "stale_control")
+    if question.kind == "confirm":
         raise Refusal("not_understood", "answer_yes_or_no")
     if number not in map(str, range(1, len(question.choices) + 1)):
         usage = Refusal("not_understood", "choose_a_number", most=len(question.choices))
@@ -65,7 +72,10 @@ async def choose(call: Call) -> Outcome:
 @command("no", "answer")
 async def no(call: Call) -> Outcome:
     session, text = call.session, call.words("ask.dropped")
-    if _question(call) is session.secret_question:
+    if (question := _question(call)).kind == "offer":
+        to = call.user if question is session.secret_question else None
+        return Outcome(said(text, to=to).reply, without(session, question))
+    if question is session.secret_question:
         session = session.changed(secret_question=None)
         return Outcome(Reply(posts=(secret_post(session, call.user, text),)), session)
     session = session.changed(question=None, shown=session.shown + 1)

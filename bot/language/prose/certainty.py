@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Callable
+from itertools import pairwise
 
 from bot.language.prose.message import Prose
+from bot.language.prose.signs import is_listed
 from bot.language.prose.tokens import CONTENT, Token
 from bot.language.typed import parse_typed
 
 _DIE = re.compile(r"d(?:4|6|8|10|12|20)")
-_ECHO = re.compile(r"[^ぁ-ゖ]ね$")
-_NAMES = frozenset({"unit", "cell", "weapon", "skill", "turn", "arrow"})
+_ECHO = re.compile(r"(?:[^ぁ-ゖ]|です|だ|や)よ?ね(?![ぁ-ゖ])")
+_NAMES = frozenset({"unit", "cell", "weapon", "skill", "turn", "arrow", "degrees"})
+_MUSING = ("filler", "ending", "final", "thanks", "anaphor", "unit", "topic", "and", "therefore")
 _CLOSING = ("end", "wait", "delay")
 
 
@@ -29,15 +32,28 @@ def _acknowledges(prose: Prose) -> bool:
     """E3に移動ね and E3、了解 repeat what somebody else has said."""
     first = next(token.start for token in prose.tokens if token.kind in CONTENT)
     agrees = any(token.start > first for token in _of(prose, "agreed"))
-    return agrees or any(_ECHO.search(_text(prose, verb)) for verb in _of(prose, "verb"))
+    return agrees or _ECHO.search(prose.folded.original(first)) is not None
+
+
+def _praises(prose: Prose) -> bool:
+    """ "Solid hit on the orc" tells of one."""
+    pairs = pairwise(prose.tokens)
+    described = any(word.form == "adjective" and verb.kind == "verb" for word, verb in pairs)
+    return described and not _of(prose, "intent")
 
 
 def _only_names_a_cell(prose: Prose) -> bool:
     """With no verb and no "to", any word besides makes it a remark: "yeah, E3". So may D6 be."""
     cells = _of(prose, "cell")
-    if not cells or _of(prose, "verb", "weapon", "arm", "to", "toward", "please"):
+    if not cells or _of(prose, "verb", "weapon", "arm"):
         return False
-    mused = _of(prose, "filler", "ending", "final", "thanks", "agreed", "anaphor", "unit", "topic")
+    if any(is_listed("placing", token, prose.setting) for token in prose.tokens):
+        return True
+    if _of(prose, "length") and not _of(prose, "heading"):
+        return True  # E3まで2マス tells how far it is.
+    if _of(prose, "to", "toward", "please", "intent"):
+        return False
+    mused = _of(prose, *_MUSING) or prose.tokens[-1].kind == "link"
     return bool(mused) or all(_DIE.fullmatch(_text(prose, cell)) for cell in cells)
 
 
@@ -77,6 +93,7 @@ def _has_acted(prose: Prose) -> bool:
 
 _DOUBTS: tuple[Callable[[Prose], bool], ...] = (
     _acknowledges,
+    _praises,
     _only_names_a_cell,
     _names_nothing_here,
 )

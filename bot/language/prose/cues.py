@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from bot.language.clause import Referent
 from bot.language.prose.message import Prose
@@ -10,12 +11,14 @@ from bot.language.prose.parts import SLOTS, family_of
 from bot.language.prose.setting import Setting
 from bot.language.prose.signs import OF_A_PHRASE, OF_A_SENTENCE
 from bot.language.prose.tokens import UNREAD, Token, divided
+from bot.language.text import is_kana
 
 _SENTENCE_ENDS = frozenset({"stop", "question", "but", "therefore"})
 _PHRASE_ENDS = frozenset({"pause", "link", "and", "instead", "negation", "because"})
 _CORRECTIONS = frozenset({"instead", "apology", "amend"})
 _WEIGHTS = {"verb": 2.0, "cell": 3.0, "leg": 3.0, "unit": 2.0, "weapon": 1.5, "skill": 2.0}
 _LEAST, _FAINT = 1.0, 0.4
+_FIRM, _REFERRED_TO = 1.5, 0.8
 _MOST_CUES = 24
 
 
@@ -43,6 +46,7 @@ class Cues:
     def __init__(self, prose: Prose) -> None:
         self.setting = prose.setting
         self.all: list[Cue] = []
+        self.lacked = sum(t.kind in UNREAD or t.kind == "hedge" for t in prose.tokens)
         self.words: list[Token] = []
         """Every word of the live phrases."""
         for number, (tokens, live) in enumerate(_phrases(prose.tokens, self.setting)):
@@ -118,39 +122,53 @@ def _asserted(phrase: list[Token]) -> list[Token]:
 def evidence(cues: Cues) -> float:
     """For an order. A thing on this board counts for most, since talk seldom names one."""
     verbs = sorted((cue.weight for cue in cues.live("verb")), reverse=True)
-    anchors = {cue.kind: 0.0 for cue in cues.all}
+    anchors = {"closing": max(map(_closes, cues.live("verb")), default=0)}
     for cue in cues.all:
-        worth = _anchorage(cue, cues.setting) * (1 if cue.live else bool(verbs) * 2 / 3)
-        anchors[cue.kind] = max(anchors[cue.kind], worth)
-    kinds = [token.kind for token in cues.words]
-    anchors["closing"] = max(map(_closes, cues.live("verb")), default=0)
-    anchored = max(anchors.values(), default=0) > 1
-    meant = 1.5 * ("turn" in kinds) + 0.5 * ("intent" in kinds or "please" in kinds)
-    unread = sum(kind in UNREAD or kind == "hedge" for kind in kinds)
-    noise = min(1, unread / 5) if anchored else unread * 0.75
-    return sum(verbs[:1]) + sum(verbs[1:2]) / 4 + sum(anchors.values()) + meant - noise
+        worth = _anchorage(cue, cues.setting) * (1 if cue.live else _REFERRED_TO * bool(verbs))
+        anchors[cue.kind] = max(anchors.get(cue.kind, 0), worth)
+    kinds = {token.kind for token in cues.words}
+    meant = 1.5 * ("turn" in kinds) + 0.75 * bool(kinds & {"intent", "please"})
+    gained = sum(verbs[:1]) + sum(verbs[1:2]) / 4 + sum(anchors.values()) + meant
+    return gained - _noise(cues, max(anchors.values()))
+
+
+def _noise(cues: Cues, anchor: float) -> float:
+    """Words that we lack tell against an order, the more so the less of the board it names."""
+    lacked = sum(token.kind in UNREAD or token.kind == "hedge" for token in cues.words)
+    if anchor > _FIRM:
+        return min(1, lacked / 5)
+    # In "the violins go south", an unknown word is the one who acts.
+    pairs = pairwise(cues.words)
+    lacked += 2 * any(word.kind == "unknown" and verb.form == "en" for word, verb in pairs)
+    return lacked * (0.3 if anchor > 1 else 0.75) + max(0, cues.lacked - lacked) * 0.15
 
 
 def _closes(verb: Cue) -> float:
     """待機 and "end turn" need no noun, and are seldom said of anything else."""
     if verb.token.value not in ("end", "wait", "delay"):
         return 0
-    return {"": 1.25, "please": 1.25, "weak": 0.75}.get(verb.token.mark, 0)
+    if verb.token.mark == "weak":
+        return 1.25 if verb.token.form == "declared" else 0.75
+    return 1.25 if verb.token.mark in ("", "please") else 0
 
 
 def _anchorage(cue: Cue, setting: Setting) -> float:
     token = cue.token
     aimed = token.mark in ("to", "object")
     if token.kind == "cell":
-        return 3 + aimed if token.value in setting.view.board else 0
+        spelt = is_kana(setting.words(token)[0])  # いの3 turns up by chance.
+        return (1 if spelt else 3) + aimed if token.value in setting.view.board else 0
     if token.kind == "unit":
         if token.form not in ("unit", ""):
             return 1 if token.form in ("enemy", "ally") else 0.5
-        return 2 + aimed - 0.5 * setting.words(token).islower() * (token.end - token.start == 1)
+        word = setting.words(token)
+        if len(word) < 3 and all(map(is_kana, word)):
+            return 1 + aimed  # Two kana turn up by chance.
+        return 2 + aimed - 0.25 * (len(word) == 1 and word.islower())
     if token.kind in ("leg", "heading"):
         heading = token.value.heading if token.kind == "leg" else token.value
         counted = token.kind == "leg" and not token.value.length.endswith(("ft", "m"))
         return 0.5 + (heading.frame == "compass") + 1.5 * counted
     if token.kind in ("weapon", "skill"):
-        return 2 if token.form in ("weapon", "skill", "spell") else 1.25
+        return 2 if token.form in ("weapon", "skill", "spell") else 1
     return 0.5 + token.value.endswith("sq") / 2 if token.kind == "length" else 0

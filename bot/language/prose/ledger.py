@@ -64,8 +64,10 @@ def _is_honoured(denial: list[Token], clauses: list[Clause]) -> bool:
         aimed = [referent.ids for clause in clauses for referent in clause.units]
         unaimed = any(family_of(c.verb) == "strike" and not c.units for c in clauses)
         return not unaimed and all(ids and spared.isdisjoint(ids) for ids in aimed)
-    denied = {family_of(token.value) for token in denial if token.kind == "verb"}
-    return bool(denied) and denied.isdisjoint(family_of(clause.verb) for clause in clauses)
+    verbs = [token.value for token in denial if token.kind == "verb"]
+    denied = {verb if verb in ("magic", "shoot") else family_of(verb) for verb in verbs}
+    done = {name for clause in clauses for name in (clause.verb, family_of(clause.verb))}
+    return bool(denied) and denied.isdisjoint(done)
 
 
 def _out_of_turn(tokens: list[Token]) -> Token | None:

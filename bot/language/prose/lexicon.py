@@ -40,6 +40,8 @@ def _small_words() -> Iterator[tuple[str, Word]]:
         yield from ((form, Word(kind)) for form in (word, *(word[:-2] + end for end in drawn)))
     for arm in arms():
         yield from ((word, Word("arm", arm, "spell" if arm.proper else "")) for word in arm.words)
+    for word, sort in entries("colour", "words"):
+        yield word, Word("poised") if sort == "poised" else Word("filler", form=sort)
     yield from ((word, Word("self")) for word in split(load("names")["words"]["self"]))
 
 

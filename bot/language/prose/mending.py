@@ -33,7 +33,7 @@ def _correct(whole: list[Part], new: Part) -> None:
     new.echoes += mistaken if len(old.of("cell")) < 2 else []
     _keep_half_a_leg(old, new)
     if new.verb is None or old.verb is None or leader(old.verb, new.verb) or _aimed(new):
-        same_means = new.verb is None or old.verb is None
+        same_means = new.verb is None or (old.verb is None and not _aimed(new))
         replaced = new.slots if same_means else new.slots | {"thing"}
         if old.action in family("move") + family("face") and new.nouns:
             replaced = {"place", "unit"}

@@ -1,13 +1,13 @@
 """Reading free text: lexing, moods, sentences, nouns, parts and clauses, in that order."""
 
-from bot.language.clause import Clause
+from bot.language.clause import Clause, Referent
 from bot.language.prose.clauses import clauses_of
 from bot.language.prose.ledger import PLAIN, Ledger, is_remark, is_weighty
 from bot.language.prose.lexer import lex
 from bot.language.prose.mending import mended
 from bot.language.prose.moods import with_moods
 from bot.language.prose.nouns import with_nouns
-from bot.language.prose.parts import Part
+from bot.language.prose.parts import BLOWS, Part
 from bot.language.prose.phrases import parts_of
 from bot.language.prose.sentences import sentences
 from bot.language.prose.setting import Setting
@@ -50,8 +50,20 @@ class Prose:
             for tokens, _ in self.sentences
         )
         clauses = clauses_of(mended(parts), self.setting, tidy)
+        self._refer_back(clauses)
         self.ledger.settle(clauses)
         return clauses
+
+    def _refer_back(self, clauses: list[Clause]) -> None:
+        """In "the orc is hurt, so I shoot it", "it" is the only other unit that is named."""
+        named = {t.value for t in self.tokens if t.kind == "unit" and t.value != (self.actor.id,)}
+        reasoned = any(token.kind == "therefore" for token in self.tokens)
+        if not reasoned or len(named) != 1 or len(clauses) != 1:
+            return
+        referent, clause = Referent(*named), clauses[0]
+        fits = clause.verb in BLOWS and self.setting.is_friend(referent) == (clause.verb == "heal")
+        if fits and clause.units == [Referent(())]:
+            clause.units = [referent]
 
     def unread(self) -> list[Token]:
         """The words that `declared` has not accounted for."""

@@ -7,8 +7,11 @@ comes before it.
 """
 
 import re
+from collections.abc import Callable
 from itertools import pairwise
+from typing import NamedTuple
 
+from bot.language.prose.parts import BLOWS
 from bot.language.prose.tokens import BREAKS, NOTHING, Token, token_at
 from bot.language.text import Folded, is_kana
 
@@ -77,14 +80,25 @@ def with_moods(tokens: list[Token], folded: Folded) -> list[Token]:
                 result.append(Token("link", "te", token.end, token.end))
         else:
             result.append(_in_context(token, token_at(tokens, at - 2), token_at(tokens, at), text))
+    _settle_narration(result)
     for token, following in pairwise([*result, NOTHING]):
-        if token.value == "gesture" and token.form in ("declared", "joined", "en"):
-            token.kind, token.value, token.form = "filler", None, ""
-        elif token.value == "gesture":
-            token.kind, token.value = "unknown", None
         if token.kind in ("verb", "ending", "unknown") and not _inside(following):
             token.firm = _FIRM.search(text, max(0, token.end - 8), token.end) is not None
     return result
+
+
+def _settle_narration(tokens: list[Token]) -> None:
+    """A gesture is colour, and so is how a weapon is held when no blow is struck with it."""
+    strikes = any(token.kind == "verb" and token.value in BLOWS for token in tokens)
+    for before, token in pairwise([NOTHING, *tokens]):
+        if token.value == "gesture":
+            told = token.form in ("declared", "joined", "en")
+            token.kind, token.value, token.form = "filler" if told else "unknown", None, ""
+        elif token.kind == "poised" and before.kind in ("weapon", "arm"):
+            token.kind = "pause"
+            before.kind = before.kind if strikes else "filler"
+        elif token.kind == "poised":
+            token.kind = "unknown"
 
 
 def _read_tail(verb: Token, tokens: list[Token], at: int, folded: Folded) -> int:
@@ -121,8 +135,8 @@ def _extended(form: str, token: Token, following: Token, verb: Token) -> str | N
 def _carries_on(form: str, particle: str, following: Token) -> bool:
     """Whether a particle is inside a verb, as in 攻撃をする and 攻撃はしない."""
     done = following.kind in ("ending", "te") or following.mark == "ending"
-    used = form == "noun" and _uses(following)
-    return following.kind == "negation" or (particle == "object" and (done or used))
+    used = form == "noun" and particle in ("object", "topic") and _uses(following)
+    return following.kind == "negation" or used or (particle == "object" and done)
 
 
 def _uses(token: Token) -> bool:
@@ -157,30 +171,68 @@ def _inside(following: Token) -> bool:
 
 def _in_context(token: Token, before: Token, following: Token, text: str) -> Token:
     """Settles the words that have two uses."""
-    if token.kind == "ka":
-        ends = following.kind in BREAKS or not following.kind
-        token.kind = "question" if ends else "or" if before.kind in _CHOICES else "unknown"
-    elif token.kind == "from" and before.kind not in _NOUNS and before.kind != "te":
-        token.kind = "therefore" if is_kana(text[token.start - 1]) else "from"
-    elif token.kind == "instead" and text[token.start : token.end] == "no":
-        token.kind = "not" if following.kind == "verb" else "instead"
-    elif token.kind in ("willed", "resolve", "offstage"):
+    if token.kind in ("willed", "resolve", "offstage"):
         token.kind, token.form = "unknown", token.kind
-    elif token.kind == "request" or (token.kind, before.kind) == ("final", "cell"):
-        token.kind = "hedge"
-    elif token.kind == "negation" and token.end - token.start == 1 and following.kind == "unknown":
-        token.kind = "unknown"  # The ず of ずばっと.
-    elif token.kind == "quote":
-        joins = before.kind in ("unknown", "filler") or before.value == "speech"
-        token.kind = "link" if joins else "condition"
-    elif token.kind == "before":
-        # "Before I attack, I move" tells its deeds out of order.
-        token.kind = "link" if before.kind not in BREAKS | {"", "filler"} else "unknown"
-    elif token.kind in ("te", "later") and before.kind != "unit":
-        token.kind = "link"
-    elif token.kind == "arrow" and text[token.start] in "→➡":
-        token.kind = "arrow" if _points(before, following) else "link"
+    elif settle := _TWO_USES.get(token.kind):
+        token.kind = settle(_Around(token, before, following, text))
     return token
+
+
+class _Around(NamedTuple):
+    token: Token
+    before: Token
+    following: Token
+    text: str
+
+    @property
+    def word(self) -> str:
+        return self.text[self.token.start : self.token.end]
+
+
+def _ka(around: _Around) -> str:
+    if around.following.kind in BREAKS or not around.following.kind:
+        return "question"
+    return "or" if around.before.kind in _CHOICES else "unknown"
+
+
+def _from(around: _Around) -> str:
+    after_a_noun = around.before.kind in _NOUNS or around.before.kind == "te"
+    return "therefore" if not after_a_noun and is_kana(around.text[around.token.start - 1]) else "from"
+
+
+def _negation(around: _Around) -> str:
+    """Not the ず of ずばっと."""
+    return "unknown" if len(around.word) == 1 and around.following.kind == "unknown" else "negation"
+
+
+def _quote(around: _Around) -> str:
+    joins = around.before.kind in ("unknown", "filler") or around.before.value == "speech"
+    return "link" if joins else "condition"
+
+
+def _before(around: _Around) -> str:
+    """ "Before I attack, I move" tells its deeds out of order."""
+    return "unknown" if around.before.kind in BREAKS | {"", "filler"} else "link"
+
+
+def _arrow(around: _Around) -> str:
+    pointing = around.word not in "→➡" or _points(around.before, around.following)
+    return "arrow" if pointing else "link"
+
+
+_TWO_USES: dict[str, Callable[[_Around], str]] = {
+    "ka": _ka,
+    "from": _from,
+    "negation": _negation,
+    "quote": _quote,
+    "before": _before,
+    "arrow": _arrow,
+    "request": lambda a: "hedge",
+    "final": lambda a: "hedge" if a.before.kind == "cell" else "final",
+    "instead": lambda a: "not" if (a.word, a.following.kind) == ("no", "verb") else "instead",
+    "te": lambda a: "te" if a.before.kind == "unit" else "link",
+    "later": lambda a: "later" if a.before.kind == "unit" else "link",
+}
 
 
 def _points(before: Token, following: Token) -> bool:

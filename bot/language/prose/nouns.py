@@ -133,10 +133,18 @@ def _described(left: Token, right: Token, view: View) -> Token | None:
         return Token("unit", referent._replace(role=other.kind), mark=mark.replace("of", ""))
     if before and other.kind == "heading" and other.mark == "of":
         return Token("unit", referent._replace(role=bearing_role(other.value)), mark=right.mark)
+    if unit is left and _lies_that_way(left, right):
+        return Token("unit", referent._replace(role=bearing_role(right.value)), mark=left.mark)
     if other.kind == "unit" and _qualifies(left, right):
         narrower = min(referent, other.value, key=lambda r: len(r.ids))
         return Token("unit", narrower, mark=right.mark)
     return None
+
+
+def _lies_that_way(unit: Token, way: Token) -> bool:
+    """ "The goblin on my right", where there are several. A particle would follow the word."""
+    preposed = way.mark == "to" and way.start - unit.end >= len(" on ")
+    return way.kind == "heading" and preposed and len(unit.value.ids) > 1
 
 
 def _qualifies(left: Token, right: Token) -> bool:

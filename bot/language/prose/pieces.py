@@ -117,8 +117,10 @@ def _by_counting(cues: Cues) -> Iterator[Piece]:
 
 def _to_a_unit(cues: Cues) -> Iterator[Piece]:
     going, actor = _verbs(cues, *family("move"), "follow"), cues.setting.actor
+    chasing = [verb for verb in going if verb.token.value != "go"]
     for cue, referent in _units(cues):
-        if referent.ids != (actor.id,) and (_beside(cue, going) or cue.token.mark == "to"):
+        led = cue.token.mark == "to" or referent.role in ("near", "behind")
+        if referent.ids != (actor.id,) and (led or _beside(cue, chasing)):
             runs = any(verb.token.value == "run" for verb in going)
             clause = Clause("run" if runs else "approach", units=[referent])
             at, cost = (going[0].token.start, _VARIANT) if going else (0, 2 * _UNSAID)
@@ -159,7 +161,8 @@ def _blows(cues: Cues) -> Iterator[Piece]:
         said = means.get(sort, [])
         names = tuple(n for cue in said if cue.kind == "weapon" for n in cue.token.value[1])
         fitting = [(c, unit) for c, unit in units if setting.is_friend(unit) == (sort == "heal")]
-        others = [(c, unit) for c, unit in fitting if c.live and unit.ids != (setting.actor.id,)]
+        named = [(c, unit) for c, unit in fitting if c.live and c.token.form in ("unit", "")]
+        others = [(c, unit) for c, unit in named if unit.ids != (setting.actor.id,)]
         for cue, referent in fitting if said else others:
             same = [other for other, unit in fitting if set(referent.ids) <= set(unit.ids)]
             at = max(c.token.start for c in (cue, *said))

@@ -1,5 +1,6 @@
 """Putting right slips of the keyboard. A mended message is only ever offered."""
 
+import re
 from functools import cache
 
 from rapidfuzz import fuzz, process
@@ -10,6 +11,8 @@ from bot.language.prose.tokens import Token
 from bot.language.text import fold
 from bot.language.vocabulary import entries
 
+_TAG = re.compile(r"[a-z]{1,2}[:;] ?(?=.*[a-z][0-9])")
+"""What players put before a message for a proxy bot. A letter may else be read as a unit's."""
 _MOST_SLIPS = 6
 _ALIKE = 75
 """Out of 100, for a name."""
@@ -20,6 +23,8 @@ def repaired(prose: Prose) -> str | None:
     names = [unit.name for unit in prose.view.units]
     names += [gear.name for gear in prose.actor.weapons + prose.actor.skills]
     folded, pieces, at = prose.folded, [], 0
+    if tag := _TAG.match(folded.text):
+        return folded.original(tag.end())
     unknown = [token for token in prose.tokens if token.kind == "unknown"]
     for token in unknown if len(unknown) <= _MOST_SLIPS else ():
         if meant := _meant(token, folded.text, names):
@@ -34,7 +39,7 @@ def _unbracketed(prose: Prose) -> str | None:
     last = prose.asides[-1] if prose.asides else None
     if not last or not prose.tokens or folded.text[last.start :] != f"({last.value})":
         return None
-    named = any(token.kind in ("cell", "verb") for token in prose.tokens)
+    named = any(token.kind == "cell" or token.form in ("declared", "en") for token in prose.tokens)
     return None if named else folded.original(last.start + 1, last.end - 1)
 
 

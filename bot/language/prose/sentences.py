@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from bot.language.prose.ledger import Ledger, is_remark
-from bot.language.prose.tokens import BREAKS, Token, divided, token_at
+from bot.language.prose.tokens import BREAKS, CONTENT, Token, divided, token_at
 
 _PRESENT = re.compile("(?:(?<![てでい])[うくぐすつぶむる]|です)[よねぞぜわで]*$")
 _STOPS = frozenset({"stop", "question"})
@@ -48,14 +48,15 @@ def _last(tokens: list[Token], kind: str) -> int | None:
 
 
 def _main_part(tokens: list[Token], ledger: Ledger) -> list[Token]:
-    """Less its reasons. What comes before "but" is no reason, and stays to be accounted for."""
+    """Less its reasons, and less what comes before "but"."""
     if (cut := _last(tokens, "but")) is not None:
         denies = any(t.kind == "not" or t.form == "negated" for t in tokens[cut:])
         tokens[cut].kind = "pause" if denies else "but"
     for kind in ("but", "therefore"):
         cut = _last(tokens, kind)
         if cut is not None and not any(token.kind == "condition" for token in tokens[:cut]):
-            _explain(tokens[:cut] if kind == "therefore" else [], ledger)
+            if kind == "therefore" or _is_bygone(tokens[:cut]):
+                _explain(tokens[:cut], ledger)
             tokens = tokens[cut + 1 :]
     if tokens and tokens[0].kind == "because":
         starts = (i for i, t in enumerate(tokens) if t.kind in ("pause", "intent") and i > 1)
@@ -65,6 +66,11 @@ def _main_part(tokens: list[Token], ledger: Ledger) -> list[Token]:
     if (cut := _last(tokens, "because")) is not None:
         _explain(tokens[cut:], ledger)
     return tokens[:cut]
+
+
+def _is_bygone(tokens: list[Token]) -> bool:
+    """ "Took a while, but" and 迷ったけど concede nothing that is still to be done."""
+    return not any(token.kind in CONTENT - {"self"} for token in tokens)
 
 
 def _explain(reason: list[Token], ledger: Ledger) -> None:

@@ -7,8 +7,6 @@ from bot.language.prose.setting import Setting
 from bot.language.prose.tokens import CONTENT, NOTHING, Token, divided, token_at
 from bot.language.vocabulary import after, lookup
 
-_TENSES = ("done", "not_done")
-
 Sign = Callable[[list[Token], Setting], bool]
 
 
@@ -42,7 +40,7 @@ def _asks(tokens: list[Token], setting: Setting) -> bool:
     polite = setting.folded.text.endswith("すか", 0, last.end)
     marked = last.kind == "question" and (polite or not is_listed("mild", last, setting))
     verb = next((token for token in reversed(tokens) if token.kind == "verb"), NOTHING)
-    opened = tokens[0].kind == "able" or (verb.form == "able" and verb.end == tokens[-1].end)
+    opened = tokens[0].kind == "able" or (verb.form == "able" and setting.words(verb)[-1] == "る")
     either = any(token.kind == "or" for token in tokens)
     worded = not either and _holds("asking", tokens, setting)
     return (marked or opened or worded) and not is_a_favour(tokens, setting)
@@ -96,12 +94,14 @@ def _calls_a_friend(tokens: list[Token], setting: Setting) -> bool:
 def _is_over(tokens: list[Token], setting: Setting) -> bool:
     """The last Japanese verb gives its tense to all before it. A player may narrate in the past."""
     verb = next((token for token in reversed(tokens) if token.kind == "verb"), NOTHING)
-    if verb.form != "talk" or any(_is_actor(t, setting) for t in tokens if t.kind == "unit"):
+    narrated = any(_is_actor(token, setting) for token in tokens if token.kind == "unit")
+    if verb.form not in ("talk", "joined") or narrated:
         return False
     text = setting.folded.text
-    ends = range(verb.start + 1, verb.end + 1)
-    done, undone = (any(after("signs", key, text, at) for at in ends) for key in _TENSES)
-    return done and not undone
+    return any(
+        after("signs", "done", text, at) and not after("signs", "not_done", text, at)
+        for at in range(verb.start + 1, verb.end + 1)
+    )
 
 
 OF_A_SENTENCE: tuple[Sign, ...] = (
@@ -119,12 +119,29 @@ def _tells_of_the_past(tokens: list[Token], setting: Setting) -> bool:
     for index, token in enumerate(tokens):
         before = token_at(tokens, index - 1)
         chosen = is_listed("copula", token, setting) and (
-            before.kind in ("anaphor", "verb", "turn") or tokens[0].kind == "verb"
+            before.kind in ("anaphor", "verb", "turn") or _is_imperative(tokens[0], setting)
         )
         if token.kind == "past" and not chosen:
             return True
         if token.kind == "participle" and before.kind in ("intent", "unit"):
             return not (before.kind == "unit" and _is_actor(before, setting)) and index < 3
+    return False
+
+
+def _is_imperative(token: Token, setting: Setting) -> bool:
+    return token.kind == "verb" and not setting.words(token).endswith("ing")
+
+
+def _describes(tokens: list[Token], setting: Setting) -> bool:
+    """ゴブリンの魔法こわい, E3が空いてる, ゴブリンはE2."""
+    acts = any(token.form in ("declared", "joined", "en", "willed") for token in tokens[-2:])
+    for first, particle, third in zip(tokens, tokens[1:], tokens[2:], strict=False):
+        other = first.kind == "unit" and not _is_actor(first, setting)
+        owned = other and (particle.kind, third.kind) == ("of", "verb")
+        placed = other and (particle.kind, third.kind) == ("topic", "cell")
+        judged = first.kind == "cell" and particle.kind in ("topic", "subject")
+        if placed or ((owned or judged) and not acts):
+            return True
     return False
 
 
@@ -139,4 +156,4 @@ def _has_another_subject(tokens: list[Token], setting: Setting) -> bool:
     return False
 
 
-OF_A_PHRASE: tuple[Sign, ...] = (_tells_of_the_past, _has_another_subject)
+OF_A_PHRASE: tuple[Sign, ...] = (_tells_of_the_past, _describes, _has_another_subject)
