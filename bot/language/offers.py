@@ -96,7 +96,11 @@ def _ranked(found: list[_Scored], view: View, actor: Unit, sure: bool) -> list[A
         elif sure and score >= found[0].score - _ILLEGAL_BEHIND:
             kept.append(_Scored(score, actions))
     ranked = [actions for _, actions in sorted(kept, key=lambda each: -each.score)]
-    if len(found) > 1 and found[0].score > found[1].score and found[0].actions in ranked[MAX_OFFERS:]:
+    if (
+        len(found) > 1
+        and found[0].score > found[1].score
+        and found[0].actions in ranked[MAX_OFFERS:]
+    ):
         ranked[MAX_OFFERS - 1] = found[0].actions  # What was said outright is never crowded out.
     return ranked[:MAX_OFFERS]
 

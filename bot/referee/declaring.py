@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from engine.turns.economy import economy_of
 from msgspec.structs import replace
 
 from bot.access import stamps
@@ -35,7 +36,6 @@ from engine.actions import Action
 from engine.planning import Plan, plan
 from engine.refusal import Refusal
 from engine.remedies import remedies
-from engine.turns.economy import economy_of
 from engine.unit import Unit
 from engine.views import actor_view
 

@@ -36,7 +36,10 @@ def options(text, battle=BATTLE):
         ("北へ移動", ["walk E4", "walk E3", "walk E2"]),
         ("Bobに雷の槍", ["heal Bob", "support Bob", "cast Bob"]),
         ("I punch Bob", ["attack Bob"]),
-        ("go to e3 and defenestrate orc a", ["walk E3, attack オークA", "walk E3", "walk E3, shoot オークA"]),
+        (
+            "go to e3 and defenestrate orc a",
+            ["walk E3, attack オークA", "walk E3", "walk E3, shoot オークA"],
+        ),
         ("オークAを挑発してターン終了", ["end", "attack オークA, end", "shoot オークA, end"]),
         ("Bobを励ましてターン終了", ["heal Bob, end", "end", "heal Bob"]),
         ("北", ["face N", "walk E4", "walk E3"]),

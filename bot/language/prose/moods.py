@@ -197,7 +197,9 @@ def _ka(around: _Around) -> str:
 
 def _from(around: _Around) -> str:
     after_a_noun = around.before.kind in _NOUNS or around.before.kind == "te"
-    return "therefore" if not after_a_noun and is_kana(around.text[around.token.start - 1]) else "from"
+    return (
+        "therefore" if not after_a_noun and is_kana(around.text[around.token.start - 1]) else "from"
+    )
 
 
 def _negation(around: _Around) -> str:
