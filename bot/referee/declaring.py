@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from engine.turns.economy import economy_of
 from msgspec.structs import replace
 
 from bot.access import stamps
-from bot.access.audience import acting_unit, check_no_defence
+from bot.access.audience import acting_unit
 from bot.language.reader import read
 from bot.language.reading import (
     MAX_OFFERS,
@@ -33,9 +32,10 @@ from bot.referee.offering import offer
 from bot.scene import Overlay
 from engine import actions as kinds
 from engine.actions import Action
-from engine.planning import Plan, plan
+from engine.planning import Plan, check_no_defence, plan
 from engine.refusal import Refusal
 from engine.remedies import remedies
+from engine.systems.registry import system_of
 from engine.unit import Unit
 from engine.views import actor_view
 
@@ -68,7 +68,7 @@ async def declare(
 
 def spoken_for(call: Call, text: str, actor: Unit) -> Unit:
     """The unit that the text names as acting, if the sender runs it, or else the usual one."""
-    battle, by_team = call.battle, economy_of(call.battle).by_team
+    battle, by_team = call.battle, system_of(call.battle.rules).turns.by_team
     if actor.hidden or call.message.stamp or not (call.is_gm or by_team):
         return actor
     subject = subject_of(text, actor_view(battle, actor), actor)

@@ -7,7 +7,7 @@ from bot.access.stamps import check_turn
 from bot.commands.play.answering import defender, question_for
 from bot.commands.play.rolling import roll_text
 from bot.commands.registry import COMMANDS
-from bot.language.names import read_cell
+from bot.language.places import read_cell
 from bot.language.reader import read, read_answer
 from bot.language.reading import Chatter
 from bot.model.call import Call, Outcome

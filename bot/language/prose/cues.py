@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from bot.language.clause import Referent
+from bot.language.clause import Heading, Referent
 from bot.language.prose.message import Prose
 from bot.language.prose.nouns import with_nouns
 from bot.language.prose.parts import SLOTS, family_of
@@ -166,9 +166,9 @@ def _anchorage(cue: Cue, setting: Setting) -> float:
             return 1 + aimed  # Two kana turn up by chance.
         return 2 + aimed - 0.25 * (len(word) == 1 and word.islower())
     if token.kind in ("leg", "heading"):
-        heading = token.value.heading if token.kind == "leg" else token.value
+        heading: Heading = token.value.heading if token.kind == "leg" else token.value
         counted = token.kind == "leg" and not token.value.length.endswith(("ft", "m"))
         return 0.5 + (heading.frame == "compass") + 1.5 * counted
     if token.kind in ("weapon", "skill"):
         return 2 if token.form in ("weapon", "skill", "spell") else 1
-    return 0.5 + token.value.endswith("sq") / 2 if token.kind == "length" else 0
+    return 0.5 + str(token.value).endswith("sq") / 2 if token.kind == "length" else 0

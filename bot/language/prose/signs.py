@@ -116,6 +116,10 @@ OF_A_SENTENCE: tuple[Sign, ...] = (
 
 def _tells_of_the_past(tokens: list[Token], setting: Setting) -> bool:
     """ "E3 it is" and "my target is A" state a choice, where "A is close" states a fact."""
+    if tokens[0].kind == "unit" and _is_actor(tokens[0], setting):
+        return (
+            token_at(tokens, 1).kind == "past"
+        )  # A player may narrate their own unit in the past.
     for index, token in enumerate(tokens):
         before = token_at(tokens, index - 1)
         chosen = is_listed("copula", token, setting) and (
@@ -124,7 +128,7 @@ def _tells_of_the_past(tokens: list[Token], setting: Setting) -> bool:
         if token.kind == "past" and not chosen:
             return True
         if token.kind == "participle" and before.kind in ("intent", "unit"):
-            return not (before.kind == "unit" and _is_actor(before, setting)) and index < 3
+            return index < 3
     return False
 
 
