@@ -18,6 +18,8 @@ from engine.systems.registry import system_of
 
 DEFAULT_RULESET = "tactics"
 DEFAULT_ARENA = "open"
+_PLAIN_TEMPLATES = "free"
+"""For a ruleset with none of its own: they have no figure that belongs to one game."""
 
 
 @cache
@@ -68,12 +70,17 @@ def templates(ruleset_name: str, lang: Lang) -> list[str]:
 
 
 def _templates(rules: Ruleset) -> Mapping[str, Document]:
-    return documents("templates").get(base_of(rules).name, {})
+    return _templates_of(base_of(rules).name)
+
+
+def _templates_of(ruleset_name: str) -> Mapping[str, Document]:
+    shelf = documents("templates")
+    return shelf.get(ruleset_name, shelf[_PLAIN_TEMPLATES])
 
 
 @cache
 def _template_keys(ruleset_name: str) -> dict[str, str]:
-    entries = documents("templates").get(ruleset_name, {}).items()
+    entries = _templates_of(ruleset_name).items()
     names = {fold(entry["name"][lang]): key for key, entry in entries for lang in LANGS}
     return names | {fold(key): key for key, _ in entries}
 

@@ -63,8 +63,9 @@ def test_an_uploaded_ruleset_plays_by_the_system_that_it_extends(name):
     assert system_of(house) is system_of(base)
 
 
-def test_a_ruleset_needs_no_templates(monkeypatch):
-    bare = msgspec.structs.replace(shipped.ruleset("free"), name="bare")
+def test_a_ruleset_with_no_templates_of_its_own_has_plain_ones(monkeypatch):
+    plain = shipped.template("fighter", shipped.ruleset("free"), "en")
+    bare = msgspec.structs.replace(shipped.ruleset("d20"), name="bare")
     monkeypatch.setattr(shipped, "base_of", lambda rules: bare)
-    assert shipped.templates("free", "en") == []
-    assert shipped.template("fighter", bare, "en") is None
+    assert shipped.templates("d20", "en")[0] == "Fighter"
+    assert shipped.template("fighter", bare, "en") == plain
