@@ -10,7 +10,6 @@ from bot.model.call import Call
 from bot.model.messages import Message, UserId
 from bot.model.session import Session
 from engine.battle import Battle
-from engine.planning import check_no_defence as check_no_defence
 from engine.planning import check_started
 from engine.refusal import Refusal
 from engine.systems.registry import system_of

@@ -4,7 +4,7 @@ import re
 
 from rapidfuzz import fuzz, process
 
-from bot.language.places import cell_at, read_cell, read_direction
+from bot.language.places import cell_at, read_direction
 from bot.language.roster import EXACT, NICKNAME, SOUND, Mention, roster_of
 from bot.language.text import Folded, fold, is_latin, skip
 from bot.language.vocabulary import after, lookup
@@ -14,19 +14,6 @@ from engine.refusal import Refusal
 from engine.space import cells_of
 from engine.unit import Unit
 from engine.views import View
-
-__all__ = [
-    "find_unit",
-    "is_reserved",
-    "match_units",
-    "mention_at",
-    "near_misses",
-    "read_cell",
-    "read_direction",
-    "split_unit",
-    "units_at",
-    "unknown_unit",
-]
 
 _QUOTES = {'"': '"', "'": "'", "「": "」", "『": "』"}
 _DIE = re.compile("d[0-9]")
