@@ -72,7 +72,7 @@ def amend(play: Play, after: Unit) -> None:
     elif before.down and not after.down:
         find_footing(play, after.id)
     if (after.initiative, after.team) != (before.initiative, before.team):
-        initiative.reorder(play)
+        initiative.rerank(play, after.id)
     if after.hidden != before.hidden:
         hide(play, after.id) if after.hidden else play.reveal(after.id)
     resume(play)
@@ -121,7 +121,7 @@ def swap_initiative(play: Play, a: UnitId, b: UnitId) -> None:
     first, second = play[a], play[b]
     play.update(a, initiative=second.initiative, tiebreak=second.tiebreak)
     play.update(b, initiative=first.initiative, tiebreak=first.tiebreak)
-    initiative.reorder(play)
+    initiative.rerank(play, a, b)
 
 
 def change_rules(play: Play, rules: Ruleset) -> None:

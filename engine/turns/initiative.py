@@ -41,6 +41,18 @@ def reorder(play: Play) -> None:
         play.change(order=order, queue=tuple(unit for unit in order if unit in battle.queue))
 
 
+def rerank(play: Play, *units: UnitId) -> None:
+    """As `reorder`, but a change to hidden units alone leaves the others' order as it is shown."""
+    if not all(play[unit].hidden for unit in units):
+        reorder(play)
+    elif play.battle.started:
+        shown = iter([unit for unit in play.battle.order if not play[unit].hidden])
+        reorder(play)
+        order = tuple(unit if play[unit].hidden else next(shown) for unit in play.battle.order)
+        queue = play.battle.queue
+        play.change(order=order, queue=tuple(unit for unit in order if unit in queue))
+
+
 def moved_behind(order: tuple[UnitId, ...], unit: UnitId, after: UnitId) -> tuple[UnitId, ...]:
     rest = [other for other in order if other != unit]
     rest.insert(rest.index(after) + 1 if after in rest else 0, unit)

@@ -81,7 +81,7 @@ async def test_the_timer_does_not_count_the_time_that_the_computer_slept():
 
 async def test_a_user_cannot_run_the_clock(chat):
     await begin(chat, alice(), goblin())
-    assert (await chat.say("!tick", "alice")).code == "not_understood"
+    assert (await chat.say("tick", "alice", addressed=True)).code == "not_understood"
 
 
 async def test_the_log_exports_speech_dice_and_house_rules_after_the_finish(chat):

@@ -97,3 +97,10 @@ def test_reordering_keeps_a_delay():
     fight.set("D", initiative=1)
     fight.play(initiative.reorder)
     assert fight.turns(5) == "BCADA"
+
+
+def test_a_hidden_unit_s_new_initiative_leaves_a_delay_as_it_is_shown():
+    fight = Fight("A..B..C..h", h={"hidden": True})
+    fight.do(Delay(fight["B"].id))
+    fight.play(corrections.amend, fight["h"].changed(initiative=200))
+    assert "".join(fight.battle.by_id[unit].name for unit in fight.battle.order) == "hBAC"
