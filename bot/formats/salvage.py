@@ -39,9 +39,10 @@ def _unit(battle: Battle, sheet: Fields, number: int) -> Unit:
 
 
 def _linked(battle: Battle, sheets: list[Fields]) -> Battle:
-    """Of units that ride in a circle, the last is left on foot."""
+    """Of units that ride in a circle, the one with the most seats is left on foot."""
     ids = {unit.name: unit.id for unit in battle.units}
-    for number, sheet in enumerate(sheets, 1):
+    seats = {unit.id: unit.seats for unit in battle.units}
+    for number, sheet in sorted(enumerate(sheets, 1), key=lambda pair: seats[pair[0]]):
         mount = below = ids.get(sheet.get("riding", ""))
         while below not in (None, number):
             below = battle.by_id[below or number].riding

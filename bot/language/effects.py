@@ -7,6 +7,7 @@ from typing import Any
 
 import msgspec
 
+from bot.language.keywords import keyword
 from bot.language.text import Folded, fold, is_boundary
 from bot.language.vocabulary import entries, load, split
 from bot.words import LANGS, words_for
@@ -95,8 +96,15 @@ def _check_parts(folded: Folded, parts: list[re.Match[str]]) -> None:
         said.add(subject)
         if stat and stat not in _IN_PERCENT and part[0].endswith("%"):
             raise _bad_part(text)
+        if keyword(part["stat"] or "", "speed") and _looks_like_feet(_signed(part["change"])):
+            raise _bad_part(text)
         if stat == "extra_hp" and _signed(part["change"]) <= 0:
             raise _bad_part(text)
+
+
+def _looks_like_feet(change: int) -> bool:
+    """An effect's move is in cells, and a stat block's `speed+10` is not."""
+    return abs(change) >= 10 and change % 5 == 0
 
 
 def _check_name(name: str) -> None:

@@ -19,6 +19,7 @@ from bot.chat.discord.places import Place, is_snowflake
 from bot.chat.discord.responder import Responder, ToInteraction
 from bot.chat.discord.routes import SEND_ERRORS, Route, ToChannel, ToUser, Unreachable, describe
 from bot.model.messages import Message, Post, Reply
+from bot.storage.expiry import WARNING
 from bot.storage.faults import Fault
 from bot.table.errors import excuse
 from bot.table.queues import Queues
@@ -76,17 +77,20 @@ class Courier:
         """Takes its place in the channel's order before it first waits."""
         self._waiting += 1
         try:
-            await self._deliver(message, reply, asker)
+            posted = await self._deliver(message, reply, asker)
         except Unreachable:
             log.error("A reply waits for the next start", extra={"channel": message.channel})
             return
         finally:
             self._waiting -= 1
         assert message.id is not None
-        await self._tables.sent(message.id, unhurried=True)
+        # A warning that stays in the outbox does not count, and is given again a day later.
+        if posted or not message.id.startswith(WARNING):
+            await self._tables.sent(message.id, unhurried=True)
         await self.offers.sweep(message.server, message.channel)
 
-    async def _deliver(self, message: Message, reply: Reply, asker: Asker | None) -> None:
+    async def _deliver(self, message: Message, reply: Reply, asker: Asker | None) -> bool:
+        """Says whether every public post went out."""
         # A refusal that only its asker sees has no place in the channel's order.
         apart = asker is not None and reply.status == "refused"
         async with self._queues.turn((message.channel, message.id) if apart else message.channel):
@@ -98,23 +102,24 @@ class Courier:
             keyed = {f"{message.id}/{number}": post for number, post in enumerate(posts)}
             here = (None, message.user) if asker else (None,)
             now = {key: keyed.pop(key) for key in list(keyed) if keyed[key].to in here}
-            missed = await self._post_all(message, now, words, asker)
+            failed = await self._post_all(message, now, words, asker)
+        missed = _to_users(failed)
         if keyed or missed:
             # Discord is slow to open DMs, and the channel does not wait for that.
             async with self._dm_queues.turn(message.channel):
-                missed |= await self._post_all(message, keyed, words, asker)
+                missed |= _to_users(await self._post_all(message, keyed, words, asker))
                 unanswered = not asker and not now and message.user in {p.to for p in posts}
                 await self._hold(message, missed, words, unanswered=unanswered)
+        return all(post.to is not None for post in failed.values())
 
     async def _post_all(
         self, message: Message, keyed: dict[str, Post], words: Words, asker: Asker | None
     ) -> dict[str, Post]:
-        """Gives the private posts that did not reach their user."""
+        """Gives the posts that no route took."""
         return {
             key: post
             for key, post in keyed.items()
             if not await self._post(message, post, key, words, asker)
-            and is_snowflake(post.to or "")
         }
 
     async def _hold(
@@ -274,6 +279,10 @@ class Courier:
         first = (hint, channel) not in self._hinted
         self._hinted[hint, channel] = True
         return first
+
+
+def _to_users(keyed: dict[str, Post]) -> dict[str, Post]:
+    return {key: post for key, post in keyed.items() if is_snowflake(post.to or "")}
 
 
 def _files_refused(error: discord.HTTPException) -> bool:

@@ -82,6 +82,8 @@ def _new_value(stage: Stage, after: Unit, key: str) -> str:
         return team_name(new, words)
     if key in ("statuses", "tags"):
         return words.show([worded_value(each, words) for each in new])
+    if key == "move" and isinstance(new, str):
+        return new.removesuffix("sq")
     figure = isinstance(new, int | float) and key not in _LINKS
     named = new and key in ("facing", "size", "mode", "trait")
     return worded_value(new, words) if figure or named else ""

@@ -1,9 +1,13 @@
 """Dice, with or without a battle."""
 
+import re
+
 from msgspec.structs import replace
 
 from bot.commands.registry import Param, command
-from bot.language.accounting import misused
+from bot.language.accounting import misused, unused
+from bot.language.keywords import keyword
+from bot.language.text import fold
 from bot.model.call import Call, Outcome
 from bot.model.messages import File, Post, Reply
 from bot.present.rolls import worded_result
@@ -12,6 +16,7 @@ from engine.refusal import Refusal
 
 _SHOWN = 1500
 """Characters of a result that go in the message. A longer one is attached whole."""
+_NOTATION = re.compile(r"[kd][hl][0-9]*|[x×][0-9]+|[0-9]*d[0-9]+(?:[-+][0-9d]+)*")
 
 
 @command("roll", "anyone", Param("dice"))
@@ -23,8 +28,20 @@ async def roll(call: Call) -> Outcome:
         raise (misused(call.args, refusal) if vague else refusal) from None
 
 
+def _check_comment(text: str, comment: str) -> None:
+    """What was meant as part of the roll must not pass for a remark on it."""
+    words = fold(comment).split()
+    if words and _NOTATION.fullmatch(words[0]):
+        raise unused(words[0])
+    if "d20" in fold(text).removesuffix(fold(comment)):
+        for word in words:
+            if keyword(word.strip("().,!"), "second_d20"):
+                raise unused(word)
+
+
 def roll_text(call: Call, text: str) -> Outcome:
     parsed, words, session = parse_roll(text), call.words, call.open_session
+    _check_comment(text, parsed.comment)
     result = parsed.roll(call.dice)
     who = call.message.user_name or call.user
     worded = worded_result(parsed, result, words)

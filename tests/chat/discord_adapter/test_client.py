@@ -121,6 +121,18 @@ async def test_idle_battles_expire_while_it_runs_after_a_warning(script):
         assert await guild.session() is None
 
 
+async def test_a_warning_that_discord_refuses_does_not_count(script):
+    async with Guild(dispatch=script, config={"retention_days": 2}) as guild:
+        await guild.say("!add")
+        guild.env.bot._clock.cancel()
+        path = f"/channels/{guild.channel.id}/messages"
+        guild.env.inject_error("POST", path, status=403, code=50013, times=None)
+        for _ in range(40):
+            guild.clock.now += DAY
+            await guild.env.advance_time(3600)
+        assert await guild.session()
+
+
 async def test_a_saved_reply_goes_out_once_after_a_restart(staged):
     place = {"server": str(staged.server.id), "channel": str(staged.channel.id)}
     for id in "12":

@@ -1,0 +1,27 @@
+"""A figure is never taken for a remark, nor feet for cells."""
+
+import pytest
+
+from tests.support.scenarios import alice, begin, goblin
+
+
+@pytest.mark.parametrize(
+    "text", ["4d6 kh3", "2D6 1d4+1", "2d6 x2", "1d20 + 5 adv", "d20 with advantage", "1D20 有利"]
+)
+async def test_part_of_a_roll_is_no_comment(chat, text):
+    heard = await chat.say(f"!roll {text}")
+    assert heard.code == "not_understood" and text.split()[-1] in heard.text
+
+
+@pytest.mark.parametrize("text", ["2D6 3 goblins", "2D6 有利", "1d20 dig", "2d6 then 1d4"])
+async def test_a_remark_is_a_comment(chat, text):
+    assert (await chat.say(f"!roll {text}")).text.endswith(text.partition(" ")[2])
+
+
+async def test_a_change_of_speed_in_feet_is_never_that_many_cells(chat):
+    await begin(chat, alice(move="25ft"), goblin(), ruleset="d20")
+    heard = await chat.say("!set Alice speed +10")
+    assert "is now 7" in heard.text and heard.unit("Alice")["move"] == 7
+    heard = await chat.say("!effect Alice haste speed+30")
+    assert heard.code == "not_understood" and "speed+30" in heard.text
+    assert (await chat.say("!effect Alice haste speed+2")).unit("Alice")["move"] == 9
