@@ -7,11 +7,11 @@ from msgspec.structs import replace
 
 from bot.formats import ccfolia, vtt
 from bot.formats.archives import Archive, parse_xml
-from bot.formats.characters import MOVE_FIELDS, Reading
+from bot.formats.characters import Reading
 from bot.formats.documents import parse_json, parse_toml, without_pictures
 from bot.formats.imported import Imported, Note, abridged
 from bot.formats.maps import open_board, read_rows
-from bot.formats.pictures import GridSpec, background, is_picture, pixels, portrait
+from bot.formats.pictures import GridSpec, background, is_picture, pixels
 from bot.formats.problems import flaw, quoted, within
 from bot.formats.roster import find_header, read_roster
 from bot.formats.rulesets import ruleset_from, ruleset_notes
@@ -25,8 +25,6 @@ from engine.battle import Battle
 from engine.board.map import Background, Board, Layout
 from engine.board.terrain import STANDARD
 from engine.rules import Ruleset
-
-__all__ = ["MOVE_FIELDS", "GridSpec", "Imported", "Note", "import_file", "portrait"]
 
 _OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
 _HEAD = 20_000

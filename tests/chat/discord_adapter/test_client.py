@@ -4,7 +4,7 @@ from simcord.backend.serializers import guild_create_payload
 
 from bot.model.call import Outcome
 from bot.model.messages import Message, Post, Reply
-from bot.storage.retention import DAY
+from bot.storage.expiry import DAY
 from tests.support.discord_env import Guild
 from tests.support.tally import new_session, saving
 
