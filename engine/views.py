@@ -64,6 +64,11 @@ def veiled(view: View, player: str | None = None) -> View:
     return view.with_units(*(_veil(u) for u in view.units if not _on_side(view, played, u)))
 
 
+def concealed(battle: Battle, unit: Unit) -> bool:
+    """Whether the channel may not know of a unit, which need not be on the board yet."""
+    return unit.hidden
+
+
 def public_events(events: Iterable[Event]) -> list[Event]:
     """Those of which the channel may hear."""
     return [event for event in events if not event.secret]

@@ -1,6 +1,7 @@
 """Telling a control or a message that still applies from one that the battle has left behind."""
 
-from bot.access.audience import is_secret_stamp, secret_turn
+from bot.access.authority import secret_turn
+from bot.access.secrecy import is_secret_stamp
 from bot.model.call import Call
 from bot.model.messages import UserId
 from bot.model.session import Session

@@ -121,6 +121,7 @@ def play(
 @click.option("--lang", type=click.Choice(LANGS), help="Default: this computer's language.")
 def simulate(scenario: str, runs: int, seconds: int, seed: int | None, lang: Lang | None) -> None:
     """Play a SCENARIO file, or a shipped one by name, many times and give the odds."""
+    from bot.present.odds import odds_report
     from bot.referee.simulation import simulate_scenario
 
     words = words_for(lang) if lang else host_words()
@@ -129,7 +130,8 @@ def simulate(scenario: str, runs: int, seconds: int, seed: int | None, lang: Lan
         click.echo(text, err=True)
 
     with explaining(words):
-        click.echo(asyncio.run(simulate_scenario(scenario, runs, seconds, seed, words, progress)))
+        odds = asyncio.run(simulate_scenario(scenario, runs, seconds, seed, words, progress))
+        click.echo(odds_report(odds.battle, odds.results, odds.asked, words))
 
 
 @main.command()

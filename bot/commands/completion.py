@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterable
 
-from bot.access.audience import acting_unit, view_of
+from bot.access.authority import acting_unit
+from bot.access.secrecy import view_of
 from bot.commands.registry import COMMANDS, Param
 from bot.language.text import fold
 from bot.model.call import Call, Completer
-from bot.present.overlays import Prospects
 from engine.actions import Gait
 from engine.board.cell import in_order
+from engine.prospects import Prospects
 from engine.refusal import Refusal
 from engine.views import actor_view
 

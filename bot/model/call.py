@@ -1,4 +1,4 @@
-"""What a command is given, and what it gives back."""
+"""What a command is given, and what is saved and sent once it has been presented."""
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
@@ -82,7 +82,7 @@ Completer = Callable[[Call], Awaitable[list[str]]]
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Result:
     """The table saves all of this in one transaction, and only then replies."""
 
     reply: Reply
@@ -96,10 +96,10 @@ class Outcome:
     later: Callable[[Progress], Awaitable[Reply]] | None = None
     """Slow work that changes nothing. It runs outside the queue, and its reply is the one sent."""
 
-    def replying(self, **fields: Any) -> "Outcome":
+    def replying(self, **fields: Any) -> "Result":
         """With these fields of its reply changed."""
         return replace(self, reply=structs.replace(self.reply, **fields))
 
-    def reporting(self, **data: Any) -> "Outcome":
+    def reporting(self, **data: Any) -> "Result":
         """With more of the reply's data for programs."""
         return self.replying(data=self.reply.data | data)

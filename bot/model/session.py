@@ -5,12 +5,13 @@ from typing import Any, Literal
 from msgspec.structs import replace
 
 from bot.model.messages import UserId
-from bot.scene import Theme
+from bot.scene import Overlay, Scene, Theme
 from bot.words import Lang, Words, words_for
 from engine.actions import Action
 from engine.battle import Battle
 from engine.systems.registry import system_of
 from engine.unit import Record, Unit, UnitId
+from engine.views import View, concealed
 
 
 class Choice(Record, frozen=True, kw_only=True):
@@ -118,6 +119,10 @@ class Session(Record, frozen=True, kw_only=True):
     def words(self) -> Words:
         return words_for(self.settings.lang, system_of(self.battle.rules).turns.wording)
 
+    def scene(self, view: View, overlay: Overlay | None = None, **crop: Any) -> Scene:
+        lang, theme = self.settings.lang, self.settings.theme
+        return Scene(battle=view, overlay=overlay or Overlay(), lang=lang, theme=theme, **crop)
+
     @property
     def awaited(self) -> Unit | None:
         """The unit whose turn or defence the channel is waiting for."""
@@ -125,7 +130,7 @@ class Session(Record, frozen=True, kw_only=True):
         if battle.defence:
             return battle.by_id[battle.defence.strike.target]
         units = (battle.by_id[turn.unit] for turn in battle.turns)
-        return next((unit for unit in units if not unit.hidden), None)
+        return next((unit for unit in units if not concealed(battle, unit)), None)
 
     def scheduled(self) -> "Session":
         """With `due` set to the next reminder or time-out. The GM is reminded, but not timed."""

@@ -1,14 +1,14 @@
 """The end of a reply: who is awaited now, and who is pinged for it."""
 
-from bot.access.audience import runners
+from bot.access.authority import runners
 from bot.model.messages import UserId
 from bot.model.session import Session
-from bot.present.controls import decided
-from bot.present.posts import lines_of
+from bot.present.page import lines_of
 from bot.present.units import team_name, turn_heading, unit_line
 from bot.words import Words
 from engine.systems.registry import system_of
 from engine.unit import Unit
+from engine.verdict import decided
 from engine.views import View
 
 

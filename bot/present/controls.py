@@ -5,18 +5,17 @@ from collections.abc import Sequence
 from bot.formats import shipped
 from bot.model.messages import Button, Control, Menu
 from bot.present.actions import typed, worded_all
-from bot.present.overlays import Prospects
 from bot.words import Words
-from engine.actions import Action, Gait
+from engine.actions import Action
 from engine.corrections import contested
 from engine.guidance import Opening, may
+from engine.prospects import GAITS, Prospects
 from engine.systems.registry import system_of
 from engine.views import View
 
 MENU_OPTIONS = 25
 _COMMAND_LENGTH = 70
 _LABEL_LENGTH = 80
-GAITS: tuple[Gait, ...] = ("walk", "run", "step")
 
 
 def button(label: str, command: str, *, primary: bool = False) -> Button:
@@ -89,13 +88,6 @@ def lobby_controls(view: View, words: Words) -> list[Control]:
         *([button(words("control.start"), "start", primary=True)] if view.units else []),
         *([button(words("npc.play_alone"), "solo")] if unclaimed and contested(view) else []),
     ]
-
-
-def decided(view: View) -> bool:
-    """One side has fallen, and no two that stand are hostile."""
-    teams = {unit.team for unit in view.units if unit.team is not None}
-    fallen = teams - {unit.team for unit in view.standing}
-    return view.started and bool(fallen) and not contested(view)
 
 
 def finish_control(words: Words) -> Button:

@@ -9,11 +9,10 @@ from bot.present.arithmetic import strike_figures, strike_heading, strike_prospe
 from bot.present.units import hp_of
 from bot.words import Words
 from engine import events as kinds
-from engine.battle import Battle
 from engine.events import Event
 from engine.systems.registry import system_of
 from engine.unit import Unit, UnitId
-from engine.views import amount_veiled, gm_view, veiled
+from engine.views import View, amount_veiled, veiled
 
 # The echo of a declaration, or the turn's announcement, already says these.
 _UNSAID = (
@@ -33,8 +32,8 @@ _UNSAID = (
 class Narrator:
     """`units` holds everyone whom an event may name, even one who has since been removed."""
 
-    def __init__(self, battle: Battle, units: Mapping[UnitId, Unit], words: Words) -> None:
-        self.battle, self.units, self.words = gm_view(battle), units, words
+    def __init__(self, battle: View, units: Mapping[UnitId, Unit], words: Words) -> None:
+        self.battle, self.units, self.words = battle, units, words
 
     def __call__(self, event: Event) -> str:
         """Empty for an event that needs no line of its own."""

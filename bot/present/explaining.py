@@ -1,17 +1,16 @@
 """Previews, and the working behind a ruling."""
 
-from collections.abc import Sequence
-
-from bot.access.audience import acting_unit
-from bot.model.call import Call, Outcome
+from bot.access.authority import acting_unit
+from bot.formats.topics import topics_of
+from bot.model import shows
+from bot.model.call import Call
 from bot.present import controls
 from bot.present.actions import meaning, typed, worded_all, worded_plan
 from bot.present.arithmetic import strike_heading, strike_prospect
 from bot.present.overlays import plan_overlay
-from bot.present.posts import lines_of, post_for, scene_of, shown, view_about
-from bot.present.topics import topic_text, topics_of
+from bot.present.page import Page, lines_of, put
+from bot.present.topics import options_in_force, topic_text
 from bot.words import Words
-from engine.actions import Action
 from engine.acts.draft import Step
 from engine.guidance import on_its_turn
 from engine.movement.reach import Route
@@ -51,12 +50,12 @@ def _rule(call: Call, topic: str | None) -> str:
     return call.words("why.rule", text=topic_text(topic, rules, call.prefix, call.words))
 
 
-def explain_refusal(call: Call, refusal: Refusal) -> str:
+def _explain_refusal(call: Call, refusal: Refusal) -> str:
     topic = _TOPICS.get(refusal.reason) or _TOPICS.get(refusal.code)
     return lines_of(call.words.refusal(refusal), _rule(call, topic))
 
 
-def explain_plan(call: Call, planned: Plan) -> str:
+def _explain_plan(call: Call, planned: Plan) -> str:
     """What the reply to a declaration leaves out: its paths, and the rule that it came under."""
     paths = (_path(step.route, call.words) for step in planned.steps if step.route)
     deeds = ["free_attack"] if planned.provoked else [step.deed for step in planned.steps[::-1]]
@@ -80,36 +79,30 @@ def _working(step: Step, view: View, words: Words) -> list[str]:
     return [*lines, *(words("action.warning", reason=warning) for warning in step.warnings)]
 
 
-def preview(call: Call, actor: Unit, actions: Sequence[Action]) -> Outcome:
-    """What a declaration would do, on the unit's open turn or its next. It changes nothing."""
-    words, session = call.words, call.session
-    view = on_its_turn(actor_view(call.battle, actor), actor)
-    actor = view.by_id[actor.id]
-    seen, to = view_about(call, actor)
+@put.register
+def _preview(part: shows.Preview, page: Page) -> str:
+    """On the unit's open turn or its next."""
+    words, actions = page.words, part.actions
+    view = on_its_turn(actor_view(page.session.battle, part.actor), part.actor)
+    actor = view.by_id[part.actor.id]
     try:
         planned = plan(view, actor.id, actions)
     except Refusal as refusal:
         echo = words("why.would_not", unit=actor, actions=worded_all(actions, view, words))
-        text, scene = lines_of(echo, words.refusal(refusal)), None
+        text = lines_of(echo, words.refusal(refusal))
         offers = controls.action_buttons(remedies(view, actor, actions), view, words)
     else:
         echo = words("why.would", unit=actor, actions=worded_plan(planned, words))
         left = words("why.ap_left", ap=planned.ap, left=actor.ap_left - planned.ap)
         working = (line for step in planned.steps for line in _working(step, view, words))
         text = lines_of(echo, *working, left)
-        scene = scene_of(session, seen, plan_overlay(planned))
+        page.draw(plan_overlay(planned))
         plain = not any(hasattr(action, "effect") for action in actions)
         button = controls.button(words("control.do_it"), typed(actions, view), primary=True)
         offers = controls.fitting([button] if plain else [])
-    post = post_for(
-        session,
-        text,
-        to=to,
-        scene=scene,
-        offers=offers if _may_act(call, actor) else (),
-        secret=actor.hidden,
-    )
-    return shown(post, actions=[meaning(action, view) for action in actions])
+    page.controls += offers if _may_act(page.call, actor) else []
+    page.data["actions"] = [meaning(action, view) for action in actions]
+    return text
 
 
 def _may_act(call: Call, actor: Unit) -> bool:
@@ -119,3 +112,48 @@ def _may_act(call: Call, actor: Unit) -> bool:
     except Refusal:
         return False
     return acting.id == actor.id and not call.session.paused and not call.battle.defence
+
+
+@put.register
+def _ruling(part: shows.Ruling, page: Page) -> str:
+    if isinstance(part.of, Refusal):
+        return _explain_refusal(page.call, part.of)
+    return _explain_plan(page.call, part.of)
+
+
+@put.register
+def _deeds(part: shows.Deeds, page: Page) -> str:
+    return worded_all(part.actions, actor_view(page.session.battle, part.actor), page.words)
+
+
+@put.register
+def _meaning(part: shows.Meaning, page: Page) -> str:
+    page.data["actions"] = [meaning(action, part.view) for action in part.actions]
+    return ""
+
+
+@put.register
+def _echo(part: shows.Echo, page: Page) -> str:
+    return worded_plan(part.plan, page.words)
+
+
+@put.register
+def _suggestion(part: shows.Suggestion, page: Page) -> str:
+    view, words, lines = page.view, page.words, []
+    for strike in (*part.plan.provoked, *part.plan.strikes):
+        lines += [
+            strike_heading(strike, view, view.by_id, words),
+            strike_prospect(strike, view, words),
+        ]
+    page.draw(plan_overlay(part.plan))
+    return lines_of(*lines)
+
+
+@put.register
+def _topic(part: shows.Topic, page: Page) -> str:
+    return topic_text(part.topic, part.rules, page.call.prefix, page.words)
+
+
+@put.register
+def _rules_in_force(part: shows.RulesInForce, page: Page) -> str:
+    return lines_of(*options_in_force(part.rules, page.words))

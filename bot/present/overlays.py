@@ -1,74 +1,45 @@
 """The highlights that answer each question about the board."""
 
 from collections.abc import Iterable
-from functools import cached_property
 
 from msgspec.structs import replace
 
 from bot.scene import Cells, Overlay
-from engine.actions import Gait
 from engine.board.cell import Cell, in_order
 from engine.combat.arcs import neighbours_in
 from engine.combat.sight import sight_between, viewer_at
 from engine.combat.weapons import bands_of, reach_of
 from engine.events import Damaged, Event, Healed, Moved
-from engine.guidance import Opening, nearest_openings, on_its_turn, openings_here, reach_for
-from engine.movement.reach import Allowance, Reach
+from engine.guidance import Opening
+from engine.movement.reach import Allowance
 from engine.planning import Plan
-from engine.space import cells_of, distance, fits, footing, gap, level_of
+from engine.prospects import Prospects
+from engine.space import cells_of, distance, fits, footing, level_of
 from engine.systems.registry import new_reach, system_of
 from engine.unit import Unit, UnitId
 from engine.views import View, amount_veiled
 
 _WIDEST_BAND = 20
 """Bands are drawn out to this many cells: further would not fit a phone."""
-_TARGETS_SOUGHT = 8
 
 
-class Prospects:
-    """What a unit can do in its open or next turn, worked out once for a picture and its menus."""
-
-    def __init__(self, view: View, unit: Unit) -> None:
-        self.view = on_its_turn(view, unit)
-        self.unit = self.view.by_id[unit.id]
-        self._reaches: dict[Gait, Reach | None] = {}
-
-    def reach(self, gait: Gait) -> Reach | None:
-        if gait not in self._reaches:
-            first = next(filter(None, self._reaches.values()), None)
-            self._reaches[gait] = reach_for(self.view, self.unit, gait, first)
-        return self._reaches[gait]
-
-    @cached_property
-    def openings(self) -> list[Opening]:
-        """Attacks from where it stands, and on each near enemy out of melee the shortest walk."""
-        view, unit, walk = self.view, self.unit, self.reach("walk")
-        found = openings_here(view, unit)
-        swung = {_blow(o) for o in found if o.plan.steps[0].deed == "attack"}
-        # Throwing a weapon at someone who is within its reach only costs more.
-        found = [o for o in found if o.plan.steps[0].deed == "attack" or _blow(o) not in swung]
-        in_melee = {target for target, _ in swung}
-        rest = [enemy for enemy in view.enemies(unit) if enemy.id not in in_melee]
-        nearest = sorted(rest, key=lambda enemy: gap(view, unit, enemy))[:_TARGETS_SOUGHT]
-        return found + (nearest_openings(view, unit, nearest, walk) if walk else [])
-
-    def overlay(self) -> Overlay:
-        run, walk, step = self.reach("run"), self.reach("walk"), self.reach("step")
-        ranges = [reach for reach in (run, walk, step) if reach]
-        shown = {cell: reach for reach in ranges for cell in reach.stops}
-        visible = [reach for reach in ranges if reach in shown.values()]
-        return Overlay(
-            focus=self.unit.id,
-            walk=_cells(cell for cell, reach in shown.items() if reach is walk),
-            run=_cells(cell for cell, reach in shown.items() if reach is run),
-            step=_cells(cell for cell, reach in shown.items() if reach is step),
-            provoking=_cells(c for reach in visible for c in reach.provoking if shown[c] is reach),
-            falls=_cells(cell for reach in ranges for cell in reach.falls if cell not in shown),
-            # Where the table rules on attacks, everyone is in range, so marking them says nothing.
-            targets=_chances(self.openings)
-            if system_of(self.view.rules).profile.settles_attacks
-            else (),
-        )
+def prospects_overlay(prospects: Prospects) -> Overlay:
+    run, walk, step = prospects.reach("run"), prospects.reach("walk"), prospects.reach("step")
+    ranges = [reach for reach in (run, walk, step) if reach]
+    shown = {cell: reach for reach in ranges for cell in reach.stops}
+    visible = [reach for reach in ranges if reach in shown.values()]
+    return Overlay(
+        focus=prospects.unit.id,
+        walk=_cells(cell for cell, reach in shown.items() if reach is walk),
+        run=_cells(cell for cell, reach in shown.items() if reach is run),
+        step=_cells(cell for cell, reach in shown.items() if reach is step),
+        provoking=_cells(c for reach in visible for c in reach.provoking if shown[c] is reach),
+        falls=_cells(cell for reach in ranges for cell in reach.falls if cell not in shown),
+        # Where the table rules on attacks, everyone is in range, so marking them says nothing.
+        targets=_chances(prospects.openings)
+        if system_of(prospects.view.rules).profile.settles_attacks
+        else (),
+    )
 
 
 def turn_overlay(view: View) -> Overlay:
@@ -77,7 +48,7 @@ def turn_overlay(view: View) -> Overlay:
 
 
 def range_overlay(view: View, unit: Unit) -> Overlay:
-    return Prospects(view, unit).overlay()
+    return prospects_overlay(Prospects(view, unit))
 
 
 def targets_overlay(view: View, unit: Unit) -> Overlay:
@@ -148,10 +119,6 @@ def _bands(view: View, unit: Unit, lasts: list[int]) -> tuple[Cells, ...]:
         if unit.min_range <= cells <= lasts[-1] and (sight.clear or not sighted):
             bands[next(i for i, last in enumerate(lasts) if cells <= last)].append(cell)
     return tuple(map(tuple, bands))
-
-
-def _blow(opening: Opening) -> tuple[UnitId, str]:
-    return opening.target.id, opening.plan.strikes[0].weapon.name
 
 
 def _chances(found: list[Opening]) -> tuple[tuple[UnitId, int | None], ...]:

@@ -1,46 +1,24 @@
-"""Building replies that change nothing."""
+"""The boards that a table is played from."""
 
 from collections.abc import Iterable
 from typing import Any
 
 from msgspec.structs import replace
 
-from bot.access.audience import channel_view, secret_turn, view_of
+from bot.access.authority import secret_turn
+from bot.access.secrecy import channel_view, view_of
 from bot.access.stamps import public_stamp, secret_stamp
-from bot.model.call import Call, Outcome
-from bot.model.messages import Control, Post, Reply, UserId
+from bot.model.messages import Control, Post, UserId
 from bot.model.session import Session
 from bot.present import controls
-from bot.present.overlays import Prospects
+from bot.present.overlays import prospects_overlay
+from bot.present.page import lines_of
 from bot.scene import Overlay, Scene
-from engine.refusal import Refusal
-from engine.unit import Unit
-from engine.views import View, actor_view, veiled
+from engine.prospects import Prospects
+from engine.verdict import decided
+from engine.views import actor_view
 
 _WHOLE_SIDE = 32
-
-
-def lines_of(*lines: str) -> str:
-    return "\n".join(filter(None, lines))
-
-
-def said(text: str, *, to: UserId | None = None, **data: Any) -> Outcome:
-    return shown(Post(text=text, to=to), **data)
-
-
-def shown(post: Post, **data: Any) -> Outcome:
-    return Outcome(Reply(posts=(post,), data=data))
-
-
-def refused(call: Call, refusal: Refusal, *, privately: bool = False) -> Outcome:
-    post = Post(text=call.words.refusal(refusal), to=call.user if privately else None)
-    return Outcome(Reply(status="refused", code=refusal.code, posts=(post,)))
-
-
-def scene_of(session: Session, view: View, overlay: Overlay | None = None, **crop: Any) -> Scene:
-    settings = session.settings
-    overlay = overlay or Overlay()
-    return Scene(battle=view, overlay=overlay, lang=settings.lang, theme=settings.theme, **crop)
 
 
 def post_for(
@@ -63,13 +41,6 @@ def post_for(
     )
 
 
-def view_about(call: Call, unit: Unit) -> tuple[View, UserId | None]:
-    """The view in which to answer about a unit, and who gets the answer: None is the channel."""
-    if unit.hidden:
-        return veiled(actor_view(call.battle, unit), call.user), call.user
-    return channel_view(call.battle), None
-
-
 def table_post(session: Session, text: str, **crop: Any) -> Post:
     """The channel's board, with what can be done next highlighted and offered."""
     view, words = channel_view(session.battle), session.words
@@ -88,19 +59,33 @@ def table_post(session: Session, text: str, **crop: Any) -> Post:
         offers = controls.defence_controls(words)
     elif view.current:
         prospects = Prospects(view, view.current)
-        overlay, offers = prospects.overlay(), controls.turn_controls(prospects, words)
-    if controls.decided(view):
+        overlay, offers = prospects_overlay(prospects), controls.turn_controls(prospects, words)
+    if decided(view):
         offers.append(controls.finish_control(words))
-    scene = scene_of(session, view, overlay, **crop)
+    scene = session.scene(view, overlay, **crop)
     return post_for(session, text, scene=scene, offers=offers)
 
 
 def secret_post(session: Session, user: UserId, text: str, **crop: Any) -> Post:
     """One user's own board, with the turn of the hidden unit that they are to act for."""
     view, words = view_of(session, user), session.words
-    post = post_for(session, text, to=user, scene=scene_of(session, view, **crop), secret=True)
+    post = post_for(session, text, to=user, scene=session.scene(view, **crop), secret=True)
     if (unit := secret_turn(session, user)) is None or view.defence or session.paused:
         return post
     prospects = Prospects(actor_view(session.battle, unit), unit)
-    scene = scene_of(session, view, prospects.overlay(), **crop)
+    scene = session.scene(view, prospects_overlay(prospects), **crop)
     return replace(post, scene=scene, controls=tuple(controls.turn_controls(prospects, words)))
+
+
+def joined(first: Post | None, second: Post) -> Post:
+    """Two posts for one reader as one, with the later board."""
+    if first is None:
+        return second
+    shown = second if second.scene or not (first.scene or first.controls) else first
+    other = first if shown is second else second
+    return replace(
+        shown,
+        text=lines_of(first.text, second.text),
+        controls=shown.controls + (() if other.scene else other.controls),
+        files=first.files + second.files,
+    )

@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from typing import Any
 
-from bot.present.controls import decided
 from engine.battle import Battle
 from engine.events import Defended, Event, Struck
 from engine.movement.speed import speed
 from engine.strike import Strike
 from engine.systems.registry import system_of
 from engine.unit import Stat, Unit
+from engine.verdict import decided
 from engine.views import View, figures_veiled
 
 _STATS: tuple[Stat, ...] = ("max_hp", "hit", "defence", "armour")

@@ -1,23 +1,12 @@
 """The rules in words, topic by topic."""
 
-from functools import cache
+from msgspec.structs import asdict
 
 from bot.formats import shipped
+from bot.formats.topics import value_in_force, worded_value
 from bot.formats.vocabulary import name_of
 from bot.words import Words
 from engine.rules import Options, Ruleset
-
-
-def worded_value(value: object, words: Words) -> str:
-    """The value of an option or a field, by a name that can be typed back."""
-    shown = words.show(value)
-    if not isinstance(value, bool | str):
-        return shown
-    return words.entries.get(f"value.{shown}") or name_of(shown, words.lang)
-
-
-def value_in_force(rules: Ruleset, key: str, words: Words) -> str:
-    return worded_value(getattr(rules.options, key), words)
 
 
 def topic_text(topic: str, rules: Ruleset, prefix: str, words: Words) -> str:
@@ -25,13 +14,12 @@ def topic_text(topic: str, rules: Ruleset, prefix: str, words: Words) -> str:
     return words(f"topic.{topic}.text", prefix=prefix, **options)
 
 
-def topics_of(rules: Ruleset, words: Words) -> list[str]:
-    """The topics that hold under a ruleset, or under the shipped one that it is built on."""
-    return list(_topics_under(shipped.base_of(rules).name, words))
-
-
-@cache
-def _topics_under(base: str, words: Words) -> tuple[str, ...]:
-    ids = [key.split(".")[1] for key in words.entries if key.startswith("topic.")]
-    holds = (t for t in ids if base in words.entries.get(f"topic.{t}.rulesets", base).split())
-    return tuple(dict.fromkeys(holds))
+def options_in_force(ruleset: Ruleset, words: Words) -> list[str]:
+    """House rules, which differ from the shipped ruleset, come first."""
+    standard, own = asdict(shipped.base_of(ruleset).options), asdict(ruleset.options)
+    said_as = {key: f"{name_of(key, words.lang)}={worded_value(own[key], words)}" for key in own}
+    house = [text for key, text in said_as.items() if own[key] != standard[key]]
+    usual = [text for key, text in said_as.items() if own[key] == standard[key]]
+    lines = [words("rules.heading", ruleset=ruleset.name)]
+    lines += [words("rules.house", options=house)] if house else []
+    return [*lines, words("rules.usual", options=usual)]

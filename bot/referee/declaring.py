@@ -1,4 +1,4 @@
-"""A declaration, from its text to the reply: read it, plan it, ask if need be, carry it out."""
+"""A declaration, from its text to its outcome: read it, plan it, ask if need be, carry it out."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -6,7 +6,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from bot.access import stamps
-from bot.access.audience import acting_unit
+from bot.access.authority import acting_unit
+from bot.access.secrecy import with_question
 from bot.language.reader import read
 from bot.language.reading import (
     MAX_OFFERS,
@@ -18,28 +19,19 @@ from bot.language.reading import (
     Unreadable,
 )
 from bot.language.subjects import subject_of
-from bot.model.call import Call, Outcome
-from bot.model.messages import IGNORED, Control, Reply
+from bot.model import shows
+from bot.model.call import Call
+from bot.model.outcome import SILENCE, Note, Outcome, Part, Telling, refused, said
 from bot.model.session import Choice, Question
-from bot.present import controls
-from bot.present.actions import meaning, worded_all
-from bot.present.arithmetic import strike_heading
-from bot.present.explaining import explain_plan, explain_refusal, preview
-from bot.present.overlays import plan_overlay
-from bot.present.posts import lines_of, post_for, refused, scene_of, view_about
 from bot.referee.change import Stage
 from bot.referee.offering import offer
-from bot.scene import Overlay
 from engine import actions as kinds
 from engine.actions import Action
 from engine.planning import Plan, check_no_defence, plan
 from engine.refusal import Refusal
-from engine.remedies import remedies
 from engine.systems.registry import system_of
 from engine.unit import Unit
 from engine.views import actor_view
-
-_CHOICE_BUTTONS = 5
 
 
 class Heard(NamedTuple):
@@ -89,15 +81,15 @@ async def act_on(call: Call, actor: Unit, reading: Reading, *, forced: bool = Fa
         case Declaration():
             return await attempt(call, actor, reading.actions, forced=forced)
         case Inquiry():
-            return preview(call, actor, reading.actions)
+            return said(shows.Preview(actor, reading.actions), about=(actor,))
         case Ambiguity() if len(reading.options) <= MAX_OFFERS:
             return offer(call, actor, reading, forced=forced)
         case Ambiguity():
             return _ask_which(call, actor, reading, forced)
         case Unreadable():
-            return refused(call, reading.refusal, privately=actor.hidden)
+            return refused(reading.refusal, about=(actor,))
         case Chatter():
-            return Outcome(IGNORED)
+            return SILENCE
 
 
 async def attempt(
@@ -109,7 +101,7 @@ async def attempt(
     confirmed: bool = False,
 ) -> Outcome:
     view = actor_view(call.battle, actor)
-    meant = [meaning(action, view) for action in actions]
+    meant = shows.Meaning(view, actions)
     actions = [_named(action, call) for action in actions]
     if actions != [kinds.End()]:
         stamps.check_moment(call)
@@ -117,11 +109,11 @@ async def attempt(
         check_running(call)
         planned = plan(view, actor.id, actions, forced=forced)
     except Refusal as refusal:
-        outcome = _refuse(call, actor, actions, refusal)
+        outcome = _refuse(actor, actions, refusal)
     else:
         risky = (planned.provoked or planned.falls) and not confirmed
-        outcome = _ask_if_sure(call, actor, planned) if risky else await _carry_out(call, planned)
-    return outcome.reporting(actions=meant)
+        outcome = _ask_if_sure(call, actor, planned) if risky else _carry_out(call, planned)
+    return outcome.telling(meant)
 
 
 def check_running(call: Call) -> None:
@@ -137,78 +129,38 @@ def _named(action: Action, call: Call) -> Action:
     return action
 
 
-async def _carry_out(call: Call, planned: Plan) -> Outcome:
+def _carry_out(call: Call, planned: Plan) -> Outcome:
     stage = Stage.of(call)
     stage.undoable = True
-    if not stage.play[planned.unit].hidden:
-        stage.why = explain_plan(call, planned)
+    why = Telling((shows.Ruling(planned),), about=(stage.play[planned.unit],))
     stage.carry_out(planned)
-    return await stage.close()
+    return stage.close().but(why=why)
 
 
-def _refuse(call: Call, actor: Unit, actions: Sequence[Action], refusal: Refusal) -> Outcome:
-    session, words, view = call.session, call.words, actor_view(call.battle, actor)
-    echo = words("action.refused", unit=actor, actions=worded_all(actions, view, words))
-    ways = [] if session.paused else remedies(view, actor, actions)
-    offers = controls.action_buttons(ways, view, words)
-    instead = words("action.instead", way=offers[0].label) if offers else ""
-    text = lines_of(echo, words.refusal(refusal), instead)
-    to = call.user if actor.hidden else None
-    post = post_for(session, text, to=to, offers=offers, secret=actor.hidden)
-    reply = Reply(status="refused", code=refusal.code, posts=(post,))
-    if actor.hidden:
-        return Outcome(reply)
-    return Outcome(reply, session.changed(why=lines_of(echo, explain_refusal(call, refusal))))
+def _refuse(actor: Unit, actions: Sequence[Action], refusal: Refusal) -> Outcome:
+    echo = Note("action.refused", unit=actor, actions=shows.Deeds(actor, actions))
+    why = Telling((echo, shows.Ruling(refusal)), about=(actor,))
+    outcome = said(echo, refusal, shows.Remedies(actor, actions), about=(actor,))
+    return outcome.but(status="refused", code=refusal.code, why=why)
 
 
 def _ask_if_sure(call: Call, actor: Unit, planned: Plan) -> Outcome:
-    words, view = call.words, planned.after
-    actions = tuple(step.action for step in planned.steps)
-    lines = [words("ask.sure", unit=actor, actions=worded_all(actions, view, words))]
-    for strike in planned.provoked:
-        heading = strike_heading(strike, view, view.by_id, words)
-        chance = "" if strike.chance is None else words("strike.chance", chance=strike.chance)
-        lines.append(words("list.gap").join(filter(None, (heading, chance))))
-    if planned.falls:
-        lost = actor.hp - view.by_id[actor.id].hp
-        lines.append(words("ask.fatal_fall" if view.by_id[actor.id].down else "ask.fall", hp=lost))
-    choices = (Choice(label="", actions=actions),)
+    choices = (Choice(label="", actions=tuple(step.action for step in planned.steps)),)
     question = Question(
         kind="confirm", user=call.user, unit=actor.id, choices=choices, forced=planned.forced
     )
-    offers = controls.confirm_controls(words)
-    return _ask(call, actor, question, lines_of(*lines), offers, plan_overlay(planned))
+    return ask(call, question, shows.Risks(actor, planned))
 
 
 def _ask_which(call: Call, actor: Unit, ambiguity: Ambiguity, forced: bool) -> Outcome:
-    words, view = call.words, actor_view(call.battle, actor)
-    choices = tuple(Choice(label=worded_all(o, view, words), actions=o) for o in ambiguity.options)
-    numbered = [(n, words("ask.option", n=n, label=c.label)) for n, c in enumerate(choices, 1)]
-    buttons = [controls.button(label, f"choose {n}") for n, label in numbered]
-    few = len(buttons) < _CHOICE_BUTTONS
-    options = buttons if few else controls.menu(words("control.choose"), buttons)
-    offers: list[Control] = [*options, controls.button(words("control.no"), "no")]
-    text = lines_of(words(f"ambiguity.{ambiguity.about}"), *(label for _, label in numbered))
+    choices = tuple(Choice(label="", actions=option) for option in ambiguity.options)
     question = Question(
         kind="choose", user=call.user, unit=actor.id, choices=choices, forced=forced
     )
-    return _ask(call, actor, question, text, offers, None)
+    options = shows.Choices(actor, ambiguity.options)
+    return ask(call, question, Note(f"ambiguity.{ambiguity.about}"), options)
 
 
-def _ask(
-    call: Call,
-    actor: Unit,
-    question: Question,
-    text: str,
-    offers: list[Control],
-    overlay: Overlay | None,
-) -> Outcome:
-    session = call.session
-    if actor.hidden:
-        session = session.changed(secret_question=question)
-    else:
-        session = session.changed(question=question, shown=session.shown + 1)
-    view, to = view_about(call, actor)
-    scene = scene_of(session, view, overlay) if overlay else None
-    post = post_for(session, text, to=to, scene=scene, offers=offers, secret=actor.hidden)
-    return Outcome(Reply(status="asked", posts=(post,)), session)
+def ask(call: Call, question: Question, *parts: Part) -> Outcome:
+    outcome = said(*parts, about=(call.battle.by_id[question.unit],))
+    return outcome.but(status="asked", session=with_question(call.session, question))

@@ -4,13 +4,14 @@ from bot.formats import shipped
 from bot.formats.values import Fields
 from bot.language.text import fold
 from bot.model.call import Call
+from bot.model.outcome import Note, Part
 from bot.referee.arrivals import check_count, free_names, npc_team
 from bot.referee.sheets import read_sheet_line, template_names, with_saved
 from bot.words import LANGS
 from engine.refusal import Refusal
 
 
-async def spawned_sheets(call: Call) -> tuple[list[Fields], list[str]]:
+async def spawned_sheets(call: Call) -> tuple[list[Fields], list[Part]]:
     """A sheet for each unit, and notes of what was guessed. Any past the last cell gather there."""
     line = await read_sheet_line(call, call.args, several=True)
     copies = line.count or len(line.cells) or 1
@@ -29,7 +30,7 @@ async def spawned_sheets(call: Call) -> tuple[list[Fields], list[str]]:
     for number, each in enumerate(sheets if line.cells else ()):
         each["at"] = line.cells[min(number, len(line.cells) - 1)]
     plain = "template" not in sheet and not saved
-    return sheets, [line.note, call.words("join.no_template", name=base) if plain else ""]
+    return sheets, [line.note, Note("join.no_template", name=base) if plain else ""]
 
 
 def template_name(call: Call, sheet: Fields) -> str:

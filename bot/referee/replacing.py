@@ -8,11 +8,10 @@ from msgspec.structs import replace
 
 from bot.language.accounting import is_filler
 from bot.language.reader import read_answer
-from bot.model.call import Call, Outcome
-from bot.model.messages import Post
+from bot.model import shows
+from bot.model.call import Call
+from bot.model.outcome import Note, Outcome, refused, said
 from bot.model.store import Ask, Asked
-from bot.present.controls import confirm_controls
-from bot.present.posts import lines_of, refused, said, shown
 from engine.refusal import Refusal
 
 CarryOut = Callable[[Call], Awaitable[Outcome]]
@@ -22,7 +21,7 @@ _SECONDS = 3600
 """After this long, a yes is likelier to be about something else."""
 
 
-def ask(call: Call, text: str) -> Outcome:
+def ask(call: Call, what: Note) -> Outcome:
     session = call.open_session
     question = Asked(
         line=call.line,
@@ -31,9 +30,8 @@ def ask(call: Call, text: str) -> Outcome:
         battle=session.id if session else None,
         revision=session.revision if session else None,
     )
-    text = lines_of(text, call.words("replace.how", prefix=call.prefix))
-    post = Post(text=text, controls=tuple(confirm_controls(call.words)), stamp=question.stamp)
-    return changed(shown(post).replying(status="asked"), writes=(Ask(question=question),))
+    outcome = said(what, Note("replace.how", prefix=call.prefix), shows.Confirm(question.stamp))
+    return outcome.but(status="asked", writes=(Ask(question=question),))
 
 
 async def minding_question(call: Call, command: str | None, carry_out: CarryOut) -> Outcome:
@@ -42,7 +40,7 @@ async def minding_question(call: Call, command: str | None, carry_out: CarryOut)
     answer = _answer(call, command) if call.asked else None
     if stamp and stamp.startswith(_STAMP):
         if question is None or question.stamp != stamp:
-            return refused(call, Refusal("not_now", "replace_lapsed"), privately=True)
+            return refused(Refusal("not_now", "replace_lapsed"), to="sender")
         outcome = await _answered(call, question, answer, carry_out)
     elif question is None or answer is None or stamp:
         outcome = await carry_out(call)
@@ -50,9 +48,9 @@ async def minding_question(call: Call, command: str | None, carry_out: CarryOut)
         outcome = later
     else:
         outcome = await _answered(call, question, answer, carry_out)
-    if call.asked is None or outcome.reply.status == "ignored":
+    if call.asked is None or outcome.status == "ignored":
         return outcome
-    return changed(outcome, writes=(Ask(question=None), *outcome.writes))
+    return outcome.but(writes=(Ask(question=None), *outcome.writes))
 
 
 def standing(call: Call) -> Asked | None:
@@ -77,14 +75,14 @@ async def _later_question(call: Call, question: Asked, carry_out: CarryOut) -> O
     if call.open_session is None or call.open_session.revision == question.revision:
         return None
     outcome = await carry_out(call)
-    return outcome if outcome.reply.status in ("ok", "asked") else None
+    return outcome if outcome.status in ("ok", "asked") else None
 
 
 async def _answered(
     call: Call, question: Asked, answer: str | None, carry_out: CarryOut
 ) -> Outcome:
     if answer != "yes":
-        return said(call.words("replace.kept"))
+        return said(Note("replace.kept"))
     files = await call.archive.asked_files()
     message = replace(call.message, text=question.line, files=files, addressed=True, stamp=None)
     return await carry_out(changed(call, message=message, confirmed=True))

@@ -14,8 +14,8 @@ from bot.formats.scenario import load_scenario
 from bot.formats.traits import playbook
 from bot.host.files import is_path, read_file
 from bot.host.signals import leave_stopping_to_parent
+from bot.model import shows
 from bot.model.messages import Progress
-from bot.present.odds import odds_report
 from bot.words import Words
 from engine.ai.playing import sides
 from engine.ai.trial import Result, play_out
@@ -36,8 +36,8 @@ def check_simulable(battle: Battle) -> None:
 
 async def simulate(
     battle: Battle, runs: int, seconds: float, seed: int, words: Words, progress: Progress
-) -> str:
-    """The report on as many of the runs as fit in the time."""
+) -> shows.Odds:
+    """As many of the runs as fit in the time."""
     deadline = time.monotonic() + seconds
     results: list[Result] = []
     # A forked child would inherit the database's threads and locks.
@@ -52,7 +52,7 @@ async def simulate(
         pool.shutdown(wait=False, cancel_futures=True)
     if not results:
         raise Refusal("too_big", "npc.too_slow", seconds=seconds)
-    return odds_report(battle, results, runs, words)
+    return shows.Odds(battle, results, runs)
 
 
 def _give_way() -> None:
@@ -87,7 +87,7 @@ def play_batch(battle: Battle, seed: int, numbers: range, seconds: float) -> lis
 
 async def simulate_scenario(
     scenario: str, runs: int, seconds: int, seed: int | None, words: Words, progress: Progress
-) -> str:
+) -> shows.Odds:
     """For the command line: a file, or a shipped scenario by name."""
     battle = _scenario(scenario, words)
     check_simulable(battle)

@@ -4,21 +4,19 @@ from dataclasses import replace as changed
 
 import bot.commands.everything  # noqa: F401 - Importing a command registers it.
 from bot.access import stamps
-from bot.access.audience import betrays, check_gm, own_turn, touches_secrets, view_of
+from bot.access.authority import check_gm, own_turn, question_for
+from bot.access.secrecy import betrays, touches_secrets
 from bot.commands.gm.timers import tick
-from bot.commands.lookup import after_prefix, find_command, near_commands
-from bot.commands.play.answering import question_for
 from bot.commands.play.rolling import roll_text
-from bot.commands.registry import Command
+from bot.commands.registry import Command, after_prefix, find_command, near_commands
 from bot.language.accounting import is_filler
 from bot.language.reader import read
 from bot.language.reading import Unreadable, is_whole
 from bot.language.strangers import may_be_foreign
-from bot.model.call import CLOCK, Call, Outcome
-from bot.model.messages import IGNORED, Message
+from bot.model.call import CLOCK, Call
+from bot.model.messages import Message
+from bot.model.outcome import SILENCE, Outcome, refused
 from bot.model.session import Session
-from bot.present.posts import refused
-from bot.present.reports import state_report
 from bot.referee import replacing
 from bot.referee.declaring import Heard, declare
 from bot.referee.offering import lapsing
@@ -47,19 +45,12 @@ def concerns(message: Message, session: Session | None, prefix: str) -> bool:
     )
 
 
-async def dispatch(call: Call) -> Outcome:
-    """The outcome, with the battle's state in its reply's data."""
-    outcome = await outcome_of(call)
-    session = outcome.session or call.open_session
-    state = state_report(view_of(session, call.user)) if session and not session.finished else None
-    return outcome.reporting(state=state)
-
-
 async def outcome_of(call: Call) -> Outcome:
+    """Parses one line, checks its sender's authority, and runs its handler."""
     call, command = _parsed(call)
     outcome = await replacing.minding_question(call, command.name if command else None, _carry_out)
     fumbled = command is not None and command.authority == "answer"
-    return outcome if fumbled and outcome.reply.code in _SLIPS else lapsing(call, outcome)
+    return outcome if fumbled and outcome.code in _SLIPS else lapsing(call, outcome)
 
 
 async def _carry_out(call: Call) -> Outcome:
@@ -67,7 +58,13 @@ async def _carry_out(call: Call) -> Outcome:
     try:
         return await minding_requests(call, command, lambda: _route(call, command))
     except Refusal as refusal:
-        return refused(call, refusal, privately=betrays(refusal) or touches_secrets(call))
+        return turned_down(call, refusal)
+
+
+def turned_down(call: Call, refusal: Refusal) -> Outcome:
+    call, _ = _parsed(call)
+    private = betrays(call, refusal) or touches_secrets(call)
+    return refused(refusal, to="sender" if private else "table")
 
 
 def _parsed(call: Call) -> tuple[Call, Command | None]:
@@ -119,7 +116,7 @@ async def _unlisted(call: Call, command: Command | None) -> Outcome:
     word = line.split()[0][:32]
     near = [near for near in near_commands(word) if _could_apply(call, near)][:_SUGGESTIONS]
     if not call.message.addressed and not (session and near):
-        return Outcome(IGNORED)
+        return SILENCE
     names = [call.prefix + near.names(call.words.lang)[0] for near in near]
     reason = "near_command" if near else "unknown_command"
     raise Refusal("not_understood", reason, word=word, near=names, prefix=call.prefix)

@@ -2,16 +2,17 @@
 
 from dataclasses import replace as changed
 
-from bot.access.audience import own_turn
+from bot.access.authority import defender, own_turn, question_for
+from bot.access.secrecy import is_secret
 from bot.access.stamps import check_turn
-from bot.commands.play.answering import defender, question_for
 from bot.commands.play.rolling import roll_text
 from bot.commands.registry import COMMANDS
 from bot.language.places import read_cell
 from bot.language.reader import read, read_answer
 from bot.language.reading import Chatter
-from bot.model.call import Call, Outcome
-from bot.model.messages import IGNORED, UserId
+from bot.model.call import Call
+from bot.model.messages import UserId
+from bot.model.outcome import SILENCE, Outcome
 from bot.model.session import Session
 from bot.referee.declaring import act_on, spoken_for
 from engine.dice.notation import is_bare_roll
@@ -41,24 +42,24 @@ def is_listened_to(session: Session, user: UserId) -> bool:
 async def overhear(call: Call) -> Outcome:
     session, text = call.open_session, call.message.text
     if session is None or not text.strip():
-        return Outcome(IGNORED)
+        return SILENCE
     if is_dice(text, session):
         return roll_text(call, text)
     if not is_listened_to(session, call.user):
-        return Outcome(IGNORED)
+        return SILENCE
     if name := _answer(session, call.user, heard := read_answer(text)):
         return await COMMANDS[name].handler(changed(call, args=str(heard)))
     actor = None if session.battle.defence else own_turn(session, call.user)
     if actor is None:
-        return Outcome(IGNORED)
+        return SILENCE
     try:
         actor = spoken_for(call, text, actor)
     except Refusal:
-        return Outcome(IGNORED)  # It tells of a unit that cannot act now.
+        return SILENCE  # It tells of a unit that cannot act now.
     reading = read(text, actor_view(session.battle, actor), actor, commanded=False)
     if isinstance(reading, Chatter):
-        spoke = not actor.hidden and not _SPEECH_MARKS.isdisjoint(text)
-        return Outcome(IGNORED, session, said=text) if spoke else Outcome(IGNORED)
+        spoke = not _SPEECH_MARKS.isdisjoint(text) and not is_secret(session.battle, actor)
+        return SILENCE.but(session=session, speech=text) if spoke else SILENCE
     check_turn(call)
     return await act_on(call, actor, reading)
 

@@ -1,15 +1,15 @@
 """When a plain yes or no is the answer to a request to join. Every other question comes first."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import replace as changed
 
 from msgspec.structs import replace
 
 from bot.commands.registry import Command
 from bot.commands.setup.admission import ask_which, settle
 from bot.language.reader import read_answer
-from bot.model.call import Call, Outcome
+from bot.model.call import Call
 from bot.model.messages import UserId
+from bot.model.outcome import Outcome
 from bot.model.session import Session
 from bot.referee import replacing
 from engine.refusal import Refusal
@@ -42,7 +42,7 @@ async def minding_requests(
         if refusal.reason not in _UNANSWERED or not _concerned(call):
             raise
     else:
-        if outcome.reply.status != "ignored":
+        if outcome.status != "ignored":
             return _noting_questions(call, outcome)
     return await _answer(call, agreed=word == "yes")
 
@@ -79,9 +79,9 @@ async def _answer(call: Call, *, agreed: bool) -> Outcome:
 def _noting_questions(call: Call, outcome: Outcome) -> Outcome:
     """A late yes to a question that has lapsed must not let anyone in."""
     session = outcome.session or call.session
-    if not call.is_gm or outcome.reply.status not in ("asked", "ok") or outcome.later:
+    if not call.is_gm or outcome.status not in ("asked", "ok") or outcome.later:
         return outcome
-    diverted = outcome.reply.status == "asked" and session.battle.defence == call.battle.defence
+    diverted = outcome.status == "asked" and session.battle.defence == call.battle.defence
     if diverted:
         requests = tuple(replace(request, asked=None) for request in session.requests)
     elif outcome.session or outcome.writes:
@@ -90,4 +90,4 @@ def _noting_questions(call: Call, outcome: Outcome) -> Outcome:
         return outcome
     if requests == session.requests:
         return outcome
-    return changed(outcome, session=session.changed(requests=requests))
+    return outcome.but(session=session.changed(requests=requests))

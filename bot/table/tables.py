@@ -26,12 +26,13 @@ from bot.storage import application, battles, held, parts, replies, retention, s
 from bot.storage.database import Database
 from bot.storage.faults import Fault
 from bot.table import warnings
-from bot.table.dispatch import concerns, dispatch
+from bot.table.clerk import Clerk, Dispatch
+from bot.table.dispatch import concerns
 from bot.table.drawing import Painters
 from bot.table.errors import check_size, excuse
 from bot.table.memory import Memory, place_of
 from bot.table.pacing import Pacer
-from bot.table.pipeline import Clerk, Dispatch
+from bot.table.pipeline import dispatch
 from bot.table.queues import Queues
 from bot.table.throttle import Allowances
 from bot.table.timekeeper import Timekeeper
@@ -138,11 +139,11 @@ class Tables:
                 if not self._admits(message, call.open_session, call.typed_prefix, call.asked):
                     return IGNORED
                 async with self._queues.turn(place_of(message)) as waited:
-                    outcome = await self._clerk.carry_out(message, arrived if waited else None)
-                if outcome.later is None:
-                    return outcome.reply
-                reply = await self._pacer.run(outcome.later(_apart(progress or _keep_quiet)))
-                reply = replace(reply, data=outcome.reply.data | reply.data)
+                    result = await self._clerk.carry_out(message, arrived if waited else None)
+                if result.later is None:
+                    return result.reply
+                reply = await self._pacer.run(result.later(_apart(progress or _keep_quiet)))
+                reply = replace(reply, data=result.reply.data | reply.data)
                 self._memory.note_reply(message, reply)
                 return reply
         except Exception as error:

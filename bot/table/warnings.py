@@ -8,7 +8,7 @@ from bot.model.call import CLOCK
 from bot.model.messages import Message, Post, Reply
 from bot.present.controls import button
 from bot.storage import expiry
-from bot.table.pipeline import Clerk
+from bot.table.clerk import Clerk
 
 _AT_A_TIME = 100
 """Channels, so that a pile of old battles does not hold up the replies to players."""

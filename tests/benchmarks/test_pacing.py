@@ -14,9 +14,9 @@ import pytest_asyncio
 
 from bot import budget
 from bot.commands.registry import COMMANDS
-from bot.model.call import Outcome
+from bot.model.call import Result
 from bot.model.messages import Reply
-from bot.table.dispatch import dispatch
+from bot.table.pipeline import dispatch
 from engine.board.cell import Cell
 from tests.support.duel import DUEL
 from tests.support.largest import BATTLES, SAMPLES, scenario
@@ -40,7 +40,7 @@ class Hall:
 
     async def _dispatch(self, call):
         if call.message.text in _started:
-            return Outcome(Reply(), _started[call.message.text].changed(id=next(_ids), undo=None))
+            return Result(Reply(), _started[call.message.text].changed(id=next(_ids), undo=None))
         outcome = await self._noted(dispatch, call)
         return replace(outcome, later=outcome.later and partial(self._noted, outcome.later))
 

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.model.call import Outcome
+from bot.model.call import Result
 from bot.model.session import Choice, Question
 from bot.model.store import Put
 from bot.storage.faults import Fault
@@ -50,7 +50,7 @@ async def test_the_log_is_oldest_first_and_its_tail_is_public(tally):
 
 async def test_a_line_is_logged_without_a_change(tally):
     await tally.say("new")
-    await tally.do(lambda call: Outcome(saying("7"), log="rolled 7"))
+    await tally.do(lambda call: Result(saying("7"), log="rolled 7"))
     log = await (await tally.archive()).log((await tally.session()).id, last=1)
     assert log[0].text == "rolled 7"
 

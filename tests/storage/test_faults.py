@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from bot.model.call import Outcome
+from bot.model.call import Result
 from bot.model.store import Put
 from bot.storage import database, parts
 from tests.support.tally import Tally, counted, new_session, saving, saying, unit
@@ -112,7 +112,7 @@ async def test_an_unexpected_error_is_logged_under_the_id_that_the_user_gets(tab
 async def test_an_error_while_saving_takes_back_the_whole_revision(table):
     unsavable = saying("x")
     unsavable.data["x"] = object()
-    heard = await table.do(lambda call: Outcome(unsavable, counted(call.session)), id="1")
+    heard = await table.do(lambda call: Result(unsavable, counted(call.session)), id="1")
     assert "Sorry" in heard.text
     assert (await table.say("show")).text == "0"
     assert table.count("revisions") == 2

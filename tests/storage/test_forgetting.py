@@ -3,7 +3,7 @@ import zlib
 
 import pytest
 
-from bot.model.call import Outcome
+from bot.model.call import Result
 from bot.model.store import Forget, Put, PutImage
 from bot.storage import forgetting
 from bot.storage.faults import Fault
@@ -23,7 +23,7 @@ def opening(call):
 
 
 def speaking(call):
-    return Outcome(
+    return Result(
         saying("Dan says my own words"),
         session=counted(call.session).changed(undoable_by=DAN, why="my own words"),
         said="my own words",
@@ -91,7 +91,7 @@ async def test_a_failure_at_the_last_moment_leaves_everything_as_it_was(played, 
 
 async def test_two_who_leave_together_do_not_bring_each_other_back(played):
     async def leave(call):
-        return Outcome(saying("done"), writes=(Forget(user=call.user),))
+        return Result(saying("done"), writes=(Forget(user=call.user),))
 
     played.commands["leave"] = leave
     await asyncio.gather(*(played.say("leave", user, channel=user) for user in (DAN, "eve")))
@@ -128,7 +128,7 @@ async def test_play_goes_on_while_a_long_history_is_rewritten(played, monkeypatc
         await played_meanwhile.wait()
         return erasure
 
-    monkeypatch.setattr("bot.table.pipeline.erase_history", slowly)
+    monkeypatch.setattr("bot.table.clerk.erase_history", slowly)
     forgetting_dan = asyncio.create_task(played.write(Forget(user=DAN), user=DAN, channel="dm"))
     for _ in range(3):
         await played.say("add")

@@ -1,6 +1,6 @@
 """Replies written by a test, for trying an adapter apart from the commands."""
 
-from bot.model.call import Outcome
+from bot.model.call import Result
 from bot.model.messages import Reply
 from tests.support.tally import counted, new_session, saving
 
@@ -21,7 +21,7 @@ class Script:
 
     def reply(self, text, *posts, **fields):
         async def answer(call):
-            return Outcome(Reply(posts=posts, **fields))
+            return Result(Reply(posts=posts, **fields))
 
         self.on(text, answer)
 

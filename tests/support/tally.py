@@ -5,7 +5,7 @@ import sqlite3
 from contextlib import closing
 
 from bot.formats.shipped import ruleset
-from bot.model.call import Outcome
+from bot.model.call import Result
 from bot.model.messages import Post, Reply
 from bot.model.session import Session, Settings
 from bot.scene import Scene
@@ -43,7 +43,7 @@ def saying(text, scene=None):
 
 def saving(session, **fields):
     reply = saying(session.battle.round, Scene(battle=session.battle))
-    return Outcome(reply, session=session, **fields)
+    return Result(reply, session=session, **fields)
 
 
 class Tally(Chat):
@@ -63,12 +63,12 @@ class Tally(Chat):
                 case "add":
                     return saving(counted(call.session), log="added")
                 case "show":
-                    return Outcome(saying(call.battle.round))
+                    return Result(saying(call.battle.round))
                 case "roll":
-                    return Outcome(saying(call.dice.roll(10_000)))
+                    return Result(saying(call.dice.roll(10_000)))
         except Refusal as refusal:
-            return Outcome(Reply(status="refused", code=refusal.code))
-        return Outcome(Reply(status="ignored"))
+            return Result(Reply(status="refused", code=refusal.code))
+        return Result(Reply(status="ignored"))
 
     async def do(self, outcome_of, user="gm", **fields):
         """Runs one command, whose outcome is `outcome_of(call)`."""
@@ -80,12 +80,12 @@ class Tally(Chat):
         return await self.say("once", user, **fields)
 
     async def write(self, *writes, **fields):
-        return await self.do(lambda call: Outcome(saying("done"), writes=writes), **fields)
+        return await self.do(lambda call: Result(saying("done"), writes=writes), **fields)
 
     async def call(self, **fields):
         """What a command would be given."""
         calls = []
-        await self.do(lambda call: calls.append(call) or Outcome(saying("seen")), **fields)
+        await self.do(lambda call: calls.append(call) or Result(saying("seen")), **fields)
         return calls[0]
 
     async def archive(self, **fields):

@@ -4,7 +4,7 @@ import random
 
 from msgspec.structs import asdict
 
-from bot.access.audience import secret_turn
+from bot.access.authority import secret_turn
 from bot.commands.registry import COMMANDS
 from tests.support.scenarios import BOW, SPELL, SWORD, alice, bob, goblin, scenario
 

@@ -3,8 +3,8 @@
 import pytest
 
 from bot import budget
-from bot.commands.gm import npcs
-from bot.table.dispatch import dispatch
+from bot.referee import npcs
+from bot.table.pipeline import dispatch
 from tests.support.duel import DUEL
 from tests.support.table import Chat
 

@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from bot.model.call import Outcome
+from bot.model.call import Result
 from bot.model.messages import Message
 from bot.table import memory
 from tests.support.tally import Tally, counted, saving, saying
@@ -60,7 +60,7 @@ async def test_slow_work_runs_outside_the_queue_and_reports_progress(tally):
         return saying((await tally.say("add")).text)
 
     async def simulate(call):
-        return Outcome(saying("soon"), later=later)
+        return Result(saying("soon"), later=later)
 
     async def progress(text):
         reports.append(text)

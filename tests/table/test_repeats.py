@@ -1,6 +1,6 @@
 import asyncio
 
-from bot.model.call import Outcome
+from bot.model.call import Result
 from bot.model.messages import Button, File, Menu, Post, Reply
 from bot.scene import Overlay, Scene
 from engine.board.cell import Cell
@@ -47,7 +47,7 @@ async def test_an_unsent_reply_is_whole_after_a_restart(tally):
         Post(text="hush", to="gm", files=(File(name="log.txt", data=b"\xff\x00"),)),
     )
     reply = Reply(status="asked", posts=posts, data={"dice": "7"})
-    await tally.do(lambda call: Outcome(reply, call.session), user="alice", id="2")
+    await tally.do(lambda call: Result(reply, call.session), user="alice", id="2")
     await tally.restart()
     assert await tally.tables.unsent(lambda server: server != "server") == []
     [(message, found)] = await tally.tables.unsent(everywhere)

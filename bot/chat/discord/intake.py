@@ -12,8 +12,7 @@ from bot.chat.discord.delivery import Courier
 from bot.chat.discord.places import Place
 from bot.chat.discord.progress import Notice, Progress, quietly
 from bot.chat.discord.reading import Arrival
-from bot.commands.lookup import after_prefix, find_command
-from bot.commands.registry import Command
+from bot.commands.registry import Command, after_prefix, find_command
 from bot.model.messages import IGNORED, Message, Reply
 from bot.table.errors import excuse
 from bot.table.queues import Queues

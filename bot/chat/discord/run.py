@@ -17,7 +17,7 @@ from bot.chat.discord.routes import NETWORK_ERRORS, SEND_ERRORS, describe
 from bot.host.config import Config
 from bot.host.signals import STOP_SIGNALS
 from bot.storage.faults import Fault
-from bot.table.dispatch import outcome_of
+from bot.table.pipeline import result_of
 from bot.table.tables import Tables
 from bot.words import Words
 
@@ -59,7 +59,7 @@ async def serve(config: Config, words: Words, stop: asyncio.Event) -> int:
         throttle=config.throttle,
         drawing_processes=config.drawing_processes,
         stall=_STALL_SECONDS,
-        dispatch=outcome_of,  # Nothing here reads a report of the state.
+        dispatch=result_of,  # Nothing here reads a report of the state.
     ) as tables:
         return await _stay_connected(config, tables, words, stop)
 

@@ -2,22 +2,24 @@
 
 import re
 
-from bot.access.audience import channel_view, display_names, leading_unit, named_unit, named_user
+from bot.access.authority import display_names, leading_unit, named_unit, named_user
+from bot.access.secrecy import is_secret
 from bot.commands import completion
 from bot.commands.completion import UNIT
 from bot.commands.registry import Param, command
 from bot.formats import fields
 from bot.formats.sheet import team
 from bot.formats.text import narrow
+from bot.formats.topics import worded_value
 from bot.formats.vocabulary import name_of
 from bot.language.accounting import misused, nothing_more, unused
 from bot.language.keywords import keyword, take_keywords, without_particles, word_and_value
 from bot.language.names import is_reserved
 from bot.language.places import read_cell
 from bot.language.quoting import unquoted
-from bot.model.call import Call, Outcome
-from bot.present.topics import worded_value
-from bot.present.units import team_name
+from bot.model import shows
+from bot.model.call import Call
+from bot.model.outcome import Note, Outcome, Part
 from bot.referee.change import Stage
 from bot.referee.sides import keep_side
 from engine import corrections
@@ -43,22 +45,21 @@ async def set_field(call: Call) -> Outcome:
         after = unit.changed(player=None if keyword(value, "none") else named_user(call, value))
     else:
         # A hidden unit gives way to a visible one's new name, place or size.
-        known = call.battle if unit.hidden or key in _LINKS else public_view(call.battle)
+        whole = key in _LINKS or is_secret(call.battle, unit)
+        known = call.battle if whole else public_view(call.battle)
         after = fields.set_field(unit, word, value, known)
     if after.name != unit.name and is_reserved(after.name):
         raise Refusal("not_understood", "reserved_name", name=after.name)
     facts = {"unit": unit, "field": name_of(key, call.words.lang)}
-    told = call.words("correct.set", value=_new_value(stage, after, key) or value, **facts)
-    if unit.hidden or not _is_secret(call, after, key):
-        stage.tell(told, unit)
-    else:
-        stage.tell(told, secret=True)
-        stage.tell(call.words("correct.set_unseen", **facts))
+    told = Note("correct.set", value=_new_value(stage, after, key) or value, **facts)
+    other = call.battle.by_id.get(fields.field_value(after, key)) if key in _LINKS else None
+    about = (unit, other) if other else (unit,)
+    stage.tell(told, *about, figures=key in _BANDED, cover=Note("correct.set_unseen", **facts))
     corrections.amend(stage.play, after)
     keep_side(stage.play, call.battle)
-    if key == "initiative" and not unit.hidden:
-        stage.tell_order()
-    return await stage.close()
+    if key == "initiative":
+        stage.tell_order(unit)
+    return stage.close()
 
 
 def _field_and_value(call: Call, text: str) -> tuple[str, str]:
@@ -73,13 +74,13 @@ def _field_and_value(call: Call, text: str) -> tuple[str, str]:
     return word, f"={value}" if sets and _SIGNED.fullmatch(narrow(value)) else unquoted(value)
 
 
-def _new_value(stage: Stage, after: Unit, key: str) -> str:
+def _new_value(stage: Stage, after: Unit, key: str) -> Part:
     """In the table's words. Empty where what was typed says it best."""
     new, words = fields.field_value(after, key), stage.words
     if key == "player" and new:
         return display_names(stage.session, [new])[0]
     if key == "team":
-        return team_name(new, words)
+        return shows.Team(new)
     if key in ("statuses", "tags"):
         return words.show([worded_value(each, words) for each in new])
     if key == "move" and isinstance(new, str):
@@ -87,14 +88,6 @@ def _new_value(stage: Stage, after: Unit, key: str) -> str:
     figure = isinstance(new, int | float) and key not in _LINKS
     named = new and key in ("facing", "size", "mode", "trait")
     return worded_value(new, words) if figure or named else ""
-
-
-def _is_secret(call: Call, after: Unit, key: str) -> bool:
-    """Whether a visible unit's new value is a banded figure, or names a hidden unit."""
-    if key in _LINKS:
-        other = call.battle.by_id.get(fields.field_value(after, key))
-        return other is not None and other.hidden
-    return key in _BANDED and channel_view(call.battle).by_id[after.id].veiled
 
 
 @command("place", "gm", UNIT, Param("cell"))
@@ -105,32 +98,32 @@ async def place(call: Call) -> Outcome:
         raise misused(rest, Refusal("not_understood", "place_how", prefix=call.prefix))
     stage = Stage.of(call)
     corrections.place(stage.play, unit.id, cell)
-    return await stage.close()
+    return stage.close()
 
 
 @command("remove", "gm", UNIT)
 async def remove(call: Call) -> Outcome:
     unit, stage = _given_unit(call), Stage.of(call)
-    stage.tell(call.words("correct.removed", unit=unit), unit)
+    stage.tell(Note("correct.removed", unit=unit), unit)
     corrections.remove(stage.play, unit.id)
-    return await stage.close()
+    return stage.close()
 
 
 @command("hide", "gm", UNIT)
 async def hide(call: Call) -> Outcome:
     unit, stage = _given_unit(call), Stage.of(call)
-    stage.tell(call.words("correct.hidden", unit=unit), unit)
+    stage.tell(Note("correct.hidden", unit=unit), unit)
     corrections.hide(stage.play, unit.id)
-    return await stage.close()
+    return stage.close()
 
 
 @command("reveal", "gm", UNIT)
 async def reveal(call: Call) -> Outcome:
     unit, stage = _given_unit(call), Stage.of(call)
-    if not unit.hidden:
+    if not is_secret(call.battle, unit):
         raise Refusal("not_now", "not_hidden", unit=unit)
     stage.play.reveal(unit.id)
-    return await stage.close()
+    return stage.close()
 
 
 def _given_unit(call: Call) -> Unit:
@@ -147,12 +140,11 @@ async def swap(call: Call) -> Outcome:
     if first.initiative is None or second.initiative is None:
         raise Refusal("not_now", "no_initiative")
     stage = Stage.of(call)
-    text = call.words("correct.swapped", unit=first, other=second)
-    stage.tell(text, first, secret=second.hidden)
+    text = Note("correct.swapped", unit=first, other=second)
+    stage.tell(text, first, second)
     corrections.swap_initiative(stage.play, first.id, second.id)
-    if not (first.hidden and second.hidden):
-        stage.tell_order()
-    return await stage.close()
+    stage.tell_order(first, second)
+    return stage.close()
 
 
 @command("ally", "gm", Param("teams"))
@@ -170,6 +162,6 @@ async def ally(call: Call) -> Outcome:
     joined = (*(group for group in old if not set(group) <= set(teams)), teams)[-_ALLIED:]
     stage = Stage.of(call)
     stage.play.change(alliances=tuple(g for g in left if len(g) > 1) if parting else joined)
-    names = [team_name(each, call.words) for each in teams]
-    stage.tell(call.words("correct.parted" if parting else "correct.allied", teams=names))
-    return await stage.close()
+    names = [shows.Team(each) for each in teams]
+    stage.tell(Note("correct.parted" if parting else "correct.allied", teams=names))
+    return stage.close()

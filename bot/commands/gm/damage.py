@@ -1,6 +1,7 @@
 """Damage and effects that the GM deals by decree."""
 
-from bot.access.audience import leading_unit
+from bot.access.authority import leading_unit
+from bot.access.secrecy import is_secret
 from bot.commands.completion import UNIT
 from bot.commands.registry import Param, command
 from bot.formats.vocabulary import find
@@ -8,8 +9,9 @@ from bot.language.accounting import unused
 from bot.language.effects import read_effect
 from bot.language.keywords import keyword, take_keywords, without_particles
 from bot.language.text import fold
-from bot.model.call import Call, Outcome
-from bot.present.units import conditions_of
+from bot.model import shows
+from bot.model.call import Call
+from bot.model.outcome import Note, Outcome
 from bot.referee.change import Stage
 from engine import corrections
 from engine.combat import harm
@@ -18,7 +20,6 @@ from engine.refusal import Refusal
 from engine.strike import Term
 from engine.turns import effects
 from engine.unit import Effect, Stat, Status, Unit
-from engine.views import gm_view
 
 _ARMOUR: tuple[Stat, ...] = ("armour", "blessing")
 
@@ -31,7 +32,8 @@ async def damage(call: Call) -> Outcome:
     amount = without_particles(amount)
     if not amount:
         raise Refusal("not_understood", "damage_how", prefix=call.prefix)
-    rolled, stage = parse_sum(amount).roll(call.dice, secret=unit.hidden), Stage.of(call)
+    rolled = parse_sum(amount).roll(call.dice, secret=is_secret(call.battle, unit))
+    stage = Stage.of(call)
     if rolled.value < 0:
         if flags:
             raise unused(" ".join(word for word in rest.split() if keyword(word, "armour")))
@@ -42,7 +44,7 @@ async def damage(call: Call) -> Outcome:
         )
         harm.hurt(stage.play, unit.id, rolled.value, terms, shown=rolled.shown)
     corrections.resume(stage.play)
-    return await stage.close()
+    return stage.close()
 
 
 @command("effect", "gm", UNIT, Param("effect"))
@@ -55,7 +57,7 @@ async def effect(call: Call) -> Outcome:
         _lift(stage, unit, name)
     else:
         _give(stage, unit, read_effect(rest))
-    return await stage.close()
+    return stage.close()
 
 
 def _give(stage: Stage, unit: Unit, given: Effect) -> None:
@@ -72,7 +74,7 @@ def _give(stage: Stage, unit: Unit, given: Effect) -> None:
 def _lift(stage: Stage, unit: Unit, name: str) -> None:
     named, statuses = _named(unit, name)
     if not named and not statuses:
-        names = conditions_of(unit, gm_view(stage.play.battle), stage.words) or ["-"]
+        names = shows.Conditions(unit)
         raise Refusal("not_understood", "no_such_effect", unit=unit, name=name[:32], names=names)
     effects.lift(stage.play, unit.id, named)
     for status in statuses:
@@ -82,7 +84,7 @@ def _lift(stage: Stage, unit: Unit, name: str) -> None:
 
 
 def _tell(stage: Stage, key: str, unit: Unit, status: Status) -> None:
-    stage.tell(stage.words(key, unit=unit, effect=stage.words(f"status.{status}")), unit)
+    stage.tell(Note(key, unit=unit, effect=Note(f"status.{status}")), unit)
 
 
 def _named(unit: Unit, name: str) -> tuple[list[Effect], list[Status]]:

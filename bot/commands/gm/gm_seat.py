@@ -1,12 +1,12 @@
 """The GM's seat."""
 
-from bot.access.audience import display_names, gm_only, named_user, with_names
+from bot.access.authority import display_names, gm_only, named_user, with_names
 from bot.commands import completion
 from bot.commands.registry import Param, command
 from bot.language.accounting import at_most_one
 from bot.language.keywords import keyword, take_keywords
-from bot.model.call import Call, Outcome
-from bot.present.posts import said
+from bot.model.call import Call
+from bot.model.outcome import Note, Outcome, said
 from engine.refusal import Refusal
 
 _CHANGES = completion.worded("keyword.shown.only", "keyword.shown.remove")
@@ -31,7 +31,7 @@ async def gm(call: Call) -> Outcome:
         gms = tuple(other for other in gms if other != user)
     if not gms:
         raise Refusal("not_now", "last_gm")
-    text = call.words("open.gms", gms=display_names(session, gms))
+    text = Note("open.gms", gms=display_names(session, gms))
     if gms == session.gms:
         return said(text)
-    return Outcome(said(text).reply, session.changed(gms=gms, secret_question=None), log=text)
+    return said(text, logged=True).but(session=session.changed(gms=gms, secret_question=None))

@@ -2,9 +2,10 @@
 
 from bot.commands.registry import Param, command
 from bot.language.keywords import whole_number
-from bot.model.call import Call, Outcome
-from bot.model.messages import Progress, Reply
-from bot.present.posts import refused, said
+from bot.model import shows
+from bot.model.call import Call
+from bot.model.messages import Progress
+from bot.model.outcome import Outcome, refused, said
 from bot.referee.simulation import check_simulable, simulate
 from engine.refusal import Refusal
 
@@ -23,19 +24,19 @@ async def simulate_battle(call: Call) -> Outcome:
     try:
         check_simulable(call.battle)
     except Refusal as refusal:
-        return refused(call, refusal, privately=True)
+        return refused(refusal, to="sender")
     seed = call.dice.with_faces(()).roll(2**32, secret=True)
 
-    async def later(progress: Progress) -> Reply:
+    async def later(progress: Progress) -> Outcome:
         try:
-            return said(await _in_turn(call, runs, seed, progress), to=call.user).reply
+            return said(await _in_turn(call, runs, seed, progress), to="sender")
         except Refusal as refusal:
-            return refused(call, refusal, privately=True).reply
+            return refused(refusal, to="sender")
 
-    return Outcome(Reply(), later=later)
+    return Outcome(later=later)
 
 
-async def _in_turn(call: Call, runs: int, seed: int, progress: Progress) -> str:
+async def _in_turn(call: Call, runs: int, seed: int, progress: Progress) -> shows.Odds:
     server = call.message.server
     if server in _running or len(_running) >= AT_ONCE:
         raise Refusal("not_now", "npc.simulator_busy", seconds=SECONDS)

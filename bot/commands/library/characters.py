@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from dataclasses import replace as changed
 from functools import partial
 
 import msgspec
@@ -19,19 +18,16 @@ from bot.formats.values import Fields
 from bot.formats.vocabulary import name_of
 from bot.language.accounting import nothing_more
 from bot.language.keywords import keyword
-from bot.language.quoting import quoted, unquoted, words_of
+from bot.language.quoting import unquoted, words_of
 from bot.language.text import fold
-from bot.model.call import Call, Outcome
-from bot.model.messages import Control, Field, Form, Post
+from bot.model import shows
+from bot.model.call import Call
+from bot.model.outcome import Note, Outcome, Part, said
 from bot.model.store import Write
-from bot.present import controls
-from bot.present.posts import lines_of, said, shown
-from bot.present.units import hp_of, stat_lines
 from bot.referee import replacing, shelves
 from bot.referee.sheets import read_fields, read_sheet_line, rules_here, template_of
 from bot.referee.uploads import image_writes, in_line, is_pasted, note_lines, read_upload
 from engine.refusal import Refusal
-from engine.systems.registry import system_of
 from engine.views import gm_view
 
 _ACTIONS = ("new", "edit", "remove", "import", "portrait", "list")
@@ -122,11 +118,11 @@ async def _write(call: Call, given: Fields, note: str, old: Fields | None = None
         if await shelves.stored_name(call, "character", sheet["name"]):
             raise Refusal("not_understood", "name_taken", name=sheet["name"])
         writes.append(shelves.removal(call, "character", await _stored(call, old["name"])))
-    outcome = _sheet(call, sheet, lines_of(call.words("char.saved", name=sheet["name"]), note))
+    outcome = _sheet(call, sheet, Note("char.saved", name=sheet["name"]), note)
     overwrites = old and (meant_as_new or "template" in given)
     if overwrites and (question := await _asking_first(call, [sheet])):
         return question
-    return changed(outcome, writes=(*writes, *await _keep(call, [sheet])))
+    return outcome.but(writes=(*writes, *await _keep(call, [sheet])))
 
 
 async def _asking_first(call: Call, sheets: list[Fields]) -> Outcome | None:
@@ -136,7 +132,7 @@ async def _asking_first(call: Call, sheets: list[Fields]) -> Outcome | None:
         old = await shelves.take(call, "character", sheet["name"])
         if old is not None and old != msgspec.json.encode(sheet):
             lost.append(sheet["name"])
-    return replacing.ask(call, call.words("replace.characters", names=lost[:30])) if lost else None
+    return replacing.ask(call, Note("replace.characters", names=lost[:30])) if lost else None
 
 
 def _portable(sheet: Fields) -> Fields:
@@ -168,9 +164,9 @@ async def _import(call: Call, text: str) -> Outcome:
         raise Refusal("bad_file", "character_twice", name=twice)
     if question := await _asking_first(call, sheets):
         return question
-    heading = call.words("char.imported", names=names, prefix=call.prefix)
+    heading = Note("char.imported", names=names, prefix=call.prefix)
     writes = (*image_writes(imported.images), *await _keep(call, sheets))
-    return changed(said(lines_of(heading, *note_lines(call, imported))), writes=writes)
+    return said(heading, *note_lines(call, imported)).but(writes=writes)
 
 
 async def _stored(call: Call, name: str) -> str:
@@ -181,39 +177,20 @@ async def _stored(call: Call, name: str) -> str:
 
 async def _remove(call: Call, name: str) -> Outcome:
     stored = await _stored(call, name)
-    outcome = said(call.words("char.deleted", name=stored))
-    return changed(outcome, writes=(shelves.removal(call, "character", stored),))
+    outcome = said(Note("char.deleted", name=stored))
+    return outcome.but(writes=(shelves.removal(call, "character", stored),))
 
 
 async def _roster(call: Call) -> Outcome:
-    words, names = call.words, await shelves.names_on(call, "character")
-    text = words("char.list", names=names) if names else words("char.none")
-    joins = [controls.button(name, f"join {quoted(name)}") for name in names if call.open_session]
-    offers = (*controls.menu(words("char.join"), joins), _form(call))
-    return shown(Post(text=lines_of(text, words("char.how", prefix=call.prefix)), controls=offers))
+    names = await shelves.names_on(call, "character")
+    listed = Note("char.list", names=names) if names else Note("char.none")
+    return said(listed, Note("char.how", prefix=call.prefix), shows.Roster(names))
 
 
-def _form(call: Call) -> Control:
-    words = call.words
-    fields = (
-        Field(key="name", label=words("char.form.name"), required=True),
-        Field(key="template", label=words("char.form.template")),
-        Field(key="weapons", label=words("char.form.weapons")),
-        Field(key="nicknames", label=words("char.form.nicknames")),
-        Field(key="more", label=words("char.form.more")),
-    )
-    return Form(label=words("char.form.title"), command="char form", fields=fields)
-
-
-def _sheet(call: Call, sheet: Fields, heading: str = "") -> Outcome:
+def _sheet(call: Call, sheet: Fields, *heading: Part) -> Outcome:
     """Building the unit also checks the sheet."""
-    rules, words = rules_here(call), call.words
-    unit = build_unit(sheet, rules, words.lang)
-    alone = gm_view(catalog.arena(shipped.DEFAULT_ARENA, words.lang, rules)).changed(units=(unit,))
-    notes = [*unit.nicknames, *([words("char.has_portrait")] if unit.portrait else [])]
-    pools = [hp_of(unit, alone, words)]
-    if system_of(rules).turns.counts_ap:
-        pools.append(f"{words('stat.ap')} {unit.ap}")
-    title = words("list.gap").join(filter(None, [unit.name, *pools, words.show(notes)]))
-    join = words("char.to_join", name=unit.name, prefix=call.prefix)
-    return said(lines_of(heading, title, *stat_lines(unit, alone, words), join))
+    rules, lang = rules_here(call), call.words.lang
+    unit = build_unit(sheet, rules, lang)
+    alone = gm_view(catalog.arena(shipped.DEFAULT_ARENA, lang, rules)).changed(units=(unit,))
+    join = Note("char.to_join", name=unit.name, prefix=call.prefix)
+    return said(*heading, shows.Character(alone), join)

@@ -3,17 +3,19 @@
 import re
 import time
 
-from bot.access.audience import channel_view, named_unit, own_units, view_of
+from bot.access.authority import named_unit, own_units
+from bot.access.secrecy import audience_about, channel_view, view_of
 from bot.commands import completion
 from bot.commands.completion import ANY_UNIT
 from bot.commands.registry import Param, command
 from bot.language.accounting import misused, nothing_more
 from bot.language.names import find_unit, match_units
 from bot.language.places import read_cell
-from bot.model.call import Call, Outcome
-from bot.present.posts import lines_of, post_for, scene_of, shown, view_about
+from bot.model import shows
+from bot.model.call import Call
+from bot.model.outcome import Note, Outcome, Part, said
 from bot.scene import Overlay
-from bot.words import LANGS, Words, words_for
+from bot.words import LANGS, words_for
 from engine import limits
 from engine.ai.distances import Goal, Ways, board_distance, place_of, sight_distance
 from engine.ai.threat import threat_zone
@@ -35,8 +37,8 @@ _LONGEST_PAIR = 3 * limits.NAME_LENGTH
 
 @command("threat", "anyone", ANY_UNIT)
 async def threat(call: Call) -> Outcome:
-    unit, words = named_unit(call, call.args) if call.args else _own_or_current(call), call.words
-    view, to = view_about(call, unit)
+    unit = named_unit(call, call.args) if call.args else _own_or_current(call)
+    view = audience_about(call.session, call.user, unit).view
     deadline, cut_short = time.monotonic() + _THREAT_SECONDS, False
 
     def late() -> bool:
@@ -46,9 +48,9 @@ async def threat(call: Call) -> Outcome:
 
     zone = threat_zone(view, view.by_id[unit.id], late)
     key = "threat.inside" if unit.at in zone else "threat.outside" if zone else "threat.none"
-    text = lines_of(words(key, unit=unit, cell=unit.at), words("threat.cut") * cut_short)
-    scene = scene_of(call.session, view, Overlay(focus=unit.id, threat=tuple(in_order(zone))))
-    return shown(post_for(call.session, text, to=to, scene=scene))
+    picture = shows.Picture(Overlay(focus=unit.id, threat=tuple(in_order(zone))))
+    caveat = Note("threat.cut") if cut_short else ""
+    return said(Note(key, unit=unit, cell=unit.at), caveat, picture, about=(unit,))
 
 
 def _own_or_current(call: Call) -> Unit:
@@ -70,16 +72,14 @@ def _own_or_current(call: Call) -> Unit:
 )
 async def measure(call: Call) -> Outcome:
     ends = _ends(call)
-    secret = any(isinstance(end, Unit) and end.hidden for end in ends)
-    view = view_of(call.session, call.user) if secret else channel_view(call.battle)
+    view = audience_about(call.session, call.user, *ends).view
     start, goal = (view.by_id[end.id] if isinstance(end, Unit) else end for end in ends)
     for cell in map(place_of, ends):
         if cell not in view.board:
             raise off_board(view, cell)
-    text, path = _measured(view, start, goal, call.words)
+    notes, path = _measured(view, start, goal)
     overlay = Overlay(focus=start.id if isinstance(start, Unit) else None, path=path)
-    scene = scene_of(call.session, view, overlay)
-    return shown(post_for(call.session, text, to=call.user if secret else None, scene=scene))
+    return said(*notes, shows.Picture(overlay), about=ends)
 
 
 def _ends(call: Call) -> tuple[Goal, Goal]:
@@ -121,7 +121,7 @@ def _bare(text: str) -> str:
     return re.sub(rf"^{edge}|{edge}$", "", text, flags=re.IGNORECASE)
 
 
-def _measured(view: View, start: Goal, goal: Goal, words: Words) -> tuple[str, tuple[Cell, ...]]:
+def _measured(view: View, start: Goal, goal: Goal) -> tuple[list[Part], tuple[Cell, ...]]:
     """The answer, and the path of the walk."""
     walker, other = _standing_at(start, -1), _standing_at(goal, -2)
     if not isinstance(start, Unit):
@@ -134,32 +134,32 @@ def _measured(view: View, start: Goal, goal: Goal, words: Words) -> tuple[str, t
     seen = "clear" if sight.clear else "murky" if sight.blocker is None else "blocked"
     five = {
         "board": board_distance(view, here, there),
-        "move": _cells(ways.distance("move", goal), words),
-        "terrain": _cells(ways.distance("terrain", goal), words),
-        "detour": _cells(ways.distance("detour", goal), words),
-        "sight": _cells(_half_steps(sight_distance(view, walker, goal)), words),
+        "move": _cells(ways.distance("move", goal)),
+        "terrain": _cells(ways.distance("terrain", goal)),
+        "detour": _cells(ways.distance("detour", goal)),
+        "sight": _cells(_half_steps(sight_distance(view, walker, goal))),
     }
-    text = lines_of(
-        words("measure.heading", start=start, goal=goal),
-        words("measure.straight", span=_span(view, distance(view, here, there), words)),
-        _height(view, start, goal, words),
-        words("measure.walking", span=_span(view, walk.cost / STEP, words))
+    notes: list[Part] = [
+        Note("measure.heading", start=start, goal=goal),
+        Note("measure.straight", span=_span(view, distance(view, here, there))),
+        _height(view, start, goal),
+        Note("measure.walking", span=_span(view, walk.cost / STEP))
         if walk
-        else words("measure.no_way"),
-        words(f"measure.sight.{seen}", blocker=sight.blocker),
-        words("measure.five", **five),
-    )
-    return text, tuple(map(view.board.cell, walk.cells())) if walk else ()
+        else Note("measure.no_way"),
+        Note(f"measure.sight.{seen}", blocker=sight.blocker),
+        Note("measure.five", **five),
+    ]
+    return notes, tuple(map(view.board.cell, walk.cells())) if walk else ()
 
 
-def _height(view: View, start: Goal, goal: Goal, words: Words) -> str:
+def _height(view: View, start: Goal, goal: Goal) -> Part:
     """Empty on the level. In feet on a table that is measured in them."""
     lower, higher = sorted((start, goal), key=lambda end: _metres_up(view, end))
     metres = _metres_up(view, higher) - _metres_up(view, lower)
     feet = view.options.cell_length.endswith("ft")
     length, unit = (round(metres / _FOOT, 1), "ft") if feet else (metres, "m")
     facts = {"higher": higher, "lower": lower, "length": float(length), "unit": unit}
-    return words("measure.height", **facts) if metres else ""
+    return Note("measure.height", **facts) if metres else ""
 
 
 def _metres_up(view: View, end: Goal) -> float:
@@ -176,14 +176,14 @@ def _half_steps(cells: int | None) -> int | None:
     return None if cells is None else cells * STEP
 
 
-def _cells(half_steps: int | None, words: Words) -> str:
-    return words("measure.unmeasurable") if half_steps is None else words.show(half_steps / STEP)
+def _cells(half_steps: int | None) -> Note | float:
+    return Note("measure.unmeasurable") if half_steps is None else half_steps / STEP
 
 
-def _span(view: View, cells: float, words: Words) -> str:
+def _span(view: View, cells: float) -> Note:
     cell = parse_length(view.options.cell_length)
-    count = words("measure.cells", cells=float(cells))
+    count = Note("measure.cells", cells=float(cells))
     if cell is None or cell.metres is None:
         return count
     length = float(cell.amount) * cells
-    return words("measure.with_length", cells=count, length=length, unit=cell.unit)
+    return Note("measure.with_length", cells=count, length=length, unit=cell.unit)

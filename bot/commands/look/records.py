@@ -1,22 +1,20 @@
 """A battle's record: its recent events, the whole of it as text, and an animation."""
 
 import re
-from datetime import UTC, datetime
 from itertools import pairwise
 
-from bot.access.audience import channel_view, display_names, gm_only
+from bot.access.authority import gm_only
+from bot.access.secrecy import channel_view
 from bot.commands import completion
 from bot.commands.look.history import numbered_battle
-from bot.commands.look.rulebook import options_in_force
 from bot.commands.registry import Param, command
 from bot.language.keywords import keyword, take_keywords, whole_number
-from bot.model.call import CLOCK, Call, Outcome
-from bot.model.messages import File, Post, Progress, Reply
+from bot.model import shows
+from bot.model.call import Call
+from bot.model.messages import File, Progress
+from bot.model.outcome import Note, Outcome, Part, said
 from bot.model.session import Session
-from bot.model.store import Entry
-from bot.present.posts import lines_of, said, scene_of, shown
 from bot.scene import Overlay, Scene
-from bot.words import Words
 from engine.board.cell import Cell
 from engine.events import Moved
 from engine.planning import check_started
@@ -53,17 +51,15 @@ async def log(call: Call) -> Outcome:
         text = "\n\n".join(entry.text for entry in recent)
         if count or not number:
             return said(text)
-        title = session.battle.title or call.words("open.untitled")
-        text = lines_of(call.words("history.heading", title=title), text)
+        title = session.battle.title or Note("open.untitled")
+        parts: list[Part] = [Note("history.heading", title=title), text]
     else:
-        text = call.words("record.log")
+        parts = [Note("record.log")]
     entries = await call.archive.log(session.id)
     if count:
         entries = [e for e in entries if e.said or e.text or (secrets and e.secret)][-count:]
-    whole = _transcript(session, entries, secrets)
-    # The BOM lets a phone or Notepad tell that it is UTF-8.
-    file = File(name="gunbai-log.txt", data=whole.encode("utf-8-sig", errors="replace"))
-    return shown(Post(text=text, to=call.user if secrets else None, files=(file,)))
+    file = shows.Transcript(session, entries, secrets)
+    return said(*parts, file, to="sender" if secrets else "table")
 
 
 def _number_and_count(text: str) -> tuple[str, int | None]:
@@ -79,31 +75,12 @@ def _number_and_count(text: str) -> tuple[str, int | None]:
     return text, None
 
 
-def _transcript(session: Session, entries: list[Entry], secrets: bool) -> str:
-    words, battle = session.words, session.battle
-    heading = lines_of(
-        battle.title or words("open.untitled"), *options_in_force(battle.rules, words)
-    )
-    parts = (_entry(session, entry, secrets, words) for entry in entries)
-    return "\n\n".join(filter(None, (heading, *parts))) + "\n"
-
-
-def _entry(session: Session, entry: Entry, secrets: bool, words: Words) -> str:
-    secret = words("record.secret", text=entry.secret) if secrets and entry.secret else ""
-    if not (entry.said or entry.text or secret):
-        return ""
-    time = datetime.fromtimestamp(entry.time, UTC).strftime("%Y-%m-%d %H:%M UTC")
-    who = "" if entry.user == CLOCK else display_names(session, [entry.user])[0]
-    speech = (f"> {line}" for line in entry.said.splitlines())
-    return lines_of(f"[{time}] {who}".strip(), *speech, entry.text, secret)
-
-
 @command("replay", "anyone", _BATTLE)
 async def replay(call: Call) -> Outcome:
     session = await numbered_battle(call, call.args)
     check_started(session.battle)
 
-    async def animated(progress: Progress) -> Reply:
+    async def animated(progress: Progress) -> Outcome:
         from bot.render.replay import animate  # The renderer is loaded on first use.
 
         scenes = await _scenes(call, session)
@@ -111,9 +88,9 @@ async def replay(call: Call) -> Outcome:
         images = await call.archive.images(call.message.server, digests)
         picture = animate(scenes, images, _UPLOAD_BYTES)
         file = File(name=picture.name, data=picture.data)
-        return Reply(posts=(Post(text=picture.alt, files=(file,)),))
+        return said(picture.alt, file)
 
-    return Outcome(Reply(), later=animated)
+    return Outcome(later=animated)
 
 
 async def _scenes(call: Call, session: Session) -> list[Scene]:
@@ -130,7 +107,7 @@ async def _scenes(call: Call, session: Session) -> list[Scene]:
     moves = (event.path for event in public_events(events) if isinstance(event, Moved))
     paths = {(path[0], path[-1]): path for path in moves}
     overlays = [Overlay(), *(_change(before, after, paths) for before, after in pairwise(views))]
-    return [scene_of(session, view, overlay) for view, overlay in zip(views, overlays, strict=True)]
+    return [session.scene(view, overlay) for view, overlay in zip(views, overlays, strict=True)]
 
 
 def _moment(session: Session) -> View:

@@ -1,17 +1,17 @@
 """The rules in force: showing them, explaining them, and the GM's changes to them."""
 
-from msgspec.structs import asdict
 from rapidfuzz import process
 
 from bot.commands import completion
 from bot.commands.registry import Param, command
 from bot.formats import fields, shipped
+from bot.formats.topics import topics_of, value_in_force, worded_value
 from bot.formats.vocabulary import find, name_of
 from bot.language.keywords import word_and_value
 from bot.language.text import fold
-from bot.model.call import Call, Outcome
-from bot.present.posts import lines_of, said
-from bot.present.topics import topic_text, topics_of, value_in_force, worded_value
+from bot.model import shows
+from bot.model.call import Call
+from bot.model.outcome import Note, Outcome, Part, said
 from bot.referee.change import Stage
 from bot.referee.sheets import rules_here
 from bot.words import LANGS, Words, words_for
@@ -36,19 +36,19 @@ def _names(topic: str, words: Words) -> list[str]:
 async def rules(call: Call) -> Outcome:
     ruleset, words = rules_here(call), call.words
     if not call.args:
-        topics = words("rules.topics", prefix=call.prefix, topics=_topic_names(call))
-        return said(lines_of(*options_in_force(ruleset, words), topics))
-    lines = []
+        topics = Note("rules.topics", prefix=call.prefix, topics=_topic_names(call))
+        return said(shows.RulesInForce(ruleset), topics)
+    lines: list[Part] = []
     if topic := _topic(call.args, ruleset, words):
-        lines += [f"📖 {_names(topic, words)[0]}", topic_text(topic, ruleset, call.prefix, words)]
+        lines += [f"📖 {_names(topic, words)[0]}", shows.Topic(topic, ruleset)]
     if key := find(call.args, Options.__struct_fields__):
         value, values = value_in_force(ruleset, key, words), _option_values(key, words)
         option = name_of(key, words.lang)
-        lines.append(words("rules.option", option=option, value=value, values=values or ["…"]))
+        lines.append(Note("rules.option", option=option, value=value, values=values or ["…"]))
     if not lines:
         near = [name for name, _, _ in process.extract(call.args[:32], _topic_names(call), limit=3)]
         raise Refusal("not_understood", "no_such_topic", topic=call.args[:32], near=near)
-    return said(lines_of(*lines))
+    return said(*lines)
 
 
 def _topic(text: str, ruleset: Ruleset, words: Words) -> str | None:
@@ -60,17 +60,6 @@ def _topic(text: str, ruleset: Ruleset, words: Words) -> str | None:
         if wanted in (topic, *(fold(name).replace("-", "_") for name in spellings)):
             return topic
     return None
-
-
-def options_in_force(ruleset: Ruleset, words: Words) -> list[str]:
-    """House rules, which differ from the shipped ruleset, come first."""
-    standard, own = asdict(shipped.base_of(ruleset).options), asdict(ruleset.options)
-    said_as = {key: f"{name_of(key, words.lang)}={worded_value(own[key], words)}" for key in own}
-    house = [text for key, text in said_as.items() if own[key] != standard[key]]
-    usual = [text for key, text in said_as.items() if own[key] == standard[key]]
-    lines = [words("rules.heading", ruleset=ruleset.name)]
-    lines += [words("rules.house", options=house)] if house else []
-    return [*lines, words("rules.usual", options=usual)]
 
 
 _OPTION_NAMES = completion.offering(lambda call: fields.option_names(call.words.lang))
@@ -87,12 +76,12 @@ async def rule(call: Call) -> Outcome:
     rules = fields.set_option(call.battle.rules, key, value)
     old, new = (value_in_force(each, key, call.words) for each in (call.battle.rules, rules))
     facts = {"option": name_of(key, call.words.lang), "old": old, "new": new}
-    stage.tell(call.words("correct.rule", **facts))
+    stage.tell(Note("correct.rule", **facts))
     if key != "zoc" and rules.options.zoc != call.battle.options.zoc:
-        stage.tell(call.words("correct.zones_too"))
+        stage.tell(Note("correct.zones_too"))
     elif key == "zoc" and rules.options.engagement and rules.options.zoc == "none":
-        stage.tell(call.words("correct.engagement_idle"))
+        stage.tell(Note("correct.engagement_idle"))
     corrections.change_rules(stage.play, rules)
     if key == "initiative_order":
         stage.tell_order()
-    return await stage.close()
+    return stage.close()

@@ -3,11 +3,12 @@
 from typing import get_args
 
 from bot.access import stamps
-from bot.access.audience import acting_unit, named_unit
+from bot.access.authority import acting_unit, named_unit
 from bot.commands import completion
 from bot.commands.completion import ANY_UNIT, UNIT
 from bot.commands.registry import Param, command
-from bot.model.call import Call, Outcome
+from bot.model.call import Call
+from bot.model.outcome import Note, Outcome
 from bot.referee.change import Stage
 from bot.referee.declaring import attempt, check_running, declare
 from engine.actions import End
@@ -95,9 +96,9 @@ async def select(call: Call) -> Outcome:
     if call.battle.turn_of(unit.id) is None:
         raise Refusal("not_your_turn", "no_open_turn", unit=unit)
     stage = Stage.of(call)
-    stage.tell(call.words("turn.selected", unit=unit), unit)
+    stage.tell(Note("turn.selected", unit=unit), unit)
     order.select(stage.play, unit.id)
-    return await stage.close()
+    return stage.close()
 
 
 @command("endphase", "unit")
@@ -106,13 +107,13 @@ async def end_phase(call: Call) -> Outcome:
     stamps.check_turn(call)
     _check_phase(call)
     actor, stage = acting_unit(call), Stage.of(call)
-    stage.tell(call.words("turn.phase_ended"), actor)
+    stage.tell(Note("turn.phase_ended"), actor)
     for turn in call.battle.turns:
         now = stage.play.battle
         still_open = turn in now.turns and now.round == call.battle.round
         if still_open and (call.is_gm or stage.play[turn.unit].player == call.user):
             order.end_turn(stage.play, turn.unit)
-    return await stage.close()
+    return stage.close()
 
 
 def _check_phase(call: Call) -> None:

@@ -1,31 +1,20 @@
 """Answers to the bot's questions: yes or no, which one, and defend or take."""
 
 from bot.access import stamps
-from bot.access.audience import channel_view, is_secret_stamp
+from bot.access.authority import defender, question_for
+from bot.access.secrecy import is_secret_stamp
 from bot.commands.registry import Param, command
 from bot.language.accounting import misused
 from bot.language.text import fold
-from bot.model.call import Call, Outcome
-from bot.model.messages import Reply, UserId
-from bot.model.session import Question, Session
-from bot.present.announcing import awaited_line
-from bot.present.posts import lines_of, said, secret_post, table_post
+from bot.model import shows
+from bot.model.call import Call
+from bot.model.outcome import Note, Outcome, said
+from bot.model.session import Question
 from bot.referee.change import Stage
 from bot.referee.declaring import attempt, check_running
 from bot.referee.offering import MARK, mark_of, without
 from engine.applying import answer
 from engine.refusal import Refusal
-
-
-def question_for(session: Session, user: UserId) -> Question | None:
-    """The question that awaits this user."""
-    questions = (session.secret_question, session.question)
-    return next((question for question in questions if question and question.user == user), None)
-
-
-def defender(session: Session) -> UserId | None:
-    waiting = session.battle.defence
-    return session.battle.by_id[waiting.strike.target].player if waiting else None
 
 
 def _question(call: Call) -> Question:
@@ -71,16 +60,15 @@ async def choose(call: Call) -> Outcome:
 
 @command("no", "answer")
 async def no(call: Call) -> Outcome:
-    session, text = call.session, call.words("ask.dropped")
+    session, text = call.session, Note("ask.dropped")
     if (question := _question(call)).kind == "offer":
-        to = call.user if question is session.secret_question else None
-        return Outcome(said(text, to=to).reply, without(session, question))
+        outcome = said(text, to="sender" if question is session.secret_question else "table")
+        return outcome.but(session=without(session, question))
     if question is session.secret_question:
         session = session.changed(secret_question=None)
-        return Outcome(Reply(posts=(secret_post(session, call.user, text),)), session)
+        return said(text, shows.Table(), to="sender").but(session=session)
     session = session.changed(question=None, shown=session.shown + 1)
-    text = lines_of(text, awaited_line(channel_view(session.battle), call.words))
-    return Outcome(Reply(posts=(table_post(session, text),)), session)
+    return said(text, shows.Awaited(), shows.Table()).but(session=session)
 
 
 @command("defend", "answer")
@@ -105,4 +93,4 @@ async def _meet_the_blow(call: Call, *, defends: bool) -> Outcome:
         raise Refusal("not_now", "stale_control")
     stage = Stage.of(call)
     answer(stage.play, defends=defends)
-    return await stage.close()
+    return stage.close()

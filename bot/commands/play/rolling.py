@@ -2,20 +2,16 @@
 
 import re
 
-from msgspec.structs import replace
-
 from bot.commands.registry import Param, command
 from bot.language.accounting import misused, unused
 from bot.language.keywords import keyword
 from bot.language.text import fold
-from bot.model.call import Call, Outcome
-from bot.model.messages import File, Post, Reply
-from bot.present.rolls import worded_result
+from bot.model import shows
+from bot.model.call import Call
+from bot.model.outcome import Note, Outcome, Telling
 from engine.dice.notation import parse_roll
 from engine.refusal import Refusal
 
-_SHOWN = 1500
-"""Characters of a result that go in the message. A longer one is attached whole."""
 _NOTATION = re.compile(r"[kd][hl][0-9]*|[x×][0-9]+|[0-9]*d[0-9]+(?:[-+][0-9d]+)*")
 
 
@@ -40,22 +36,11 @@ def _check_comment(text: str, comment: str) -> None:
 
 
 def roll_text(call: Call, text: str) -> Outcome:
-    parsed, words, session = parse_roll(text), call.words, call.open_session
+    parsed, session = parse_roll(text), call.open_session
     _check_comment(text, parsed.comment)
-    result = parsed.roll(call.dice)
-    who = call.message.user_name or call.user
-    worded = worded_result(parsed, result, words)
-    brief = worded if len(worded) <= _SHOWN else worded[:_SHOWN] + "…"
-    line = words("roll.result", user=who, result=brief, comment=parsed.comment[:200]).strip()
-    whole = () if brief == worded else (File(name="roll.txt", data=worded.encode()),)
-    post = Post(text=line, files=whole)
+    rolled = (shows.Rolled(parsed, parsed.roll(call.dice)),)
     if session and (call.is_gm or session.undoable_by == call.user):
         session = session.changed(undoable_by=None)  # The roll may be for that very move.
-    if not parsed.secret:
-        reply = Reply(posts=(post,), data={"dice": result})
-        return Outcome(reply, session and session.changed(why=line), log=line if session else "")
-    notice = words("roll.secret", user=who)
-    readers = dict.fromkeys((call.user, *(session.gms if session else ())))
-    posts = (Post(text=notice), *(replace(post, to=reader) for reader in readers))
-    reply = Reply(posts=posts, data={"dice": result})
-    return Outcome(reply, session, log=notice, secret_log=line) if session else Outcome(reply)
+    notice = Note("roll.secret", user=call.message.user_name or call.user)
+    telling = Telling(rolled, to="gms" if parsed.secret else "table", cover=notice, logged=True)
+    return Outcome((telling,), session=session, why=telling)

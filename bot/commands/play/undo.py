@@ -1,12 +1,14 @@
 """Undo and redo. Each appends a revision, and dice never rewind."""
 
 from bot.access import stamps
-from bot.access.audience import channel_view, own_units
+from bot.access.authority import own_units
+from bot.access.secrecy import channel_view, secrets_among
 from bot.commands.registry import Param, command
 from bot.language.accounting import nothing_more
 from bot.language.keywords import whole_number
-from bot.model.call import Call, Outcome
+from bot.model.call import Call
 from bot.model.messages import UserId
+from bot.model.outcome import Note, Outcome
 from bot.model.session import Session
 from bot.referee.change import Stage
 from bot.referee.declaring import check_running
@@ -36,7 +38,7 @@ async def undo(call: Call) -> Outcome:
             raise Refusal("not_now", "undo_too_far" if done else "nothing_to_undo", steps=done)
         redo = (*redo, session.revision)[-_MOST_STEPS:]
         session = await call.archive.revision(session.id, session.undo)
-    return await _restoring(call, session, redo, call.words("undo.undone", steps=steps)).close()
+    return _restoring(call, session, redo, Note("undo.undone", steps=steps)).close()
 
 
 async def _take_back(call: Call) -> Outcome:
@@ -53,13 +55,13 @@ async def _take_back(call: Call) -> Outcome:
             if unchanged
             else with_later_changes(session.battle, moved.battle, battle)
         )
-    stage = _restoring(call, session, redo, call.words("undo.undone", steps=steps))
+    stage = _restoring(call, session, redo, Note("undo.undone", steps=steps))
     if battle != session.battle:
         stage.play.battle = battle
         stage.session = stage.session.changed(undo=session.revision, undoable_by=None)
-        stage.tell(call.words("undo.kept_secrets"), secret=True)
+        stage.tell(Note("undo.kept_secrets"), secret=True)
         corrections.move_hidden_aside(stage.play, call.battle)
-    return await stage.close()
+    return stage.close()
 
 
 async def _last_move(call: Call, session: Session) -> tuple[Session, Session]:
@@ -76,8 +78,8 @@ async def _last_move(call: Call, session: Session) -> tuple[Session, Session]:
 
 def _as_seen(session: Session, user: UserId) -> tuple[Battle, list[Unit]]:
     """What the channel sees, and the user's own hidden units."""
-    own = [unit for unit in session.battle.units if unit.player == user and unit.hidden]
-    return _public(session.battle), own
+    own = (unit for unit in session.battle.units if unit.player == user)
+    return _public(session.battle), secrets_among(session.battle, own)
 
 
 def _public(battle: Battle) -> Battle:
@@ -90,16 +92,14 @@ async def redo(call: Call) -> Outcome:
     if steps > len(stack):
         raise Refusal("not_now", "redo_too_far" if stack else "nothing_to_redo", steps=len(stack))
     later = await call.archive.revision(call.session.id, stack[-steps])
-    return await _restoring(
-        call, later, stack[:-steps], call.words("undo.redone", steps=steps)
-    ).close()
+    return _restoring(call, later, stack[:-steps], Note("undo.redone", steps=steps)).close()
 
 
 def _steps(call: Call) -> int:
     return whole_number(call.args, 1, _MOST_STEPS) if call.args else 1
 
 
-def _restoring(call: Call, source: Session, redo: tuple[int, ...], text: str) -> Stage:
+def _restoring(call: Call, source: Session, redo: tuple[int, ...], text: Note) -> Stage:
     stage = Stage.of(call)
     stage.rewinds = True
     stage.play.battle = source.battle
@@ -111,7 +111,7 @@ def _restoring(call: Call, source: Session, redo: tuple[int, ...], text: str) ->
     elif call.is_gm:
         stage.tell(text, secret=True)
     else:
-        stage.tell(text, next((unit for unit in own_units(call) if unit.hidden), None))
+        stage.tell(text, *secrets_among(call.battle, own_units(call))[:1])
     return stage
 
 
@@ -122,5 +122,5 @@ async def _reopen(call: Call) -> Outcome:
         raise Refusal("no_battle", "no_battle", prefix=call.prefix)
     stage = Stage.of(call, last.changed(finished=False))
     stage.rewinds = True
-    stage.tell(stage.words("undo.reopened"))
-    return await stage.close()
+    stage.tell(Note("undo.reopened"))
+    return stage.close()

@@ -4,20 +4,16 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from bot.access.audience import check_gm, display_names, gm_only, with_names
+from bot.access.authority import check_gm, display_names, gm_only, with_names
 from bot.commands import completion
 from bot.commands.registry import Param, command
-from bot.formats.exporting import sheet_of
-from bot.formats.vocabulary import name_of
 from bot.language.keywords import take_keywords
 from bot.language.text import fold
-from bot.model.call import Call, Outcome
-from bot.model.messages import Control, Reply, UserId
+from bot.model import shows
+from bot.model.call import Call
+from bot.model.messages import UserId
+from bot.model.outcome import Note, Outcome, said
 from bot.model.session import Request, Session
-from bot.present import controls
-from bot.present.posts import lines_of, post_for, said
-from bot.present.topics import worded_value
-from bot.present.units import conditions_of, hp_of, stat_lines, team_name
 from bot.referee.arrivals import free_names
 from bot.referee.change import Stage
 from bot.referee.sides import is_players_side, keep_side
@@ -33,12 +29,6 @@ _MOST_A_USER = 3
 _MOST = 10
 _NO_ID = -1
 """A newcomer's, until it is admitted."""
-_SHOWN = frozenset({
-    "name", "at", "facing", "team", "player", "portrait", "hp", "current_hp", "extra_hp",
-    "statuses", "effects", "resist", "move", "hit", "defence", "armour", "level", "weapons",
-    "skills", "attack", "air_attack", "min_range", "max_range",
-})  # fmt: skip
-"""The fields that a request words in their own way. Any other is listed by its name."""
 
 
 def needs_leave(call: Call, team: str | None) -> bool:
@@ -66,18 +56,18 @@ def ask_leave(call: Call, unit: Unit, *, joins: bool, note: str = "") -> Outcome
     request = Request(number=number, user=call.user, unit=unit, joins=joins, asked=call.now)
     others = (other for other in session.requests if other.number != number)
     session = session.changed(requests=(*others, request), requested=max(number, session.requested))
-    waiting = call.words("request.waiting", gms=display_names(session, session.gms))
-    text = lines_of(*_described(session, request), *_figures(session, request), note, waiting)
-    post = replace(post_for(session, text, offers=_buttons(session, [request])), pings=session.gms)
-    return Outcome(Reply(status="asked", posts=(post,)), session, log=text)
+    waiting = Note("request.waiting", gms=display_names(session, session.gms))
+    applicant = shows.Applicant(request, figures=True)
+    outcome = said(*_described(session, request), applicant, note, waiting, logged=True)
+    return outcome.but(status="asked", session=session, pings=session.gms)
 
 
-def _described(session: Session, request: Request) -> list[str]:
-    unit, words = request.unit, session.words
-    facts = {"team": team_name(unit.team, words), "cell": unit.at} | _facts(session, request)
+def _described(session: Session, request: Request) -> list[Note]:
+    unit = request.unit
+    facts = {"team": shows.Team(unit.team), "cell": unit.at} | _facts(session, request)
     ours = is_players_side(session.battle, unit.team)
-    heading = words("request.join" if request.joins else "request.claim", **facts)
-    return [heading] if ours else [heading, words("request.other_side")]
+    heading = Note("request.join" if request.joins else "request.claim", **facts)
+    return [heading] if ours else [heading, Note("request.other_side")]
 
 
 def _facts(session: Session, request: Request) -> dict[str, object]:
@@ -85,38 +75,14 @@ def _facts(session: Session, request: Request) -> dict[str, object]:
     return {"number": request.number, "user": user, "unit": request.unit}
 
 
-def _figures(session: Session, request: Request) -> list[str]:
-    """A newcomer's, with all that its sheet adds. Those of a unit to be claimed may be secret."""
-    if not request.joins:
-        return []
-    unit, words = request.unit, session.words
-    alone = public_view(session.battle).changed(units=(unit,))
-    state = words("list.gap").join([hp_of(unit, alone, words), *conditions_of(unit, alone, words)])
-    rest = [
-        f"{name_of(key, words.lang)}={worded_value(value, words)}"
-        for key, value in sheet_of(alone, unit).items()
-        if key not in _SHOWN
-    ]
-    rest += [f"{words(f'element.{e}')} {share}%" for e, share in unit.resist.items()]
-    return [state, *stat_lines(unit, alone, words), words.show(rest)]
-
-
-def _buttons(session: Session, requests: Sequence[Request]) -> list[Control]:
-    words, buttons = session.words, list[Control]()
-    for request in requests:
-        facts, line = _facts(session, request), f"admit {request.number}"
-        buttons.append(controls.button(words("request.admit", **facts), line, primary=True))
-        buttons.append(controls.button(words("request.decline", **facts), f"{line} no"))
-    return buttons
-
-
 def ask_which(call: Call, requests: Sequence[Request]) -> Outcome:
     session = call.session
     lines = [line for request in requests for line in _described(session, request)]
-    text = lines_of(*lines, call.words("request.which", prefix=call.prefix))
-    post = post_for(session, text, offers=_buttons(session, requests))
+    outcome = said(
+        *lines, Note("request.which", prefix=call.prefix), *map(shows.Applicant, requests)
+    )
     shown = (replace(r, asked=call.now) if r in requests else r for r in session.requests)
-    return Outcome(Reply(status="asked", posts=(post,)), session.changed(requests=tuple(shown)))
+    return outcome.but(status="asked", session=session.changed(requests=tuple(shown)))
 
 
 _WAITING = completion.offering(lambda call: (r.unit for r in call.session.requests))
@@ -149,18 +115,18 @@ async def settle(call: Call, request: Request, *, agreed: bool) -> Outcome:
         stage = Stage.of(call, session)
         unit = _bring_in(stage, request.unit) if request.joins else request.unit
         give(stage, unit, request.user)
-        return await stage.close()
+        return stage.close()
     key = "lapsed" if agreed else "declined" if call.is_gm else "withdrawn"
-    text = call.words(f"request.{key}", **_facts(session, request))
-    outcome = Outcome(said(text).reply, session, log=text)
-    return outcome.replying(status="refused", code="not_now") if agreed else outcome
+    text = Note(f"request.{key}", **_facts(session, request))
+    outcome = said(text, logged=True).but(session=session)
+    return outcome.but(status="refused", code="not_now") if agreed else outcome
 
 
 def give(stage: Stage, unit: Unit, user: UserId) -> None:
     stage.play.update(unit.id, player=user)
     keep_side(stage.play, stage.before.battle)
     (name,) = display_names(stage.session, [user])
-    stage.tell(stage.words("join.yours", unit=unit, user=name), unit)
+    stage.tell(Note("join.yours", unit=unit, user=name), unit)
 
 
 def _still_free(battle: Battle, asked: Unit) -> bool:
@@ -181,7 +147,7 @@ def _bring_in(stage: Stage, asked: Unit) -> Unit:
     free = unit.at in view.board and has_room(view, unit, unit.at)
     added = corrections.admit(stage.play, add_unit(view, unit, auto_place=not free))
     if taken:
-        stage.tell(stage.words("request.renamed", was=asked.name, unit=added))
+        stage.tell(Note("request.renamed", was=asked.name, unit=added))
     if not free:
-        stage.tell(stage.words("request.moved", cell=asked.at, unit=added))
+        stage.tell(Note("request.moved", cell=asked.at, unit=added))
     return added

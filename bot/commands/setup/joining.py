@@ -1,13 +1,14 @@
 """Bringing units into a battle: a player's own, and the GM's."""
 
-from bot.access.audience import leading_unit, named_user, own_units
+from bot.access.authority import leading_unit, named_user
+from bot.access.secrecy import is_secret
 from bot.commands import completion
 from bot.commands.registry import Param, command
 from bot.commands.setup.admission import ask_leave, give, needs_leave
 from bot.formats.vocabulary import name_of
 from bot.language.names import is_reserved
-from bot.model.call import Call, Outcome
-from bot.present.posts import lines_of
+from bot.model.call import Call
+from bot.model.outcome import Note, Outcome
 from bot.referee.arrivals import bring_in, free_names, grown_by
 from bot.referee.change import Stage
 from bot.referee.newcomers import spawned_sheets, template_name
@@ -42,7 +43,7 @@ async def join(call: Call) -> Outcome:
     if not call.is_gm and (fields := [key for key in _GM_FIELDS if key in sheet]):
         names = [name_of(key, call.words.lang) for key in fields]
         raise Refusal("not_allowed", "gm_fields", fields=names)
-    own_team = next((unit.team for unit in own_units(call) if not unit.hidden), None)
+    own_team = next((u.team for u in public_view(battle).units if u.player == call.user), None)
     given_team = {"team": sheet.get("team", own_team or players_team(battle))}
     sheet, saved = await with_saved(call, sheet)
     defaults = {} if saved else {"template": template_names(call)[0]}
@@ -56,11 +57,11 @@ async def join(call: Call) -> Outcome:
         return ask_leave(call, unit, joins=True, note=line.note)
     stage = Stage.of(call)
     (unit,) = bring_in(stage, [sheet])
-    stage.tell(call.words("join.yours", unit=unit, user=call.message.user_name or call.user), unit)
+    stage.tell(Note("join.yours", unit=unit, user=call.message.user_name or call.user), unit)
     stage.tell(line.note, unit)
     if defaults and "template" not in line.sheet:
-        stage.tell(call.words("sheet.default_template", unit=unit, **defaults), unit)
-    return await stage.close()
+        stage.tell(Note("sheet.default_template", unit=unit, **defaults), unit)
+    return stage.close()
 
 
 @command(
@@ -75,8 +76,9 @@ async def spawn(call: Call) -> Outcome:
     sheets, notes = await spawned_sheets(call)
     stage = Stage.of(call)
     units = bring_in(stage, sheets)
-    stage.tell(lines_of(*notes), units[0])
-    return await stage.close()
+    for note in notes:
+        stage.tell(note, units[0])
+    return stage.close()
 
 
 @command(
@@ -89,14 +91,15 @@ async def claim(call: Call) -> Outcome:
     """Takes a unit that nobody plays. The GM can give any unit to anyone."""
     unit, rest = leading_unit(call) if call.args else (_first_unclaimed(call), "")
     # A request is public, so a hidden ally is the GM's to give.
-    if not call.is_gm and (rest or unit.hidden or unit.player not in (None, call.user)):
+    taken = unit.player not in (None, call.user)
+    if not call.is_gm and (rest or taken or is_secret(call.battle, unit)):
         raise Refusal("not_allowed", "claim_needs_gm", unit=unit)
     if unit.player != call.user and needs_leave(call, unit.team):
         return ask_leave(call, unit, joins=False)
     user = named_user(call, rest) if rest else call.user
     stage = Stage.of(call)
     give(stage, unit, user)
-    return await stage.close()
+    return stage.close()
 
 
 def _first_unclaimed(call: Call) -> Unit:

@@ -1,21 +1,20 @@
 """Loading a file, a pasted map, a saved encounter, a demo or an arena."""
 
-from dataclasses import replace as changed
-
 from msgspec.structs import replace
 
-from bot.access.audience import check_gm
+from bot.access.authority import check_gm
+from bot.access.secrecy import is_secret
 from bot.commands import completion
-from bot.commands.library.encounters import saved_encounter
 from bot.commands.registry import Param, command
 from bot.commands.setup.opening import open_battle
 from bot.formats import catalog, shipped
 from bot.formats.imported import Imported
-from bot.model.call import Call, Outcome
-from bot.present.posts import lines_of, said
+from bot.model.call import Call
+from bot.model.outcome import Note, Outcome, Part, said
 from bot.referee import replacing, shelves
 from bot.referee.arrivals import bring_in, npc_team
 from bot.referee.change import Stage
+from bot.referee.encounters import saved_encounter
 from bot.referee.sheets import rules_here
 from bot.referee.uploads import image_writes, is_pasted, note_lines, read_upload
 from engine import corrections
@@ -42,21 +41,23 @@ async def load(call: Call) -> Outcome:
     if not call.message.files and not call.args:
         raise Refusal("not_understood", "load_what", prefix=call.prefix)
     if not call.message.files and not is_pasted(call.args):
-        return await (await _open_named(call, call.args)).close()
+        return (await _open_named(call, call.args)).close()
     imported = await read_upload(call, call.args)
     if imported.ruleset is not None:
         return await _keep_ruleset(call, imported.ruleset, note_lines(call, imported))
     stage = await _stage_for(call, imported)
     stage.writes += image_writes(imported.images)
     # The notes name every unit in the file, and their stats.
-    stage.tell(lines_of(*note_lines(call, imported)), secret=_has_secrets(stage))
-    return await stage.close()
+    secret = _has_secrets(stage)
+    for line in note_lines(call, imported):
+        stage.tell(line, secret=secret)
+    return stage.close()
 
 
 def _has_secrets(stage: Stage) -> bool:
     battle = stage.play.battle
     arrived = [unit for unit in battle.units if unit not in stage.before.battle.units]
-    return battle.options.enemy_hp == "bands" or any(u.hidden for u in arrived or battle.units)
+    return battle.options.enemy_hp == "bands" or is_secret(battle, *(arrived or battle.units))
 
 
 async def _open_named(call: Call, name: str) -> Stage:
@@ -70,7 +71,7 @@ async def _open_named(call: Call, name: str) -> Stage:
         stage.session = stage.session.changed(settings=settings)
     stage.session = stage.session.changed(dealt=encounter.dealt)
     if battle.suspended:
-        stage.tell(call.words("encounter.midway", round=battle.suspended.round, prefix=call.prefix))
+        stage.tell(Note("encounter.midway", round=battle.suspended.round, prefix=call.prefix))
     return stage
 
 
@@ -94,7 +95,7 @@ async def _stage_for(call: Call, imported: Imported) -> Stage:
         return open_battle(call, battle)
     if battle is not None:
         stage = Stage.of(call)
-        stage.tell(words("load.map", width=battle.board.width, height=battle.board.height))
+        stage.tell(Note("load.map", width=battle.board.width, height=battle.board.height))
         _change_map(stage.play, battle.board)
         return stage
     if call.open_session is None:
@@ -124,12 +125,13 @@ async def _keep_ruleset(call: Call, rules: Ruleset, notes: list[str]) -> Outcome
         else:
             await shelves.check_ruleset_keeper(call, stored)
             if not call.confirmed:
-                return replacing.ask(call, call.words("replace.ruleset", name=stored))
-    text = lines_of(call.words("load.ruleset", name=rules.name, prefix=call.prefix), *notes)
+                return replacing.ask(call, Note("replace.ruleset", name=stored))
+    lines: list[Part] = [Note("load.ruleset", name=rules.name, prefix=call.prefix), *notes]
     if call.open_session is None or system_of(call.battle.rules) is not system_of(rules):
-        return changed(said(text), writes=writes)
+        return said(*lines).but(writes=writes)
     stage = Stage.of(call)
     stage.writes += writes
-    stage.tell(lines_of(text, call.words("load.ruleset_applied")))
+    for line in (*lines, Note("load.ruleset_applied")):
+        stage.tell(line)
     corrections.change_rules(stage.play, rules)
-    return await stage.close()
+    return stage.close()

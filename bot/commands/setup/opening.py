@@ -2,21 +2,19 @@
 
 import secrets
 
-from bot.access.audience import channel_view, check_gm, display_names, gm_only
+from bot.access.authority import check_gm, display_names, gm_only
+from bot.access.secrecy import channel_view, secrets_among
 from bot.commands import completion
-from bot.commands.gm.npcs import take_the_players_side
 from bot.commands.registry import Param, command
 from bot.formats import catalog, shipped
 from bot.formats.vocabulary import find
 from bot.language.keywords import take_keywords
-from bot.model.call import Call, Outcome
-from bot.model.messages import Post, Reply
+from bot.model import shows
+from bot.model.call import Call
+from bot.model.outcome import Note, Outcome, Part, said
 from bot.model.session import Session, Settings
-from bot.present.announcing import standing_teams
-from bot.present.controls import decided
-from bot.present.posts import lines_of
-from bot.present.units import hp_of, order_lines
 from bot.referee.change import Stage
+from bot.referee.npcs import take_the_players_side
 from bot.referee.setup_line import read_setup, read_title
 from bot.referee.shelves import offering_shelf
 from engine.battle import Battle
@@ -54,19 +52,19 @@ def open_battle(call: Call, battle: Battle, *, lobby: bool = True) -> Stage:
         raise Refusal("not_allowed", "battle_open", gms=display_names(session, session.gms))
     elif session.battle.started:
         raise Refusal("not_now", "battle_running", prefix=call.prefix)
-    stage, view, words = Stage.of(call, session), channel_view(battle), call.words
+    stage, view = Stage.of(call, session), channel_view(battle)
     stage.play.battle = battle
     stage.session = stage.session.changed(requests=())
     gms = display_names(stage.session, session.gms)
-    title = battle.title or words("open.untitled")
-    stage.tell(words("open.opened", title=title, ruleset=battle.rules.name, gms=gms))
+    title = battle.title or Note("open.untitled")
+    stage.tell(Note("open.opened", title=title, ruleset=battle.rules.name, gms=gms))
     if session.requests:
-        stage.tell(words("request.dropped", units=[r.unit for r in session.requests]))
+        stage.tell(Note("request.dropped", units=[r.unit for r in session.requests]))
     if lobby:
-        stage.tell(lines_of(*order_lines(view, stage.session.names, words)))
-        stage.tell(words("open.ready" if view.units else "open.empty", prefix=call.prefix))
-    if hidden := [unit for unit in battle.units if unit.hidden]:
-        stage.tell(words("open.hidden", units=hidden), secret=True)
+        stage.tell(shows.Order())
+        stage.tell(Note("open.ready" if view.units else "open.empty", prefix=call.prefix))
+    if hidden := secrets_among(battle, battle.units):
+        stage.tell(Note("open.hidden", units=hidden), secret=True)
     return stage
 
 
@@ -79,7 +77,7 @@ def open_battle(call: Call, battle: Battle, *, lobby: bool = True) -> Stage:
     Param("title", required=False, quoted=True),
 )
 async def new(call: Call) -> Outcome:
-    return await open_battle(call, await read_setup(call)).close()
+    return open_battle(call, await read_setup(call)).close()
 
 
 @command("title", "gm", Param("title"))
@@ -88,8 +86,8 @@ async def retitle(call: Call) -> Outcome:
         raise Refusal("not_understood", "title_how", prefix=call.prefix)
     stage, title = Stage.of(call), read_title(call.args)
     stage.play.change(title=title)
-    stage.tell(call.words("title.changed", title=title))
-    return await stage.close()
+    stage.tell(Note("title.changed", title=title))
+    return stage.close()
 
 
 @command("demo", "anyone", Param("name", required=False, complete=_DEMOS))
@@ -97,7 +95,7 @@ async def demo(call: Call) -> Outcome:
     alone, name = take_keywords(call.args, "solo")
     name = "demo" if find(name, [shipped.DEFAULT_RULESET]) else name or "demo"
     stage = open_battle(call, catalog.shipped_scenario(name, call.words.lang), lobby=not alone)
-    return await (_play_alone(stage) if alone else stage.close())
+    return _play_alone(stage) if alone else stage.close()
 
 
 @command("solo", "anyone")
@@ -105,46 +103,46 @@ async def solo(call: Call) -> Outcome:
     """With no battle open, it opens the demo."""
     if call.open_session is None:
         battle = catalog.shipped_scenario("demo", call.words.lang)
-        return await _play_alone(open_battle(call, battle, lobby=False))
+        return _play_alone(open_battle(call, battle, lobby=False))
     check_gm(call)
-    return await _play_alone(Stage.of(call))
+    return _play_alone(Stage.of(call))
 
 
-async def _play_alone(stage: Stage) -> Outcome:
+def _play_alone(stage: Stage) -> Outcome:
     take_the_players_side(stage)
-    return await (stage.close() if stage.play.battle.started else _start(stage))
+    return stage.close() if stage.play.battle.started else _start(stage)
 
 
 @command("start", "gm")
 async def start(call: Call) -> Outcome:
-    return await _start(Stage.of(call))
+    return _start(Stage.of(call))
 
 
-async def _start(stage: Stage) -> Outcome:
-    words, resumes = stage.words, stage.play.battle.suspended
+def _start(stage: Stage) -> Outcome:
+    resumes = stage.play.battle.suspended
     order.start(stage.play)
     stage.pass_over(InitiativeRolled)
     rolled = any(unit.initiative is not None for unit in channel_view(stage.play.battle).units)
-    opening = words("open.started" if rolled else "open.started_by_team")
-    stage.tell(words("encounter.resumed", round=resumes.round) if resumes else opening)
+    opening = Note("open.started" if rolled else "open.started_by_team")
+    stage.tell(Note("encounter.resumed", round=resumes.round) if resumes else opening)
     stage.tell_order()
-    return await stage.close()
+    return stage.close()
 
 
 @command("finish", "gm")
 async def finish(call: Call) -> Outcome:
-    session, words, view = call.session, call.words, channel_view(call.battle)
-    lines = [words("finish.heading", title=view.title or words("open.untitled"), rounds=view.round)]
-    if decided(view) and (winners := standing_teams(view, words)):
-        lines.append(words("finish.winners", teams=winners))
+    session, view = call.session, channel_view(call.battle)
+    lines: list[Part] = [
+        Note("finish.heading", title=view.title or Note("open.untitled"), rounds=view.round)
+    ]
+    lines.append(shows.Winners())
     for unit in view.units:
-        facts = {"hp": hp_of(unit, view, words), "dealt": session.dealt.get(unit.id, 0)}
-        lines.append(words("finish.down" if unit.down else "finish.standing", unit=unit, **facts))
+        facts = {"hp": shows.Hp(unit.id), "dealt": session.dealt.get(unit.id, 0)}
+        lines.append(Note("finish.down" if unit.down else "finish.standing", unit=unit, **facts))
     participants = [unit for unit in view.units if "mount" not in unit.tags]
     if view.started and view.options.experience and len(participants) >= _EXPERIENCE_NEEDS:
         rolled = parse_sum(_EXPERIENCE).roll(call.dice)
-        lines.append(words("finish.experience", dice=rolled.shown, total=rolled.value))
-    text = lines_of(*lines)
-    post = Post(text=lines_of(text, words("finish.after", prefix=call.prefix)))
+        lines.append(Note("finish.experience", dice=rolled.shown, total=rolled.value))
+    outcome = said(*lines, logged=True).telling(Note("finish.after", prefix=call.prefix))
     closed = session.changed(finished=True, question=None, secret_question=None).scheduled()
-    return Outcome(Reply(posts=(post,)), closed, log=text)
+    return outcome.but(session=closed)

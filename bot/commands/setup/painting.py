@@ -13,7 +13,8 @@ from bot.formats.values import number
 from bot.language.accounting import at_most_one, misused, unused
 from bot.language.keywords import keyword, spelling, take_keywords
 from bot.language.places import read_cell, read_direction
-from bot.model.call import Call, Outcome
+from bot.model.call import Call
+from bot.model.outcome import Note, Outcome
 from bot.referee.change import Stage
 from bot.referee.uploads import read_size
 from engine import corrections, limits
@@ -61,7 +62,7 @@ async def paint(call: Call) -> Outcome:
     """`B2:D4` is a rectangle, `B2-D6` a line, and `B2|C2`, or an area with a side, an edge."""
     stage = Stage.of(call)
     _paint(stage)
-    return await stage.close()
+    return stage.close()
 
 
 def _paint(stage: Stage) -> None:
@@ -77,7 +78,7 @@ def _paint(stage: Stage) -> None:
     if len(strokes) > _STROKES:
         raise Refusal("too_big", "too_much_paint", limit=_STROKES)
     cells = list(dict.fromkeys(strokes))
-    stage.tell(call.words("paint.done", brush=" ".join([word, *rest])[:64], count=len(cells)))
+    stage.tell(Note("paint.done", brush=" ".join([word, *rest])[:64], count=len(cells)))
     if brush == "base":
         at_most_one(rest)
         stage.play.change(bases=_bases(call.battle, cells, " ".join(rest)))
@@ -190,9 +191,9 @@ async def resize(call: Call) -> Outcome:
         raise misused(call.args, Refusal("not_understood", "resize_how", prefix=call.prefix))
     check_size(*size)
     stage = Stage.of(call)
-    stage.tell(call.words("load.map", width=size[0], height=size[1]))
+    stage.tell(Note("load.map", width=size[0], height=size[1]))
     if call.battle.board.layout.background:
-        stage.tell(call.words("paint.background_dropped"))
+        stage.tell(Note("paint.background_dropped"))
     board = resized(call.battle.board, *size)
     corrections.change_board(stage.play, board)
-    return await stage.close()
+    return stage.close()

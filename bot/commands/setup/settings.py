@@ -7,25 +7,25 @@ from dataclasses import replace as changed
 import msgspec
 from msgspec.structs import replace
 
-from bot.access.audience import check_gm
+from bot.access.authority import check_gm
 from bot.commands import completion
 from bot.commands.registry import Param, command
 from bot.formats.characters import MOVE_FIELDS
 from bot.formats.text import narrow
 from bot.language.accounting import shortened
 from bot.language.keywords import keyword, spelling
-from bot.model.call import Call, Outcome
+from bot.model.call import Call
+from bot.model.outcome import Note, Outcome, Part, said
 from bot.model.session import Settings
 from bot.model.store import Put
-from bot.present.posts import lines_of, said
 from bot.referee.change import Stage
+from bot.referee.durations import SECONDS, duration
 from bot.words import LANGS, Words
 from engine import limits
 from engine.refusal import Refusal
 
-_SECONDS = {"days": 86_400, "hours": 3_600, "minutes": 60}
 _DURATION = re.compile(r"([0-9]{1,5}) ?(\D+)")
-_LONGEST_WAIT = 90 * _SECONDS["days"]
+_LONGEST_WAIT = 90 * SECONDS["days"]
 _MOVE_FIELDS = 20
 _FIELD_LENGTH = 32
 
@@ -47,10 +47,10 @@ def _duration(text: str) -> int:
     if keyword(text, "off") or narrow(text) == "0":
         return 0
     match = _DURATION.fullmatch(narrow(text))
-    unit = keyword(match[2], *_SECONDS) if match else None
-    if match is None or unit is None or int(match[1]) * _SECONDS[unit] > _LONGEST_WAIT:
+    unit = keyword(match[2], *SECONDS) if match else None
+    if match is None or unit is None or int(match[1]) * SECONDS[unit] > _LONGEST_WAIT:
         raise Refusal("not_understood", "setting_duration", text=text[:32])
-    return int(match[1]) * _SECONDS[unit]
+    return int(match[1]) * SECONDS[unit]
 
 
 def _prefix(text: str) -> str:
@@ -118,15 +118,15 @@ async def config(call: Call) -> Outcome:
     if word and key is None:
         raise Refusal("not_understood", "setting_choice", text=word[:32], values=await _KEYS(call))
     if key is None or not value:
-        return said(_in_force(call))
+        return said(*_in_force(call))
     if key in _SERVER or (key == "lang" and call.open_session is None):
         return _set_for_server(call, "server_lang" if key == "lang" else key, value[0])
     check_gm(call)
     stage = Stage.of(call)
     settings = replace(stage.session.settings, **{key: _TABLE[key](value[0])})
     stage.session = stage.session.changed(settings=settings)
-    stage.tell(stage.words("config.set", setting=_table_line(key, settings, stage.words)))
-    return await stage.close()
+    stage.tell(Note("config.set", setting=_table_line(key, settings, stage.words)))
+    return stage.close()
 
 
 def _set_for_server(call: Call, key: str, text: str) -> Outcome:
@@ -135,28 +135,26 @@ def _set_for_server(call: Call, key: str, text: str) -> Outcome:
     server = replace(call.server, **{key.removeprefix("server_"): _SERVER[key](text)})
     data = msgspec.json.encode(server)
     write = Put(shelf="server", owner=call.message.server, name="settings", data=data)
-    after = changed(call, server=server)
-    return changed(
-        said(after.words("config.set", setting=_server_line(key, after))), writes=(write,)
-    )
+    after = changed(call, server=server)  # The answer is in the language just set.
+    return said(after.words("config.set", setting=_server_line(key, after))).but(writes=(write,))
 
 
-def _in_force(call: Call) -> str:
+def _in_force(call: Call) -> tuple[Part, ...]:
     words, session = call.words, call.open_session
     table = [_table_line(key, session.settings, words) for key in _TABLE] if session else []
-    return lines_of(
-        words("config.table", settings=table) if table else "",
-        words("config.server", settings=[_server_line(key, call) for key in _SERVER]),
-        words("config.how", prefix=call.prefix),
+    return (
+        Note("config.table", settings=table) if table else "",
+        Note("config.server", settings=[_server_line(key, call) for key in _SERVER]),
+        Note("config.how", prefix=call.prefix),
     )
 
 
-def _table_line(key: str, settings: Settings, words: Words) -> str:
+def _table_line(key: str, settings: Settings, words: Words) -> Note:
     value = getattr(settings, key)
     if isinstance(value, bool) or value == 0:
         value = "on" if value else "off"
-    shown = worded_duration(value, words) if isinstance(value, int) else spelling(value, words)
-    return f"{_name(key, words)}={shown}"
+    shown = duration(value) if isinstance(value, int) else spelling(value, words)
+    return Note("list.pair", name=_name(key, words), value=shown)
 
 
 def _server_line(key: str, call: Call) -> str:
@@ -166,8 +164,3 @@ def _server_line(key: str, call: Call) -> str:
         "move_fields": ",".join(call.server.move_fields or MOVE_FIELDS),
     }
     return f"{_name(key, call.words)}={values[key]}"
-
-
-def worded_duration(seconds: int, words: Words) -> str:
-    unit = next(unit for unit, length in _SECONDS.items() if seconds % length == 0)
-    return words(f"config.{unit}", count=seconds // _SECONDS[unit])

@@ -2,7 +2,7 @@
 
 from simcord.backend.serializers import guild_create_payload
 
-from bot.model.call import Outcome
+from bot.model.call import Result
 from bot.model.messages import Message, Post, Reply
 from bot.storage.expiry import DAY
 from tests.support.discord_env import Guild
@@ -65,7 +65,7 @@ def with_timer(script):
 
     async def tick(call):
         reply = Reply(posts=(Post(text="Time is up."),))
-        return Outcome(reply, session=call.session.changed(due=None))
+        return Result(reply, session=call.session.changed(due=None))
 
     script.on("start", start)
     script.on("tick", tick)

@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 
 from bot.chat.discord import layout
-from bot.model.call import Outcome
+from bot.model.call import Result
 from bot.model.messages import File, Post, Reply
 from bot.render import picture
 from bot.scene import Scene
@@ -65,7 +65,7 @@ async def test_files_keep_to_discords_limits(staged, script):
 async def test_a_text_board_holds_any_name(staged, script):
     async def board(call):
         battle = new_session(call, units=(unit(name="```@everyone"),)).battle
-        return Outcome(Reply(posts=(Post(scene=Scene(battle=battle), text_board=True),)))
+        return Result(Reply(posts=(Post(scene=Scene(battle=battle), text_board=True),)))
 
     script.on("show", board)
     seen = await staged.say("!show")

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from bot.chat.discord import interactions, progress
-from bot.model.call import Outcome
+from bot.model.call import Result
 from bot.model.messages import Button, File, Post, Reply
 
 PRIVATELY_THINKING = {"type": 5, "data": {"flags": 64}}
@@ -28,7 +28,7 @@ def slow(*posts, steps=()):
         return Reply(posts=posts)
 
     async def answer(call):
-        return Outcome(Reply(), later=later)
+        return Result(Reply(), later=later)
 
     return answer
 

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from bot.chat.discord import interactions, responder
-from bot.model.call import Outcome
+from bot.model.call import Result
 from bot.model.messages import File, Post, Reply
 from tests.support.tally import new_session, saving
 from tests.support.wire import PLAYER, cut, error, until
@@ -61,7 +61,7 @@ async def test_private_text_takes_the_place_of_a_deferral_whose_answer_was_lost(
 ):
     async def slow(call):
         await until(lambda: wire.asked("/callback"))
-        return Outcome(Reply(posts=(Post(text="secret", to=call.user),)))
+        return Result(Reply(posts=(Post(text="secret", to=call.user),)))
 
     script.on("board", slow)
     monkeypatch.setattr(interactions, "DEFER_SECONDS", 0)
@@ -119,7 +119,7 @@ async def test_a_deferral_that_is_lost_goes_again_before_the_work_ends(
 ):
     async def slow(call):
         await until(lambda: len(wire.asked("/callback")) == 2, 20)
-        return Outcome(Reply(posts=(Post(text="done", to=call.user),)))
+        return Result(Reply(posts=(Post(text="done", to=call.user),)))
 
     script.on("order", slow)
     monkeypatch.setattr(interactions, "DEFER_SECONDS", 0)

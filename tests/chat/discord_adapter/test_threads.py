@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.model.call import Outcome
+from bot.model.call import Result
 from bot.model.messages import Message, Post, Reply
 from tests.support.tally import new_session, saving
 from tests.support.wire import BOT, CHANNEL, GUILD, error, until
@@ -31,7 +31,7 @@ async def overdue(tables, script):
 
     async def tick(call):
         reply = Reply(posts=(Post(text="Time is up."),))
-        return Outcome(reply, session=call.session.changed(due=None))
+        return Result(reply, session=call.session.changed(due=None))
 
     script.on("start", start)
     script.on("tick", tick)

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from bot.chat.discord import slash
-from bot.model.call import Outcome
+from bot.model.call import Result
 from bot.model.messages import Post, Reply
 from bot.words import LANGS, words_for
 from tests.support.discord_env import Guild
@@ -37,7 +37,7 @@ async def test_an_edit_that_is_late_or_leaves_the_text_alone_is_not_read(guild):
 async def test_nor_is_that_of_a_message_refused_midway(staged, script):
     async def midway(call):
         reply = Reply(status="refused", code="cannot", posts=(Post(text="Stopped."),))
-        return Outcome(reply, session=counted(call.session))
+        return Result(reply, session=counted(call.session))
 
     script.on("both", midway)
     await staged.say("!add")
@@ -50,7 +50,7 @@ async def test_an_edit_waits_for_the_first_text_to_be_answered(wire, bot, script
 
     async def slow(call):
         await release.wait()
-        return Outcome(Reply(status=status))
+        return Result(Reply(status=status))
 
     script.on("slow", slow)
     sent = await wire.say("!slow")
@@ -85,7 +85,7 @@ async def test_a_proxied_order_is_read_once_and_answered_though_it_is_gone(wire,
 
     async def slow(call):
         await release.wait()
-        return Outcome(Reply(posts=(Post(text="moved"),)))
+        return Result(Reply(posts=(Post(text="moved"),)))
 
     script.on("walk", slow)
     own = await wire.say("!walk")

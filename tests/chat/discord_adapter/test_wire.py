@@ -7,7 +7,7 @@ import pytest
 
 from bot.chat.discord import routes
 from bot.host.config import Throttle
-from bot.model.call import Outcome
+from bot.model.call import Result
 from bot.model.messages import Message, Post, Reply
 from bot.storage import retention
 from bot.table.tables import Tables
@@ -169,7 +169,7 @@ async def test_slow_work_and_a_queue_are_deferred_within_3_seconds(wire, bot, sc
 
     async def slow(call):
         await release.wait()
-        return Outcome(Reply(posts=(Post(text="slow"),)))
+        return Result(Reply(posts=(Post(text="slow"),)))
 
     script.on("board", slow)
     began = time.perf_counter()

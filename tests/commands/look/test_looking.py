@@ -3,7 +3,7 @@ import pytest
 
 from bot.budget import Paced
 from bot.formats import shipped
-from bot.present.topics import topics_of
+from bot.formats.topics import topics_of
 from bot.words import words_for
 from engine.movement.reach import Reach
 from tests.support.scenarios import alice, begin, bob, goblin

@@ -1,39 +1,20 @@
-"""Who sees what, and who may act for whom."""
+"""Who may act for whom, and whom a user's words can name."""
 
 from collections.abc import Iterable
 
-from bot.language.keywords import keyword
-from bot.language.names import find_unit, match_units, split_unit
-from bot.language.places import read_cell
+from bot.access.secrecy import insiders, is_secret_stamp, view_of
+from bot.language.names import find_unit, split_unit
 from bot.language.text import fold
 from bot.model.call import Call
 from bot.model.messages import Message, UserId
-from bot.model.session import Session
-from engine.battle import Battle
+from bot.model.session import Question, Session
 from engine.planning import check_started
 from engine.refusal import Refusal
 from engine.systems.registry import system_of
 from engine.unit import Unit
-from engine.views import View, gm_view, player_view, public_view, veiled
+from engine.views import concealed, public_view
 
-_WORDS_CHECKED = 20
 _USER_LENGTH = 200
-
-
-def channel_view(battle: Battle) -> View:
-    return veiled(public_view(battle))
-
-
-def view_of(session: Session, user: UserId) -> View:
-    if user in session.gms:
-        return gm_view(session.battle)
-    return veiled(player_view(session.battle, user), user)
-
-
-def insiders(session: Session, unit: Unit | None) -> tuple[UserId, ...]:
-    """Who is told what a hidden unit does."""
-    player = (unit.player,) if unit and unit.player else ()
-    return tuple(dict.fromkeys((*session.gms, *player)))
 
 
 def runners(session: Session, unit: Unit) -> tuple[UserId, ...]:
@@ -56,19 +37,20 @@ def own_turn(session: Session, user: UserId) -> Unit | None:
     """The unit of this player's that may act now."""
     battle = session.battle
     open_units = [battle.by_id[turn.unit] for turn in battle.turns]
-    current = next((unit for unit in open_units if not unit.hidden), None)
+    current = next((unit for unit in open_units if not concealed(battle, unit)), None)
     any_order = system_of(battle.rules).turns.by_team
-    mine = (u for u in open_units if u.player == user and (u.hidden or any_order or u is current))
-    return next(mine, None)
+    mine = (unit for unit in open_units if unit.player == user)
+    return next((u for u in mine if any_order or u is current or concealed(battle, u)), None)
 
 
 def secret_turn(session: Session, user: UserId) -> Unit | None:
     """The hidden unit that this user's actions apply to, before anything else."""
     for turn in session.battle.turns:
         unit = session.battle.by_id[turn.unit]
-        if unit.hidden and user in insiders(session, unit):
+        hidden = concealed(session.battle, unit)
+        if hidden and user in insiders(session, unit):
             return unit
-        if not unit.hidden and not system_of(session.battle.rules).turns.by_team:
+        if not hidden and not system_of(session.battle.rules).turns.by_team:
             break
     return None
 
@@ -85,13 +67,9 @@ def acting_unit(call: Call) -> Unit:
         raise Refusal("not_now", "nobody_to_act")
     if call.is_gm or current.player == call.user:
         return session.battle.by_id[current.id]
-    if (own := own_turn(session, call.user)) and not own.hidden:
+    if (own := own_turn(session, call.user)) and not concealed(session.battle, own):
         return own
     raise Refusal("not_your_turn", "not_your_turn", unit=current)
-
-
-def is_secret_stamp(stamp: str | None) -> bool:
-    return stamp is not None and ".s" in stamp
 
 
 def own_units(call: Call) -> list[Unit]:
@@ -122,35 +100,6 @@ def leading_unit(call: Call, text: str | None = None) -> tuple[Unit, str]:
     return split_unit(call.args if text is None else text, view, own)
 
 
-def touches_secrets(call: Call) -> bool:
-    """Whether a message is about a hidden unit that its sender knows of."""
-    session = call.open_session
-    if session is None:
-        return False
-    asked = session.secret_question is not None and session.secret_question.user == call.user
-    if asked or is_secret_stamp(call.message.stamp):
-        return True
-    view, words = view_of(session, call.user), call.args.split()[:_WORDS_CHECKED]
-    if call.is_gm and any(keyword(word.partition("=")[0], "hidden") for word in words):
-        return True
-    hidden = [fold(unit.name) for unit in view.units if unit.hidden]
-    if not hidden:
-        return False
-    # A cell's name is no secret, and an answer in private would show that someone stands there.
-    meant = (unit for word in words if not read_cell(word) for unit in match_units(word, view))
-    text = fold(call.args)
-    return any(name in text for name in hidden) or any(unit.hidden for unit in meant)
-
-
-def betrays(refusal: Refusal) -> bool:
-    """Whether its wording would name a hidden unit."""
-    for fact in refusal.facts.values():
-        facts = fact if isinstance(fact, list | tuple) else [fact]
-        if any(isinstance(each, Unit) and each.hidden for each in facts):
-            return True
-    return False
-
-
 def with_names(session: Session, message: Message) -> Session:
     """Knowing the display names that a message brings."""
     own = {message.user: message.user_name} if message.user_name else {}
@@ -174,3 +123,14 @@ def named_user(call: Call, text: str) -> UserId:
     if len(word) > _USER_LENGTH or not word or (call.user.isdecimal() and not word.isdecimal()):
         raise Refusal("not_understood", "mention_a_user")
     return word
+
+
+def question_for(session: Session, user: UserId) -> Question | None:
+    """The question that awaits this user."""
+    questions = (session.secret_question, session.question)
+    return next((question for question in questions if question and question.user == user), None)
+
+
+def defender(session: Session) -> UserId | None:
+    waiting = session.battle.defence
+    return session.battle.by_id[waiting.strike.target].player if waiting else None

@@ -1,0 +1,45 @@
+"""What a unit can do next."""
+
+from functools import cached_property
+
+from engine.actions import Gait
+from engine.guidance import Opening, nearest_openings, on_its_turn, openings_here, reach_for
+from engine.movement.reach import Reach
+from engine.space import gap
+from engine.unit import Unit, UnitId
+from engine.views import View
+
+GAITS: tuple[Gait, ...] = ("walk", "run", "step")
+_TARGETS_SOUGHT = 8
+
+
+class Prospects:
+    """What a unit can do in its open or next turn, worked out once for a picture and its menus."""
+
+    def __init__(self, view: View, unit: Unit) -> None:
+        self.view = on_its_turn(view, unit)
+        self.unit = self.view.by_id[unit.id]
+        self._reaches: dict[Gait, Reach | None] = {}
+
+    def reach(self, gait: Gait) -> Reach | None:
+        if gait not in self._reaches:
+            first = next(filter(None, self._reaches.values()), None)
+            self._reaches[gait] = reach_for(self.view, self.unit, gait, first)
+        return self._reaches[gait]
+
+    @cached_property
+    def openings(self) -> list[Opening]:
+        """Attacks from where it stands, and on each near enemy out of melee the shortest walk."""
+        view, unit, walk = self.view, self.unit, self.reach("walk")
+        found = openings_here(view, unit)
+        swung = {_blow(o) for o in found if o.plan.steps[0].deed == "attack"}
+        # Throwing a weapon at someone who is within its reach only costs more.
+        found = [o for o in found if o.plan.steps[0].deed == "attack" or _blow(o) not in swung]
+        in_melee = {target for target, _ in swung}
+        rest = [enemy for enemy in view.enemies(unit) if enemy.id not in in_melee]
+        nearest = sorted(rest, key=lambda enemy: gap(view, unit, enemy))[:_TARGETS_SOUGHT]
+        return found + (nearest_openings(view, unit, nearest, walk) if walk else [])
+
+
+def _blow(opening: Opening) -> tuple[UnitId, str]:
+    return opening.target.id, opening.plan.strikes[0].weapon.name
