@@ -21,7 +21,7 @@ class Overlay(Record, frozen=True, kw_only=True):
     """Only those that a walk does not reach."""
     step: Cells = ()
     provoking: Cells = ()
-    """Of the three above, those that draw a free attack."""
+    """Of the three above, or at the end of `path`: those that draw a free attack on the way."""
     falls: Cells = ()
     """Cells that can be reached only by falling."""
     bands: tuple[Cells, ...] = ()
@@ -33,6 +33,10 @@ class Overlay(Record, frozen=True, kw_only=True):
     rear: Cells = ()
     threat: Cells = ()
     zones: Cells = ()
+    area: Cells = ()
+    """What a blast or a template covers."""
+    caught: tuple[UnitId, ...] = ()
+    """The units in `area`."""
     path: Cells = ()
     """From the starting cell to the last."""
     damage: tuple[tuple[UnitId, int], ...] = ()
@@ -46,5 +50,13 @@ class Scene(Record, frozen=True, kw_only=True):
     whole: bool = False
     """The whole map, not a crop to the action."""
     around: Cell | None = None
+    unseen: bytes = b""
+    """A mask (`engine.board.masks`) of the cells never seen. A wall that has been seen is not."""
+    remembered: bytes = b""
+    """A mask of the cells seen before, and not now."""
+    fog_as_tint: bool = False
+    """For the GM: `unseen` is shaded, not covered."""
+    goals: tuple[tuple[Cell, str | None], ...] = ()
+    """Cells to be reached, each with the team that it is a goal for."""
     lang: Lang = "ja"
     theme: Theme = "light"

@@ -55,7 +55,13 @@ _AREAS = {
     "zones": "z",
     "rear": "r",
 }
-_EDGES: dict[EdgeKind, str] = {"wall": "|", "door": "]", "open_door": "/", "window": ":"}
+_EDGES: dict[EdgeKind, str] = {
+    "wall": "|",
+    "door": "]",
+    "open_door": "/",
+    "window": ":",
+    "secret_door": "S",
+}
 _CURRENT, _TARGET, _PATH = "@", ">", "-"
 _PHONE_WIDTH = 36
 """Characters of cells. A longer line would wrap in a code block."""

@@ -24,6 +24,14 @@ class Background(Struct, frozen=True):
     image: str
 
 
+class Label(Struct, frozen=True, omit_defaults=True):
+    """A name written on a cell. A hidden one is the GM's alone."""
+
+    cell: Cell
+    text: str
+    hidden: bool = False
+
+
 class Layout(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """A map as it is stored. `elevation` and `depth` are empty, or a value a cell, row by row."""
 
@@ -39,6 +47,9 @@ class Layout(Struct, frozen=True, kw_only=True, omit_defaults=True):
     background: Background | None = None
     pillars: tuple[Cell, ...] = ()
     """Squares with a pillar on their south-east corner, which shuts both diagonals through it."""
+    labels: tuple[Label, ...] = ()
+    dark: bytes = b""
+    """A mask (`engine.board.masks`) of the cells that have no light of their own."""
 
 
 class Board:

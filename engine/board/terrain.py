@@ -26,7 +26,7 @@ Look = Literal[
     "grass",
 ]
 Passage = Literal["open", "wall", "closed", "void"]
-EdgeKind = Literal["wall", "door", "open_door", "window"]
+EdgeKind = Literal["wall", "door", "open_door", "window", "secret_door"]
 Small = Annotated[int, Meta(ge=0, le=9)]
 Percent = Annotated[int, Meta(ge=0, le=1000)]
 
