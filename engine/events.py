@@ -123,6 +123,23 @@ class Healed(_Event, frozen=True, tag="Healed"):
     dice: str = ""
 
 
+class Counted(_Event, frozen=True, tag="Counted"):
+    """A counter changed."""
+
+    unit: UnitId
+    counter: str
+    was: int
+    now: int
+    dice: str = ""
+
+
+class Ticked(_Event, frozen=True, tag="Ticked"):
+    """An effect acts on its bearer. What it does follows."""
+
+    unit: UnitId
+    effect: str
+
+
 class Downed(_Event, frozen=True, tag="Downed"):
     unit: UnitId
 
@@ -226,6 +243,8 @@ Event = (
     | Defended
     | Damaged
     | Healed
+    | Counted
+    | Ticked
     | Downed
     | Fell
     | Breathless

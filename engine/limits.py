@@ -17,3 +17,8 @@ FOOTPRINT = 10
 STAT = 1_000_000
 EFFECTS = 50
 WEAPONS = 20
+COUNTERS = 30
+PARAMS = 200
+PALETTE = 200
+LINE_LENGTH = 300
+"""Of a palette line or a param's value."""

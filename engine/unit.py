@@ -92,6 +92,16 @@ class Effect(Record, frozen=True, kw_only=True):
     """Percent added to the strength of troops."""
     extra_hp: Count = 0
     """What is left of the extra HP that it gave. The bearer's figure includes it."""
+    tick: dict[str, str] = {}
+    """What is added to `hp` or a counter as each of the bearer's turns starts: `-2`, `+1D6`."""
+
+
+class Counter(Record, frozen=True, kw_only=True):
+    """A named resource, such as MP."""
+
+    now: Count
+    most: Count | None = None
+    """None for a pool with no maximum."""
 
 
 class Skill(Record, frozen=True, kw_only=True):
@@ -144,6 +154,12 @@ class Unit(Record, frozen=True, kw_only=True):
     tags: tuple[Tag, ...] = ()
     statuses: tuple[Status, ...] = ()
     effects: tuple[Effect, ...] = ()
+
+    counters: dict[str, Counter] = {}
+    params: dict[str, str] = {}
+    """What `{name}` stands for in dice: mostly a figure, but it may be dice or name others."""
+    palette: tuple[str, ...] = ()
+    """Lines to roll, each with its comment."""
 
     move: int | float | str | None = None
     """Cells, or a length such as `30ft` or `9m`. None has no limit."""

@@ -10,6 +10,7 @@ import tomli_w
 
 from bot.formats.maps import EDGE_KEYS
 from bot.formats.midway import midway_of
+from bot.formats.resources import written_counter
 from bot.formats.rulesets import ruleset_document
 from bot.formats.sheet import SHEET, read_sheet
 from bot.formats.units import unit_from
@@ -55,9 +56,13 @@ def _unit_table(sheet: Fields) -> str:
     return "[[units]]\n" + "".join(lines)
 
 
+def _pair(key: str, value: object) -> str:
+    return tomli_w.dumps({str(_readable(key)): 0}).removesuffix("0\n") + _inline(value)
+
+
 def _inline(value: object) -> str:
     if isinstance(value, dict):
-        return "{ " + ", ".join(f"{key} = {_inline(item)}" for key, item in value.items()) + " }"
+        return "{ " + ", ".join(_pair(key, item) for key, item in value.items()) + " }"
     if isinstance(value, list | tuple):
         return "[" + ", ".join(map(_inline, value)) + "]"
     return tomli_w.dumps({"v": _readable(value)}).removeprefix("v = ").rstrip("\n")
@@ -87,6 +92,8 @@ def sheet_of(battle: Battle, unit: Unit) -> Fields:
         if key in SHEET and (key in _ALWAYS or getattr(unit, key) != getattr(plain, key))
     }
     sheet |= {"at": str(unit.at), "hp": unit.max_hp}
+    if unit.counters:
+        sheet["counters"] = {name: written_counter(one) for name, one in unit.counters.items()}
     if unit.hp != unit.max_hp:
         sheet["current_hp"] = min(unit.hp, unit.max_hp)
     for key in sheet.keys() & {"owner", "riding"}:

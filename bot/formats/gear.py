@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import get_args
 
-from bot.formats import measures
+from bot.formats import measures, resources
 from bot.formats.problems import flaw, quoted
 from bot.formats.text import narrow
 from bot.formats.values import Fields, Reader, listing, pairs_of, shape_of, table
@@ -19,7 +19,7 @@ _BAND = re.compile(r"[0-9]+[-~][0-9]+")
 _DICE = re.compile(r"[0-9(]|[dD][0-9]")
 
 _weapon_table = table(shape_of(Weapon, damage=measures.dice, bands=measures.bands))
-_effect_table = table(shape_of(Effect), "name")
+_effect_table = table(shape_of(Effect, tick=resources.tick), "name")
 _skill_table = table(shape_of(Skill), "name", "kind")
 
 

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from bot.formats import gear, measures
+from bot.formats import gear, measures, resources
 from bot.formats.problems import flaw
 from bot.formats.text import narrow
 from bot.formats.traits import playbook
@@ -67,6 +67,9 @@ _SPECIAL: dict[str, Reader] = {
     "weapons": gear.weapons,
     "effects": gear.effects,
     "skills": gear.skills,
+    "counters": resources.counters,
+    "params": resources.params,
+    "palette": resources.palette,
     "trait": optional(one_of(playbook().traits)),
     "owner": optional(label),
     "riding": optional(label),

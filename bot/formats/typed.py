@@ -13,8 +13,10 @@ from engine.refusal import Refusal
 FIELDS = (*(key for key in SHEET if key != "portrait"), "max_hp", "max_ap")
 """A portrait comes from a file, never from text."""
 LISTS = ("nicknames", "weapons", "tags", "statuses", "effects", "skills", "resist")
+TABLES = ("counters", "params")
 _SPEED = "speed_in_feet"
-_SPACED = (*LISTS, "name", "player", "team", "squad", "template", "owner", "riding", "move", _SPEED)
+_NAMES = ("name", "player", "team", "squad", "template", "owner", "riding")
+_SPACED = (*LISTS, *TABLES, *_NAMES, "move", _SPEED)
 """Fields whose value may run on past a space."""
 
 _FIGURE = re.compile(r"[0-9]{1,7}")
@@ -36,7 +38,7 @@ def read_line_sheet(text: str, *, feet: bool = False) -> Fields:
             if key == _SPEED:
                 key, value = "move", speed_in_feet(value.rstrip(",、，;")) if feet else value
             check_value(key, value)
-            if key in written and key not in LISTS:
+            if key in written and key not in (*LISTS, *TABLES):
                 raise flaw("repeated_key", key=key)
             if value := _unquoted(value.rstrip(",、，;")):
                 written[key] = f"{written[key]},{value}" if key in written else value
@@ -104,7 +106,7 @@ def _pairs(words: list[str]) -> list[tuple[str, str]]:
 
 def _is_slip(key: str, word: str) -> bool:
     """Whether a word is a misspelt field rather than more of the last field's value."""
-    if key == "resist":
+    if key in ("resist", *TABLES):
         return False
     numbered = key != "name" and "/" not in word and _RUN_ON.fullmatch(narrow(word))
     return bool(_SIGN.search(word) or numbered)

@@ -24,6 +24,8 @@ from engine.unit import Unit, UnitId
 
 _LINKS = ("owner", "riding")
 """Fields that name another unit."""
+_MERGED = ("counters", "params")
+"""A sheet's own are added to its template's."""
 
 
 def filled(sheet: Fields, rules: Ruleset, lang: Lang, squad: Fields | None = None) -> Fields:
@@ -34,7 +36,8 @@ def filled(sheet: Fields, rules: Ruleset, lang: Lang, squad: Fields | None = Non
             layers.insert(1, required_template(sheet["template"], rules, lang))
     fields: Fields = {}
     for layer in layers:
-        fields |= layer
+        merged = {key: fields.get(key, {}) | layer[key] for key in _MERGED if layer.get(key)}
+        fields |= layer | merged
         if rules.counts_troops and "troops" in layer:
             fields["hp"] = layer["troops"]
     return fields

@@ -1,0 +1,65 @@
+"""`{DEX}` in dice: a param, a counter's current value or a figure of the unit's own."""
+
+import re
+from collections.abc import Callable, Mapping
+from graphlib import CycleError, TopologicalSorter
+from typing import cast, get_args
+
+from engine import limits
+from engine.counters import folded
+from engine.dice.sums import Sum, parse_sum
+from engine.refusal import Refusal
+from engine.unit import Stat, Unit
+
+REFERENCE = re.compile(r"[{｛]([^{}｛｝\n]{1,100})[}｝]")
+FIGURES = ("hp", "extra_hp", "initiative", *get_args(Stat))
+"""The fields of a unit that dice may name."""
+_DEPTH = 20
+
+
+def check(params: Mapping[str, str]) -> None:
+    """Refuses a param that refers to itself, directly or through others."""
+    graph = {folded(name): map(folded, REFERENCE.findall(value)) for name, value in params.items()}
+    try:
+        TopologicalSorter(graph).prepare()
+    except CycleError as cycle:
+        name = next(name for name in params if folded(name) == cycle.args[1][0])
+        raise Refusal("not_understood", "param_circle", name=name) from None
+
+
+def expand(text: str, unit: Unit, field_of: Callable[[str], str | None] = folded) -> str:
+    """With each `{name}` replaced by its text. `field_of` knows the fields' other names."""
+    if not REFERENCE.search(text):
+        return text
+    known = {folded(name): str(counter.now) for name, counter in unit.counters.items()}
+    known |= {folded(name): value for name, value in unit.params.items()}
+
+    def value(reference: re.Match[str]) -> str:
+        name = reference[1]
+        found = known.get(folded(name)) or _figure(unit, field_of(name))
+        if found is None:
+            raise Refusal("cannot", "no_param", unit=unit, name=name[: limits.NAME_LENGTH])
+        return found
+
+    for _ in range(_DEPTH):
+        text = REFERENCE.sub(value, text)
+        if len(text) > limits.MESSAGE_LENGTH:
+            break
+        if not REFERENCE.search(text):
+            return text
+    raise Refusal("too_big", "params_too_deep")
+
+
+def sum_for(unit: Unit, text: str) -> Sum:
+    """Dice that may name the unit's figures, such as its weapon's damage."""
+    return parse_sum(expand(text, unit).replace(" ", ""))
+
+
+def _figure(unit: Unit, field: str | None) -> str | None:
+    if field not in FIGURES:
+        return None
+    figure = unit.ap_left if field == "ap" else getattr(unit, field)
+    if not isinstance(figure, int):
+        return None
+    lasting = field != "ap" and field in get_args(Stat)
+    return str(unit.stat(cast(Stat, field)) if lasting else figure)
