@@ -7,7 +7,7 @@ and `param.<name>.help`.
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, wraps
 from typing import Literal
 
 from rapidfuzz import process
@@ -67,6 +67,7 @@ def command(name: str, authority: Authority, *params: Param) -> Callable[[Handle
     """However it is reached, a command first refuses what it has no place for."""
 
     def register(handler: Handler) -> Handler:
+        @wraps(handler)
         async def checked(call: Call) -> Outcome:
             if not COMMANDS[name].declares:
                 files = sum(param.kind == "file" for param in params)

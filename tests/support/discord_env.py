@@ -18,7 +18,9 @@ import simcord
 from simcord.backend.models import Overwrite
 
 from bot.chat.discord.client import Gunbai
+from bot.chat.discord.groups import path_of
 from bot.chat.discord.interactions import DOUBLE_CLICK_SECONDS
+from bot.commands.registry import COMMANDS
 from bot.host.config import Config
 from bot.table.tables import Tables
 from tests.support.table import Clock
@@ -135,7 +137,9 @@ class Guild:
         return await self.watch(sending)
 
     async def slash(self, command, user=None, /, **options):
-        return await self.watch((user or self.gm).slash(self.channel, command, **options))
+        """By the command's own name, whichever group it is in."""
+        path = path_of(COMMANDS[command])
+        return await self.watch((user or self.gm).slash(self.channel, path, **options))
 
     async def press(self, wanted, user=None, *, on=None, pause=DOUBLE_CLICK_SECONDS):
         """A button or menu option, by label or command: the newest in sight, or one `on` a Seen."""
@@ -160,7 +164,8 @@ class Guild:
         return await self.watch((user or self.gm).submit_modal(opened.result, values))
 
     async def complete(self, command, option, typed="", user=None, /, **filled):
-        asking = (user or self.gm).autocomplete(self.channel, command, option, typed, **filled)
+        path = path_of(COMMANDS[command])
+        asking = (user or self.gm).autocomplete(self.channel, path, option, typed, **filled)
         return [choice["value"] for choice in await asking]
 
     async def wait(self, seconds):

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from bot.chat.discord.access import Access, Lack
 from bot.chat.discord.controls import Forms
+from bot.chat.discord.groups import with_groups
 from bot.chat.discord.inbox import Inbox, offer
 from bot.chat.discord.layout import Frame, Layout, Piece
 from bot.chat.discord.markup import clip
@@ -95,6 +96,8 @@ class Courier:
         apart = asker is not None and reply.status == "refused"
         async with self._queues.turn((message.channel, message.id) if apart else message.channel):
             words = await self._tables.words(message)
+            if not self._client.intents.message_content:
+                reply = _naming_groups(reply)
             posts = self._for_asker(message, reply, words) if asker else reply.posts
             if asker and asker.has_options and await self._keeps_secrets(message, reply):
                 asker = dataclasses.replace(asker, discreet=True)
@@ -279,6 +282,10 @@ class Courier:
         first = (hint, channel) not in self._hinted
         self._hinted[hint, channel] = True
         return first
+
+
+def _naming_groups(reply: Reply) -> Reply:
+    return replace(reply, posts=tuple(replace(p, text=with_groups(p.text)) for p in reply.posts))
 
 
 def _to_users(keyed: dict[str, Post]) -> dict[str, Post]:

@@ -9,6 +9,7 @@ from discord.app_commands import Choice
 
 from bot.chat.discord import controls, inbox, reading, slash
 from bot.chat.discord.delivery import Asker, Courier
+from bot.chat.discord.groups import path_of
 from bot.chat.discord.intake import Desk
 from bot.chat.discord.markup import escape
 from bot.chat.discord.places import Place
@@ -45,8 +46,8 @@ class Interactions:
         shown = arrival.message.text.removeprefix(name)
         for user, user_name in arrival.message.mentions.items():
             shown = shown.replace(f"@{user}", f"@{user_name}")
-        if command and arrival.message.lang == "ja":
-            name = command.names("ja")[0]
+        if command:
+            name = path_of(command, arrival.message.lang or "en")
         asker = Asker(Responder(interaction), f"/{name}{shown}", has_options=bool(given))
         await self._answer(arrival, asker)
 
@@ -75,8 +76,8 @@ class Interactions:
 
     async def complete(self, interaction: Interaction) -> None:
         name, given = _invocation(interaction)
-        data: Any = interaction.data
-        focused = next(option["name"] for option in data["options"] if option.get("focused"))
+        _, options = slash.invocation(interaction.data)
+        focused = next(option["name"] for option in options if option.get("focused"))
         params = COMMANDS[name].params if name in COMMANDS else ()
         names = [slash.option_name(param) for param in params]
         if focused not in names:
@@ -128,8 +129,8 @@ async def _defer_in_time(responder: Responder) -> None:
 
 
 def _invocation(interaction: Interaction) -> tuple[str, dict[str, Any]]:
-    data: Any = interaction.data
-    return data["name"], {one["name"]: one.get("value", "") for one in data.get("options", ())}
+    name, options = slash.invocation(interaction.data)
+    return name, {one["name"]: one.get("value", "") for one in options}
 
 
 def _here(interaction: Interaction) -> Place:

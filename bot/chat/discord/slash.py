@@ -8,7 +8,7 @@ from typing import Any
 
 import discord
 
-import bot.table.dispatch  # noqa: F401 - fills COMMANDS.
+from bot.chat.discord.groups import group_name, group_of, own_name
 from bot.chat.discord.markup import clip
 from bot.commands.registry import COMMANDS, Command, Param
 from bot.language.quoting import quoted
@@ -25,10 +25,29 @@ _OPTION_TYPES = {
 }
 _SERVERS_AND_BOT_DMS = [0, 1]
 _INSTALLED_ON_A_SERVER = [0]
+_TOP_LEVEL = {
+    "type": discord.AppCommandType.chat_input.value,
+    "contexts": _SERVERS_AND_BOT_DMS,
+    "integration_types": _INSTALLED_ON_A_SERVER,
+}
+_SUBCOMMAND = {"type": discord.AppCommandOptionType.subcommand.value}
 
 
 def definitions() -> list[Any]:
-    return [_definition(COMMANDS[name]) for name in sorted(COMMANDS)]
+    members: dict[str, list[dict[str, Any]]] = {}
+    for name in sorted(COMMANDS):
+        members.setdefault(group_of(COMMANDS[name]), []).append(_definition(COMMANDS[name]))
+    alone = members.pop("")
+    groups = [_group(group, commands) for group, commands in members.items()]
+    return [one | _TOP_LEVEL for one in alone + groups]
+
+
+def invocation(data: Any) -> tuple[str, list[dict[str, Any]]]:
+    """The name of the command that was used, without its group, and the options given."""
+    options = data.get("options", [])
+    if options and options[0]["type"] == _SUBCOMMAND["type"]:
+        return invocation(options[0])
+    return data["name"], options
 
 
 async def sync(client: discord.Client, tables: Tables) -> None:
@@ -58,15 +77,16 @@ def typed_arguments(params: Iterable[Param], given: Mapping[str, Any]) -> str:
     return " ".join(filter(None, parts))
 
 
+def _group(group: str, commands: list[dict[str, Any]]) -> dict[str, Any]:
+    naming = _naming(group_name(group, "en"), group_name(group, "ja"), f"slash.{group}.help")
+    return naming | {"options": [command | _SUBCOMMAND for command in commands]}
+
+
 def _definition(command: Command) -> dict[str, Any]:
     # Discord wants the required options first. The typed form keeps the command's own order.
     params = sorted(command.params, key=lambda param: not param.required)
-    return _naming(command.name, command.names("ja")[0], f"command.{command.name}.help") | {
-        "type": discord.AppCommandType.chat_input.value,
-        "contexts": _SERVERS_AND_BOT_DMS,
-        "integration_types": _INSTALLED_ON_A_SERVER,
-        "options": [_option(param) for param in params],
-    }
+    naming = _naming(command.name, own_name(command, "ja"), f"command.{command.name}.help")
+    return naming | {"options": [_option(param) for param in params]}
 
 
 def _option(param: Param) -> dict[str, Any]:
