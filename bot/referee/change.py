@@ -102,6 +102,27 @@ class Stage:
         self._told = len(self.play.events)
 
 
+def followed_by(first: Outcome, second: Outcome) -> Outcome:
+    """Two outcomes as one, where the second's handler was given the session that the first left."""
+    change = first.change or second.change
+    if first.change and second.change:
+        change = Change(
+            first.change.before,
+            first.change.events + second.change.events,
+            first.change.beats + second.change.beats,
+            undoable=first.change.undoable and second.change.undoable,
+            rewinds=first.change.rewinds and second.change.rewinds,
+        )
+    return second.but(
+        told=first.told + second.told,
+        change=change,
+        session=second.session or first.session,
+        why=second.why or first.why,
+        pings=tuple(dict.fromkeys(first.pings + second.pings)),
+        writes=first.writes + second.writes,
+    )
+
+
 def recorded(call: Call, outcome: Outcome) -> Outcome:
     """With its change, however many handlers made it, as one step of the history."""
     change, session = outcome.change, outcome.session

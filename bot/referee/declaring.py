@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from bot.access import stamps
 from bot.access.authority import acting_unit
-from bot.access.secrecy import with_question
+from bot.access.secrecy import is_secret, with_question
 from bot.language.reader import read
 from bot.language.reading import (
     MAX_OFFERS,
@@ -61,7 +61,7 @@ async def declare(
 def spoken_for(call: Call, text: str, actor: Unit) -> Unit:
     """The unit that the text names as acting, if the sender runs it, or else the usual one."""
     battle, by_team = call.battle, system_of(call.battle.rules).turns.by_team
-    if actor.hidden or call.message.stamp or not (call.is_gm or by_team):
+    if is_secret(battle, actor) or call.message.stamp or not (call.is_gm or by_team):
         return actor
     subject = subject_of(text, actor_view(battle, actor), actor)
     named = battle.by_id[subject.unit] if subject else actor
