@@ -1,6 +1,7 @@
 """Reading a reference to a unit, a cell or a direction, for commands that take one."""
 
 import re
+from collections.abc import Sequence
 
 from rapidfuzz import fuzz, process
 
@@ -16,6 +17,8 @@ from engine.unit import Unit
 from engine.views import View
 
 _QUOTES = {'"': '"', "'": "'", "「": "」", "『": "』"}
+_ALIKE = 65
+"""Out of 100."""
 _DIE = re.compile("d[0-9]")
 _STRAY_NUMBER = re.compile(
     r"[0-9]{1,4}(?= +[^-+*/ ])| +#?[0-9]{1,4}(?= +(?:[0-9]|[a-z]{1,2}[0-9]))"
@@ -137,16 +140,17 @@ def _only(units: list[Unit], text: str, view: View) -> Unit:
     return units[0]
 
 
-def near_misses(text: str, view: View) -> list[Unit]:
-    names = [fold(unit.name) for unit in view.units]
-    found = process.extract(fold(text), names, scorer=fuzz.ratio, limit=3, score_cutoff=60)
-    return [view.units[index] for _, _, index in found]
+def near_misses(text: str, among: Sequence[Unit]) -> list[Unit]:
+    names = [fold(unit.name) for unit in among]
+    found = process.extract(fold(text), names, scorer=fuzz.ratio, limit=3, score_cutoff=_ALIKE)
+    return [among[index] for _, _, index in found]
 
 
-def unknown_unit(text: str, view: View) -> Refusal:
+def unknown_unit(text: str, view: View, among: Sequence[Unit] | None = None) -> Refusal:
+    """It suggests only those `among` whom the command could apply to."""
     name = text.strip('"“”「」')[: limits.NAME_LENGTH]
     if not name:
         return Refusal("not_understood", "language.no_name")
-    if near := near_misses(name, view):
+    if near := near_misses(name, view.units if among is None else among):
         return Refusal("unknown_unit", "language.near_unit", name=name, units=near)
     return Refusal("unknown_unit", "language.unknown_unit", name=name)

@@ -36,7 +36,15 @@ def test_a_usual_message_takes_under_a_millisecond():
     times = sorted(seconds(say, battle) for battle, lines in batches for say, _ in lines)
     median, p95 = (times[int(len(times) * share)] * 1000 for share in (0.5, 0.95))
     print(f"\n{len(times)} messages: median {median:.2f} ms, 95th percentile {p95:.2f} ms")
-    assert median < 1
+    assert median < 1 and p95 < 5
+
+
+def test_an_offer_among_many_units_takes_a_few_milliseconds():
+    foes = {f"Goblin {n}": str(Cell(n % 12, n // 12)) for n in range(2, 32)}
+    battle = stage({"Ann": "E6"}, foes)
+    took = seconds("I galumph to E4 and wallop some goblin", battle, repeats=21) * 1000
+    print(f"\nAn offer among 30 units: {took:.2f} ms")
+    assert took < 10
 
 
 def test_a_crowded_board_costs_little_more():

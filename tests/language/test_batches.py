@@ -1,23 +1,38 @@
 """Model-labelled messages in many voices, each with what its speaker means."""
 
+import tomllib
+
 import pytest
 
-from tests.support.speech import BATCHES, batch, heard
+from tests.support.speech import BATCHES, batch, heard, offered
 
 FILES = sorted(BATCHES.glob("*.toml"))
+KNOWN = tomllib.loads((BATCHES.parent / "known.toml").read_text(encoding="utf-8"))
+
+
+def shortfall(say, means, battle):
+    """None for a message that is taken as it was meant."""
+    got = heard(say, battle)
+    if got == means:
+        return None
+    if got[0] not in "-?!":
+        return "wrong"
+    if means == "-":
+        return "prompted"
+    return "offered" if means in offered(say, battle) else "missed"
 
 
 @pytest.mark.parametrize("file", FILES, ids=lambda file: file.stem)
-def test_nine_messages_in_ten_are_understood_or_asked_about(file):
+def test_only_the_known_messages_fall_short(file):
     battle, lines = batch(file)
-    missed = [say for say, means in lines if heard(say, battle) not in (means, "?")]
-    assert len(missed) <= len(lines) // 10, missed
+    found = {say: fault for say, means in lines if (fault := shortfall(say, means, battle))}
+    known = KNOWN.get(file.stem, {})
+    assert found == {say: fault for fault, says in known.items() for say in says}
 
 
-@pytest.mark.parametrize("file", FILES, ids=lambda file: file.stem)
-def test_a_message_that_is_missed_changes_nothing(file):
-    battle, lines = batch(file)
-    readings = [(say, means, heard(say, battle)) for say, means in lines]
-    assert [
-        (say, got) for say, means, got in readings if got != means and got[0] not in "-?!"
-    ] == []
+def test_no_wrong_action_is_excused():
+    assert {fault for known in KNOWN.values() for fault in known} <= {
+        "offered",
+        "missed",
+        "prompted",
+    }

@@ -76,6 +76,13 @@ def heard(text, battle, commanded=False):
     return "-"
 
 
+def offered(text, battle, commanded=False):
+    """The readings that it asks about, best first."""
+    reading = read(text, battle, battle.units[0], commanded=commanded)
+    options = reading.options if isinstance(reading, Ambiguity) else ()
+    return [", ".join(short(action, battle) for action in option) for option in options]
+
+
 def batch(file):
     """A batch's battle, and each of its messages with what it means."""
     document = tomllib.loads(file.read_text(encoding="utf-8"))

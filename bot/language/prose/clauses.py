@@ -1,7 +1,7 @@
 """From parts to clauses: which parts are plain enough to act on, and by what verb."""
 
 from bot.language.clause import Clause
-from bot.language.names import near_misses, units_at, unknown_unit
+from bot.language.names import near_misses, units_at
 from bot.language.prose import blow_clauses, move_clauses, other_clauses
 from bot.language.prose.parts import AIMED, BLOWS, Part, Talk, family, legs_of
 from bot.language.prose.setting import Setting
@@ -102,7 +102,7 @@ class _Builder:
             self.clauses.insert(*self.unread)
         if self.lost and self.clauses and self.clauses[-1].verb == "end":
             # Ending the turn without the blow would do more harm than doing nothing.
-            raise unknown_unit(self.setting.words(self.lost), self.setting.view)
+            raise self.setting.unknown(self.setting.words(self.lost), "attack")
         return self.clauses
 
     def add(self, part: Part, following: Part) -> None:
@@ -128,7 +128,7 @@ class _Builder:
     def is_meant(self, part: Part) -> bool:
         for noun in part.of("unit"):
             if noun.value.role == "unknown":
-                raise unknown_unit(self.setting.words(noun), self.setting.view)
+                raise self.setting.unknown(self.setting.words(noun), part.action)
         if part.action not in BLOWS or not part.unread or part.of("unit", "cell"):
             return _is_definite(part) or self.stands_alone(part)
         if not (aimed := self.has_target(part)):
@@ -237,7 +237,7 @@ class _Builder:
         setting = self.setting
         for token in part.unread[:5]:
             word = setting.words(token)
-            if token.mark != "by" and near_misses(word, setting.view):
-                raise unknown_unit(word, setting.view)
+            if token.mark != "by" and near_misses(word, setting.targets_of(part.action)):
+                raise setting.unknown(word, part.action)
         named = any(clause.units for clause in self.clauses)
         return named and not any(token.mark == "to" for token in part.unread)

@@ -2,7 +2,6 @@
 
 from itertools import pairwise
 
-from bot.language.names import unknown_unit
 from bot.language.prose.gear import fitting
 from bot.language.prose.ledger import is_weighty
 from bot.language.prose.message import Prose
@@ -69,21 +68,22 @@ def complaint(prose: Prose, unread: list[Token]) -> Refusal:
         return missing
     verbs = [t.value if t.kind == "verb" else "" for t in earlier if t.kind not in _BEFORE_A_NAME]
     if token.kind in UNREAD and verbs and verbs[-1] in _TARGETING:
-        return unknown_unit(word, prose.view)
+        return prose.setting.unknown(word, verbs[-1])
     reason = "language.unknown_word" if token.kind in UNREAD else "language.unused_word"
     return Refusal("not_understood", reason, word=word)
 
 
 def missing_namesake(prose: Prose, unread: list[Token]) -> Refusal | None:
     """A name whose letter or number nobody has: Goblin 2, who is not there."""
+    verb = next((t.value for t in reversed(prose.tokens) if t.kind == "verb"), "")
     for unit in prose.tokens:
         if unit.kind == "unit" and not unit.value and unit in unread:
-            return unknown_unit(prose.setting.words(unit), prose.view)
+            return prose.setting.unknown(prose.setting.words(unit), verb)
     for unit, number in pairwise(prose.tokens):
         if (unit.kind, number.kind) == ("unit", "number") and number in unread:
             apart = prose.folded.text[unit.end : number.start].strip(" #")
             if not apart and not is_weighty(prose.folded.text, number.start, number.end + 1):
-                return unknown_unit(prose.folded.original(unit.start, number.end), prose.view)
+                return prose.setting.unknown(prose.folded.original(unit.start, number.end), verb)
     return None
 
 

@@ -1,12 +1,15 @@
 """The message being read, with who says it and on what board."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.language.clause import Referent
+from bot.language.names import unknown_unit
 from bot.language.prose.ledger import Ledger
-from bot.language.prose.parts import Part
+from bot.language.prose.parts import BLOWS, Part
 from bot.language.prose.tokens import Token
 from bot.language.text import Folded
+from engine.refusal import Refusal
 from engine.turns.deeds import did
 from engine.unit import Unit
 from engine.views import View
@@ -30,6 +33,15 @@ class Setting(NamedTuple):
     def is_friend(self, referent: Referent) -> bool:
         units = (self.view.by_id[id_] for id_ in referent.ids)
         return any(self.view.relation(self.actor, unit) == "ally" for unit in units)
+
+    def targets_of(self, verb: str) -> Sequence[Unit]:
+        """Whom a verb could be aimed at, to suggest for a name that nobody has."""
+        if verb == "heal":
+            return [*self.view.allies(self.actor), self.actor]
+        return self.view.enemies(self.actor) if verb in BLOWS else self.view.units
+
+    def unknown(self, name: str, verb: str) -> Refusal:
+        return unknown_unit(name, self.view, self.targets_of(verb))
 
     def has_fought(self) -> bool:
         turn = self.view.turn_of(self.actor.id)
