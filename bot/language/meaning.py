@@ -11,9 +11,11 @@ from bot.language.targets import Side, candidates
 from engine import actions as act
 from engine import limits
 from engine.refusal import Refusal
+from engine.space import gap
 from engine.unit import Effect, Mode, Unit, UnitId
 from engine.views import View
 
+_Aim = tuple[Draft, tuple[UnitId, ...]]
 Meaning = Callable[[Draft, Clause], list[Draft]]
 
 
@@ -35,7 +37,7 @@ def interpret(clauses: list[Clause], view: View, actor: Unit) -> Declaration | A
     return Ambiguity(drafts[0].doubt or "meaning", tuple(options))
 
 
-def _aimed(draft: Draft, clause: Clause, side: Side) -> list[tuple[Draft, tuple[UnitId, ...]]]:
+def _aimed(draft: Draft, clause: Clause, side: Side) -> list[_Aim]:
     """Each way to give every target named a different unit."""
     groups: list[tuple[UnitId, ...]] = [()]
     referents: Sequence[Referent | None] = clause.units or (None,)
@@ -70,10 +72,20 @@ def _strike(draft: Draft, clause: Clause) -> list[Draft]:
             continue
         # A melee weapon can be thrown, so it leaves `shoot` as it is.
         verb = use if use in ("shoot", "cast") else clause.verb.replace("magic", "cast")
-        for aimed, ids in _aimed(armed, clause, "enemy"):
+        aims = _aimed(armed, clause, "enemy")
+        for aimed, ids in _walked_up_to(armed, aims) if verb == "attack" else aims:
             attack = aimed.then(act.Attack(cast(act.AttackVerb, verb), ids, weapon))
             drafts += _or_help(attack, aimed, ids) if clause.verb == "magic" else [attack]
     return drafts
+
+
+def _walked_up_to(draft: Draft, aims: list[_Aim]) -> list[_Aim]:
+    """In "go to E3 and hit the orc", it is the one orc beside E3."""
+    if len(aims) < 2 or not any(isinstance(action, act.Move) for action in draft.actions):
+        return aims
+    view = draft.view
+    beside = [aim for aim in aims if gap(view, draft.actor, view.by_id[aim[1][0]]) <= 1]
+    return beside if len(beside) == 1 else aims
 
 
 def _or_help(attack: Draft, draft: Draft, ids: tuple[UnitId, ...]) -> list[Draft]:

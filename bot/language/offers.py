@@ -21,7 +21,7 @@ from engine.views import View
 
 Actions = tuple[Action, ...]
 
-ENOUGH, PLENTY = 2.5, 3.25
+ENOUGH, PLENTY = 2.1, 3.25
 """The evidence for a prompt, and for one that offers what the rules will refuse."""
 _PARSED, _LEGAL, _A_PIECE = 1.0, 1.0, 0.25
 _BEHIND, _ILLEGAL_BEHIND = 2.75, 1.5

@@ -26,6 +26,7 @@ from bot.language.typed import misuse, starts_typed
 from engine.actions import Attack
 from engine.refusal import Refusal
 
+_TELLING = CONTENT | {"turn"}
 _PARSED, _WHOLE = 0.5, 1.0
 """Evidence that a message gains if the grammar finds an order in it, and reads its every word."""
 
@@ -51,17 +52,19 @@ def read_addressed(prose: Prose) -> Reading:
     parse = _Parse(prose)
     if parse.whole:
         return interpret(parse.clauses, prose.view, prose.actor)
-    refusal = parse.fault or complaint(prose, parse.unread)
+    refusal = complaint(prose, parse.unread)
+    if parse.fault and refusal.code != "cannot":
+        refusal = parse.fault
     guess = None
     if not (starts_typed(prose.folded) or rules_out_a_guess(prose, parse.unread, refusal)):
         guess = _guess(parse, -inf)
     if reading := guess or _inquiry(parse):
         return reading
-    raise parse.fault or misuse(prose.folded, refusal) or refusal
+    raise refusal if parse.fault else misuse(prose.folded, refusal) or refusal
 
 
 def read_overheard(prose: Prose) -> Reading:
-    if prose.is_too_long or not (prose.asides or any(t.kind in CONTENT for t in prose.tokens)):
+    if prose.is_too_long or not (prose.asides or any(t.kind in _TELLING for t in prose.tokens)):
         return Chatter()
     parse = _Parse(prose)
     if parse.whole and is_certain(prose):

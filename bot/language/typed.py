@@ -143,6 +143,8 @@ class _Parser:
         found = self.mention(self.at)
         if not found or rank not in (None, found.rank):
             return False
+        if len(found.ids) == 1 and Referent(found.ids) in self.clause.units:
+            return False  # Named twice, it may be meant to be struck twice.
         self.clause.units.append(Referent(found.ids))
         return self.advance(found.end)
 

@@ -34,7 +34,9 @@ def test_every_word_of_a_verb_declares_it(verb):
     special = split(load("grammar")["caution"]["special"])
     texts = [f"私は{before}{form}" for form in forms(verb)]
     texts += [f"I {word} {after}" for word in split(load("verbs")["verbs"][verb]["en"])]
-    expected = {text: "?" if any(word in text for word in special) else means for text in texts}
+    expected = {
+        text: "?" if any(word.rstrip("る") in text for word in special) else means for text in texts
+    }
     assert {text: got for text in texts if (got := heard(text, BATTLE)) != expected[text]} == {}
 
 

@@ -5,13 +5,14 @@ from collections.abc import Callable
 from itertools import pairwise
 
 from bot.language.prose.message import Prose
+from bot.language.prose.parts import BLOWS, family
 from bot.language.prose.signs import is_listed
 from bot.language.prose.tokens import CONTENT, Token
 from bot.language.typed import parse_typed
 
 _DIE = re.compile(r"d(?:4|6|8|10|12|20)")
 _ECHO = re.compile(r"(?:[^ぁ-ゖ]|です|だ|や)よ?ね(?![ぁ-ゖ])")
-_NAMES = frozenset({"unit", "cell", "weapon", "skill", "turn", "arrow", "degrees"})
+_NAMES = frozenset({"unit", "cell", "weapon", "skill", "turn", "arrow", "degrees", "times"})
 _MUSING = ("filler", "ending", "final", "thanks", "anaphor", "unit", "topic", "and", "therefore")
 _CLOSING = ("end", "wait", "delay")
 
@@ -42,6 +43,15 @@ def _praises(prose: Prose) -> bool:
     return described and not _of(prose, "intent")
 
 
+def _tells_how_after(prose: Prose) -> bool:
+    """In "I stab the orc, walking to E3", the walk may well come first."""
+    verbs = _of(prose, "verb")
+    return not _of(prose, "link", "and", "after") and any(
+        blow.value == "attack" and move.value in family("move") and "ing" in _text(prose, move)
+        for blow, move in pairwise(verbs)
+    )
+
+
 def _only_names_a_cell(prose: Prose) -> bool:
     """With no verb and no "to", any word besides makes it a remark: "yeah, E3". So may D6 be."""
     cells = _of(prose, "cell")
@@ -66,6 +76,9 @@ def _names_nothing_here(prose: Prose) -> bool:
         return False
     terms = [verb for verb in verbs if verb.mark in ("", "please")]
     if any(verb.form != "en" or verb.value in _CLOSING for verb in terms):
+        return False
+    ahead = any(heading.value.value == "0" for heading in _of(prose, "heading"))
+    if ahead and _of(prose, "anaphor", "enemy") and any(verb.value in BLOWS for verb in terms):
         return False
     told = any(_text(prose, word).isascii() for word in _of(prose, "intent"))
     japanese = not prose.folded.text.isascii() and all(verb.form != "en" for verb in verbs)
@@ -94,6 +107,7 @@ def _has_acted(prose: Prose) -> bool:
 _DOUBTS: tuple[Callable[[Prose], bool], ...] = (
     _acknowledges,
     _praises,
+    _tells_how_after,
     _only_names_a_cell,
     _names_nothing_here,
 )

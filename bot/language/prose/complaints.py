@@ -1,6 +1,6 @@
 """Naming back the words of a message that could not be used."""
 
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from bot.language.prose.gear import fitting
 from bot.language.prose.ledger import is_weighty
@@ -19,17 +19,20 @@ def quoted(prose: Prose, unread: list[Token]) -> str:
     """The first stretch of unread words. Words that we lack are likelier the cause than ours."""
     if not unread:
         return ""
-    first = last = _culprit(unread)
+    first = last = _culprit(prose, unread)
     for token in unread:
         if token.start >= last.end and not prose.folded.text[last.end : token.start].strip():
-            last = token if (token.kind in UNREAD) == (first.kind in UNREAD) else last
+            alike = (token.kind in UNREAD) == (first.kind in UNREAD or first.kind == "number")
+            last = token if alike else last
     return prose.folded.original(first.start, last.end)[: limits.NAME_LENGTH]
 
 
-def _culprit(unread: list[Token]) -> Token:
-    lacked = (token for token in unread if token.kind in UNREAD or token.kind == "aside")
+def _culprit(prose: Prose, unread: list[Token]) -> Token:
+    weighty = (token for token in unread if is_weighty(prose.folded.text, token.start, token.end))
+    foreign = (token for token in unread if token.kind in UNREAD or token.kind == "aside")
     figures = (token for token in unread if token.kind == "number")
-    return next(lacked, None) or next(figures, unread[0])
+    unnamed = (token for token in unread if token.kind != "unit")
+    return next(chain(weighty, foreign, figures, unnamed, unread))
 
 
 def lacked(prose: Prose, unread: list[Token]) -> str:
@@ -57,7 +60,7 @@ def rules_out_a_guess(prose: Prose, unread: list[Token], refusal: Refusal) -> bo
 def complaint(prose: Prose, unread: list[Token]) -> Refusal:
     if not unread:
         return Refusal("not_understood", "language.no_action")
-    token, word = _culprit(unread), quoted(prose, unread)
+    token, word = _culprit(prose, unread), quoted(prose, unread)
     earlier = [t for t in prose.tokens if t.end <= token.start and t.kind != "filler"]
     before = earlier[-1] if earlier else NOTHING
     if is_weighty(prose.folded.text, token.start, token.end):
@@ -67,7 +70,8 @@ def complaint(prose: Prose, unread: list[Token]) -> Refusal:
     if missing := missing_namesake(prose, unread):
         return missing
     verbs = [t.value if t.kind == "verb" else "" for t in earlier if t.kind not in _BEFORE_A_NAME]
-    if token.kind in UNREAD and verbs and verbs[-1] in _TARGETING:
+    spare = before.kind == "unit" and word.islower()  # It has its target, and this is no name.
+    if token.kind in UNREAD and verbs and verbs[-1] in _TARGETING and not spare:
         return prose.setting.unknown(word, verbs[-1])
     reason = "language.unknown_word" if token.kind in UNREAD else "language.unused_word"
     return Refusal("not_understood", reason, word=word)
@@ -80,7 +84,7 @@ def missing_namesake(prose: Prose, unread: list[Token]) -> Refusal | None:
         if unit.kind == "unit" and not unit.value and unit in unread:
             return prose.setting.unknown(prose.setting.words(unit), verb)
     for unit, number in pairwise(prose.tokens):
-        if (unit.kind, number.kind) == ("unit", "number") and number in unread:
+        if (unit.kind, number.kind) == ("unit", "number") and number in unread and verb != "heal":
             apart = prose.folded.text[unit.end : number.start].strip(" #")
             if not apart and not is_weighty(prose.folded.text, number.start, number.end + 1):
                 return prose.setting.unknown(prose.folded.original(unit.start, number.end), verb)
@@ -99,6 +103,9 @@ def _lacked_weapon(prose: Prose, unread: list[Token], token: Token, before: Toke
     if casts and aimed and casts[0].form == "en":
         end = next(t.start for t in later if t.kind in _NAME_ENDS)
         return prose.folded.original(casts[0].end, end).strip()
+    named = next((t for t in later if t.kind not in ("of", "object")), NOTHING)
+    if named.value == "magic" and named.form != "en":
+        return quoted(prose, unread)  # スリープの魔法
     wielded = before.kind == "using" or (bool(later) and later[0].kind == "by")
     strikes = any(t.kind == "verb" and t.value in BLOWS for t in prose.tokens)
     return quoted(prose, unread) if wielded and strikes else ""

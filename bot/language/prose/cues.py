@@ -12,6 +12,7 @@ from bot.language.prose.setting import Setting
 from bot.language.prose.signs import OF_A_PHRASE, OF_A_SENTENCE
 from bot.language.prose.tokens import UNREAD, Token, divided
 from bot.language.text import is_kana
+from bot.language.vocabulary import lookup
 
 _SENTENCE_ENDS = frozenset({"stop", "question", "but", "therefore"})
 _PHRASE_ENDS = frozenset({"pause", "link", "and", "instead", "negation", "because"})
@@ -19,6 +20,7 @@ _CORRECTIONS = frozenset({"instead", "apology", "amend"})
 _WEIGHTS = {"verb": 2.0, "cell": 3.0, "leg": 3.0, "unit": 2.0, "weapon": 1.5, "skill": 2.0}
 _LEAST, _FAINT = 1.0, 0.4
 _FIRM, _REFERRED_TO = 1.5, 0.8
+_BRIEF, _BREVITY = 7, 0.75
 _MOST_CUES = 24
 
 
@@ -47,6 +49,7 @@ class Cues:
         self.setting = prose.setting
         self.all: list[Cue] = []
         self.lacked = sum(t.kind in UNREAD or t.kind == "hedge" for t in prose.tokens)
+        self.length = len(prose.tokens)
         self.words: list[Token] = []
         """Every word of the live phrases."""
         for number, (tokens, live) in enumerate(_phrases(prose.tokens, self.setting)):
@@ -54,12 +57,19 @@ class Cues:
         del self.all[:-_MOST_CUES]
         self._supersede([t for t in prose.tokens if t.kind in _CORRECTIONS])
 
+    @property
+    def is_brief(self) -> bool:
+        """Talk runs on. A few words with a thing of this board among them are seldom talk."""
+        return self.lacked <= 2 and 0 < len(self.words) == self.length <= _BRIEF
+
     def live(self, *kinds: str) -> list[Cue]:
         return [cue for cue in self.all if cue.live and cue.kind in kinds]
 
     def _add(self, tokens: list[Token], number: int, live: bool) -> None:
         setting = self.setting
         self.words += tokens if live else []
+        if live and (hint := _hint_in(tokens, setting.folded.text)):
+            self.all.append(Cue(hint, number, live))
         for noun in with_nouns(tokens, setting.view, setting.actor, setting.folded.text):
             if noun.kind == "other" and self.all:
                 self._turn_to_the_other(self.all[-1])
@@ -85,6 +95,20 @@ class Cues:
             last = [cue for cue in earlier if cue.phrase == earlier[-1].phrase]
             for cue in last:
                 cue.live = _sort(cue) not in later
+
+
+def _hint_in(phrase: list[Token], text: str) -> Token | None:
+    """A verb that is only hinted at, in a phrase with none of its own."""
+    if any(token.kind == "verb" for token in phrase):
+        return None
+    if not any(token.kind == "unknown" for token in phrase):
+        return None
+    for token in phrase:
+        last = token.start + 1 if text[token.start : token.end].isascii() else token.end
+        for at in range(token.start, last) if token.kind not in SLOTS else ():
+            if found := lookup("signs", "hints").longest(text, at):
+                return Token("verb", found[1], at, found[0], "talk", "hint")
+    return None
 
 
 def _sort(cue: Cue) -> str:
@@ -122,33 +146,39 @@ def _asserted(phrase: list[Token]) -> list[Token]:
 def evidence(cues: Cues) -> float:
     """For an order. A thing on this board counts for most, since talk seldom names one."""
     verbs = sorted((cue.weight for cue in cues.live("verb")), reverse=True)
-    anchors = {"closing": max(map(_closes, cues.live("verb")), default=0)}
+    anchors = {"closing": max((_closes(v, cues.setting) for v in cues.live("verb")), default=0)}
     for cue in cues.all:
         worth = _anchorage(cue, cues.setting) * (1 if cue.live else _REFERRED_TO * bool(verbs))
         anchors[cue.kind] = max(anchors.get(cue.kind, 0), worth)
     kinds = {token.kind for token in cues.words}
-    meant = 1.5 * ("turn" in kinds) + 0.75 * bool(kinds & {"intent", "please"})
+    anchors["turn"] = 1.5 * ("turn" in kinds)
+    meant = 0.75 * bool(kinds & {"intent", "please"})
     gained = sum(verbs[:1]) + sum(verbs[1:2]) / 4 + sum(anchors.values()) + meant
-    return gained - _noise(cues, max(anchors.values()))
+    anchor = max(anchors.values())
+    return gained + _BREVITY * (anchor > 1 and cues.is_brief and bool(verbs)) - _noise(cues, anchor)
 
 
 def _noise(cues: Cues, anchor: float) -> float:
     """Words that we lack tell against an order, the more so the less of the board it names."""
     lacked = sum(token.kind in UNREAD or token.kind == "hedge" for token in cues.words)
     if anchor > _FIRM:
-        return min(1, lacked / 5)
+        return min(1, max(0, lacked - 1) / 5)
     # In "the violins go south", an unknown word is the one who acts.
     pairs = pairwise(cues.words)
     lacked += 2 * any(word.kind == "unknown" and verb.form == "en" for word, verb in pairs)
     return lacked * (0.3 if anchor > 1 else 0.75) + max(0, cues.lacked - lacked) * 0.15
 
 
-def _closes(verb: Cue) -> float:
+def _closes(verb: Cue, setting: Setting) -> float:
     """待機 and "end turn" need no noun, and are seldom said of anything else."""
     if verb.token.value not in ("end", "wait", "delay"):
         return 0
+    if "turn" in setting.words(verb.token).lower():
+        return 1.5
     if verb.token.mark == "weak":
         return 1.25 if verb.token.form == "declared" else 0.75
+    if verb.token.form == "declared" and verb.token.mark == "shy":
+        return 1.05
     return 1.25 if verb.token.mark in ("", "please") else 0
 
 

@@ -19,6 +19,7 @@ PLAIN = frozenset(
     | {"agreed", "again", "first"}
 )
 """The kinds of word that say nothing of their own about what is to be done."""
+_DENIABLE = frozenset({"verb", "unit", "cell", "not", "negation"})
 _COURTESIES = frozenset({"apology", "thanks", "offstage"})
 
 
@@ -50,7 +51,7 @@ class Ledger:
     def settle(self, clauses: list[Clause]) -> None:
         for tokens in self._denials:
             if _is_honoured(tokens, clauses):
-                self.spend(t for t in tokens if t.kind in ("verb", "unit", "not", "negation"))
+                self.spend(token for token in tokens if token.kind in _DENIABLE)
 
     def unspent(self, tokens: list[Token]) -> list[Token]:
         repeat = _out_of_turn(tokens)
@@ -59,11 +60,20 @@ class Ledger:
 
 
 def _is_honoured(denial: list[Token], clauses: list[Clause]) -> bool:
-    """Of a unit, that nothing can be aimed at it. Of a verb, that nothing like it is done."""
+    """Of a unit, that nothing can be aimed at it. Of a cell, that another is the goal.
+
+    Of a verb, that nothing like it is done.
+    """
     if spared := {id_ for token in denial if token.kind == "unit" for id_ in token.value.ids}:
+        if any(token.kind == "cell" for token in denial):
+            return False
         aimed = [referent.ids for clause in clauses for referent in clause.units]
         unaimed = any(family_of(c.verb) == "strike" and not c.units for c in clauses)
         return not unaimed and all(ids and spared.isdisjoint(ids) for ids in aimed)
+    if avoided := [token for token in denial if token.kind == "cell"]:
+        goals = [cell for clause in clauses for cell in (*clause.cells, *clause.via)]
+        elsewhere = all(cell.mark != "via" and cell.value not in goals for cell in avoided)
+        return bool(goals) and elsewhere
     verbs = [token.value for token in denial if token.kind == "verb"]
     denied = {verb if verb in ("magic", "shoot") else family_of(verb) for verb in verbs}
     done = {name for clause in clauses for name in (clause.verb, family_of(clause.verb))}
@@ -97,7 +107,7 @@ def is_weighty(text: str, start: int, end: int) -> bool:
 
 def is_remark(tokens: list[Token]) -> bool:
     """An apology, thanks or news from away from the table, with nothing of the game in it."""
-    polite = any(token.kind in _COURTESIES or token.form == "offstage" for token in tokens)
+    polite = any(token.kind in _COURTESIES or token.form in _COURTESIES for token in tokens)
     return polite and not any(
         token.kind in CONTENT - {"self", "anaphor"} or token.kind in ("retract", "question")
         for token in tokens

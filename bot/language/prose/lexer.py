@@ -10,7 +10,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from bot.language.places import cell_at, number_at
-from bot.language.prose.lexicon import lexicon
+from bot.language.prose.lexicon import Word, lexicon
 from bot.language.prose.parts import BLOWS
 from bot.language.prose.spans import Spans
 from bot.language.prose.tokens import Token, token_at
@@ -35,6 +35,7 @@ _WORD_PARTS = frozenset(
     | {"turn", "again", "agreed"}
 )
 """Kinds whose kanji turn up in other words."""
+_HURLING = ("shoot", "magic", "use")
 _DRAWL = "ーっぁぃぅぇぉ"
 _INCOMPLETE = ("bound", "able", "supposed")
 
@@ -74,6 +75,8 @@ def lex(folded: Folded, view: View, actor: Unit) -> Lexed:
             tokens[index] = Token("unit", ids, token.start, token.end) if ids else token
         elif folded.text[token.start : token.end] == "one" and _is_a_pronoun(tokens, index, folded):
             tokens[index] = Token("anaphor", None, token.start, token.end)
+        elif word := _in_another_sense(tokens, index, folded.text[token.start : token.end]):
+            tokens[index] = Token(word.kind, word.value, token.start, token.end)
     return Lexed(tokens, [token for token in found if token.kind == "aside"])
 
 
@@ -84,6 +87,15 @@ def _is_a_label(tokens: list[Token], index: int) -> bool:
         verb = token_at(tokens, index + 2)
         return verb.kind == "verb" and verb.value in BLOWS
     return unit == "unit" and joint in ("and", "or", "with", "ka") and following != "heading"
+
+
+def _in_another_sense(tokens: list[Token], index: int, text: str) -> Word | None:
+    """The noun of "hurl fire", and the "and" of "go to E3 n hit it"."""
+    before, following = token_at(tokens, index - 1), token_at(tokens, index + 1)
+    if text == "fire" and (before.kind in ("using", "belonging") or before.value in _HURLING):
+        return lexicon().get("flame")[0]
+    joins = before.kind in ("cell", "unit") and following.kind == "verb"
+    return Word("and") if text == "n" and joins else None
 
 
 def _is_a_pronoun(tokens: list[Token], index: int, folded: Folded) -> bool:
@@ -108,6 +120,7 @@ class _Lexer:
     def __init__(self, folded: Folded, view: View, actor: Unit) -> None:
         self.folded, self.text = folded, folded.text
         self.roster = roster_of(view)
+        self.board = view.board
         self.words = lexicon()
         self.labels = lookup("names", "labels")
         self.gear = _gear(actor.weapons, actor.skills)
@@ -234,7 +247,10 @@ class _Lexer:
             if match := pattern.match(text, at):
                 yield 0, Token(kind, None, at, match.end())
                 return
-        if cell := cell_at(text, at):
+        cell = cell_at(text, at)
+        if cell and text[at] == "x" and not is_latin(text[at + 1]) and cell[1] not in self.board:
+            yield _WORD, Token("times", str(cell[1])[1:], at, cell[0])
+        elif cell:
             # E3マス is the cell, not three cells east.
             end = cell[0] + 2 * text.startswith("ます", cell[0])
             yield _WORD, Token("cell", cell[1], at, end)
@@ -309,5 +325,5 @@ def _one_word(left: Token, right: Token, folded: Folded) -> bool:
     if "ァ" <= last <= "ー" and "ァ" <= first <= "ー":
         return known.kind not in ("verb", "pause") or known.form != "noun"
     if known is left and known.kind in ("heading", "number") and is_kana(first):
-        return True
+        return last not in "東西南北"
     return is_kanji(last) and is_kanji(first) and known.kind in _WORD_PARTS

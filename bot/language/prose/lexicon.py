@@ -11,6 +11,8 @@ from bot.language.trie import Trie
 from bot.language.vocabulary import entries, load, split
 
 _DOUBLED = re.compile(r"[^aeiou]*[aeiou][bdgmnpt]")
+_IES = re.compile("[^aeiou]y$")
+_MY = re.compile(r"\bmy(?= )")
 _DRAWN_OUT = ("まーす", "まっす", "まーっす", "まぁす", "まあす")
 _LONG_VOWEL = re.compile("(?<=[こそとのほもよろごぞどぼょゅ])う")
 """こうげき is also typed こーげき."""
@@ -41,7 +43,8 @@ def _small_words() -> Iterator[tuple[str, Word]]:
     for arm in arms():
         yield from ((word, Word("arm", arm, "spell" if arm.proper else "")) for word in arm.words)
     for word, sort in entries("colour", "words"):
-        yield word, Word("poised") if sort == "poised" else Word("filler", form=sort)
+        meaning = Word("poised") if sort == "poised" else Word("filler", form=sort)
+        yield from ((told, meaning) for told in _in_any_person(word))
     yield from ((word, Word("self")) for word in split(load("names")["words"]["self"]))
 
 
@@ -94,5 +97,13 @@ def _ichidan(word: str) -> list[tuple[str, str]]:
 def _english(phrase: str) -> list[tuple[str, str]]:
     word, space, rest = phrase.partition(" ")
     third = word + ("es" if word.endswith(("sh", "ch", "o", "s", "x")) else "s")
+    third = word[:-1] + "ies" if _IES.search(word) else third
     root = word + word[-1] if _DOUBLED.fullmatch(word) else word.removesuffix("e")
-    return [(form + space + rest, "en") for form in (word, third, root + "ing")]
+    forms = (form + space + rest for form in (word, third, root + "ing"))
+    return [(told, "en") for form in forms for told in _in_any_person(form)]
+
+
+def _in_any_person(phrase: str) -> list[str]:
+    """A player may tell of their unit as "her" or "him"."""
+    owners = ("my", "her", "his", "their") if "my " in phrase else ()
+    return [_MY.sub(owner, phrase) for owner in owners] or [phrase]

@@ -173,6 +173,8 @@ def _in_context(token: Token, before: Token, following: Token, text: str) -> Tok
     """Settles the words that have two uses."""
     if token.kind in ("willed", "resolve", "offstage"):
         token.kind, token.form = "unknown", token.kind
+    elif token.kind == "excuse":
+        token.kind, token.form = "past", "apology"
     elif settle := _TWO_USES.get(token.kind):
         token.kind = settle(_Around(token, before, following, text))
     return token
@@ -193,6 +195,12 @@ def _ka(around: _Around) -> str:
     if around.following.kind in BREAKS or not around.following.kind:
         return "question"
     return "or" if around.before.kind in _CHOICES else "unknown"
+
+
+def _question(around: _Around) -> str:
+    """Not the かな of 柔らかな光."""
+    inside = around.following.kind == "unknown" and around.following.start == around.token.end
+    return "unknown" if inside and is_kana(around.word[0]) else "question"
 
 
 def _from(around: _Around) -> str:
@@ -224,6 +232,7 @@ def _arrow(around: _Around) -> str:
 
 _TWO_USES: dict[str, Callable[[_Around], str]] = {
     "ka": _ka,
+    "question": _question,
     "from": _from,
     "negation": _negation,
     "quote": _quote,

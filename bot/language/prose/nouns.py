@@ -95,9 +95,8 @@ def _joined(left: Token, right: Token, view: View) -> Token | None:
         return _by_a_cell(left, right, view) or Token("unknown")
     if (left.kind, right.kind) == ("near", "cell"):
         return _by_a_cell(right, left, view) or Token("unknown")
-    if left.kind == "heading" and right.kind == "cell" and right.value not in view.board:
-        times = str(right.value).removeprefix("X")  # east x2
-        return Token("leg", Leg(left.value, f"{times}sq")) if times.isdigit() else None
+    if (left.kind, right.kind) == ("heading", "times"):
+        return Token("leg", Leg(left.value, f"{right.value}sq"))  # east x2
     return _leg(left, right)
 
 
@@ -110,6 +109,8 @@ def _leg(left: Token, right: Token) -> Token | None:
             length = count.value if count.kind == "length" else f"{count.value}sq"
             heading = way.value if way.kind == "heading" else way.value.heading
             return Token("leg", Leg(heading, length), mark=right.mark)
+    if (left.kind, right.kind) == ("leg", "heading") and left.value.heading.frame == "vague":
+        return Token("leg", Leg(right.value, left.value.length), mark=right.mark)
     if left.kind == right.kind == "heading" and not left.mark and right.value.frame != "body":
         # In "straight north" and まっすぐ北へ, the first word adds nothing.
         return right if left.value in (_AHEAD, Heading("vague", "diagonal")) else None

@@ -13,8 +13,8 @@ def other(part: Part, setting: Setting) -> list[Clause]:
     clause = Clause(part.action, [noun.value for noun in part.of("cell")])
     clause.legs = legs_of(part) if part.action in ("open", "close") else []
     clause.units = [noun.value for noun in part.of("unit")]
-    for noun in part.of("number", "length"):
-        clause.number = _amount(part.action, str(noun.value), setting.view)
+    if len(figures := part.of("number", "length")) == 1:
+        clause.number = _amount(part.action, str(figures[0].value), setting.view)
     # Any word may be an item, so one that is not listed needs a command.
     for noun in part.of("weapon", "item")[:1] or (part.unread[:1] if setting.commanded else ()):
         clause.weapons = noun.value[1][:1] if noun.kind == "weapon" else ()

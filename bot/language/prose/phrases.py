@@ -91,9 +91,12 @@ class _Phrase:
         if tokens[-1].kind == "negation" and not any(t.form == "declared" for t in tokens):
             self.ledger.deny(tokens)
             return []
-        if tokens[cut:]:
-            self.ledger.deny(tokens[cut:])
-        tokens = tokens[:cut]
+        # The denial of "instead of E3 I stop at E4" ends at "I".
+        resumed = next((i for i in range(cut, len(tokens)) if tokens[i].kind == "intent"), None)
+        resumed = resumed if cut == 0 and resumed and resumed > 1 else len(tokens)
+        if denied := tokens[cut:resumed]:
+            self.ledger.deny(denied)
+        tokens = tokens[:cut] + tokens[resumed:]
         verbs = [token for token in tokens if token.kind == "verb"]
         if any(verb.form == "negated" for verb in verbs):
             self.ledger.deny(tokens)

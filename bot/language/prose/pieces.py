@@ -163,6 +163,7 @@ def _blows(cues: Cues) -> Iterator[Piece]:
         fitting = [(c, unit) for c, unit in units if setting.is_friend(unit) == (sort == "heal")]
         named = [(c, unit) for c, unit in fitting if c.live and c.token.form in ("unit", "")]
         others = [(c, unit) for c, unit in named if unit.ids != (setting.actor.id,)]
+        others = [(c, unit) for c, unit in others if unit.role not in ("near", "behind")]
         for cue, referent in fitting if said else others:
             same = [other for other, unit in fitting if set(referent.ids) <= set(unit.ids)]
             at = max(c.token.start for c in (cue, *said))

@@ -7,12 +7,14 @@ from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
 from bot.language.prose.message import Prose
-from bot.language.prose.tokens import Token
+from bot.language.prose.tokens import NOTHING, Token
 from bot.language.text import fold
 from bot.language.vocabulary import entries
 
 _TAG = re.compile(r"[a-z]{1,2}[:;] ?(?=.*[a-z][0-9])")
 """What players put before a message for a proxy bot. A letter may else be read as a unit's."""
+_COUNTED = re.compile(r"\b([ns][ew]?|[ew])([1-9])\b")
+"""N2, on a map with no such cell, is two north."""
 _MOST_SLIPS = 6
 _ALIKE = 75
 """Out of 100, for a name."""
@@ -25,6 +27,9 @@ def repaired(prose: Prose) -> str | None:
     folded, pieces, at = prose.folded, [], 0
     if tag := _TAG.match(folded.text):
         return folded.original(tag.end())
+    first = prose.tokens[0] if prose.tokens else NOTHING
+    if first.kind == "cell" and first.value not in prose.view.board and _COUNTED.match(folded.text):
+        return _COUNTED.sub(r"\1 \2", folded.text)
     unknown = [token for token in prose.tokens if token.kind == "unknown"]
     for token in unknown if len(unknown) <= _MOST_SLIPS else ():
         if meant := _meant(token, folded.text, names):

@@ -55,8 +55,10 @@ def _main_part(tokens: list[Token], ledger: Ledger) -> list[Token]:
     for kind in ("but", "therefore"):
         cut = _last(tokens, kind)
         if cut is not None and not any(token.kind == "condition" for token in tokens[:cut]):
-            if kind == "therefore" or _is_bygone(tokens[:cut]):
+            if kind == "therefore":
                 _explain(tokens[:cut], ledger)
+            elif _is_bygone(tokens[:cut]):
+                ledger.excuse(tokens[:cut])
             tokens = tokens[cut + 1 :]
     if tokens and tokens[0].kind == "because":
         starts = (i for i, t in enumerate(tokens) if t.kind in ("pause", "intent") and i > 1)
@@ -70,7 +72,8 @@ def _main_part(tokens: list[Token], ledger: Ledger) -> list[Token]:
 
 def _is_bygone(tokens: list[Token]) -> bool:
     """ "Took a while, but" and 迷ったけど concede nothing that is still to be done."""
-    return not any(token.kind in CONTENT - {"self"} for token in tokens)
+    past = any(t.kind == "past" for t in tokens[:2]) and all(t.kind != "unit" for t in tokens[:1])
+    return past or not any(token.kind in CONTENT - {"self"} for token in tokens)
 
 
 def _explain(reason: list[Token], ledger: Ledger) -> None:

@@ -7,6 +7,8 @@ from bot.language.prose.setting import Setting
 from bot.language.prose.tokens import CONTENT, NOTHING, Token, divided, token_at
 from bot.language.vocabulary import after, lookup
 
+_FORBIDDING = frozenset(ending + "な" for ending in "うくぐすつぶむる")
+
 Sign = Callable[[list[Token], Setting], bool]
 
 
@@ -47,7 +49,9 @@ def _asks(tokens: list[Token], setting: Setting) -> bool:
 
 
 def _supposes(tokens: list[Token], setting: Setting) -> bool:
-    return any(token.kind == "condition" for token in tokens)
+    return any(token.kind == "condition" for token in tokens) and not _holds(
+        "humble", tokens, setting
+    )
 
 
 def _hedges(tokens: list[Token], setting: Setting) -> bool:
@@ -91,10 +95,22 @@ def _calls_a_friend(tokens: list[Token], setting: Setting) -> bool:
     return not (cared_for or is_listed("receives", second, setting))
 
 
+def _forbids(tokens: list[Token], setting: Setting) -> bool:
+    """撃つな."""
+    return any(
+        verb.kind == "verb" and setting.folded.text[verb.end - 1 : word.end] in _FORBIDDING
+        for verb, word in pairwise(tokens)
+    )
+
+
 def _is_over(tokens: list[Token], setting: Setting) -> bool:
     """The last Japanese verb gives its tense to all before it. A player may narrate in the past."""
     verb = next((token for token in reversed(tokens) if token.kind == "verb"), NOTHING)
-    narrated = any(_is_actor(token, setting) for token in tokens if token.kind == "unit")
+    named = any(_is_actor(token, setting) for token in tokens if token.kind == "unit")
+    ornate = any(token.kind == "pause" for token in tokens) and setting.folded.text.endswith(
+        ("た", "だ"), 0, verb.end + 1
+    )
+    narrated = named or (ornate and tokens[-1].start <= verb.end + 1)
     if verb.form not in ("talk", "joined") or narrated:
         return False
     text = setting.folded.text
@@ -110,6 +126,7 @@ OF_A_SENTENCE: tuple[Sign, ...] = (
     _hedges,
     _acknowledges,
     _calls_a_friend,
+    _forbids,
     _is_over,
 )
 
@@ -138,7 +155,7 @@ def _is_imperative(token: Token, setting: Setting) -> bool:
 
 def _describes(tokens: list[Token], setting: Setting) -> bool:
     """ゴブリンの魔法こわい, E3が空いてる, ゴブリンはE2."""
-    acts = any(token.form in ("declared", "joined", "en", "willed") for token in tokens[-2:])
+    acts = any(token.form in ("declared", "joined", "en", "willed") for token in tokens)
     for first, particle, third in zip(tokens, tokens[1:], tokens[2:], strict=False):
         other = first.kind == "unit" and not _is_actor(first, setting)
         owned = other and (particle.kind, third.kind) == ("of", "verb")
@@ -151,6 +168,8 @@ def _describes(tokens: list[Token], setting: Setting) -> bool:
 
 def _has_another_subject(tokens: list[Token], setting: Setting) -> bool:
     words = [token for token in tokens if token.kind not in ("filler", "intent")]
+    if token_at(words, 0).kind == "cell" and token_at(words, 1).form == "en":
+        return setting.words(words[1]).endswith("s")  # "E3 looks good."
     for token, following in pairwise(words):
         if token.kind == "unit" and not _is_actor(token, setting):
             acts = following.form == "en" and not is_listed("receives", following, setting)

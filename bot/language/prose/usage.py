@@ -2,13 +2,17 @@
 
 from collections.abc import Callable
 
-from bot.language.clause import Clause
+from bot.language.clause import Clause, Heading
 from bot.language.names import units_at
 from bot.language.prose.parts import AIMED, HANDLING, family
 from bot.language.prose.setting import Setting
 from bot.language.prose.tokens import Token
+from engine.board.cell import Direction
+from engine.board.grid import angle_between, bearing
 from engine.movement.speed import in_cells
 
+_ASKEW = 70
+"""Degrees."""
 _WITH_A_UNIT = frozenset({"hand_over", "use", "mount", "cling", "delay", "skill"})
 _WITH_A_CELL = frozenset({"open", "close", "dismount"})
 _WITH_A_FIGURE = frozenset({"fly", "dive", "ward"})
@@ -36,11 +40,21 @@ def _unit(noun: Token, clause: Clause, setting: Setting) -> bool:
         distance = view.board.grid.distance
         return not ids or any(distance(view.by_id[id_].at, clause.cells[0]) <= 1 for id_ in ids)
     if clause.verb in AIMED - {"skill"}:
+        if _asks_for_more(noun, clause):
+            return False
         read = clause.units
     else:
         takes_one = clause.verb in _WITH_A_UNIT or _goes(clause) or _turns(clause)
         read = clause.units[:1] if takes_one else []
     return not ids or any(not ids.isdisjoint(referent.ids) for referent in read)
+
+
+def _asks_for_more(noun: Token, clause: Clause) -> bool:
+    """Than one blow from where it stands: "from behind", "both" of one, or one unit named twice."""
+    referent = noun.value
+    if (referent.role, noun.mark) == ("behind", "from"):
+        return True
+    return len(referent.ids) == 1 and (referent.role == "all" or clause.units.count(referent) > 1)
 
 
 def _cell(noun: Token, clause: Clause, setting: Setting) -> bool:
@@ -54,8 +68,18 @@ def _heading(noun: Token, clause: Clause, setting: Setting) -> bool:
     if clause.verb in AIMED:
         return any(referent.role for referent in clause.units)
     if _goes(clause) and (clause.cells or clause.units):
-        return True  # "Back to E6" and "up to the orc" go where they say.
+        return _leads_there(noun.value, clause, setting)
     return bool(clause.legs) and (_goes(clause) or not (clause.cells or clause.units))
+
+
+def _leads_there(heading: Heading, clause: Clause, setting: Setting) -> bool:
+    """ "Back to E6" and "up to the orc" go where they say. "Walk E3 east" may mean a facing."""
+    if heading.frame in ("body", "vague") or (heading.frame == "screen" and heading.value in "NS"):
+        return True
+    view, grid = setting.view, setting.view.board.grid
+    goals = clause.cells or [view.by_id[id_].at for id_ in clause.units[0].ids]
+    way, start = grid.heading(Direction(heading.value)), grid.centre(setting.actor.at)
+    return any(angle_between(bearing(start, grid.centre(goal)), way) < _ASKEW for goal in goals)
 
 
 def _figure(noun: Token, clause: Clause, setting: Setting) -> bool:
@@ -71,6 +95,8 @@ def _figure(noun: Token, clause: Clause, setting: Setting) -> bool:
         return False
     if clause.cells:
         cells = setting.view.board.grid.distance(setting.actor.at, clause.cells[0])
+        if noun.kind == "leg" and not _leads_there(noun.value.heading, clause, setting):
+            return False
         return length == "all" or in_cells(length, setting.view.options) == cells
     return bool(clause.legs)
 
