@@ -13,6 +13,6 @@ def test_the_examples_mean_what_the_manual_says():
     )
     table = MANUAL.read_text(encoding="utf-8").split("| You write |")[1].split("\n\n")[0]
     rows = [line.strip("| ").split(" | ") for line in table.splitlines()[2:]]
-    shown = {"nothing": "-", "a question": "?"}
+    shown = {"nothing": "-", "an offer": "?"}
     assert len(rows) > 10
     assert [heard(say, battle) for say, _ in rows] == [shown.get(m, m.strip("`")) for _, m in rows]
