@@ -1,9 +1,9 @@
 """What a handler gives back. It is data: `bot.access.secrecy` routes it, `bot.present` words it."""
 
-import dataclasses
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
 from typing import Any, Literal
+
+from msgspec import Struct, structs
 
 from bot.model.messages import File, Progress, Status, UserId
 from bot.model.session import Session
@@ -30,8 +30,7 @@ Part = Note | Show | Refusal | File | str
 """A line, a board, a control or a file. A `str` is text that exists already, such as a log."""
 
 
-@dataclass(frozen=True)
-class Telling:
+class Telling(Struct, frozen=True):
     """Parts for one audience."""
 
     parts: tuple[Part, ...]
@@ -45,8 +44,7 @@ class Telling:
     logged: bool = False
 
 
-@dataclass(frozen=True)
-class Beat:
+class Beat(Struct, frozen=True):
     """Events, and then something told, with the battle as it stood at that moment."""
 
     battle: Battle
@@ -54,8 +52,7 @@ class Beat:
     telling: Telling
 
 
-@dataclass(frozen=True)
-class Change:
+class Change(Struct, frozen=True):
     """What happened to a battle. It is answered with one board, and undone in one step."""
 
     before: Session
@@ -67,8 +64,7 @@ class Change:
     """It is an undo or redo, which keeps the history itself."""
 
 
-@dataclass(frozen=True)
-class Outcome:
+class Outcome(Struct, frozen=True):
     told: tuple[Telling, ...] = ()
     change: Change | None = None
     session: Session | None = None
@@ -87,7 +83,7 @@ class Outcome:
     """Slow work that changes nothing. It runs outside the queue, and its answer is the one sent."""
 
     def but(self, **fields: Any) -> "Outcome":
-        return dataclasses.replace(self, **fields)
+        return structs.replace(self, **fields)
 
     def telling(self, *parts: Part, **how: Any) -> "Outcome":
         return self.but(told=(*self.told, Telling(parts, **how)))

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace as changed
-from functools import cache, partial
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -81,7 +80,13 @@ def with_change(call: Call, outcome: Outcome, change: Change, answers: Result) -
 
 
 def _lines(call: Call, session: Session, change: Change, beat: Beat) -> Iterator[Line]:
-    view_for = cache(partial(secrecy.witness_view, beat.battle))
+    views: dict[bool, View] = {}
+
+    def view_for(to: tuple[UserId, ...] | None) -> View:
+        if (public := to is None) not in views:
+            views[public] = secrecy.witness_view(beat.battle, to)
+        return views[public]
+
     units = change.before.battle.by_id | beat.battle.by_id if beat.events else {}
     for event in beat.events:
         to = secrecy.event_witnesses(session, event, units)
@@ -97,7 +102,8 @@ def _lines(call: Call, session: Session, change: Change, beat: Beat) -> Iterator
         return Line(page.text(parts), to)
 
     to = secrecy.witnesses(session, beat)
-    yield line(beat.telling.parts, to)
+    if beat.telling.parts:
+        yield line(beat.telling.parts, to)
     if beat.telling.cover and to is not None and not secrecy.secret_subject(beat):
         yield line([beat.telling.cover], None)
 
