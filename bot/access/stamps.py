@@ -24,6 +24,13 @@ def _battle_mark(session: Session) -> str:
     return f"{session.id % 16**10:x}"
 
 
+def is_past(stamp: str, session: Session) -> bool:
+    """Its battle or its public turn is over."""
+    mark, _, shown = stamp.partition(".")
+    over = session.finished or mark != _battle_mark(session)
+    return over or (shown.isdecimal() and int(shown) < session.turn_began)
+
+
 def check_battle(call: Call) -> None:
     stamp = call.message.stamp
     if stamp and stamp.partition(".")[0] != _battle_mark(call.session):

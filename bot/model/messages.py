@@ -86,6 +86,8 @@ class Post(Record, frozen=True, kw_only=True):
     stamp: str = ""
     """Names the battle and the moment that the controls belong to. At most 24 characters."""
     files: tuple[File, ...] = ()
+    update: bool = False
+    """Its board and controls follow a change, and may take the place of the last ones."""
 
 
 class Reply(Record, frozen=True, kw_only=True):

@@ -26,7 +26,7 @@ async def expire(database: Database, now: float, retention_days: int) -> int:
         return 0
     now = await database.write(_believed, now, retention_days * DAY)
     limits = now - retention_days * DAY, now - NOTICE_DAYS * DAY
-    return await _delete(database, "battles", "touched < ? AND warned <= ?", *limits)
+    return await _delete_battles(database, "touched < ? AND warned <= ?", *limits)
 
 
 def _believed(db: Connection, now: float, kept: float) -> float:
@@ -49,11 +49,12 @@ async def delete_channel(database: Database, channel: str) -> int:
     """Gives the number of battles deleted."""
     for table in ("replies", "questions"):
         await _delete(database, table, "channel = ?", channel)
-    return await _delete(database, "battles", "channel = ?", channel)
+    return await _delete_battles(database, "channel = ?", channel)
 
 
 async def delete_server(database: Database, server: str) -> None:
-    for table in ("battles", "replies", "questions"):
+    await _delete_battles(database, "server = ?", server)
+    for table in ("replies", "questions"):
         await _delete(database, table, "server = ?", server)
     await _delete(database, "items", "owner = ? AND shelf != 'character'", server)
     for prefix in (_ABSENT, _DOUBTED):
@@ -96,6 +97,12 @@ def call_roll(db: Connection, present: Mapping[str, bool], now: float) -> list[s
         elif since and now - float(since) >= ABSENCE:
             gone.append(server)
     return gone
+
+
+async def _delete_battles(database: Database, condition: str, *values: object) -> int:
+    if deleted := await _delete(database, "battles", condition, *values):
+        await database.write(shelves.drop_idle_channel_notes)
+    return deleted
 
 
 async def _delete(database: Database, table: str, condition: str, *values: object) -> int:

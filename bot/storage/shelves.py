@@ -7,6 +7,8 @@ from bot.model.messages import Message, UserId
 from bot.model.store import Put, Shelf
 from bot.storage import parts
 
+CHANNEL = "channel."
+"""Begins the key of an adapter's note about one channel."""
 _ITEM = "FROM items WHERE owner = ? AND shelf = ? AND name = ?"
 
 
@@ -48,6 +50,19 @@ def note(db: Connection, key: str) -> str | None:
 
 def set_note(db: Connection, key: str, value: str) -> None:
     db.execute("INSERT OR REPLACE INTO notes VALUES (?, ?)", (key, value))
+
+
+def set_channel_note(db: Connection, channel: str, value: str) -> None:
+    if db.execute("SELECT 1 FROM battles WHERE channel = ?", (channel,)).fetchone():
+        set_note(db, CHANNEL + channel, value)
+
+
+def drop_idle_channel_notes(db: Connection) -> None:
+    db.execute(
+        "DELETE FROM notes WHERE key GLOB ?"
+        " AND substr(key, ?) NOT IN (SELECT channel FROM battles)",
+        (f"{CHANNEL}*", len(CHANNEL) + 1),
+    )
 
 
 def drop_note(db: Connection, key: str) -> None:

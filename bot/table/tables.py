@@ -336,6 +336,15 @@ class Tables:
     async def set_note(self, key: str, value: str) -> None:
         await self._database.write(shelves.set_note, key, value)
 
+    async def channel_note(self, channel: str) -> str | None:
+        return await self.note(shelves.CHANNEL + channel)
+
+    async def set_channel_note(self, channel: str, value: str) -> None:
+        """It is deleted with the channel's last battle."""
+        await self._database.write_unhurried(
+            lambda db: shelves.set_channel_note(db, channel, value)
+        )
+
 
 def _apart(progress: Progress) -> Progress:
     """The adapter's code is not the command's, and must not be paused or stopped with it."""
