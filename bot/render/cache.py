@@ -50,7 +50,11 @@ class Shelf:
 
         @wraps(function)
         def kept(*args: P.args, **named: P.kwargs) -> T:
-            return self.fetch((function, args, *named.items()), lambda: function(*args, **named))
+            key = (function, args, *named.items()) if named else (function, args)
+            try:
+                return cast(T, self.items[key])
+            except KeyError:
+                return self.fetch(key, lambda: function(*args, **named))
 
         return kept
 
@@ -61,5 +65,7 @@ class Shelf:
 
 SPRITES = Shelf(32)
 GROUNDS = Shelf(24)
-PHOTOS = Shelf(48)
-SHELVES = (SPRITES, GROUNDS, PHOTOS)
+PHOTOS = Shelf(40)
+CARDS = Shelf(8)
+"""What only one battle has a use for, kept apart so that it does not push out the sprites."""
+SHELVES = (SPRITES, GROUNDS, PHOTOS, CARDS)

@@ -3,13 +3,15 @@
 from collections.abc import Iterator
 
 from bot.present.units import team_name
-from bot.render.badges import badges_of
+from bot.render.badges import states_of
+from bot.render.fog import covered, is_known
 from bot.render.highlights import areas_of, legend_key
 from bot.render.window import Window, bounds, subject
 from bot.scene import Scene
 from bot.words import Words, words_for
 from engine.battle import Battle
 from engine.board.cell import Cell
+from engine.board.masks import unpacked
 from engine.space import cells_of
 from engine.unit import Unit
 
@@ -21,14 +23,15 @@ _ROOM_FOR_THE_REST = 24
 def describe(scene: Scene, window: Window) -> str:
     """The most useful first, as it is cut to length."""
     words = words_for(scene.lang)
-    text = words("picture.alt.gap").join(_opening(scene, window, words))
+    gap = words("picture.alt.gap")
+    text = gap.join(_opening(scene, window, words))
     units = units_shown(scene, window)
     for told, unit in enumerate(units):
         line = words("picture.alt.unit", unit=unit, facts=unit_facts(scene.battle, unit, words))
         if len(text) + len(line) > ALT_LENGTH - _ROOM_FOR_THE_REST:
-            rest = words("picture.alt.gap") + words("picture.more", count=len(units) - told)
+            rest = gap + words("picture.more", count=len(units) - told)
             return text[: ALT_LENGTH - len(rest)] + rest
-        text += words("picture.alt.gap") + line
+        text += gap + line
     return text[:ALT_LENGTH]
 
 
@@ -49,7 +52,7 @@ def unit_facts(battle: Battle, unit: Unit, words: Words) -> list[str]:
         facts.append(words("picture.facing", direction=unit.facing))
     if unit.hidden:
         facts.append(words("picture.legend.hidden"))
-    return facts + [badge.meaning for badge in badges_of(battle, unit, words)]
+    return facts + states_of(battle, unit, words)
 
 
 def _health(battle: Battle, unit: Unit, words: Words) -> str:
@@ -80,14 +83,23 @@ def _opening(scene: Scene, window: Window, words: Words) -> Iterator[str]:
     for style, cells in areas_of(scene.overlay):
         name = words(legend_key(style.name, battle.options))
         yield words("picture.alt.area", name=name, count=len(cells), **_corners(bounds(cells)))
-    for name, items in remarks(scene, words):
+    if unseen := covered(scene):
+        flags = unpacked(board, unseen)[window.top : window.bottom, window.left : window.right]
+        if count := int(flags.sum()):
+            name = words("picture.legend.unseen")
+            yield words("picture.alt.area", name=name, count=count, **_corners(window))
+    for name, items in remarks(scene, window, words):
         yield words("picture.alt.remark", name=name, items=items)
 
 
-def remarks(scene: Scene, words: Words) -> Iterator[tuple[str, list[str]]]:
+def remarks(scene: Scene, window: Window, words: Words) -> Iterator[tuple[str, list[str]]]:
     """The highlights that are not areas: each one's name, and whom or where it marks."""
     overlay, units = scene.overlay, scene.battle.by_id
     damage = [(units[unit], amount) for unit, amount in overlay.damage if unit in units]
+    written = scene.battle.board.layout.labels
+    labels = [
+        label for label in written if window.holds(label.cell) and is_known(scene, label.cell)
+    ]
     lists = {
         "target": [
             units[unit].name + ("" if chance is None else f" {chance}%")
@@ -95,8 +107,12 @@ def remarks(scene: Scene, words: Words) -> Iterator[tuple[str, list[str]]]:
             if unit in units
         ],
         "blocked": [units[unit].name for unit in overlay.blocked if unit in units],
+        "caught": [units[unit].name for unit in overlay.caught if unit in units],
         "path": [f"{overlay.path[0]}→{overlay.path[-1]}"] if overlay.path[1:] else [],
         "damage": [f"{unit.name} {amount}" for unit, amount in damage if amount >= 0],
         "healing": [f"{unit.name} {-amount}" for unit, amount in damage if amount < 0],
+        "goal": [str(cell) for cell, _ in scene.goals if is_known(scene, cell)],
+        "label": [f"{label.text} {label.cell}" for label in labels if not label.hidden],
+        "hidden_label": [f"{label.text} {label.cell}" for label in labels if label.hidden],
     }
     return ((words(f"picture.legend.{key}"), items) for key, items in lists.items() if items)

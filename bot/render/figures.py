@@ -11,7 +11,7 @@ from engine.board.map import Board
 
 _SMALLEST_CELL = 24
 _CELLS_A_FIGURE = 24
-"""A level stretch of ground is labelled about once for this many cells."""
+"""A stretch of the same ground is labelled about once for this many cells."""
 
 
 def figures(board: Board, sheet: Sheet) -> dict[Cell, Stamp]:
@@ -20,10 +20,10 @@ def figures(board: Board, sheet: Sheet) -> dict[Cell, Stamp]:
     window, rows = sheet.window.clipped(board), board.layout.rows
     uneven = window.cells() if board.layout.elevation or board.layout.depth else ()
     levels = {cell: level for cell in uneven if (level := level_of(board, cell))}
-    texts = {cell: levels[cell] for area in _areas(levels, sheet) for cell in _spread(area)}
     costs = {s: f"+{t.cost}" for s, t in board.legend.items() if t.look == "rough" and t.cost}
     for y in window.rows:
-        texts |= {Cell(x, y): costs[rows[y][x]] for x in window.columns if rows[y][x] in costs}
+        levels |= {Cell(x, y): costs[rows[y][x]] for x in window.columns if rows[y][x] in costs}
+    texts = {cell: levels[cell] for area in _areas(levels, sheet) for cell in _spread(area)}
     return {
         cell: Stamp(_figure(text, sheet.note, sheet.size, sheet.theme), *sheet.centre(cell))
         for cell, text in texts.items()

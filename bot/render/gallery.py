@@ -28,10 +28,12 @@ _REPLAY_BYTES = 2**20
 _REPLAY_TURNS = 6
 
 
-def write_gallery(folder: Path, names: Collection[str] = ()) -> list[Path]:
+def write_gallery(folder: Path, names: Collection[str] = (), *, dark: bool = False) -> list[Path]:
     """Writes the pictures with these names, or all of them."""
     folder.mkdir(parents=True, exist_ok=True)
     images, scenes = samples.sample_images(), dict(_scenes())
+    if dark:
+        scenes = {name: replace(scene, theme="dark") for name, scene in scenes.items()}
     pictures = {name: draw(scenes[name], images) for name in scenes if not names or name in names}
     if not names or "replay" in names:
         pictures["replay"] = animate(list(_advance()), images, _REPLAY_BYTES)
@@ -56,11 +58,29 @@ def _scenes() -> Iterator[tuple[str, Scene]]:
     yield "zones", Scene(battle=hexes, overlay=overlays.zone_overlay(hexes, hexes.units[0]))
     yield "tokens", Scene(battle=gm_view(samples.every_token()), lang="en")
     yield "names", Scene(battle=gm_view(samples.every_name()))
+    yield from _dungeons()
+    yield from _plans(_started(catalog.shipped_scenario("d20", "en")))
     yield "photo", _turn(samples.on_photo(samples.crowd(20, 12)))
     crowd = _turn(samples.crowd(60, 200), "en")
     yield "crowd", crowd
     yield "crowd-whole", replace(crowd, whole=True)
     yield "largest", Scene(battle=gm_view(samples.crowd(200, 200)), whole=True)
+
+
+def _dungeons() -> Iterator[tuple[str, Scene]]:
+    seen = samples.dungeon(for_gm=False)
+    yield "fog", seen
+    yield "fog-gm", samples.dungeon(for_gm=True)
+    yield "fog-photo", replace(seen, battle=gm_view(samples.on_photo(seen.battle)))
+
+
+def _plans(view: View) -> Iterator[tuple[str, Scene]]:
+    mover, aim = view.units[0], view.units[-2].at
+    cells = tuple(cell for cell in view.board.grid.within(aim, 1) if cell in view.board)
+    caught = tuple(unit.id for unit in view.units if unit.at in cells)
+    yield "area", Scene(battle=view, overlay=Overlay(area=cells, caught=caught), lang="en")
+    risky = plan(view, mover.id, [Move("run", overlays.turn_overlay(view).provoking[0])])
+    yield "provoking", Scene(battle=view, overlay=overlays.plan_overlay(risky), lang="en")
 
 
 def _turn(battle: Battle, lang: Lang = "ja") -> Scene:
@@ -105,9 +125,10 @@ def _advance() -> Iterator[Scene]:
 @click.command()
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
 @click.argument("names", nargs=-1)
-def main(folder: Path, names: tuple[str, ...]) -> None:
+@click.option("--dark", is_flag=True, help="Draw the boards in the dark theme.")
+def main(folder: Path, names: tuple[str, ...], dark: bool) -> None:
     """Draw the gallery, or only the pictures NAMES, into FOLDER."""
-    written = write_gallery(folder, names)
+    written = write_gallery(folder, names, dark=dark)
     for path in written:
         click.echo(path)
     if unknown := set(names) - {path.stem for path in written}:

@@ -34,10 +34,6 @@ class Ground(NamedTuple):
     def nbytes(self) -> int:
         return self.choices.nbytes + 40 * len(self.tiles) + 300 * len(self.figures)
 
-    @property
-    def pixels(self) -> Pixels:
-        return self.painted(self.sheet.height)
-
     def painted(self, height: int) -> Pixels:
         """At the top of new paper, which may be longer than the sheet."""
         sheet = self.sheet

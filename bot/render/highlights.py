@@ -1,6 +1,8 @@
 """Areas of cells: each kind has a tint, an outline and a mark, so that it reads without colour."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Set
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +12,7 @@ from bot.render import palette
 from bot.render.cache import SPRITES
 from bot.render.lattice import Lattice, between, regular, scaled, turned
 from bot.render.palette import BANK, BLACK, TINT_BANKS, WHITE, Colour, Pixels, Tint, mix, rgb
-from bot.render.sprite import Pen, Spot, Sprite, Stamp
+from bot.render.sprite import Pen, Spot, Sprite, Stamp, flattened
 from bot.scene import Cells, Overlay
 from engine.board.cell import Cell
 from engine.rules import Options
@@ -20,6 +22,7 @@ Dashes = tuple[tuple[float, float], ...]
 
 _SOLID: Dashes = ((0, 1),)
 _DASHED: Dashes = ((0, 0.24), (0.76, 1))
+_BARRED: Dashes = ((0.25, 0.75),)
 _DOTTED: Dashes = ((0.12, 0.2), (0.46, 0.54), (0.8, 0.88))
 
 
@@ -38,21 +41,21 @@ class Area(NamedTuple):
 
 
 def _dot(pen: Pen, colour: Colour) -> None:
-    pen.disc(0, 0, 0.105, WHITE)
-    pen.disc(0, 0, 0.075, mix(colour, BLACK, 0.45))
+    pen.disc(0, 0, 0.075, mix(colour, WHITE, 0.8))
+    pen.disc(0, 0, 0.052, mix(colour, BLACK, 0.45))
 
 
 def _ring(pen: Pen, colour: Colour) -> None:
-    pen.disc(0, 0, 0.11, mix(colour, BLACK, 0.7))
-    pen.disc(0, 0, 0.06, colour)
+    pen.disc(0, 0, 0.085, mix(colour, BLACK, 0.45))
+    pen.disc(0, 0, 0.052, colour)
 
 
 def _diamond(pen: Pen, colour: Colour) -> None:
-    pen.shape(regular(4, 0.16), colour, mix(colour, BLACK, 0.7), 0.045)
+    pen.shape(regular(4, 0.11), colour, mix(colour, BLACK, 0.7), 0.045)
 
 
 def _warning(pen: Pen, colour: Colour) -> None:
-    pen.shape(scaled(regular(3), 0.26, 0, 0.05), colour, WHITE, 0.035)
+    pen.shape(scaled(regular(3), 0.28, 0, 0.05), colour, WHITE, 0.04)
     pen.line([(0, -0.09), (0, 0.03)], 0.06, WHITE)
     pen.disc(0, 0.115, 0.035, WHITE)
 
@@ -62,14 +65,21 @@ def _drop(pen: Pen, colour: Colour) -> None:
     pen.shape([*half, *((-x, y) for x, y in reversed(half))], colour, WHITE, 0.04)
 
 
+def _spark(pen: Pen, colour: Colour) -> None:
+    star = [between((0, 0), point, 0.06 if i % 2 else 0.17) for i, point in enumerate(regular(8))]
+    pen.shape(star, mix(colour, WHITE, 0.8), mix(colour, BLACK, 0.45), 0.025)
+
+
 def _pips(count: int) -> Mark:
     """As on a die."""
-    points = turned(regular(count, 0.13), 45 * (count != 3)) if count > 1 else [(0.0, 0.0)]
+    points = turned(regular(count, 0.1), 45 * (count != 3)) if count > 1 else [(0.0, 0.0)]
+
+    radius = 0.035 if count > 1 else 0.08
 
     def mark(pen: Pen, colour: Colour) -> None:
         for x, y in points:
-            pen.disc(x, y, 0.075, mix(colour, BLACK, 0.7))
-            pen.disc(x, y, 0.045, WHITE)
+            pen.disc(x, y, radius + 0.03, mix(colour, BLACK, 0.45))
+            pen.disc(x, y, radius, mix(colour, WHITE, 0.55))
 
     return mark
 
@@ -77,40 +87,58 @@ def _pips(count: int) -> Mark:
 def _hatch(slope: int) -> Mark:
     def mark(pen: Pen, colour: Colour) -> None:
         for y in (i / (2 if slope else 3) + 0.25 * slope for i in range(-3, 4)):
-            pen.line([(-1, y - slope), (1, y + slope)], 0.04, colour)
+            pen.line([(-1, y - slope), (1, y + slope)], 0.025, colour)
 
     return mark
 
 
+_VIOLET = mix(palette.PURPLE, WHITE, 0.3)
 _FIELDS = {
-    "step": Style("step", palette.CYAN, Tint(rgb("ffffff"), 0.7), _DOTTED, _diamond),
-    "walk": Style("walk", palette.MINT, Tint(rgb("86fbe6"), 0.7), _SOLID, _dot),
-    "run": Style("run", palette.GOLD, Tint(rgb("ffe066"), 0.68), _DASHED, _ring),
-    "threat": Style("threat", palette.RED, Tint(rgb("ff8a78"), 0.42), _SOLID, _hatch(-1)),
-    "zones": Style("zones", palette.PURPLE, Tint(rgb("c79bff"), 0.45), _DOTTED, _hatch(1)),
-    "rear": Style("rear", palette.ORANGE, Tint(rgb("ffb060"), 0.5), _DOTTED, _hatch(0)),
-    "falls": Style("falls", palette.PURPLE, Tint(palette.PURPLE, 0.35), _DASHED, _drop),
-    "provoking": Style("provoking", palette.RED, None, (), _warning),
+    "area": Style("area", palette.ORANGE, Tint(rgb("ff8a2a"), 0.36), _SOLID, _spark),
+    "provoking": Style("provoking", palette.RED, Tint(rgb("ff6a5a"), 0.3), _DOTTED, _warning),
+    "step": Style("step", palette.CYAN, Tint(rgb("ffffff"), 0.4), _DOTTED, _diamond),
+    "walk": Style("walk", palette.MINT, Tint(rgb("9cffee"), 0.36), _SOLID, _dot),
+    "run": Style("run", palette.GOLD, Tint(rgb("ffe45c"), 0.3), _DASHED, _ring),
+    **{
+        f"band{i}": Style(f"band{i}", palette.PINK, tint, dashes, _pips(i))
+        for i, tint, dashes in (
+            (1, Tint(rgb("ffc4ec"), 0.3), _SOLID),
+            (2, Tint(rgb("ffc4ec"), 0.15), _DASHED),
+            (3, None, _BARRED),
+            (4, None, _DOTTED),
+        )
+    },
+    "threat": Style("threat", palette.RED, Tint(rgb("ff8a78"), 0.22), _SOLID, _hatch(-1)),
+    "zones": Style("zones", _VIOLET, Tint(rgb("c79bff"), 0.25), _DOTTED, _hatch(1)),
+    "rear": Style("rear", palette.ORANGE, Tint(rgb("ffb060"), 0.25), _DOTTED, _hatch(0)),
+    "falls": Style("falls", palette.PURPLE, Tint(palette.PURPLE, 0.2), _DASHED, _drop),
 }
-_BANDS = tuple(
-    Style(f"band{i}", palette.PINK, Tint(rgb("ffa8e4"), strength), dashes, _pips(i))
-    for i, strength, dashes in (
-        (1, 0.68, _SOLID),
-        (2, 0.46, _DASHED),
-        (3, 0.3, _DASHED),
-        (4, 0.18, _DOTTED),
-    )
-)
-_FAMILIES = (("step", "walk", "run"), tuple(style.name for style in _BANDS))
+_BANDS = tuple(f"band{i}" for i in range(1, 5))
+_FAMILIES = (("step", "walk", "run"), _BANDS)
 _HATCHED = ("threat", "zones", "rear")
 _ALERTS = ("provoking", "falls")
 
 
 def areas_of(overlay: Overlay) -> list[Area]:
     """Those in use. Where two share a cell, the earlier one tints it."""
-    areas = [Area(style, getattr(overlay, name)) for name, style in _FIELDS.items()]
-    areas[3:3] = (Area(*pair) for pair in zip(_BANDS, overlay.bands, strict=False))
-    return [area for area in areas if area.cells]
+    bands = dict(zip(_BANDS, overlay.bands, strict=False))
+    cells = (bands.get(name, ()) if name in _BANDS else getattr(overlay, name) for name in _FIELDS)
+    return [area for area in map(Area, _FIELDS.values(), cells) if area.cells]
+
+
+def warnings(lattice: Lattice, cells: Iterable[Cell], taken: Set[Cell]) -> list[Cell]:
+    """One cell for each connected stretch: the free one nearest to its middle."""
+    found, left = [], set(cells)
+    while left:
+        left.remove(first := min(left))
+        stretch = [first]
+        for x, y in stretch:
+            joined = left.intersection(Cell(x + dx, y + dy) for dx, dy in lattice.offsets(x, y))
+            left -= joined
+            stretch += joined
+        middle = [sum(parts) / len(stretch) for parts in zip(*stretch, strict=True)]
+        found.append(min((cell in taken, math.dist(cell, middle), cell) for cell in stretch)[2])
+    return found
 
 
 def legend_key(name: str, options: Options) -> str:
@@ -119,14 +147,9 @@ def legend_key(name: str, options: Options) -> str:
     return f"picture.legend.{'opportunity' if renamed else name}"
 
 
-def banks_of(areas: Iterable[Area]) -> dict[Style, int]:
+def banks_of(tints: Iterable[Tint | None]) -> dict[Tint, int]:
     """The palette's bank for each tint. Any beyond its four show by outline and mark alone."""
-    tinted = [area.style for area in areas if area.style.tint]
-    return {style: bank for bank, style in enumerate(tinted[:TINT_BANKS], 1)}
-
-
-def tints_of(banks: dict[Style, int]) -> tuple[Tint, ...]:
-    return tuple(style.tint for style in banks if style.tint)
+    return {tint: bank for bank, tint in enumerate([*filter(None, tints)][:TINT_BANKS], 1)}
 
 
 def tint(canvas: Pixels, lattice: Lattice, bank: int, spots: Iterable[Spot]) -> None:
@@ -138,12 +161,16 @@ def tint(canvas: Pixels, lattice: Lattice, bank: int, spots: Iterable[Spot]) -> 
 
 
 def tint_areas(
-    canvas: Pixels, lattice: Lattice, areas: list[Area], spots: dict[Cell, Spot]
+    canvas: Pixels,
+    lattice: Lattice,
+    areas: list[Area],
+    spots: dict[Cell, Spot],
+    banks: dict[Tint, int],
 ) -> None:
-    plain, banks = dict(spots), banks_of(areas)
+    plain = dict(spots)
     for style, cells in areas:
-        if style in banks:
-            tint(canvas, lattice, banks[style], [plain.pop(c) for c in cells if c in plain])
+        if style.tint in banks:
+            tint(canvas, lattice, banks[style.tint], [plain.pop(c) for c in cells if c in plain])
 
 
 def marks(
@@ -153,6 +180,8 @@ def marks(
     marked: set[Cell] = set()
     for style, cells in sorted(areas, key=lambda area: _layer(area.style)):
         free = [cell for cell in cells if cell in spots and cell not in marked]
+        if style.name == "provoking":
+            free = warnings(lattice, free, busy)
         if style.name not in _HATCHED:
             free = [cell for cell in free if style.name in _ALERTS or cell not in busy]
             marked.update(free)
@@ -176,25 +205,18 @@ def outlines(
     Nor is a threat outlined around the `taken` cells in its midst, where its makers stand.
     """
     for i, (style, cells) in reversed(list(enumerate(areas))):
-        if not style.dashes:
-            continue
         inside = set(cells)
         if style.name == "threat":
             inside |= _enclosed(lattice, taken, inside.union(taken))
         for family in _FAMILIES:
             if style.name in family:
                 inside.update(own, *(area.cells for area in areas[:i] if area.style.name in family))
-        sides = [
-            (side, spot)
-            for cell in (*cells, *inside.intersection(own))
-            if (spot := spots.get(cell))
-            for side, (dx, dy) in enumerate(lattice.offsets(*cell))
-            if (cell[0] + dx, cell[1] + dy) not in inside
-        ]
-        # All the casings go first, so that no joint is cut by its neighbour's.
-        for casing in (True, False):
-            sprites = {side: _side(lattice, style, side, casing) for side in dict(sides)}
-            yield from (Stamp(sprites[side], *spot) for side, spot in sides)
+        for cell in (*cells, *inside.intersection(own)):
+            if spot := spots.get(cell):
+                x, y = cell
+                open_sides = [(x + dx, y + dy) not in inside for dx, dy in lattice.offsets(x, y)]
+                if True in open_sides:
+                    yield Stamp(_outline(lattice, style.name, tuple(open_sides)), *spot)
 
 
 def _enclosed(lattice: Lattice, cells: Set[Cell], within: Set[Cell]) -> set[Cell]:
@@ -213,9 +235,27 @@ def mark_sprite(lattice: Lattice, style: Style) -> Sprite:
 
 
 @SPRITES.keep
-def _side(lattice: Lattice, style: Style, side: int, casing: bool) -> Sprite:
-    pen, (start, end) = Pen(lattice.size, 1.4, 1.4), lattice.sides[side]
-    width, colour = (0.125, mix(style.colour, BLACK, 0.7)) if casing else (0.045, style.colour)
-    for dash in style.dashes:
-        pen.line([between(start, end, share) for share in dash], width, colour)
-    return Sprite(pen.image(), colour)
+def _outline(lattice: Lattice, name: str, open_sides: tuple[bool, ...]) -> Sprite:
+    """Its casing stops square where it runs on into another cell's, which it would cut."""
+    style, pen = _FIELDS[name], Pen(lattice.size, 1.4, 1.4)
+    width, dark = 0.05 if style.dashes is _DOTTED else 0.075, mix(style.colour, BLACK, 0.7)
+    dashes = [
+        (between(*side, first), between(*side, last), first > 0 or open_sides[i - 1], last < 1)
+        for i, side in enumerate(lattice.sides)
+        for first, last in style.dashes
+        if open_sides[i]
+    ]
+    for start, end, *rounded in dashes:
+        pen.plank(start, end, width + 0.06, dark)
+        for x, y in compress((start, end), rounded):
+            pen.disc(x, y, width / 2 + 0.03, dark)
+    for start, end, *_ in dashes:
+        pen.line([start, end], width, style.colour)
+    return Sprite(pen.image(), dark)
+
+
+@SPRITES.keep
+def swatch(lattice: Lattice, style: Style) -> Sprite:
+    """The mark and the outline of a cell by itself."""
+    outline = _outline(lattice, style.name, (True,) * len(lattice.sides))
+    return flattened([Stamp(mark_sprite(lattice, style), 0, 0), Stamp(outline, 0, 0)])

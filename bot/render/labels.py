@@ -27,6 +27,11 @@ def labels_of(battle: Battle) -> dict[UnitId, str]:
     return {unit.id: label for unit, label in zip(seen + hidden, labels, strict=True)}
 
 
+def initials(names: tuple[str, ...]) -> tuple[str, ...]:
+    """As for units, of any names."""
+    return _labels(names, ())
+
+
 def is_wide(character: str) -> bool:
     return unicodedata.east_asian_width(character) in "WF"
 

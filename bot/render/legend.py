@@ -1,24 +1,23 @@
-"""The strip under the map, which names what is in use and holds the locator."""
+"""The last lines of the picture, which name the marks in use that a newcomer could not guess."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from bot.render import highlights
-from bot.render.highlights import Area, Style
+from bot.render.highlights import Style
 from bot.render.lattice import lattice_of
 from bot.render.layout import Sheet
 from bot.render.lettering import caption
-from bot.render.palette import Pixels, Soil
-from bot.render.sprite import Patch, Spot, Stamp
+from bot.render.palette import Pixels, Soil, Tint
+from bot.render.sprite import Patch, Spot, Sprite, Stamp
 from bot.render.tiles import Tile, tile_pixels
-from engine.board.cell import Cell
 
 Icon = tuple[Stamp, ...]
 """Stamps around the origin."""
 
 
 class Entry(NamedTuple):
-    icon: Icon | Style
+    icon: Icon | Style | Tint
     text: str
 
 
@@ -26,8 +25,12 @@ def icon_size(sheet: Sheet) -> int:
     return 2 * round(sheet.text * 0.7)
 
 
-def _icon_width(icon: Icon | Style, size: int) -> int:
-    if isinstance(icon, Style):
+def icon_of(*sprites: Sprite) -> Icon:
+    return tuple(Stamp(sprite, 0, 0) for sprite in sprites)
+
+
+def _icon_width(icon: Icon | Style | Tint, size: int) -> int:
+    if isinstance(icon, Style | Tint):
         return size
     return max((max(size, stamp.sprite.width) for stamp in icon), default=0)
 
@@ -35,13 +38,13 @@ def _icon_width(icon: Icon | Style, size: int) -> int:
 class Legend:
     """Entries flow from left to right, in the width that the locator leaves."""
 
-    def __init__(self, sheet: Sheet, entries: list[Entry], locator: Spot) -> None:
+    def __init__(self, sheet: Sheet, entries: list[Entry], top: int, locator: Spot) -> None:
         self._size = size = icon_size(sheet)
-        self._swatches: list[tuple[Style, Spot]] = []
+        self._swatches: list[tuple[Style | Tint, Spot]] = []
         self._stamps: list[Stamp] = []
         left, gap, line = sheet.margin // 2, sheet.text // 3, size * 4 // 3
         right = sheet.width - left - locator[0]
-        x, y = left, sheet.height + line // 2
+        x, y = left, top + line // 2
         for icon, text in entries:
             room = _icon_width(icon, size)
             words = caption(text, sheet.text, sheet.theme, right - left - room - 2 * gap)
@@ -51,29 +54,30 @@ class Legend:
             self._add_icon(icon, x + room // 2, y)
             self._stamps.append(Stamp(words, x + room + gap + words.anchor[0], y))
             x += width + 2 * gap
-        used = y + line // 2 - sheet.height if entries else 0
+        used = y + line // 2 - sheet.height if entries else top - sheet.height
         self.height = max(used, locator[1]) + gap if used or locator[1] else 0
+        """Of all that is under the sheet."""
 
-    def _add_icon(self, icon: Icon | Style, x: int, y: int) -> None:
-        if isinstance(icon, Style):
+    def _add_icon(self, icon: Icon | Style | Tint, x: int, y: int) -> None:
+        if isinstance(icon, Style | Tint):
             self._swatches.append((icon, (x, y)))
         else:
             self._stamps += [Stamp(sprite, x + dx, y + dy) for sprite, dx, dy in icon]
 
-    def paint_swatches(self, canvas: Pixels, banks: dict[Style, int]) -> None:
+    def paint_swatches(self, canvas: Pixels, banks: dict[Tint, int]) -> None:
         lattice, middle = lattice_of("square", self._size), self._size // 2
         floor = Patch(
             tile_pixels(lattice, Tile("floor", Soil.FLOOR)), lattice.mask, (middle, middle)
         )
         for style, spot in self._swatches:
             floor.press(canvas, *spot)
-            highlights.tint(canvas, lattice, banks.get(style, 0), [spot])
+            if (tint := style.tint if isinstance(style, Style) else style) in banks:
+                highlights.tint(canvas, lattice, banks[tint], [spot])
 
     def stamps(self) -> Iterator[Stamp]:
         """A swatch is a real cell with its highlight, so it cannot differ from the map."""
-        lattice, cell = lattice_of("square", self._size), Cell(0, 0)
+        lattice = lattice_of("square", self._size)
         for style, spot in self._swatches:
-            areas, spots = [Area(style, (cell,))], {cell: spot}
-            yield from highlights.marks(lattice, areas, spots, set())
-            yield from highlights.outlines(lattice, areas, spots)
+            if isinstance(style, Style):
+                yield Stamp(highlights.swatch(lattice, style), *spot)
         yield from self._stamps

@@ -131,3 +131,13 @@ def plate(text: str, size: int, colour: Colour, fill: Colour) -> Sprite:
     pen.loop(corners, 0.5, colour if fill == BLACK else BLACK)
     pen.shape(corners, fill, fill, 0.19)
     return Sprite(centred(pen.image(), words))
+
+
+@lru_cache(maxsize=4096)
+def shortened(text: str, size: int, max_width: int) -> str:
+    """Cut to what can be condensed into this width and still be read."""
+    text, room = drawable(text), max_width * 1.3
+    widths = list(accumulate(_glyph(character, size).advance for character in text))
+    if not widths or widths[-1] <= room:
+        return text
+    return text[: sum(width <= room - size for width in widths)] + "…"

@@ -6,14 +6,16 @@ import numpy as np
 from PIL import Image
 
 from bot.render.cache import GROUNDS, SPRITES
+from bot.render.fog import covered
 from bot.render.lattice import scaled
 from bot.render.layout import Sheet
 from bot.render.palette import BLACK, GOLD, Pixels, Soil
 from bot.render.sprite import Patch, Pen, Spot, Sprite, Stamp
 from bot.render.teams import SHAPES, Livery, liveries_of
 from bot.render.window import whole
-from engine.battle import Battle
+from bot.scene import Scene
 from engine.board.map import Board
+from engine.board.masks import unpacked
 from engine.board.terrain import Terrain
 
 _EMS = 5.5
@@ -30,9 +32,9 @@ _SOILS = {
 
 
 class Locator:
-    def __init__(self, battle: Battle, sheet: Sheet) -> None:
-        self._battle, self._sheet = battle, sheet
-        board = battle.board
+    def __init__(self, scene: Scene, sheet: Sheet) -> None:
+        self._battle, self._sheet = scene.battle, sheet
+        self._unseen, board = covered(scene), scene.battle.board
         scale = _EMS * sheet.text / max(board.width / 1.6, board.height)
         self.size: Spot = max(8, round(board.width * scale)), max(8, round(board.height * scale))
         if sheet.window.joined(whole(board)) == sheet.window:
@@ -44,6 +46,11 @@ class Locator:
         if size[0]:
             thumbnail = GROUNDS.fetch((board.digest, size), lambda: _thumbnail(board, size))
             thumbnail.press(canvas, self._left, self._top)
+            if self._unseen:
+                unseen = Image.fromarray(unpacked(board, self._unseen))
+                over = np.asarray(unseen.resize(size, Image.Resampling.NEAREST))
+                place = canvas[self._top :, self._left :][: size[1], : size[0]]
+                place[1:-1, 1:-1][over[1:-1, 1:-1]] = Soil.OUTLINE
 
     def stamps(self) -> Iterator[Stamp]:
         if not self.size[0]:

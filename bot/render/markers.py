@@ -52,6 +52,17 @@ def no_sight(size: int) -> Sprite:
     return pen.sprite()
 
 
+@SPRITES.keep
+def snare(size: int) -> Sprite:
+    """A ring with four ticks, around a unit that an area catches."""
+    pen, width = Pen(size, 1.4, 1.4), min(0.075, 6 / size)
+    for thickness, colour in ((2.1, BLACK), (1.2, palette.ORANGE)):
+        pen.loop(regular(32, 0.57), width * thickness, colour)
+        for tick in turned(regular(4), 45):
+            pen.line(scaled([tick], 0.57) + scaled([tick], 0.72), width * thickness, colour)
+    return pen.sprite()
+
+
 def chance_plate(percent: int, size: int) -> Sprite:
     return plate(f"{percent}%", size, WHITE, BLACK)
 
@@ -73,20 +84,20 @@ def sight_line(start: Spot, end: Spot, size: int) -> Iterator[Stamp]:
         yield Stamp(bead, round(x), round(y))
 
 
-def trail(spots: Sequence[Spot], size: int, clearance: float = 0.55) -> Iterator[Stamp]:
+def trail(spots: Sequence[Spot], size: int, colour: Colour = WHITE) -> Iterator[Stamp]:
     """A line from a ring to an arrowhead, which stops short of the token at its end."""
     legs = [(a, b) for a, b in pairwise(spots) if a != b]
     if not legs:
         return
     before, last = legs[-1]
-    x, y = between(last, before, min(1, (clearance + 0.2) * size / math.dist(before, last)))
+    x, y = between(last, before, min(1, 0.75 * size / math.dist(before, last)))
     tip = round(x), round(y)
     strokes = [stroke for leg in (*legs[:-1], (before, tip)) for stroke in _strokes(*leg, size)]
     for casing in (True, False):
         for (x0, y0), (x1, y1) in strokes:
-            yield Stamp(_stroke(size, x1 - x0, y1 - y0, casing), x0, y0)
-    yield Stamp(_bead(size, 0.12, WHITE, BLACK), *spots[0])
-    yield Stamp(_arrowhead(size, round(bearing(before, last))), *tip)
+            yield Stamp(_stroke(size, x1 - x0, y1 - y0, None if casing else colour), x0, y0)
+    yield Stamp(_bead(size, 0.12, colour, BLACK), *spots[0])
+    yield Stamp(_arrowhead(size, round(bearing(before, last)), colour), *tip)
 
 
 def _strokes(start: Spot, end: Spot, size: int) -> Iterator[tuple[Spot, Spot]]:
@@ -97,10 +108,11 @@ def _strokes(start: Spot, end: Spot, size: int) -> Iterator[tuple[Spot, Spot]]:
 
 
 @SPRITES.keep
-def _stroke(size: int, dx: int, dy: int, casing: bool) -> Sprite:
+def _stroke(size: int, dx: int, dy: int, core: Colour | None) -> Sprite:
+    """With no `core`, its casing."""
     x, y = dx / size, dy / size
-    pen, colour = Pen(size, 2 * abs(x) + 0.3, 2 * abs(y) + 0.3), BLACK if casing else WHITE
-    pen.line([(0, 0), (x, y)], 0.17 if casing else 0.085, colour)
+    pen = Pen(size, 2 * abs(x) + 0.3, 2 * abs(y) + 0.3)
+    pen.line([(0, 0), (x, y)], 0.095 if core else 0.17, core or BLACK)
     return pen.sprite()
 
 
@@ -113,9 +125,9 @@ def _bead(size: int, radius: float, colour: Colour, edge: Colour) -> Sprite:
 
 
 @SPRITES.keep
-def _arrowhead(size: int, heading: int) -> Sprite:
+def _arrowhead(size: int, heading: int, colour: Colour) -> Sprite:
     pen = Pen(size, 0.7, 0.7)
-    pen.shape(turned(scaled(regular(3), 0.2), heading), WHITE, BLACK, 0.042)
+    pen.shape(turned(scaled(regular(3), 0.2), heading), colour, BLACK, 0.042)
     return pen.sprite()
 
 

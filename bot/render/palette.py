@@ -45,9 +45,9 @@ class Soil(IntEnum):
         return soil
 
     PAPER = "f8f6f0", "16181d"
-    FLOOR = "e9e2d0", "3a3f4a"
-    FLOOR_ALT = "e2dac6", "353a44"
-    GRID = "b9af98", "565d6b"
+    FLOOR = "e9e2d0", "414753"
+    FLOOR_ALT = "e2dac6", "3c414c"
+    GRID = "c4bba5", "575e6c"
     RAISED = "dcc9a0", "55565a"
     RAISED_MORE = "cdb07c", "6b675f"
     RAISED_MOST = "bb9760", "827a68"
@@ -55,9 +55,9 @@ class Soil(IntEnum):
     ROUGH = "d3bf98", "54493a"
     PEBBLE = "9c8660", "85745a"
     ROAD = "f6f0e0", "6a665e"
-    WALL = "565a66", "8b909c"
-    JOINT = "434652", "727784"
-    WALL_LIGHT = "7b808e", "b4b9c4"
+    WALL = "646978", "777d8c"
+    JOINT = "545866", "676c7a"
+    WALL_LIGHT = "8d92a1", "979dab"
     OUTLINE = "24262e", "0c0d11"
     SHALLOW = "95c5ec", "35668f"
     WATER = "76afe1", "295382"
@@ -69,7 +69,7 @@ class Soil(IntEnum):
     WOOD_DARK = "6e4520", "5c3a1b"
     GRASS = "c3d197", "39482f"
     GRASS_ALT = "bbca8e", "34432b"
-    BLADE = "93a764", "566b44"
+    BLADE = "9fb271", "566b44"
     LEAF = "3f7443", "3f7a47"
     LEAF_LIGHT = "65985a", "66a15f"
     STONE = "9a9ca3", "7d818b"
@@ -79,12 +79,16 @@ class Soil(IntEnum):
 
 
 _DETAILS = frozenset(
-    {Soil.DEEP, Soil.VOID, Soil.LEAF, Soil.LEAF_LIGHT, Soil.STONE, Soil.JOINT}
-    | {Soil.WOOD, Soil.WOOD_DARK, Soil.PEBBLE}
+    {Soil.DEEP, Soil.VOID, Soil.LEAF, Soil.LEAF_LIGHT, Soil.STONE, Soil.JOINT, Soil.OUTLINE}
+    | {Soil.WOOD, Soil.WOOD_DARK, Soil.PEBBLE, Soil.FOAM}
 )
-"""These take little of a tint, so that a tree in range still looks like a tree."""
-_LINES = frozenset({Soil.GRID, Soil.BLADE})
-_WATERS = frozenset({Soil.SHALLOW, Soil.WATER})
+"""These take little of a highlight, so that a tree in range still looks like a tree."""
+_OVER_ART = {
+    **dict.fromkeys((Soil.SHALLOW, Soil.WATER, Soil.GRASS, Soil.GRASS_ALT, Soil.ROAD), 60),
+    **dict.fromkeys((Soil.ROUGH, Soil.RAISED, Soil.RAISED_MORE, Soil.RAISED_MOST), 60),
+    **dict.fromkeys((Soil.DEEP, Soil.VOID, Soil.HAZARD, Soil.SHADOW, Soil.BLADE), 110),
+}
+"""The alpha of what covers whole cells, on a map whose picture already shows it."""
 
 WHITE = rgb("ffffff")
 BLACK = rgb("15161c")
@@ -98,14 +102,19 @@ ORANGE = rgb("f28c1c")
 CYAN = rgb("5cc8ee")
 PINK = rgb("f29ac4")
 MINT = rgb("35dba4")
-MAGENTA = rgb("c21f7c")
 BROWN = rgb("a06a30")
 
-_HUES = (BLUE, RED, GREEN, GOLD, PURPLE, ORANGE, CYAN, PINK, MINT, MAGENTA, BROWN)
+_HUES = (BLUE, RED, GREEN, GOLD, PURPLE, ORANGE, CYAN, PINK, MINT, BROWN)
 _SHADES = ((BLACK, 0.7), (BLACK, 0.45), (BLACK, 0.2), (BLACK, 0), (WHITE, 0.3), (WHITE, 0.55))
+_GREYS = (0, 1, 2, 3, 4, 6, 8, 10, 12, 14, 16, 17, 18)
+_OF_EMOJI = (
+    "fcea2b f1b31c b1cc33 5c9e31 ea5a47 781e32 e27022 e67a94 6a462f fadcbc c19a65 61b2e4 8967aa"
+)
+"""OpenMoji's colours that no shade of a hue is near."""
 # The steps between a hue and black or white are what smooth the edges of letters.
 INKS = (
-    *(mix(BLACK, WHITE, step / 18) for step in range(19)),
+    *(mix(BLACK, WHITE, step / 18) for step in _GREYS),
+    *map(rgb, _OF_EMOJI.split()),
     *(mix(hue, *shade) for hue in _HUES for shade in (*_SHADES, (WHITE, 0.8))),
 )
 
@@ -116,6 +125,8 @@ BACKDROP: dict[Theme, Colour] = {"light": WHITE, "dark": BLACK}
 class Tint(NamedTuple):
     colour: Colour
     strength: float
+    shade: bool = False
+    """It is less light, which falls alike on everything."""
 
 
 @lru_cache(maxsize=256)
@@ -128,18 +139,14 @@ def palette(theme: Theme, tints: tuple[Tint, ...] = ()) -> bytes:
 
 
 def _tinted(soil: Soil, tint: Tint, theme: Theme) -> Colour:
-    """Open ground gives up its own hue first, or pink over grass would be mud."""
-    own, colour = soil.colours[theme], tint.colour if theme == "light" else _deepened(tint.colour)
-    if soil in _DETAILS:
-        return mix(own, colour, tint.strength * 0.35)
-    if soil is Soil.FOAM:
-        # Water takes on the tint, so its waves turn blue to say what it is.
-        return BLUE if theme == "light" else mix(CYAN, WHITE, 0.55)
-    if soil in _WATERS:
-        return mix(own, colour, tint.strength * 1.2)
-    level = round(0.3 * own[0] + 0.59 * own[1] + 0.11 * own[2])
-    grey = mix(own, (level, level, level), min(1, 1.5 * tint.strength))
-    return mix(grey, colour, tint.strength * (0.7 if soil in _LINES or theme == "dark" else 1))
+    own = soil.colours[theme]
+    if tint.shade:
+        level = round(0.3 * own[0] + 0.59 * own[1] + 0.11 * own[2])
+        # Dark ground has less light to lose before it would pass for the fog.
+        strength = tint.strength * (1 if theme == "light" else 0.8)
+        return mix(mix(own, (level, level, level), 0.5), tint.colour, strength)
+    colour = tint.colour if theme == "light" else _deepened(tint.colour)
+    return mix(own, colour, tint.strength * (0.35 if soil in _DETAILS else 1))
 
 
 def _deepened(colour: Colour) -> Colour:
@@ -154,11 +161,19 @@ def see_through(theme: Theme, tints: Sequence[Tint]) -> bytes:
     """The palette with alpha, for laying over a photo, which takes the place of the floor."""
     colours = np.frombuffer(palette(theme, tuple(tints)), np.uint8).reshape(256, 3)
     table = np.column_stack([colours, np.full(256, 255, np.uint8)])
-    table[Soil.PAPER + 1 : FIRST_INK, 3] = 190
-    for bank, (colour, strength) in enumerate([Tint(BLACK, 0), *tints]):
-        for soil in (Soil.FLOOR, Soil.FLOOR_ALT):
-            table[bank * BANK + soil] = (*colour, round(190 * strength))
-        table[bank * BANK + Soil.GRID] = (*BLACK, 120)
+    for bank, tint in enumerate([Tint(BLACK, 0), *tints]):
+        soils, alpha = (
+            table[bank * BANK :][:BANK],
+            round(tint.strength * (255 if tint.shade else 170)),
+        )
+        soils[Soil.PAPER + 1 :, 3] = 210
+        for soil, own in _OVER_ART.items():
+            soils[soil, 3] = max(own, alpha + own // 3)
+        soils[[Soil.FLOOR, Soil.FLOOR_ALT]] = (*tint.colour, alpha)
+        # A wall keeps only its rim, with a faint shade to tell its inside from the floor.
+        soils[[Soil.WALL, Soil.JOINT]] = (*BLACK, max(alpha, 56))
+        soils[Soil.WALL_LIGHT] = (*WHITE, 110 if tint.shade else 220)
+        soils[Soil.GRID] = (*BLACK, max(alpha, 64))
     return table.tobytes()
 
 
@@ -177,3 +192,8 @@ def _ink_table() -> Pixels:
     table = np.array([(green_blue + 3 * red).argmin(axis=2) for red in gaps[:, :, 0]])
     table[tuple((inks >> 3).T)] = np.arange(len(inks))
     return np.asarray(table + FIRST_INK, np.uint8)
+
+
+def ink(colour: Colour) -> int:
+    """The index of one of `INKS`."""
+    return FIRST_INK + INKS.index(colour)

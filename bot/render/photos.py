@@ -39,14 +39,16 @@ def portrait_of(unit: Unit, images: Images) -> Photo:
     return _stored(images, unit.portrait, _PORTRAIT_SIDE)
 
 
-def backdrop(board: Board, sheet: Sheet, images: Images) -> Image.Image | None:
+def backdrop(board: Board, sheet: Sheet, images: Images, *, fogged: bool) -> Image.Image | None:
     """The part of the map's background that lies under the sheet. Callers must not change it."""
     background = board.layout.background
     key, image = _stored(images, background.image if background else None, _BACKGROUND_SIDE)
     if image is None:
         return None
-    key = key, sheet, board.width, board.height
-    return PHOTOS.fetch(key, lambda: Photo(key, _stretched(image, board, sheet))).image
+    # Smoothing would carry the colours of unseen cells across the edge of the fog.
+    sampling = Image.Resampling.NEAREST if fogged else Image.Resampling.BILINEAR
+    key = key, sheet, board.width, board.height, sampling
+    return PHOTOS.fetch(key, lambda: Photo(key, _stretched(image, board, sheet, sampling))).image
 
 
 def _stored(images: Images, name: str | None, side: int) -> Photo:
@@ -74,7 +76,9 @@ def _decoded(data: bytes, side: int) -> Image.Image | None:
     return flat
 
 
-def _stretched(image: Image.Image, board: Board, sheet: Sheet) -> Image.Image:
+def _stretched(
+    image: Image.Image, board: Board, sheet: Sheet, sampling: Image.Resampling
+) -> Image.Image:
     left, top, right, bottom = sheet.extent(whole(board))
     x0, y0, x1, y1 = sheet.map_box
     x1, y1 = min(x1, right), min(y1, bottom)
@@ -83,5 +87,5 @@ def _stretched(image: Image.Image, board: Board, sheet: Sheet) -> Image.Image:
         xs = [(x - left) * image.width / (right - left) for x in (x0, x1)]
         ys = [(y - top) * image.height / (bottom - top) for y in (y0, y1)]
         part = xs[0], ys[0], xs[1], ys[1]
-        stretched.paste(image.resize((x1 - x0, y1 - y0), Image.Resampling.BILINEAR, part), (x0, y0))
+        stretched.paste(image.resize((x1 - x0, y1 - y0), sampling, part), (x0, y0))
     return stretched

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from bot.formats.faces import face_for
 from bot.render.labels import labels_of
 from bot.render.lattice import regular, turned
 from bot.render.layout import Sheet
@@ -24,6 +25,8 @@ _LETTER_SHARE = 0.55
 class Piece(NamedTuple):
     unit: Unit
     label: str
+    face: str | None
+    """An emoji."""
     livery: Livery
     cells: Cells
     x: int
@@ -55,7 +58,8 @@ def pieces_of(battle: Battle, sheet: Sheet, *, cropped: bool) -> dict[UnitId, Pi
         units.sort(key=lambda unit: (not unit.down, unit.riding is not None, unit.altitude))
         for unit, ((dx, dy), share) in zip(units, _seats(units), strict=True):
             place = x + round(dx * size), y + round(dy * size), 2 * round(size * share / 2)
-            pieces.append(Piece(unit, labels[unit.id], liveries[unit.team], cells, *place))
+            face = face_for(unit.name)
+            pieces.append(Piece(unit, labels[unit.id], face, liveries[unit.team], cells, *place))
     pieces.sort(key=lambda piece: (-len(piece.cells), not piece.unit.down))
     return {piece.unit.id: piece for piece in pieces}
 

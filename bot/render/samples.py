@@ -8,12 +8,15 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFilter
 
 from bot.formats.shipped import ruleset
+from bot.scene import Scene
 from engine.battle import Base, Battle, Turn
 from engine.board.cell import Cell, Direction
 from engine.board.grid import GridKind
-from engine.board.map import Background, Board, Layout
+from engine.board.map import Background, Board, Label, Layout
+from engine.board.masks import mask_of
 from engine.board.terrain import Edge, EdgeKind, Terrain
 from engine.unit import Effect, Unit, Weapon
+from engine.views import gm_view
 
 _ARMS = (Weapon(name="Sword"), Weapon(name="Bow", kind="bow"))
 _SOLDIER: dict[str, Any] = {
@@ -39,6 +42,19 @@ _TERRAIN_ROWS = (
     "~~~~~.**=ggg...",
     "~~~~~.**=....__",
     "~~~~....=XX.___",
+)
+_DUNGEON_ROWS = (
+    "##############",
+    "#....#.......#",
+    "#....#.......#",
+    "#..../.......#",
+    "#~~..#..O....#",
+    "#~~..#.......#",
+    "######.......#",
+    "######.11....#",
+    "######.......#",
+    "######.......#",
+    "##############",
 )
 _NAMES = (
     *("ゴブリンA", "ゴブリンB", "ゴブリン1", "ゴブリン10", "ゴブリンメイジ", "Dan", "Daniel"),
@@ -68,7 +84,7 @@ def _battle(board: Board, rules: str, fields: list[dict[str, Any]]) -> Battle:
 
 def every_terrain(grid: GridKind = "square") -> Battle:
     cells = [Cell(x, y) for y, row in enumerate(_TERRAIN_ROWS) for x in range(len(row))]
-    kinds: tuple[EdgeKind, ...] = ("wall", *get_args(EdgeKind), "wall")
+    kinds: tuple[EdgeKind, ...] = ("wall", *get_args(EdgeKind))
     layout = Layout(
         rows=_TERRAIN_ROWS,
         grid=grid,
@@ -80,6 +96,7 @@ def every_terrain(grid: GridKind = "square") -> Battle:
         elevation=tuple(2.0 * (x - 10) * (x > 10 and y in (8, 9)) for x, y in cells),
         depth=tuple((50, 50, 20, 5, 5)[x] if x < 5 else 0 for x, _ in cells),
         edges=tuple(Edge(Cell(6, y), Cell(7, y), kind) for y, kind in enumerate(kinds)),
+        pillars=(Cell(2, 7),),
     )
     units: list[dict[str, Any]] = [
         {"name": "アリス", "at": Cell(5, 8), "team": "blue", "facing": Direction.NE},
@@ -91,11 +108,11 @@ def every_terrain(grid: GridKind = "square") -> Battle:
 
 def every_token() -> Battle:
     """A GM's view. The portrait's hash is `portrait`."""
-    blessed = (Effect(name="Blessing"),)
+    blessed, marked = (Effect(name="Blessing"),), (Effect(name="Poison"), Effect(name="Marked"))
     states: list[dict[str, Any]] = [
         {"name": "アリス", "at": Cell(1, 1), "extra_hp": 8},
-        {"name": "ボブ", "at": Cell(3, 1), "hp": 9, "altitude": 1},
-        {"name": "Cleo", "at": Cell(5, 1), "hp": 2, "statuses": ("fallen",), "effects": blessed},
+        {"name": "ボブ", "at": Cell(3, 1), "hp": 9, "effects": marked},
+        {"name": "🧙Cleo", "at": Cell(5, 1), "hp": 3, "statuses": ("fallen",), "effects": blessed},
         {"name": "忍者", "at": Cell(7, 1), "hidden": True},
         {"name": "僧侶", "at": Cell(9, 1), "hp": 0},
         {"name": "姫", "at": Cell(10, 3), "portrait": "portrait"},
@@ -122,6 +139,32 @@ def every_name() -> Battle:
     ]
     units[-1]["team"] = None
     return _battle(Board(Layout(rows=("." * 12,) * 9)), "free", units[7:] + units[:7])
+
+
+def dungeon(*, for_gm: bool) -> Scene:
+    """The party has left one room for a second, and has not seen the third."""
+    labels = Label(Cell(2, 2), "Entrance"), Label(Cell(9, 2), "Altar"), Label(Cell(9, 9), "Hoard")
+    secret = Edge(Cell(10, 5), Cell(10, 6), "secret_door" if for_gm else "wall")
+    doors = Edge(Cell(7, 5), Cell(7, 6), "door"), secret
+    walls = (Edge(Cell(x, 5), Cell(x, 6)) for x in (6, 8, 9, 11, 12))
+    pit = [Label(Cell(11, 4), "Pit", hidden=True)] if for_gm else []
+    board = Board(Layout(rows=_DUNGEON_ROWS, edges=(*doors, *walls), labels=(*labels, *pit)))
+    unseen = [cell for cell in board if cell.y > (5 if cell.x > 5 else 6)]
+    units: list[dict[str, Any]] = [
+        {"name": "Ann", "at": Cell(7, 3), "team": "blue", "move": 2},
+        {"name": "Bram", "at": Cell(6, 4), "team": "blue", "hp": 3},
+        {"name": "Skeleton", "at": Cell(12, 2), "team": "red"},
+        *([{"name": "Lich", "at": Cell(8, 8), "team": "red"}] if for_gm else []),
+    ]
+    board = board.changed(dark=mask_of(board, (cell for cell in board if cell.x > 10)))
+    return Scene(
+        battle=gm_view(_battle(board, "d20", units)),
+        unseen=mask_of(board, unseen),
+        remembered=mask_of(board, (cell for cell in board if cell.x < 5 and cell.y <= 6)),
+        fog_as_tint=for_gm,
+        goals=((Cell(9, 1), "blue"),),
+        lang="en",
+    )
 
 
 def crowd(side: int, count: int, seed: int = 1) -> Battle:

@@ -1,5 +1,6 @@
 """Small pictures that are drawn once and stamped many times, and the pen that draws them."""
 
+import math
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -87,10 +88,28 @@ class Stamp(NamedTuple):
         return left, top, left + self.sprite.width, top + self.sprite.height
 
 
+def flattened(stamps: Iterable[Stamp], matte: Colour = GREY) -> Sprite:
+    """Stamps around the origin as one sprite, which is quicker to press than its parts."""
+    parts = [(stamp.sprite.image, stamp.box) for stamp in stamps]
+    x, y = (max(max(-box[axis], box[axis + 2]) for _, box in parts) for axis in (0, 1))
+    whole = Image.new("RGBA", (2 * x, 2 * y))
+    for image, (left, top, _, _) in parts:
+        whole.alpha_composite(image, (x + left, y + top))
+    return Sprite(whole, matte)
+
+
 def overlap(a: Box, b: Box) -> int:
     """The pixels that two boxes share."""
-    width, height = min(a[2], b[2]) - max(a[0], b[0]), min(a[3], b[3]) - max(a[1], b[1])
-    return width * height if width > 0 and height > 0 else 0
+    if a[0] >= b[2] or b[0] >= a[2] or a[1] >= b[3] or b[1] >= a[3]:
+        return 0
+    return (min(a[2], b[2]) - max(a[0], b[0])) * (min(a[3], b[3]) - max(a[1], b[1]))
+
+
+def plank(start: Point, end: Point, half: float) -> list[Point]:
+    """The corners of a line that is twice `half` wide."""
+    (x0, y0), (x1, y1), scale = start, end, half / math.dist(start, end)
+    dx, dy = (y1 - y0) * scale, (x0 - x1) * scale
+    return [(x0 + dx, y0 + dy), (x1 + dx, y1 + dy), (x1 - dx, y1 - dy), (x0 - dx, y0 - dy)]
 
 
 class Pen:
@@ -134,6 +153,10 @@ class Pen:
         if thickness > 3:
             for x, y in points:
                 self.disc(x, y, width / 2 - 0.5 / self._unit, paint)
+
+    def plank(self, start: Point, end: Point, width: float, paint: Paint) -> None:
+        """A line with square ends."""
+        self.polygon(plank(start, end, width / 2), paint)
 
     def loop(self, points: Sequence[Point], width: float, paint: Paint) -> None:
         self.line([*points, points[0]], width, paint)

@@ -7,10 +7,11 @@ import itertools
 import string
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from bot.render.description import remarks, unit_facts, units_shown
 from bot.render.figures import level_of
+from bot.render.fog import is_known, shades_of
 from bot.render.highlights import areas_of, legend_key
 from bot.render.labels import labels_of
 from bot.render.window import Window, bounds, framed, subject, whole, window_of
@@ -19,6 +20,7 @@ from bot.words import words_for
 from engine.battle import Battle
 from engine.board.cell import Cell, column_name
 from engine.board.map import Board
+from engine.board.masks import holds
 from engine.board.terrain import EdgeKind, Look
 from engine.space import cells_of
 from engine.unit import Unit, UnitId
@@ -42,6 +44,7 @@ _LOOKS: dict[Look, str] = {
     "spring": "~~",
 }
 _AREAS = {
+    "area": "&",
     "provoking": "!",
     "falls": "v",
     "step": ";",
@@ -62,7 +65,7 @@ _EDGES: dict[EdgeKind, str] = {
     "window": ":",
     "secret_door": "S",
 }
-_CURRENT, _TARGET, _PATH = "@", ">", "-"
+_CURRENT, _TARGET, _PATH, _UNSEEN = "@", ">", "-", "??"
 _PHONE_WIDTH = 36
 """Characters of cells. A longer line would wrap in a code block."""
 
@@ -152,7 +155,12 @@ class _Page:
 
     def text(self, max_chars: int | None) -> str:
         head = [*self._grid(), "  ".join(f"{sign} {name}" for sign, name in self.used.items())]
-        notes = [*self._hex_edges(), *self._levels(), *remarks(self.scene, self.words)]
+        notes = [
+            *self._hex_edges(),
+            *self._stretches(self._level),
+            *self._stretches(self._shade),
+            *remarks(self.scene, self.window, self.words),
+        ]
         head += [f"{name}: {self.words.show(items)}" for name, items in notes]
         head = [line.rstrip() for line in head if line]
         key = [self._key_line(unit) for unit in self.units]
@@ -167,27 +175,45 @@ class _Page:
     def _hex_edges(self) -> Iterator[tuple[str, list[str]]]:
         """Slanting sides and corners have no place among the characters, so they are listed."""
         edges = self.board.layout.edges if self.board.grid.kind != "square" else ()
+        edges = tuple(edge for edge in edges if self._edge(edge.a, edge.b))
         for kind in _EDGES:
             if pairs := [
                 f"{e.a}|{e.b}" for e in edges if e.kind == kind and self.window.holds(e.a)
             ]:
                 yield self.words(f"picture.edge.{kind}"), pairs
-        if pillars := list(filter(self.window.holds, self.board.pillars)):
+        if pillars := [c for c in self.board.pillars if self.window.holds(c) and self._known(c)]:
             corners = [f"{cell}|{Cell(cell.x + 1, cell.y + 1)}" for cell in pillars]
             yield self.words("picture.edge.pillar"), corners
 
-    def _levels(self) -> Iterator[tuple[str, list[str]]]:
-        """Heights and depths, each with the rectangles that it covers."""
+    def _stretches(self, name_of: Callable[[Cell], str]) -> Iterator[tuple[str, list[str]]]:
+        """Heights, depths or shades, each with the rectangles that it covers."""
         boxes: dict[str, dict[tuple[int, int, int], Cell]] = defaultdict(dict)
         for y in self.window.rows:
             row = (Cell(x, y) for x in self.window.columns)
-            for level, run in itertools.groupby(row, lambda cell: level_of(self.board, cell)):
+            for name, run in itertools.groupby(row, name_of):
                 first, *rest = run
-                right, found = first.x + len(rest), boxes[level]
+                right, found = first.x + len(rest), boxes[name]
                 found[first.x, right, y] = found.pop((first.x, right, y - 1), first)
-        for level in sorted(filter(None, boxes)):
-            corners = ((a, Cell(right, y)) for (_, right, y), a in boxes[level].items())
-            yield level, [str(a) if a == b else f"{a}:{b}" for a, b in corners]
+        for name in sorted(filter(None, boxes)):
+            corners = ((a, Cell(right, y)) for (_, right, y), a in boxes[name].items())
+            yield name, [str(a) if a == b else f"{a}:{b}" for a, b in corners]
+
+    def _known(self, cell: Cell) -> bool:
+        return is_known(self.scene, cell)
+
+    def _level(self, cell: Cell) -> str:
+        return level_of(self.board, cell) if self._known(cell) else ""
+
+    def _shade(self, cell: Cell) -> str:
+        if self._known(cell):
+            for name, mask in shades_of(self.scene).items():
+                if holds(self.board, mask, cell):
+                    return self.words(f"picture.legend.{name}")
+        return ""
+
+    def _edge(self, a: Cell, b: Cell) -> EdgeKind | None:
+        kind = self.board.edges.get((a, b))
+        return kind if kind and any(c in self.board and self._known(c) for c in (a, b)) else None
 
     def _key_line(self, unit: Unit) -> str:
         facts = " ".join(unit_facts(self.battle, unit, self.words))
@@ -213,7 +239,7 @@ class _Page:
     def _cell(self, cell: Cell) -> str:
         sign, name = self.marks.get(cell, (" ", ""))
         self._note(sign, name and legend_key(name, self.battle.options))
-        edge = self.board.edges.get((Cell(cell.x - 1, cell.y), cell))
+        edge = self._edge(Cell(cell.x - 1, cell.y), cell)
         inline = self.board.grid.kind == "square"
         west = self._note(_EDGES[edge], f"picture.edge.{edge}") if edge and inline else ""
         if unit := self.occupants.get(cell):
@@ -224,6 +250,8 @@ class _Page:
         return west + (ground + sign)[:2] if west else sign + ground
 
     def _ground(self, cell: Cell) -> str:
+        if not self._known(cell):
+            return self._note(_UNSEEN, "picture.legend.unseen")
         if any(base.at == cell for base in self.battle.bases):
             return self._note("$", "picture.look.base")
         terrain = self.board.terrain(cell)
@@ -234,7 +262,7 @@ class _Page:
         return sign if sign == "." else self._note(sign, f"picture.look.{terrain.look}")
 
     def _south(self, x: int, y: int) -> str:
-        edge = self.board.edges.get((Cell(x, y), Cell(x, y + 1)))
+        edge = self._edge(Cell(x, y), Cell(x, y + 1))
         if edge is None:
             return ""
         return self._note("--" if edge == "wall" else f"-{_EDGES[edge]}", f"picture.edge.{edge}")

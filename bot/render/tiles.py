@@ -32,7 +32,7 @@ class Tile(NamedTuple):
 SOLID: frozenset[Look] = frozenset({"wall", "void"})
 """Looks that read as one mass, with no grid lines across them."""
 _RIMS: dict[Look, tuple[tuple[Soil, float], ...]] = {
-    "wall": ((Soil.WALL_LIGHT, 0.22), (Soil.OUTLINE, 0.1)),
+    "wall": ((Soil.WALL_LIGHT, 0.17), (Soil.OUTLINE, 0.09)),
     "void": ((Soil.STAR, 0.16), (Soil.OUTLINE, 0.06)),
     "closed": ((Soil.JOINT, 0.1),),
     "water": ((Soil.FOAM, 0.2), (Soil.DEEP, 0.08)),
@@ -106,8 +106,9 @@ def _wall(pen: Pen, tile: Tile) -> None:
 
 
 def _closed(pen: Pen, tile: Tile) -> None:
-    for sign in (1, -1):
-        pen.line([(-0.26, -0.26 * sign), (0.26, 0.26 * sign)], 0.11, Soil.WALL)
+    for width, soil in ((0.14, Soil.OUTLINE), (0.08, Soil.STONE)):
+        for sign in (1, -1):
+            pen.line([(-0.26, -0.26 * sign), (0.26, 0.26 * sign)], width, soil)
 
 
 def _water(pen: Pen, tile: Tile) -> None:
@@ -154,7 +155,7 @@ def _forest(pen: Pen, tile: Tile) -> None:
 
 def _low(pen: Pen, tile: Tile) -> None:
     rock = [(-0.36, 0.26), (-0.28, -0.04), (-0.05, -0.16), (0.24, -0.08), (0.36, 0.26)]
-    pen.shape(rock, Soil.STONE, Soil.JOINT, 0.03)
+    pen.shape(rock, Soil.STONE, Soil.OUTLINE, 0.03)
     pen.polygon([*rock[1:4], (0, 0.06)], Soil.STONE_LIGHT)
 
 

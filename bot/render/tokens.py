@@ -1,4 +1,4 @@
-"""A unit's token: its team's shape with letters or a portrait."""
+"""A unit's token: its team's shape with a portrait, an emoji or letters in it."""
 
 import math
 from collections.abc import Iterator
@@ -8,6 +8,7 @@ from PIL import Image, ImageOps
 
 from bot.render import palette
 from bot.render.cache import SPRITES
+from bot.render.emoji import emoji_image
 from bot.render.labels import is_wide
 from bot.render.lattice import scaled
 from bot.render.lettering import centred, lettering
@@ -18,52 +19,101 @@ from bot.render.sprite import Pen, Sprite, Stamp
 from bot.render.teams import SHAPES, Livery
 from engine.battle import Battle
 from engine.board.grid import Point
+from engine.unit import Unit
 
 RADIUS = 0.44
 """Of a token, in the room that it has."""
 _TALLEST_LETTERS = 0.6
+_FACE = 0.68
+_SMALLEST_FACE = 1.7
+"""In heights of text."""
 
 
-def token_stamps(battle: Battle, piece: Piece, images: Images, text: int) -> Iterator[Stamp]:
+class Likeness(NamedTuple):
+    """What is inside a token: the first of these that it has."""
+
+    portrait: Photo = NO_PHOTO
+    emoji: str | None = None
+    letters: str = ""
+
+
+def likeness_of(piece: Piece, images: Images, size: int, text: int) -> Likeness:
+    """A token with no room for both a face and a tag keeps its letters, which identify it."""
+    if (portrait := portrait_of(piece.unit, images)).image is not None:
+        return Likeness(portrait)
+    if piece.face and size >= _SMALLEST_FACE * text:
+        return Likeness(emoji=piece.face)
+    return Likeness(letters=piece.label)
+
+
+def state_of(unit: Unit) -> str:
+    return "down" if unit.down else "hidden" if unit.hidden else ""
+
+
+def token_stamps(battle: Battle, piece: Piece, likeness: Likeness, text: int) -> Iterator[Stamp]:
     """Its letters are `text` pixels high or more, as far as they can be made to fit."""
     unit, x, y, size = piece.unit, piece.x, piece.y, piece.size
-    state = "down" if unit.down else "hidden" if unit.hidden else ""
     if unit.flying and not unit.down:
         yield Stamp(_shadow(size, piece.livery.shape), x, y)
     least = min(text, round(size * _TALLEST_LETTERS))
-    yield Stamp(
-        token(piece.label, piece.livery, size, state, portrait_of(unit, images), least), x, y
-    )
-    if unit is battle.current and not state:
+    yield Stamp(token(likeness, piece.livery, size, state_of(unit), least), x, y)
+    if unit is battle.current and not state_of(unit):
         yield Stamp(_crown(size, piece.livery.shape), x, y)
 
 
-def token(
-    label: str, livery: Livery, size: int, state: str = "", face: Photo = NO_PHOTO, least: int = 0
-) -> Sprite:
-    key = token, label, livery, size, state, face.key, least
-    return SPRITES.fetch(key, lambda: _token(label, livery, size, state, face.image, least))
+def token(likeness: Likeness, livery: Livery, size: int, state: str = "", least: int = 0) -> Sprite:
+    key = token, likeness.portrait.key, likeness[1:], livery, size, state, least
+    return SPRITES.fetch(key, lambda: Sprite(_token(likeness, livery, size, state, least)))
 
 
-def _token(
-    label: str, livery: Livery, size: int, state: str, face: Image.Image | None, least: int
-) -> Sprite:
-    key = _body, livery, size, state
-    image = SPRITES.fetch(key, lambda: _Blank(_body(livery, size, state))).image
+def _token(likeness: Likeness, livery: Livery, size: int, state: str, least: int) -> Image.Image:
+    (_, portrait), emoji, label = likeness
+    key = livery, size, state, emoji is not None
+    image = SPRITES.fetch((_body, key), lambda: _Blank(_body(*key))).image
+    if portrait is not None:
+        image = centred(image, _cameo(portrait, livery, size, faded=bool(state)))
+    elif emoji is not None:
+        face = emoji_image(emoji, round(size * _FACE))
+        image = centred(image, _faded(face) if state == "down" else face, 0, -round(size * 0.02))
+    if state == "down":
+        image = centred(image, _cross(size))
+    if not label:
+        return image
     ink = {"down": mix(BLACK, WHITE, 2 / 18), "hidden": BLACK}.get(state, livery.ink)
-    if face is not None:
-        image = centred(image, _cameo(face, livery, size, faded=bool(state)))
-        letters = lettering(label, max(6, round(size * 0.34)), WHITE, round(size * 0.6), BLACK)
-        return Sprite(centred(image, letters, -round(size * 0.27), round(size * 0.12)))
     columns = sum(2 if is_wide(character) else 1 for character in label)
     height = max(5, least, round(size * (0.52 if columns <= 2 else 0.46)))
     halo = mix(BLACK, WHITE, 14 / 18) if state == "down" else None
     letters = lettering(label, height, ink, round(size * 0.7), halo)
-    return Sprite(centred(image, letters, 0, -round(size * 0.05)))
+    return centred(image, letters, 0, -round(size * 0.05))
+
+
+def _faded(face: Image.Image) -> Image.Image:
+    grey = face.convert("LA").convert("RGBA")
+    grey.putalpha(face.getchannel("A").point(lambda level: level // 2))
+    return grey
+
+
+def _cross(size: int) -> Image.Image:
+    pen = Pen(size, 1, 1)
+    for width, colour in ((0.12, WHITE), (0.075, mix(BLACK, WHITE, 4 / 18))):
+        for sign in (1, -1):
+            pen.line([(-0.33, -0.33 * sign), (0.33, 0.33 * sign)], width, colour)
+    return pen.image()
+
+
+@SPRITES.keep
+def tag(label: str, livery: Livery, size: int) -> Sprite:
+    """The letters of a token that has a face, on its team's colour."""
+    letters = lettering(label, size, livery.ink, round(size * (1.25 + 0.25 * (len(label) > 2))))
+    x, y = max(0.25, letters.width / size / 2 - 0.1), 0.31
+    pen, corners = Pen(size, 2 * x + 0.6, 1.4), [(-x, -y), (x, -y), (x, y), (-x, y)]
+    pen.loop(corners, 0.44, BLACK)
+    pen.shape(corners, livery.colour, livery.colour, 0.16)
+    return Sprite(centred(pen.image(), letters))
 
 
 class _Blank(NamedTuple):
-    """A token without its letters."""
+    """A token with nothing in it."""
 
     image: Image.Image
 
@@ -72,15 +122,11 @@ class _Blank(NamedTuple):
         return 4 * self.image.width * self.image.height
 
 
-def _body(livery: Livery, size: int, state: str) -> Image.Image:
+def _body(livery: Livery, size: int, state: str, pale: bool) -> Image.Image:
     pen, outline = Pen(size, 1.2, 1.2), SHAPES[livery.shape]
     rim = min(0.03, 2.5 / size)
     if state == "down":
         pen.shape(scaled(outline, RADIUS - 0.06), mix(BLACK, WHITE, 14 / 18), livery.colour, rim)
-        for sign in (1, -1):
-            pen.line([(-0.36, -0.36 * sign), (0.36, 0.36 * sign)], 0.12, WHITE)
-        for sign in (1, -1):
-            pen.line([(-0.36, -0.36 * sign), (0.36, 0.36 * sign)], 0.075, mix(BLACK, WHITE, 0.28))
         return pen.image()
     edge = scaled(outline, RADIUS - rim)
     if state == "hidden":
@@ -88,7 +134,12 @@ def _body(livery: Livery, size: int, state: str) -> Image.Image:
         _dashes(pen, edge, 2 * rim)
         return pen.image()
     pen.loop(edge, 4 * rim, BLACK)
-    pen.shape(edge, livery.colour, WHITE, rim)
+    if pale:
+        # An emoji is outlined in black, and may be of the team's own colour.
+        pen.shape(edge, livery.colour, livery.colour, rim)
+        pen.polygon(scaled(outline, RADIUS - min(0.085, 9 / size)), mix(livery.colour, WHITE, 0.8))
+    else:
+        pen.shape(edge, livery.colour, WHITE, rim)
     return pen.image()
 
 

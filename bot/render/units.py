@@ -4,27 +4,30 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from bot.render import markers
-from bot.render.badges import badge_stamps, shown_badges, troop_stamp
+from bot.render.badges import Badge, badge_stamp, badges_by_unit
 from bot.render.fixtures import footprint
-from bot.render.gauges import bar, bar_stamp, wedge_stamp
+from bot.render.gauges import footer, wedge_stamp
+from bot.render.highlights import warnings
 from bot.render.layout import Sheet
-from bot.render.legend import Entry, Icon, icon_size
+from bot.render.legend import Entry, icon_of, icon_size
 from bot.render.lettering import drawable
-from bot.render.palette import GOLD, WHITE
+from bot.render.palette import GOLD, RED, WHITE, mix
 from bot.render.photos import Images
 from bot.render.pieces import Piece, pieces_of
-from bot.render.sprite import Sprite, Stamp
-from bot.render.tokens import token, token_stamps
+from bot.render.sprite import Stamp
+from bot.render.tokens import Likeness, likeness_of, token, token_stamps
 from bot.render.window import subject
 from bot.scene import Scene
 from bot.words import words_for
 from engine.unit import Unit
 
 _SMALLEST_BADGE = 9
+_MOST_BADGES = 12
+"""In the legend."""
 
 
 class Cast:
-    def __init__(self, scene: Scene, sheet: Sheet) -> None:
+    def __init__(self, scene: Scene, sheet: Sheet, images: Images) -> None:
         self.scene, self.sheet, self.words = scene, sheet, words_for(scene.lang)
         battle, overlay = scene.battle, scene.overlay
         self.pieces = pieces = pieces_of(battle, sheet, cropped=not scene.whole)
@@ -33,17 +36,20 @@ class Cast:
         self.blocked = [pieces[unit] for unit in overlay.blocked if unit in pieces]
         self.damage = [(pieces[unit], amount) for unit, amount in overlay.damage if unit in pieces]
         self.counted = battle.rules.counts_troops
-        self.badges = [
-            (piece, badges)
-            for piece in pieces.values()
-            if sheet.note >= _SMALLEST_BADGE
-            and (badges := shown_badges(battle, piece.unit, self.words))
-        ]
+        self.caught = [pieces[unit] for unit in overlay.caught if unit in pieces]
+        self.badges = badges_by_unit(battle, (piece.unit for piece in pieces.values()), self.words)
+        self.likenesses = {i: likeness_of(p, images, p.size, sheet.text) for i, p in pieces.items()}
+        self.worn = {
+            unit: badges[0]
+            for unit, badges in self.badges.items()
+            if sheet.note >= _SMALLEST_BADGE and badges[0].worn
+        }
+        """The one badge on each token that has any."""
 
     def _piece(self, unit: Unit | None) -> Piece | None:
         return self.pieces.get(unit.id) if unit else None
 
-    def stamps(self, images: Images) -> Iterator[Stamp]:
+    def stamps(self) -> Iterator[Stamp]:
         battle, sheet, pieces = self.scene.battle, self.sheet, self.pieces.values()
         for piece in pieces:
             if len(piece.cells) > 1 and not piece.unit.down:
@@ -54,17 +60,21 @@ class Cast:
             layer = list(peers)
             yield from (stamp for piece in layer for stamp in self._spotlight(piece))
             for piece in layer:
-                yield from token_stamps(battle, piece, images, sheet.text)
-                yield from self._bars([piece] if len(piece.cells) > 1 else [])
+                yield from token_stamps(battle, piece, self.likenesses[piece.unit.id], sheet.text)
+                yield from self._footers([piece] if len(piece.cells) > 1 else [])
         yield from (Stamp(markers.reticle(p.size), p.x, p.y) for p, _ in self.targets)
+        yield from (Stamp(markers.snare(p.size), p.x, p.y) for p in self.caught)
         # No neighbour's wedge may hide a bar, but a big unit's stays under whoever stands on it.
-        bars = self._bars(piece for piece in pieces if len(piece.cells) == 1)
-        trimmings = [*self._wedges(), *bars, *self._badges()]
+        footers = self._footers(piece for piece in pieces if len(piece.cells) == 1)
+        badges = (badge_stamp(self.pieces[i], badge, sheet.note) for i, badge in self.worn.items())
+        trimmings = [*self._wedges(), *footers, *badges]
         yield from trimmings
         yield from self._signs(trimmings)
 
-    def _bars(self, pieces: Iterable[Piece]) -> Iterator[Stamp]:
-        return (bar_stamp(piece) for piece in pieces if piece.unit.hp and not self.counted)
+    def _footers(self, pieces: Iterable[Piece]) -> Iterator[Stamp]:
+        for piece in pieces:
+            tagged = not self.likenesses[piece.unit.id].letters
+            yield from footer(piece, self.sheet.text, tagged=tagged, counted=self.counted)
 
     def _wedges(self) -> Iterator[Stamp]:
         battle = self.scene.battle
@@ -84,18 +94,15 @@ class Cast:
 
     def _underfoot(self) -> Iterator[Stamp]:
         sheet, focus = self.sheet, self.focus
-        path = [sheet.centre(c) for c in self.scene.overlay.path if sheet.window.holds(c)]
-        yield from markers.trail(path, sheet.size)
+        overlay = self.scene.overlay
+        path = [sheet.centre(cell) for cell in overlay.path if sheet.window.holds(cell)]
+        # Once the unit has arrived, what provokes is about its next move.
+        planned = bool(focus and overlay.path and focus.unit.at == overlay.path[0])
+        risky = planned and not set(overlay.provoking).isdisjoint(overlay.path)
+        yield from markers.trail(path, sheet.size, mix(RED, WHITE, 0.3) if risky else WHITE)
         for piece in self.blocked:
             if focus:
                 yield from markers.sight_line((focus.x, focus.y), (piece.x, piece.y), sheet.size)
-
-    def _badges(self) -> Iterator[Stamp]:
-        size = self.sheet.note
-        if self.counted:
-            yield from (troop_stamp(p, size) for p in self.pieces.values() if not p.unit.down)
-        for piece, badges in self.badges:
-            yield from badge_stamps(piece, badges, size)
 
     def _signs(self, trimmings: list[Stamp]) -> Iterator[Stamp]:
         size = max(min(self.sheet.text, self.sheet.size), _SMALLEST_BADGE)
@@ -103,43 +110,24 @@ class Cast:
         signs += [(p, markers.chance_plate(n, size)) for p, n in self.targets if n is not None]
         signs += [(piece, markers.no_sight(size * 3 // 2)) for piece in self.blocked]
         if signs:
-            alerts = (*self.scene.overlay.provoking, *self.scene.overlay.falls)
+            overlay = self.scene.overlay
+            alerts = (*warnings(self.sheet.lattice, overlay.provoking, set()), *overlay.falls)
             posts = markers.Signposts(self.sheet, self.pieces.values(), trimmings, alerts)
             for piece, sprite in signs:
                 yield from posts.beside(piece, sprite)
 
-    def headings(self) -> Iterator[Entry]:
-        """Whose turn it is, and whose highlights these are."""
-        size = icon_size(self.sheet) * 3 // 4
-        named = [(self.current, GOLD, "current"), (self.focus, WHITE, "focus")]
-        for piece, colour, key in named[: 1 if self.focus is self.current else 2]:
-            if piece:
-                icon = _icon(markers.spotlight(size, colour), token("", piece.livery, size))
-                name = drawable(piece.unit.name) or piece.label
-                yield Entry(icon, self.words(f"picture.legend.{key}", unit=name))
-
-    def entries(self) -> Iterator[Entry]:
-        size, text = icon_size(self.sheet), self.sheet.text
-        amounts = [amount for _, amount in self.damage]
-        arrow = [(-size // 3, 0), (size // 2, 0)]
-        icons = {
-            "target": self.targets and _icon(markers.reticle(size * 5 // 6)),
-            "blocked": self.blocked and _icon(markers.no_sight(size)),
-            "path": len(self.scene.overlay.path) > 1 and tuple(markers.trail(arrow, size, 0)),
-            "damage": any(n >= 0 for n in amounts) and _icon(markers.damage_sign(False, text)),
-            "healing": any(n < 0 for n in amounts) and _icon(markers.damage_sign(True, text)),
-        }
-        shielded = any(piece.unit.extra_hp and piece.unit.hp for piece in self.pieces.values())
-        icons["extra_hp"] = shielded and not self.counted and _icon(bar(size * 3 // 2, extra=12))
-        for state in ("down", "hidden"):
-            piece = next((p for p in self.pieces.values() if getattr(p.unit, state)), None)
-            icons[state] = piece is not None and _icon(token("", piece.livery, size, state))
-        for key, icon in icons.items():
-            if icon:
-                yield Entry(icon, self.words(f"picture.legend.{key}"))
-        for badge in dict.fromkeys(badge for _, badges in self.badges for badge in badges):
-            yield Entry(_icon(badge.sprite(text)), badge.meaning)
-
-
-def _icon(*sprites: Sprite) -> Icon:
-    return tuple(Stamp(sprite, 0, 0) for sprite in sprites)
+    def entries(self, listed: Iterable[Badge]) -> Iterator[Entry]:
+        """`listed` are the badges in the strip."""
+        size, words = icon_size(self.sheet), self.words
+        if self.focus and self.focus is not self.current:
+            small, name = size * 3 // 4, drawable(self.focus.unit.name) or self.focus.label
+            blank = token(Likeness(), self.focus.livery, small)
+            icon = icon_of(markers.spotlight(small, WHITE), blank)
+            yield Entry(icon, words("picture.legend.focus", unit=name))
+        if self.blocked:
+            yield Entry(icon_of(markers.no_sight(size)), words("picture.legend.blocked"))
+        if hidden := next((p for p in self.pieces.values() if p.unit.hidden), None):
+            icon = icon_of(token(Likeness(), hidden.livery, size, "hidden"))
+            yield Entry(icon, words("picture.legend.hidden"))
+        for badge in [*dict.fromkeys((*self.worn.values(), *listed))][:_MOST_BADGES]:
+            yield Entry(icon_of(badge.sprite(self.sheet.text)), badge.meaning)

@@ -114,9 +114,10 @@ def _stretch(start: int, end: int, least: int, border: int, limit: int) -> tuple
 def essentials(scene: Scene) -> list[Cell]:
     """The cells without which the picture would not answer its question."""
     battle, overlay = scene.battle, scene.overlay
-    ids = [unit for unit, _ in (*overlay.targets, *overlay.damage)]
+    ids = [unit for unit, _ in (*overlay.targets, *overlay.damage)] + [*overlay.caught]
     units = [subject(scene), *map(battle.by_id.get, ids)]
-    return [*(cell for unit in units if unit for cell in cells_of(battle, unit)), *overlay.path]
+    cells = (cell for unit in units if unit for cell in cells_of(battle, unit))
+    return [*cells, *overlay.path, *overlay.area]
 
 
 def _occupied(scene: Scene) -> list[Cell]:

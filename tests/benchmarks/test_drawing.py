@@ -96,7 +96,7 @@ def turns(battle, whole, count=12):
     ("side", "units", "whole", "max_bytes"),
     [(20, 12, False, 120_000), (20, 12, True, 120_000), (60, 100, True, 500_000)],
 )
-def test_warm_drawing_is_eight_times_the_plain_way(side, units, whole, max_bytes):
+def test_warm_drawing_is_ten_times_the_plain_way(side, units, whole, max_bytes):
     scenes = turns(crowd(side, units), whole)
     size = max(len(draw(scene).data) for scene in scenes)
     ours, theirs = [], []
@@ -108,7 +108,7 @@ def test_warm_drawing_is_eight_times_the_plain_way(side, units, whole, max_bytes
         f"\n{side}x{side}, {units} units, {'whole' if whole else 'cropped'}: {fast:.1f} ms, "
         f"{size // 1000} KB; plain {plain:.1f} ms; {plain / fast:.1f}x"
     )
-    assert plain >= 8 * fast
+    assert plain >= 10 * fast
     assert size <= max_bytes
 
 

@@ -75,8 +75,9 @@ def test_equal_boards_share_their_ground():
 def test_the_ground_is_the_same_on_longer_paper():
     sheet = Seen(field()).sheet
     ground = ground_of(field().board, sheet)
-    assert len(np.unique(ground.pixels)) > 2
-    assert np.array_equal(ground.pixels, ground.painted(sheet.height + 40)[:-40])
+    pixels = ground.painted(sheet.height)
+    assert len(np.unique(pixels)) > 2
+    assert np.array_equal(pixels, ground.painted(sheet.height + 40)[:-40])
 
 
 def test_a_cache_is_bounded_in_bytes():

@@ -5,7 +5,7 @@ import pytest
 from msgspec.structs import replace
 
 from bot.present.overlays import turn_overlay
-from bot.render.palette import GOLD, RED
+from bot.render.palette import GOLD, RED, WHITE
 from engine.board.terrain import Terrain
 from tests.support.pictures import Seen, cells, field, greys_apart, scene, unit
 
@@ -14,7 +14,7 @@ DUEL = field(unit("Al", "B2"), unit("Orc", "H2", "red"), unit("Imp", "H6", "red"
 
 
 @pytest.mark.parametrize("grid", ["square", "hex_flat", "hex_pointy"])
-@pytest.mark.parametrize("area", AREAS)
+@pytest.mark.parametrize("area", [*AREAS, "area"])
 def test_exactly_the_given_cells_are_highlighted(area, grid):
     battle = field(grid=grid)
     seen = Seen(scene(battle, **{area: cells("A1 D4 E4 J10")}))
@@ -22,7 +22,7 @@ def test_exactly_the_given_cells_are_highlighted(area, grid):
 
 
 def test_every_kind_of_area_differs_from_the_others_and_from_water_in_greyscale():
-    overlays = [{area: cells("C3")} for area in AREAS]
+    overlays = [{area: cells("C3")} for area in (*AREAS, "area")]
     overlays += [{"bands": ((),) * band + (cells("C3"),)} for band in range(4)]
     looks = [Seen(scene(field(), **overlay)).cell("C3", 0.55) for overlay in overlays]
     looks += [Seen(field(rows=(symbol * 10,) * 10)).cell("C3", 0.55) for symbol in ".~"]
@@ -77,10 +77,32 @@ def test_damage_is_red_and_healing_is_not():
 
 @pytest.mark.parametrize("theme", ["light", "dark"])
 @pytest.mark.parametrize("look", ["floor", "grass", "water"])
-def test_a_walk_clearly_tints_any_ground(look, theme):
+def test_a_walk_tints_any_ground_visibly_and_lightly(look, theme):
     battle = field(rows=("," * 4,) * 4, legend={",": Terrain(look=look)})
     plain, lit = (Seen(replace(scene(battle, walk=w), theme=theme)) for w in ((), cells("B2")))
-    assert math.dist(plain.colour("B2", 0.25), lit.colour("B2", 0.25)) > 45
+    assert 20 < math.dist(plain.colour("B2", 0.25), lit.colour("B2", 0.25)) < 50
+
+
+def test_a_stretch_that_provokes_has_one_warning():
+    stretch = "C3 D3 E3 C4 D4 E4 C5 D5 E5"
+    seen = Seen(scene(field(), provoking=cells(f"{stretch} H8")))
+    assert {name for name in f"{stretch} H8".split() if seen.count(name, RED, 0.25)} == {"D4", "H8"}
+
+
+def test_a_planned_path_is_red_if_it_provokes():
+    plan = {"focus": 1, "path": cells("B2 C2 D2 E2 F2")}
+    assert Seen(scene(DUEL, **plan)).colour("D2") == WHITE
+    red, green, _ = Seen(scene(DUEL, provoking=cells("F2"), **plan)).colour("D2")
+    assert red > green + 80
+
+
+def test_a_caught_unit_is_ringed_and_named_and_a_far_area_is_in_the_crop():
+    blast = {"area": cells("H2 H3")}
+    caught = Seen(scene(DUEL, caught=(2,), **blast))
+    assert greys_apart(caught.cell("H2", 0.7), Seen(scene(DUEL, **blast)).cell("H2", 0.7)) > 0.05
+    assert "範囲内：Orc" in caught.picture.alt
+    far = cells("Z20")
+    assert Seen(scene(field(unit("Al", "B2"), side=40, current=1), area=far)).window.holds(*far)
 
 
 def test_a_chance_keeps_off_a_warning():

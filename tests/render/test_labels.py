@@ -45,5 +45,5 @@ def test_the_gm_sees_the_labels_that_players_do():
 
 def test_what_the_font_lacks_is_never_drawn():
     assert drawable("🐉 竜 ก한Ł") == "竜 한L"
-    with_emoji, without = (Seen(field(unit(name, "B2"), current=1)) for name in ("竜🐉", "竜"))
-    assert with_emoji.picture.data == without.picture.data
+    with_thai, without = (Seen(field(unit(name, "B2"), current=1)) for name in ("竜ก", "竜"))
+    assert with_thai.picture.data == without.picture.data

@@ -15,6 +15,7 @@ from bot.render.text import text_board
 from bot.scene import Overlay, Scene
 from engine.board.cell import Cell
 from engine.board.map import Background
+from engine.board.terrain import Edge
 from engine.views import public_view
 from tests.support.pictures import Seen, cells, field, scene, unit
 
@@ -60,6 +61,18 @@ def test_a_background_is_stretched_over_the_map_and_cropped_with_it():
     assert seen.picture.name == "board.jpg"
     assert seen.colour("T5") == pytest.approx((200, 0, 0), abs=12)
     assert seen.colour("U5") == pytest.approx((0, 0, 200), abs=12)
+
+
+def test_walls_leave_a_maps_own_picture_in_sight():
+    images = {"map": png(Image.new("RGB", (90, 90), (220, 40, 40)))}
+    edges = (Edge(*cells("B1 C1")),)
+    seen = Seen(
+        field(rows=("...", ".#.", "..."), edges=edges, background=Background("map")), images
+    )
+    for spot in (("B2", 0.1, 0.1), ("B2", 0.3, -0.3), ("B1", 0.41)):
+        red, green, _ = seen.colour(*spot)
+        assert red > green + 110
+    assert seen.colour("B1", 0.5)[0] < 100 > seen.colour("B2", 0.48)[0]
 
 
 def test_a_portrait_fills_its_token_inside_the_teams_ring():
