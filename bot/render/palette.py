@@ -152,7 +152,7 @@ def _tinted(soil: Soil, tint: Tint, theme: Theme) -> Colour:
 def _deepened(colour: Colour) -> Colour:
     """A pastel's hue as a rich colour, since pastels turn grey on dark ground."""
     hue, _, saturation = colorsys.rgb_to_hls(*(part / 255 for part in colour))
-    parts = colorsys.hls_to_rgb(hue, 0.45 if saturation else 0.7, saturation * 0.5)
+    parts = colorsys.hls_to_rgb(hue, 0.43 if saturation else 0.7, saturation * 0.5)
     red, green, blue = (round(255 * part) for part in parts)
     return red, green, blue
 
