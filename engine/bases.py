@@ -13,7 +13,7 @@ def capture_base(play: Play, mover: UnitId) -> None:
         return
     for base in battle.bases:
         if base.at == unit.at and not (base.team and battle.allied(base.team, unit.team)):
-            play.reveal(mover, interrupts=True)
+            play.give_away(mover)
             taken = replace(base, team=unit.team)
             play.change(bases=tuple(taken if other is base else other for other in battle.bases))
             play.emit(Captured(mover, base.at))

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from engine.actions import Action
 from engine.board.cell import Cell
 from engine.board.map import Board
+from engine.board.terrain import EdgeKind
 from engine.rules import Options, Ruleset
 from engine.strike import Strike
 from engine.unit import Record, Unit, UnitId
@@ -63,6 +64,20 @@ class Base(Record, frozen=True, kw_only=True):
     team: str | None = None
 
 
+class Fog(Record, frozen=True, kw_only=True):
+    """What the players know of the map. Its sets of cells are masks (`engine.board.masks`)."""
+
+    seen: bytes = b""
+    """Remembered under `fog = sight`."""
+    shown: bytes = b""
+    """Uncovered by the GM, for `fog = manual`."""
+    cells: tuple[tuple[Cell, str], ...] = ()
+    edges: tuple[tuple[Cell, Cell, EdgeKind | None], ...] = ()
+    """With `cells`: how things that have changed unwatched were last seen."""
+    in_sight: bytes | None = None
+    """Only in a view, whose own map could not say."""
+
+
 class Battle(Record, frozen=True, kw_only=True, dict=True):
     board: Board
     rules: Ruleset
@@ -74,6 +89,8 @@ class Battle(Record, frozen=True, kw_only=True, dict=True):
     bases: tuple[Base, ...] = ()
     side: str | None = None
     """The players' own team, noted when someone is first given a unit on any team."""
+
+    fog: Fog = Fog()
 
     round: int = 0
     """0 until the battle starts."""

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from engine import limits
+from engine import fog, limits
 from engine.bases import capture_base
 from engine.battle import Battle
 from engine.board.cell import Cell
@@ -19,10 +19,11 @@ from engine.play import Play
 from engine.refusal import Refusal
 from engine.rules import Ruleset
 from engine.setup import check_name, check_place, fit_to_rules
+from engine.sighting import look, vanish
 from engine.space import bearer_of, cells_of, fits, footing, has_room, nearest_room, party_of
 from engine.turns import initiative, order
 from engine.unit import Unit, UnitId
-from engine.views import public_view, without_units
+from engine.views import placing_view, without_units
 
 _NEAR = 5
 
@@ -39,6 +40,9 @@ def admit(play: Play, grown: Battle, near: Cell | None = None) -> Unit:
             raise Refusal("too_big", "too_many_units", limit=limits.UNITS, unseen=spare)
         play.emit(CrowdedOut(spare.id))
         remove(play, spare.id)
+    if not added.hidden and fog.out_of_sight(play.battle, added):
+        yield_name(play, added)
+        added = added.changed(hidden=True, fogged=True)
     yield_name(play, added)
     before = play.battle
     check_name(before, added)
@@ -47,6 +51,7 @@ def admit(play: Play, grown: Battle, near: Cell | None = None) -> Unit:
     play.change(units=(*before.units, added), next_id=grown.next_id)
     play.emit(Joined(added.id, added.at))
     move_hidden_aside(play, before)
+    look(play)
     if grown.started:
         initiative.enter(play, added.id)
         order.proceed(play)
@@ -74,7 +79,7 @@ def amend(play: Play, after: Unit) -> None:
     if (after.initiative, after.team) != (before.initiative, before.team):
         initiative.rerank(play, after.id)
     if after.hidden != before.hidden:
-        hide(play, after.id) if after.hidden else play.reveal(after.id)
+        hide(play, after.id) if after.hidden else play.give_away(after.id, interrupts=False)
     resume(play)
 
 
@@ -87,6 +92,8 @@ def place(play: Play, unit: UnitId, at: Cell) -> None:
     play.update(unit, riding=None)
     check_place(_seen_by(play.battle, play[unit]), play[unit], at)
     put_party(play, play[unit], at)
+    if fog.out_of_sight(play.battle, play[unit]):
+        vanish(play, unit)
     play.emit(Placed(unit, at))
     if not play[unit].hidden:
         move_hidden_aside(play, before)
@@ -109,7 +116,7 @@ def hide(play: Play, unit: UnitId) -> None:
     body = bearer_of(play.battle, play[unit])
     party = {member.id for member in party_of(play.battle, body)}
     for member in party:
-        play.update(member, hidden=True)
+        play.update(member, hidden=True, fogged=False)
     if waiting := play.battle.defence:
         strikes = (waiting.strike, *waiting.strikes)
         if party & {unit for strike in strikes for unit in (strike.attacker, strike.target)}:
@@ -148,7 +155,7 @@ def move_hidden_aside(play: Play, before: Battle) -> None:
 
 def _seen_by(battle: Battle, unit: Unit) -> Battle:
     """A visible unit keeps its place against a hidden one, which is moved afterwards."""
-    return battle if unit.hidden else public_view(battle)
+    return battle if unit.hidden else placing_view(battle)
 
 
 def _refit(play: Play, before: Battle, units: Iterable[Unit]) -> None:
@@ -197,6 +204,7 @@ def _stands(battle: Battle, unit: Unit) -> bool:
 
 def resume(play: Play) -> None:
     """Gives the turn to the next unit if a correction has left nobody with it."""
+    look(play)
     if play.battle.started:
         order.proceed(play)
 

@@ -34,4 +34,4 @@ def _shut(board: Board, a: Cell, b: Cell, level: int) -> bool:
 
 def _wall(board: Board, a: Cell, b: Cell, level: int) -> bool:
     solid = board.edges.get((a, b)) in ("wall", "door")
-    return solid and level <= max(board.tier(a), board.tier(b))
+    return solid and (board.layout.indoors or level <= max(board.tier(a), board.tier(b)))

@@ -176,6 +176,12 @@ class Revealed(_Event, frozen=True, tag="Revealed"):
     at: Cell
 
 
+class LostSight(_Event, frozen=True, tag="LostSight"):
+    """Fog closed over it."""
+
+    unit: UnitId
+
+
 class Did(_Event, frozen=True, tag="Did"):
     """An action whose meaning is the table's."""
 
@@ -252,6 +258,7 @@ Event = (
     | EffectEnded
     | Sought
     | Revealed
+    | LostSight
     | Did
     | Captured
     | CutShort

@@ -25,6 +25,7 @@ class Options(Table, frozen=True, kw_only=True):
     strict: bool = True
     resolution: Literal["auto", "manual"] = "auto"
     enemy_hp: Literal["exact", "bands"] = "exact"
+    fog: Literal["off", "manual", "sight"] = "off"
 
     cell_length: str = "2m"
     cell_scale: Annotated[float, Meta(ge=0, le=1000)] = 1
@@ -126,6 +127,8 @@ class Ruleset(Table, frozen=True, kw_only=True, dict=True):
     """With `altitude`, flying is altitude, swimming is being in water and climbing is a status."""
     grid: GridKind = "square"
     """Of a map that does not name one."""
+    indoors: bool = False
+    """Whether walls reach the ceiling, on a map that does not say."""
     options: Options = Options()
     deeds: dict[str, Deed] = {}
     weapons: dict[WeaponKind, WeaponRule] = {}

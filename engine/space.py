@@ -32,7 +32,7 @@ def footing(unit: Unit) -> frozenset[Passage]:
 def fits(board: Board, cells: Cells, passages: frozenset[Passage]) -> bool:
     if not all(cell in board and board.terrain(cell).passage in passages for cell in cells):
         return False
-    if len(cells) == 1 or not board.edges or "wall" in passages:
+    if len(cells) == 1 or not board.edges or ("wall" in passages and not board.layout.indoors):
         return True
     return set(cells).isdisjoint(beyond for c in cells for beyond in board.barriers.get(c, ()))
 

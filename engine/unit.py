@@ -127,6 +127,10 @@ class Unit(Record, frozen=True, kw_only=True):
     player: str | None = None
     facing: Direction = Direction.N
     hidden: bool = False
+    fogged: bool = False
+    """It is hidden only because it is out of the players' sight."""
+    met: bool = False
+    """Under fog, the players have seen it."""
     initiative: Signed | None = None
     tiebreak: tuple[int, ...] = ()
 
@@ -149,6 +153,9 @@ class Unit(Record, frozen=True, kw_only=True):
     rear_armour_loss: Share = 0
     extra_targets: Count = 0
     detection: Reach = 0
+    darkvision: int | float | str = 0
+    light: int | float | str = 0
+    """How far what it carries shines. Both are cells, or a length."""
     auto_defend: bool = False
     weapons: tuple[Weapon, ...] = ()
     tags: tuple[Tag, ...] = ()

@@ -142,9 +142,9 @@ def door(draft: Draft, action: Door) -> None:
         raise Refusal("no_room", "occupied", cell=at, other=other)
 
     def change(play: Play) -> None:
-        play.reveal(unit.id, interrupts=True)
+        play.give_away(unit.id)
         if hidden := None if action.open else _in_doorway(play.battle, at, inside):
-            play.reveal(hidden.id)
+            play.give_away(hidden.id, interrupts=False)
             return
         play.change(board=_swung(play.battle.board, at, inside, action.open))
         play.emit(DoorMoved(unit.id, at, action.open))
@@ -172,5 +172,7 @@ def _in_doorway(battle: Battle, at: Cell, inside: Cell | None) -> Unit | None:
 
 def _swung(board: Board, at: Cell, inside: Cell | None, opened: bool) -> Board:
     if inside is not None:
-        return board.with_edges({(inside, at): "open_door" if opened else "door"})
-    return board.painted({at: "/" if opened else "+"})
+        swung = board.with_edges({(inside, at): "open_door" if opened else "door"})
+    else:
+        swung = board.painted({at: "/" if opened else "+"})
+    return Board(swung.layout, _swung(board.source, at, inside, opened)) if board.source else swung

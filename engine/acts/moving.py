@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 from functools import cache
+from itertools import pairwise
 
-from engine import limits
+from engine import fog, limits
 from engine.actions import Gait, Move
 from engine.acts.draft import Draft
 from engine.acts.striking import free_attacks
@@ -11,6 +12,7 @@ from engine.bases import capture_base
 from engine.battle import Battle
 from engine.board.cell import Cell
 from engine.combat.harm import fall, put_party
+from engine.edges import parted
 from engine.events import CutShort, Mounted, Moved
 from engine.movement.reach import Allowance, Heed, Reach, Route, front_lines
 from engine.movement.speed import speed
@@ -18,6 +20,7 @@ from engine.movement.style import STEP
 from engine.play import Play
 from engine.refusal import Refusal
 from engine.setup import off_board
+from engine.sighting import learn, strays, vanish
 from engine.space import (
     body_of,
     can_board,
@@ -48,6 +51,8 @@ def move(draft: Draft, action: Move) -> None:
             raise off_board(battle, cell)
     draft.spend(action.gait)
     check_free_to_move(draft)
+    if unseen := next(filter(battle.board.unknown, (*action.via, action.to)), None):
+        raise Refusal("unreachable", "unseen_cell", cell=unseen)
     route = _route(draft, action)
     if not battle.options.opportunity_attacks:  # Those who hold it strike before it sets off.
         route = route._replace(provoked=tuple(sorted((enemy, 0) for enemy, _ in route.provoked)))
@@ -86,7 +91,8 @@ def _route(draft: Draft, action: Move) -> Route:
         return new_reach(battle, unit, loose, heed).route(action.to, action.via)
 
     refusal = _why_not(reach, unit, action, find)
-    if speed(battle, unit) is None and refusal.reason in ("no_path", "stopped_by_enemy"):
+    anywhere = speed(battle, unit) is None and battle.board.source is None
+    if anywhere and refusal.reason in ("no_path", "stopped_by_enemy"):
         return _put_down(battle, reach.body, action.to)
     if (route := _despite_the_rules(draft, allowance, find)) is None:
         raise refusal
@@ -156,19 +162,37 @@ def _in_line(battle: Battle, body: Unit, to: Cell) -> bool:
 
 def _travel(play: Play, mover: UnitId, gait: Gait, route: Route) -> None:
     body, economy = body_of(play.battle, play[mover]), system_of(play.battle.rules).turns
-    path, met = _until_met(play.battle, body, route.path)
-    if met:
+    path, met = _until_met(play.battle, body, _until_barred(play.battle, body, route.path))
+    if stopped := path != route.path:
         share = route.cost * (len(path) - 1) // (len(route.path) - 1)
         route = route._replace(path=path, cost=share, falls=False)
     if turn := play.battle.turn_of(mover):
         play.battle = play.battle.with_turn(economy.after_move(turn, gait, route))
+    if play.battle.fog.in_sight is None and fog.is_foggy(play.battle):
+        if strays(play.battle, play[mover], path):
+            vanish(play, mover)
+        learn(play, fog.glimpsed(play.battle, body, path[1:-1]))
     play.emit(Moved(mover, gait, path, route.cost))
     if len(path) > 1:
         _arrive(play, mover, gait, route)
     if met:
-        play.reveal(mover, interrupts=True)
-        play.reveal(met.id)
+        play.clash(mover, met.id)
+    if stopped:
         play.emit(CutShort(mover))
+
+
+def _until_barred(battle: Battle, body: Unit, path: tuple[Cell, ...]) -> tuple[Cell, ...]:
+    """A way that was planned from memory ends at a door that has been shut since, or a new wall."""
+    board, stale = battle.board, battle.fog
+    repainted = {cell for cell, _ in stale.cells}
+    doors = {cell for edge in stale.edges for cell in edge[:2]}
+    for place, (cell, to) in enumerate(pairwise(path) if repainted or doors else ()):
+        cells, level = cells_of(battle, body, to), board.tier(cell) + body.altitude
+        walled = not repainted.isdisjoint(cells) and not fits(board, cells, footing(body))
+        if walled or (not doors.isdisjoint((cell, to)) and parted(board, [cell], [to], level)):
+            stops = (i for i in range(place, 0, -1) if has_room(battle, body, path[i]))
+            return path[: next(stops, 0) + 1]
+    return path
 
 
 def _until_met(

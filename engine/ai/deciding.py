@@ -19,7 +19,7 @@ from engine.space import body_of, gap
 from engine.systems.registry import system_of
 from engine.turns.deeds import did
 from engine.unit import Unit
-from engine.views import actor_view
+from engine.views import mover_view
 
 NOTHING_TO_DO = "nothing"
 
@@ -43,7 +43,7 @@ class Decision:
 
 def decide(battle: Battle, unit: Unit, playbook: Playbook) -> Decision:
     """What is left of an open turn. It keeps to the rules even at an advisory table."""
-    view = actor_view(battle, unit)
+    view = mover_view(battle, unit)
     view = view if view.options.strict else view.with_options(strict=True)
     mind = Mind(view, view.by_id[unit.id], playbook)
     rules = playbook.rules(unit.trait)

@@ -5,6 +5,7 @@ from typing import Literal, TypeVar
 
 from engine.board.cell import Cell
 from engine.board.map import Board
+from engine.board.masks import holds, mask_of
 
 Level = TypeVar("Level", int, float)
 
@@ -18,7 +19,7 @@ def resized(board: Board, width: int, height: int) -> Board:
     def levels(old: Sequence[Level], zero: Level) -> tuple[Level, ...]:
         return tuple(old[board.index(c)] if c in board else zero for c in cells) if old else ()
 
-    return board.changed(
+    cut = board.changed(
         rows=tuple(row[:width].ljust(width, ".") for row in rows),
         elevation=levels(layout.elevation, 0.0),
         depth=levels(layout.depth, 0),
@@ -27,7 +28,12 @@ def resized(board: Board, width: int, height: int) -> Board:
         ),
         pillars=tuple(c for c in layout.pillars if c.x + 1 < width and c.y + 1 < height),
         background=None,
+        labels=tuple(one for one in layout.labels if one.cell.x < width and one.cell.y < height),
+        lights=tuple(one for one in layout.lights if one.cell.x < width and one.cell.y < height),
     )
+    if not layout.dark:
+        return cut
+    return cut.changed(dark=mask_of(cut, (c for c in cells if holds(board, layout.dark, c))))
 
 
 def levelled(

@@ -6,7 +6,9 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 import msgspec
+import numpy as np
 from msgspec import Struct
+from numpy.typing import NDArray
 
 from engine.board.cell import Cell
 from engine.board.grid import GRIDS, Grid, GridKind, Span
@@ -14,6 +16,10 @@ from engine.board.terrain import STANDARD, Edge, EdgeKind, Terrain
 
 DEFAULT_DEPTH = 30
 """Feet of water where the map does not say."""
+UNKNOWN = " "
+"""The character of a cell that players have not seen. No legend can claim it."""
+CEILING = 2**20
+"""The height of a wall indoors."""
 _TIER, _TIER_BASE = 2, -0.5
 """Metres: the height of a tier, and where tier 0 begins."""
 
@@ -30,6 +36,21 @@ class Label(Struct, frozen=True, omit_defaults=True):
     cell: Cell
     text: str
     hidden: bool = False
+
+
+class Light(Struct, frozen=True):
+    """A lamp that is part of the map."""
+
+    cell: Cell
+    radius: int
+
+
+class Veil(Struct, frozen=True, omit_defaults=True):
+    """What players know of a map: a mask, and how they last saw whatever has changed since."""
+
+    known: bytes
+    cells: tuple[tuple[Cell, str], ...] = ()
+    edges: tuple[tuple[Cell, Cell, EdgeKind | None], ...] = ()
 
 
 class Layout(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -50,21 +71,34 @@ class Layout(Struct, frozen=True, kw_only=True, omit_defaults=True):
     labels: tuple[Label, ...] = ()
     dark: bytes = b""
     """A mask (`engine.board.masks`) of the cells that have no light of their own."""
+    lights: tuple[Light, ...] = ()
+    indoors: bool = False
+    """Walls reach the ceiling: nothing flies, climbs, jumps or sees over them."""
 
 
 class Board:
     """An immutable layout, with look-ups. Boards with the same layout are equal."""
 
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: Layout, source: "Board | None" = None, veil: Veil | None = None) -> None:
         self.layout = layout
+        self.source, self.veil = source, veil
+        """Of a map under fog: the true one, which alone decides lines of sight, and its veil."""
         self.grid = GRIDS[layout.grid]
         self.width = len(layout.rows[0])
         self.height = len(layout.rows)
         self.legend = STANDARD | layout.legend
+        if layout.indoors:
+            self.legend = {symbol: _to_the_ceiling(t) for symbol, t in self.legend.items()}
+        self.has_secrets = any(label.hidden for label in layout.labels)
         self.edges: dict[tuple[Cell, Cell], EdgeKind] = {}
-        """Both ways round. A pillar is here as a wall between diagonal neighbours."""
+        """Both ways round. A pillar is here as a wall between diagonal neighbours.
+
+        A secret door is here as the wall that it passes for.
+        """
         for edge in layout.edges:
-            self.edges[edge.a, edge.b] = self.edges[edge.b, edge.a] = edge.kind
+            secret = edge.kind == "secret_door"
+            self.has_secrets |= secret
+            self.edges[edge.a, edge.b] = self.edges[edge.b, edge.a] = "wall" if secret else edge.kind
         self.pillars = layout.pillars if self.grid.diagonals else ()
         for x, y in self.pillars:
             for a, b in ((Cell(x, y), Cell(x + 1, y + 1)), (Cell(x + 1, y), Cell(x, y + 1))):
@@ -79,6 +113,11 @@ class Board:
     def symbols(self) -> str:
         """The character of each cell, by index."""
         return "".join(self.layout.rows)
+
+    @cached_property
+    def codes(self) -> NDArray[np.uint32]:
+        """The code point of each cell's character, by row and column."""
+        return np.frombuffer(self.symbols.encode("utf-32-le"), "<u4").reshape(-1, self.width)
 
     @cached_property
     def paved(self) -> bool:
@@ -152,6 +191,9 @@ class Board:
     def terrain(self, cell: Cell) -> Terrain:
         return self.legend[self.layout.rows[cell[1]][cell[0]]]
 
+    def unknown(self, cell: Cell) -> bool:
+        return self.layout.rows[cell[1]][cell[0]] == UNKNOWN
+
     def elevation(self, cell: Cell) -> float:
         return self.layout.elevation[self.index(cell)] if self.layout.elevation else 0.0
 
@@ -195,6 +237,13 @@ class Board:
         edges |= {(min(pair), max(pair)): kind for pair, kind in sides.items()}
         kept = (Edge(a, b, kind) for (a, b), kind in edges.items() if kind)
         return self.changed(edges=tuple(sorted(kept)), pillars=tuple(sorted(pillars)))
+
+
+def _to_the_ceiling(terrain: Terrain) -> Terrain:
+    """Walls, doors and windows, but not fences."""
+    if terrain.passage != "wall" or not (terrain.blocks_sight or terrain.blocks_wards):
+        return terrain
+    return msgspec.structs.replace(terrain, passage="closed", height=CEILING)
 
 
 @lru_cache(maxsize=256)

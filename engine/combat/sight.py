@@ -40,9 +40,19 @@ class Viewer(NamedTuple):
 
     def look(self, a: Cell, b: Cell) -> Sight:
         lines = _lines(self.board.grid, a, b)
+        if true := self.board.source:
+            return self._as_known(self._replace(board=true).look(a, b), lines)
         return (
             self._along(lines[0]) if len(lines) == 1 else min(map(self._along, lines), key=_worse)
         )
+
+    def _as_known(self, sight: Sight, lines: tuple[tuple[Cell, ...], ...]) -> Sight:
+        """Fog stops no shot, but where in it one is stopped stays unknown."""
+        for line in lines:
+            if isinstance(sight.blocker, Cell) and sight.blocker in line:
+                before = filter(self.board.__contains__, line[: line.index(sight.blocker)])
+                return Sight(next(filter(self.board.unknown, before), sight.blocker))
+        return sight
 
     def _along(self, line: tuple[Cell, ...]) -> Sight:
         board, extra, drowned = self.board, 0, False
@@ -76,7 +86,9 @@ class Viewer(NamedTuple):
 
     def _edge(self, a: Cell, b: Cell) -> bool:
         kind = self.board.edges.get((a, b))
-        if kind is None or self.level > max(self.board.tier(a), self.board.tier(b)):
+        if kind is None:
+            return False
+        if self.level > max(self.board.tier(a), self.board.tier(b)) and not self.board.layout.indoors:
             return False
         return kind in ("wall", "door") or (self.ward and kind == "window")
 

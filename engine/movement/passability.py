@@ -90,7 +90,8 @@ class Relief:
         patch = Patch(self._board, self._board.cell(index), self._style.width)
         if self._known.item(index):
             return patch.core_indices
-        barriers = patch.barriers() if self._board.edges and not self._style.scales else None
+        over_walls = self._style.scales and not self._board.layout.indoors
+        barriers = patch.barriers() if self._board.edges and not over_walls else None
         stances = self._stances(patch, barriers)
         for whole, part in zip(self.stances, stances, strict=True):
             whole[patch.core_indices] = part[patch.core]
