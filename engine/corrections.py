@@ -141,6 +141,7 @@ def change_rules(play: Play, rules: Ruleset) -> None:
 
 def change_board(play: Play, board: Board) -> None:
     before = play.battle
+    play.change(fog=fog.carried_over(before, board))
     play.change(board=board, bases=tuple(base for base in before.bases if base.at in board))
     for unit in before.units:
         edge = Cell(min(unit.at.x, board.width - 1), min(unit.at.y, board.height - 1))

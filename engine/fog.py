@@ -74,6 +74,14 @@ def is_known(battle: Battle, cell: Cell) -> bool:
     return not is_foggy(battle) or holds(battle.board, known(battle), cell)
 
 
+def is_in_sight(battle: Battle, cell: Cell) -> bool:
+    return not is_foggy(battle) or holds(battle.board, in_sight(battle), cell)
+
+
+def all_in_sight(battle: Battle, cells: Iterable[Cell]) -> bool:
+    return not is_foggy(battle) or not less(mask_of(battle.board, cells), in_sight(battle))
+
+
 def out_of_sight(battle: Battle, unit: Unit) -> bool:
     """Whether fog covers it where it stands. It need not be on the board yet."""
     if not is_foggy(battle) or on_players_side(battle, unit):

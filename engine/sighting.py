@@ -97,3 +97,10 @@ def dormant(battle: Battle, unit: Unit) -> bool:
         return False
     squad = (u for u in battle.units if unit.squad and (u.squad, u.team) == (unit.squad, unit.team))
     return not any(member.met or member.awake for member in (unit, *squad))
+
+
+def recall(play: Play, edges: Sequence[tuple[Cell, Cell]]) -> None:
+    """The players are told what these edges now are, wherever they stand."""
+    old, told = play.battle.fog, {frozenset(pair) for pair in edges}
+    stale = tuple(edge for edge in old.edges if frozenset(edge[:2]) not in told)
+    play.change(fog=replace(old, edges=stale))

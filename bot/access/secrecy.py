@@ -1,5 +1,6 @@
 """Who hears what, and the view that each audience is shown."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
@@ -14,11 +15,14 @@ from bot.model.session import Question, Session
 from engine.battle import Battle
 from engine.board.cell import Cell
 from engine.events import Event
+from engine.fog import is_in_sight
 from engine.refusal import Refusal
 from engine.unit import Unit, UnitId
 from engine.views import View, actor_view, concealed, gm_view, player_view, public_view, veiled
 
 _WORDS_CHECKED = 20
+_SECRET_WORDS = ("hidden", "brush_secret_door")
+_PARTS = re.compile(r"[\s:|=]")
 
 
 class Audience(NamedTuple):
@@ -153,7 +157,10 @@ def touches_secrets(call: Call) -> bool:
     if asked or is_secret_stamp(call.message.stamp):
         return True
     view, words = view_of(session, call.user), call.args.split()[:_WORDS_CHECKED]
-    if call.is_gm and any(keyword(word.partition("=")[0], "hidden") for word in words):
+    if call.is_gm and any(keyword(word.partition("=")[0], *_SECRET_WORDS) for word in words):
+        return True
+    cells = filter(None, map(read_cell, _PARTS.split(" ".join(words)))) if call.is_gm else ()
+    if not all(is_in_sight(session.battle, cell) for cell in cells):
         return True
     hidden = [fold(unit.name) for unit in secrets_among(session.battle, view.units)]
     if not hidden:

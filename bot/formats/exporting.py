@@ -8,6 +8,8 @@ from itertools import groupby
 import msgspec
 import tomli_w
 
+from bot.formats.areas import areas_of
+from bot.formats.fog_table import explored_of
 from bot.formats.maps import EDGE_KEYS
 from bot.formats.midway import midway_of
 from bot.formats.resources import written_counter
@@ -40,7 +42,8 @@ def export_scenario(battle: Battle, images: Mapping[str, bytes] | None = None) -
         "alliances": battle.alliances,
         "bases": [msgspec.to_builtins(base) | {"at": str(base.at)} for base in battle.bases],
         "rules": options,
-        "map": _map(battle.board),
+        "map": _map(battle.board) | _roof(battle),
+        "explored": _readable(explored_of(battle)),
     }
     written = {key: value for key, value in document.items() if value}
     parts = [tomli_w.dumps(written, multiline_strings=True)]
@@ -85,6 +88,7 @@ def _images(battle: Battle, images: Mapping[str, bytes]) -> list[str]:
 
 def sheet_of(battle: Battle, unit: Unit) -> Fields:
     """The fields in which a unit differs from one that only has a name."""
+    unit = unit.changed(hidden=False) if unit.fogged else unit
     plain = unit_from(read_sheet(battle.rules.unit) | {"name": unit.name}, battle.rules)
     sheet = {
         key: msgspec.to_builtins(getattr(unit, key))
@@ -125,6 +129,10 @@ def _map(board: Board) -> Fields:
         "legend": {symbol: _terrain(board, symbol) for symbol in layout.legend},
         "elevation": dict(_runs(board, layout.elevation)),
         "depth": dict(_runs(board, layout.depth)),
+        "dark": areas_of(board, layout.dark),
+        "lights": {str(light.cell): light.radius for light in layout.lights},
+        "labels": {str(one.cell): one.text for one in layout.labels if not one.hidden},
+        "hidden_labels": {str(one.cell): one.text for one in layout.labels if one.hidden},
     }
     for key, kind in EDGE_KEYS.items():
         fields[key] = [f"{edge.a}|{edge.b}" for edge in layout.edges if edge.kind == kind]
@@ -132,8 +140,13 @@ def _map(board: Board) -> Fields:
     return {key: value for key, value in fields.items() if value}
 
 
+def _roof(battle: Battle) -> Fields:
+    indoors = battle.board.layout.indoors
+    return {"indoors": indoors} if indoors or battle.rules.indoors else {}
+
+
 def _terrain(board: Board, symbol: str) -> Fields:
-    fields = msgspec.to_builtins(board.legend[symbol])
+    fields = msgspec.to_builtins(board.layout.legend[symbol])
     return {key: "none" if value is None else value for key, value in fields.items()}
 
 

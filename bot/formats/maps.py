@@ -8,12 +8,14 @@ from typing import Any, get_args
 import msgspec
 
 from bot.formats import measures
+from bot.formats.areas import check_on, mask_from, read_areas
 from bot.formats.problems import excess, flaw, gathering, quoted, within
 from bot.formats.sheet import identifier
 from bot.formats.text import narrow
 from bot.formats.values import (
     Fields,
     Reader,
+    flag,
     label,
     listing,
     mapping,
@@ -27,15 +29,18 @@ from bot.formats.vocabulary import choose
 from engine import limits
 from engine.board.cell import Cell, Direction
 from engine.board.grid import GridKind
-from engine.board.map import Background, Board, Layout
+from engine.board.map import Background, Board, Label, Layout, Light
 from engine.board.terrain import STANDARD, EdgeKind, Terrain
+from engine.rules import Ruleset
 
 EDGE_KEYS: dict[str, EdgeKind] = {
     "walls": "wall",
     "doors": "door",
     "open_doors": "open_door",
     "windows": "window",
+    "secret_doors": "secret_door",
 }
+_LABEL_KEYS = ("labels", "hidden_labels")
 _CELLS = limits.MAP_SIDE**2
 _PAINTED = 10 * _CELLS
 """Cells that one key's areas may cover between them, overlaps counted."""
@@ -138,15 +143,19 @@ read_map: Reader = table(
         "elevation": mapping(measures.corners, partial(number, low=-_HEIGHT, high=_HEIGHT), _CELLS),
         "depth": mapping(measures.corners, partial(whole, low=0, high=_HEIGHT), _CELLS),
         "background": identifier,
+        "indoors": flag,
+        "dark": read_areas,
+        "lights": mapping(measures.cell, partial(whole, low=0, high=limits.MAP_SIDE), limits.LIGHTS),
+        **dict.fromkeys(_LABEL_KEYS, mapping(measures.cell, label, limits.LABELS)),
         **dict.fromkeys((*EDGE_KEYS, "pillars"), listing(_edge, 3 * _CELLS)),
     }
 )
 
 
-def build_board(fields: Fields, grid: GridKind) -> Board:
-    """From what `read_map` gave, with any arena filled in. `grid` is for a map that names none."""
-    board = _ground(fields, fields.get("grid", grid))
-    changes: Fields = {}
+def build_board(fields: Fields, rules: Ruleset) -> Board:
+    """From what `read_map` gave, with any arena filled in. The rules decide what it leaves open."""
+    board = _ground(fields, fields.get("grid", rules.grid))
+    changes: Fields = {"indoors": fields.get("indoors", rules.indoors)}
     edges: dict[tuple[Cell, Cell], EdgeKind] = {}
     with gathering() as problems:
         for key in ("elevation", "depth"):
@@ -157,6 +166,11 @@ def build_board(fields: Fields, grid: GridKind) -> Board:
                 edges |= dict.fromkeys(_edges(board, fields.get(key, [])), kind)
         with problems.at("pillars"):
             edges |= dict.fromkeys(_edges(board, fields.get("pillars", []), corners=True), "wall")
+        with problems.at("dark"):
+            changes["dark"] = mask_from(board, fields.get("dark", []))
+        with problems.at("lights"):
+            changes["lights"] = _lights(board, fields.get("lights", {}))
+    changes["labels"] = _labels(board, fields)
     if "background" in fields:
         changes["background"] = Background(fields["background"])
     return board.changed(**changes).with_edges(edges)
@@ -172,9 +186,22 @@ def _ground(fields: Fields, grid: GridKind) -> Board:
     return Board(Layout(rows=rows, grid=grid, legend=legend))
 
 
-def check_on(board: Board, cell: Cell) -> None:
-    if cell not in board:
-        raise flaw("off_map", cell=cell, last=Cell(board.width - 1, board.height - 1))
+def _labels(board: Board, fields: Fields) -> tuple[Label, ...]:
+    found = []
+    for key in _LABEL_KEYS:
+        for cell, text in fields.get(key, {}).items():
+            with within(key):
+                check_on(board, cell)
+            found.append(Label(cell, text, hidden=key == "hidden_labels"))
+    if len(found) > limits.LABELS:
+        raise excess("too_many", count=len(found), limit=limits.LABELS)
+    return tuple(sorted(found, key=lambda one: (one.cell, one.hidden)))
+
+
+def _lights(board: Board, written: dict[Cell, int]) -> tuple[Light, ...]:
+    for cell in written:
+        check_on(board, cell)
+    return tuple(Light(cell, radius) for cell, radius in written.items())
 
 
 def _covered(board: Board, areas: list[tuple[Cell, Cell]]) -> Iterator[list[Cell]]:

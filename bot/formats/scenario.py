@@ -6,9 +6,11 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from bot.formats import measures
+from bot.formats.areas import check_on
 from bot.formats.documents import Document, localised, read_toml
+from bot.formats.fog_table import as_explored, read_explored
 from bot.formats.imported import Note
-from bot.formats.maps import build_board, check_on, read_map
+from bot.formats.maps import build_board, read_map
 from bot.formats.midway import at_midway, read_midway
 from bot.formats.pictures import BACKGROUND_SIDE, PORTRAIT_SIDE, Album, from_base64
 from bot.formats.problems import Problems, each_of, excess, flaw, gathering, within
@@ -25,6 +27,7 @@ from engine.battle import Base, Battle
 from engine.board.map import Board
 from engine.refusal import Refusal
 from engine.rules import Ruleset
+from engine.sighting import looked
 
 Rulesets = Mapping[str, Ruleset]
 NO_RULESETS: Rulesets = MappingProxyType({})
@@ -57,6 +60,7 @@ SECTIONS = {
     "alliances": listing(distinct(team)),
     "bases": listing(table({"at": measures.cell, "team": optional(team)}, "at"), limits.UNITS),
     "midway": read_midway,
+    "explored": read_explored,
     "images": mapping(identifier, from_base64, limits.UNITS + 1),
 }
 
@@ -89,7 +93,7 @@ def scenario_from(
     with problems.at("map"):
         ground, options = _with_arena(sections.get("map", {}), lang)
         ground = _with_picture(ground, "background", sections, album)
-        board = build_board(ground, rules.grid)
+        board = build_board(ground, rules)
     with problems.at("units"):
         sheets = _filled_sheets(sections, rules, lang, album)
     problems.settle()
@@ -113,6 +117,8 @@ def scenario_from(
     if "midway" in sections:
         battle, said = at_midway(battle, sections["midway"])
         notes += said
+    with within("explored"):
+        battle = looked(as_explored(battle, sections.get("explored", {})))
     return Scenario(battle, album.images, tuple(notes))
 
 

@@ -25,7 +25,7 @@ from engine.unit import Unit
 TROOPS = 8
 _COLOURS = ("blue", "red", "green", "yellow", "purple", "orange", "neutral")
 _ID_LENGTH = 100
-_OF_PLAY = ("id", "tiebreak", "veiled", "ap_left", "max_hp")
+_OF_PLAY = ("id", "tiebreak", "veiled", "fogged", "met", "ap_left", "max_hp")
 """Fields that only the engine sets. A sheet's `hp` is the maximum."""
 
 
@@ -64,6 +64,8 @@ _SPECIAL: dict[str, Reader] = {
     "footprint": _unless_zero(limits.FOOTPRINT),
     "held_by": _unless_zero(limits.UNITS),
     "move": optional(measures.length),
+    "darkvision": measures.length,
+    "light": measures.length,
     "weapons": gear.weapons,
     "effects": gear.effects,
     "skills": gear.skills,

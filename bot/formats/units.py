@@ -15,7 +15,8 @@ from bot.words import Lang
 from engine import limits
 from engine.battle import Battle
 from engine.board.grid import bearing
-from engine.movement.speed import lengthened
+from engine.fog import out_of_sight
+from engine.lengths import lengthened
 from engine.refusal import Refusal
 from engine.rules import Ruleset
 from engine.setup import add_unit, check_name, check_place, fit_to_rules
@@ -177,6 +178,7 @@ def _carriers(battle: Battle, unit: Unit) -> list[UnitId]:
 def _facing_the_enemy(battle: Battle, unit: Unit) -> Unit:
     # Turning toward a hidden enemy would give it away.
     enemies = [enemy for enemy in battle.enemies(unit) if not enemy.hidden]
+    enemies = [enemy for enemy in enemies if not out_of_sight(battle, enemy)]
     if not enemies:
         return unit
     nearest = min(enemies, key=lambda enemy: gap(battle, unit, enemy))

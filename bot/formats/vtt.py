@@ -1,26 +1,34 @@
 """Universal VTT maps: a picture, with walls and doors as lines over it."""
 
 import math
+import re
 from itertools import pairwise
 from typing import Any
 
+from bot.formats.areas import mask_from
 from bot.formats.imported import Imported, Note, abridged
 from bot.formats.maps import open_board
 from bot.formats.pictures import background, from_base64
 from bot.formats.problems import excess, flaw, quoted, within
 from bot.formats.values import flag, number
 from bot.formats.vtt_walls import Line, Plan
+from engine import limits
 from engine.battle import Battle
+from engine.board.cell import Cell
 from engine.board.grid import Point
-from engine.board.map import Background, Board
+from engine.board.map import Background, Board, Light
 from engine.board.terrain import EdgeKind
 from engine.rules import Ruleset
 
 _WALLS = ("line_of_sight", "objects_line_of_sight")
-_KEYS = {"format", "resolution", "portals", "image", *_WALLS}
+_KEYS = {"format", "resolution", "portals", "image", "lights", "environment", *_WALLS}
 _RESOLUTION_KEYS = {"map_size", "map_origin", "pixels_per_grid"}
 _PORTAL_KEYS = {"bounds", "closed", "position", "rotation", "freestanding"}
 """`bounds` says all that the last three do."""
+_LIGHT_KEYS = {"position", "range"}
+_COLOUR = re.compile(r"#?(?:[0-9a-fA-F]{2})?([0-9a-fA-F]{6})")
+_GLOOM = 128
+"""Of 255: ambient light that is weaker in every colour is darkness."""
 _POINTS = 100_000
 _CROSSINGS = 500_000
 _FAR = 10**9
@@ -39,6 +47,16 @@ def read_vtt(document: dict[str, Any], rules: Ruleset) -> Imported:
         with within("map_origin"):
             origin = _point(resolution.get("map_origin") or {"x": 0, "y": 0})
     board, notes = _walled(document, board, origin)
+    with within("lights"):
+        lights, left_out = _lights(document, board, origin)
+    with within("environment"):
+        dark = _is_dark(_table(document.get("environment") or {}))
+    everywhere = [(Cell(0, 0), Cell(board.width - 1, board.height - 1))] if dark else []
+    board = board.changed(indoors=True, lights=lights, dark=mask_from(board, everywhere))
+    if dark:
+        notes.append(Note("dark_map", {"count": len(lights)}))
+    if left_out:
+        notes.append(Note("lights_left_out", {"count": left_out, "limit": limits.LIGHTS}))
     if unused := _unused(document):
         notes.append(Note("ignored_keys", {"keys": unused}))
     images = {}
@@ -76,6 +94,28 @@ def _walled(document: dict[str, Any], board: Board, origin: Point) -> tuple[Boar
     return board, [Note(key, {"count": count}) for key, count in counts.items() if count]
 
 
+def _lights(document: dict[str, Any], board: Board, origin: Point) -> tuple[tuple[Light, ...], int]:
+    """The strongest of each cell, and how many are off the map or past the limit."""
+    radii: dict[Cell, int] = {}
+    left_out = 0
+    for light in map(_table, _list(document.get("lights"))):
+        x, y = _point(light.get("position"))
+        cell = Cell(math.floor(x - origin[0]), math.floor(y - origin[1]))
+        radius = min(limits.MAP_SIDE, round(number(light.get("range", 0), 0, _FAR)))
+        if cell in board and (cell in radii or len(radii) < limits.LIGHTS):
+            radii[cell] = max(radius, radii.get(cell, 0))
+        else:
+            left_out += 1
+    return tuple(Light(cell, radius) for cell, radius in radii.items()), left_out
+
+
+def _is_dark(environment: dict[str, Any]) -> bool:
+    ambient = environment.get("ambient_light") or "ffffff"
+    if not (colour := _COLOUR.fullmatch(quoted(ambient))):
+        raise flaw("unknown_value", text=quoted(ambient))
+    return max(bytes.fromhex(colour[1])) < _GLOOM
+
+
 def _check_length(lines: list[Line], board: Board) -> None:
     longest = board.width + board.height
     length = sum(min(math.dist(*ends), longest) for line in lines for ends in pairwise(line))
@@ -86,6 +126,8 @@ def _check_length(lines: list[Line], board: Board) -> None:
 def _unused(document: dict[str, Any]) -> list[str]:
     tables = [("", document, _KEYS), ("resolution.", document["resolution"], _RESOLUTION_KEYS)]
     tables += [("portals.", portal, _PORTAL_KEYS) for portal in document.get("portals") or ()]
+    tables += [("lights.", light, _LIGHT_KEYS) for light in document.get("lights") or ()]
+    tables += [("environment.", document.get("environment") or {}, {"ambient_light"})]
     keys = (
         place + quoted(key)
         for place, table, known in tables

@@ -8,7 +8,8 @@ from engine import guidance
 from engine.actions import Door, Face, Fly, Gait, Move, SetMode
 from engine.board.cell import Cell, Direction
 from engine.board.grid import angle_between, bearing
-from engine.movement.speed import in_cells, speed
+from engine.lengths import in_cells
+from engine.movement.speed import speed
 from engine.refusal import Refusal
 from engine.space import adjacent, body_of, cells_of, centre_of, gap
 from engine.unit import Mode, Unit

@@ -1,10 +1,13 @@
 """Cells, directions and numbers, as they are written."""
 
 import re
+from functools import lru_cache
 
-from bot.language.text import fold
+from bot.language.text import fold, is_boundary
+from bot.language.trie import Trie
 from bot.language.vocabulary import lookup
 from engine.board.cell import Cell, Direction, parse_cell
+from engine.board.map import Board, Label
 
 _CELL = re.compile(r"([a-z]{1,2})[-ー]?([0-9]{1,4})(?![0-9])")
 _DIGITS = re.compile(r"[0-9]{1,7}(?![0-9])")
@@ -16,6 +19,24 @@ def cell_at(text: str, start: int) -> tuple[int, Cell] | None:
     match = _CELL.match(text, start)
     cell = match and parse_cell(match[1] + match[2])
     return (match.end(), cell) if match and cell else None
+
+
+def labels_at(text: str, start: int, board: Board) -> list[tuple[int, Cell]]:
+    """The cells of the longest label there. Several cells may have the same one."""
+    found = _labels(board.layout.labels).prefixes(text, start) if board.layout.labels else []
+    whole = [(end, cells) for end, cells in found if is_boundary(text, end)]
+    return [(end, cell) for end, cells in whole[-1:] for cell in cells]
+
+
+@lru_cache(maxsize=64)
+def _labels(labels: tuple[Label, ...]) -> Trie[Cell]:
+    return Trie((fold(label.text), label.cell) for label in labels)
+
+
+def place_at(text: str, start: int, board: Board) -> tuple[int, Cell] | None:
+    """A cell, or a label that only one cell has."""
+    labelled = labels_at(text, start, board)
+    return cell_at(text, start) or (labelled[0] if len(labelled) == 1 else None)
 
 
 def number_at(text: str, start: int) -> tuple[int, int] | None:

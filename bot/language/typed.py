@@ -12,13 +12,13 @@ from bot.language.clause import Clause, Heading, Leg, Referent
 from bot.language.draft import missing
 from bot.language.effects import read_effect
 from bot.language.names import mention_at
-from bot.language.places import cell_at, number_at
+from bot.language.places import cell_at, number_at, place_at
 from bot.language.roster import EXACT, NICKNAME, Mention
 from bot.language.text import Folded, fold, is_boundary, skip
 from bot.language.trie import Trie
 from bot.language.vocabulary import after, load, lookup, split
 from engine import limits
-from engine.movement.speed import in_cells
+from engine.lengths import in_cells
 from engine.refusal import Refusal
 from engine.unit import Unit
 from engine.views import View
@@ -111,7 +111,7 @@ class _Parser:
         yield len(self.text)
 
     def cell(self) -> bool:
-        found = cell_at(self.text, self.at)
+        found = place_at(self.text, self.at, self.view.board)
         if found:
             self.clause.cells = [found[1]]
         return found is not None and self.advance(found[0])
@@ -119,7 +119,7 @@ class _Parser:
     def via(self) -> bool:
         if not self.keyword("via"):
             return False
-        while found := cell_at(self.text, self.at):
+        while found := place_at(self.text, self.at, self.view.board):
             self.clause.via.append(found[1])
             self.advance(found[0])
             self.keyword("via")

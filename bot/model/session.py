@@ -11,7 +11,7 @@ from engine.actions import Action
 from engine.battle import Battle
 from engine.systems.registry import system_of
 from engine.unit import Record, Unit, UnitId
-from engine.views import View, concealed
+from engine.views import View, concealed, fog_over
 
 
 class Choice(Record, frozen=True, kw_only=True):
@@ -121,6 +121,7 @@ class Session(Record, frozen=True, kw_only=True):
 
     def scene(self, view: View, overlay: Overlay | None = None, **crop: Any) -> Scene:
         lang, theme = self.settings.lang, self.settings.theme
+        crop |= fog_over(view)._asdict()
         return Scene(battle=view, overlay=overlay or Overlay(), lang=lang, theme=theme, **crop)
 
     @property

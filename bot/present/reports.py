@@ -1,8 +1,15 @@
 """The parts of a reply that are for programs."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
+from engine import fog
+from engine.board.cell import column_name
+from engine.board.masks import unpacked
 from engine.battle import Battle
 from engine.events import Defended, Event, Struck
 from engine.movement.speed import speed
@@ -20,11 +27,24 @@ def state_report(view: View) -> dict[str, Any]:
     return {
         "title": view.title,
         "winner": _winner(view),
+        "seen": _seen(view) if fog.is_foggy(view) else None,
         "round": view.round,
         "turn": view.current.name if view.current else None,
         "order": [view.by_id[unit].name for unit in view.order],
         "units": {unit.name: _unit_report(view, unit) for unit in view.units},
     }
+
+
+def _seen(view: View) -> list[str]:
+    names = _cell_names(view.board.width, view.board.height)
+    seen: list[str] = names[unpacked(view.board, fog.known(view))].tolist()
+    return seen
+
+
+@lru_cache(maxsize=8)
+def _cell_names(width: int, height: int) -> NDArray[np.object_]:
+    columns = list(map(column_name, range(width)))
+    return np.array([[f"{column}{y + 1}" for column in columns] for y in range(height)], object)
 
 
 def _winner(view: View) -> str | None:

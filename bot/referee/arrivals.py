@@ -19,7 +19,7 @@ from engine.board.cell import Cell, column_name
 from engine.corrections import admit
 from engine.refusal import Refusal
 from engine.unit import Unit
-from engine.views import public_view
+from engine.views import placing_view, public_view
 
 _LETTERS = 26
 
@@ -44,7 +44,7 @@ def grown_by(battle: Battle, sheet: Fields, lang: Lang) -> Battle:
     """What the newcomer may know of the battle, with the newcomer last."""
     if is_reserved(sheet["name"]):
         raise Refusal("not_understood", "reserved_name", name=sheet["name"])
-    return add_sheets(battle if sheet.get("hidden") else public_view(battle), [sheet], lang)
+    return add_sheets(battle if sheet.get("hidden") else placing_view(battle), [sheet], lang)
 
 
 def check_count(battle: Battle, more: int) -> None:
@@ -55,9 +55,9 @@ def check_count(battle: Battle, more: int) -> None:
         raise Refusal("too_big", "too_many_units", limit=limits.UNITS, unseen=unseen)
 
 
-def free_names(battle: Battle, base: str, *, plain: bool, hidden: bool = False) -> Iterator[str]:
+def free_names(battle: Battle, base: str, *, plain: bool, hidden: bool = False, fogged: bool = False) -> Iterator[str]:
     """ゴブリン, or ゴブリンA, B, C. Hidden ones count down from Z, leaving no telling gap."""
-    seen = {fold(unit.name) for unit in public_view(battle).units}
+    seen = {fold(unit.name) for unit in (battle if fogged else public_view(battle)).units}
     taken = {fold(unit.name) for unit in battle.units} if hidden else seen
     space = " " if base.isascii() else ""
     lettered = any(fold(f"{base}{space}{column_name(n)}") in seen for n in range(_LETTERS))

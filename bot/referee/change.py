@@ -10,7 +10,10 @@ from bot.model.outcome import Beat, Change, Note, Outcome, Part, Telling
 from bot.model.session import Session
 from bot.model.store import Write
 from bot.words import Words
+from engine import fog
 from engine.applying import apply
+from engine.battle import Battle
+from engine.corrections import resume
 from engine.events import (
     Damaged,
     Event,
@@ -19,6 +22,7 @@ from engine.events import (
 )
 from engine.planning import Plan
 from engine.play import Play
+from engine.sighting import strays
 from engine.unit import Unit
 from engine.views import public_events
 
@@ -58,11 +62,18 @@ class Stage:
     def carry_out(self, planned: Plan) -> None:
         """Echoes a plan, then applies it."""
         actor = self.play[planned.unit]
-        self.tell(Note("action.echo", unit=actor, actions=shows.Echo(planned)), actor)
+        secret = self.under_fog(planned)
+        self.tell(Note("action.echo", unit=actor, actions=shows.Echo(planned)), actor, secret=secret)
         for warning in (warning for step in planned.steps for warning in step.warnings):
             key = "action.forced" if planned.forced else "action.warning"
-            self.tell(Note(key, reason=warning), actor)
+            self.tell(Note(key, reason=warning), actor, secret=secret)
         apply(self.play, planned)
+
+    def under_fog(self, planned: Plan) -> bool:
+        """Whether a visible NPC's plan takes it where the players cannot follow."""
+        battle, routes = self.play.battle, (step.route for step in planned.steps if step.route)
+        actor = self.play[planned.unit]
+        return any(strays(battle, actor, route.path) for route in routes)
 
     def tell_order(self, *moved: Unit) -> None:
         """Unless only hidden units have moved in it, which the channel must not notice."""
@@ -87,6 +98,8 @@ class Stage:
         return rewind
 
     def close(self) -> Outcome:
+        if fog.is_foggy(self.play.battle) and not self.rewinds:
+            resume(self.play)
         if self._told < len(self.play.events):
             self._beat(Telling(()))
         events, beats = tuple(self.play.events), tuple(self._beats)
@@ -136,14 +149,15 @@ def recorded(call: Call, outcome: Outcome) -> Outcome:
         dealt=dealt,
         undo=change.before.revision if call.open_session else None,
         redo_stack=(),
-        undoable_by=call.user if change.undoable and _can_take_back(call, change) else None,
+        undoable_by=call.user if change.undoable and _can_take_back(call, change, session.battle) else None,
     )
     return outcome.but(session=session)
 
 
-def _can_take_back(call: Call, change: Change) -> bool:
+def _can_take_back(call: Call, change: Change, after: Battle) -> bool:
     """Seeking counts as a discovery even when it finds nobody."""
     learned = any(isinstance(event, Revealed | Sought) for event in change.events)
+    learned |= after.fog.seen != change.before.battle.fog.seen
     # What a hidden NPC rolls after a visible move must not show in a missing button.
     rolled = call.dice.rolled_openly if public_events(change.events) else call.dice.rolled
     return not learned and not rolled

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from bot.access import stamps
 from bot.access.authority import acting_unit
-from bot.access.secrecy import is_secret, with_question
+from bot.access.secrecy import betrays, is_secret, with_question
 from bot.language.reader import read
 from bot.language.reading import (
     MAX_OFFERS,
@@ -31,7 +31,7 @@ from engine.planning import Plan, check_no_defence, plan
 from engine.refusal import Refusal
 from engine.systems.registry import system_of
 from engine.unit import Unit
-from engine.views import actor_view
+from engine.views import actor_view, knows_the_map, mover_view
 
 
 class Heard(NamedTuple):
@@ -100,7 +100,7 @@ async def attempt(
     forced: bool = False,
     confirmed: bool = False,
 ) -> Outcome:
-    view = actor_view(call.battle, actor)
+    view = mover_view(call.battle, actor)
     meant = shows.Meaning(view, actions)
     actions = [_named(action, call) for action in actions]
     if actions != [kinds.End()]:
@@ -109,7 +109,7 @@ async def attempt(
         check_running(call)
         planned = plan(view, actor.id, actions, forced=forced)
     except Refusal as refusal:
-        outcome = _refuse(actor, actions, refusal)
+        outcome = _refuse(actor, actions, refusal, _unseen(call, actor, actions, refusal))
     else:
         risky = (planned.provoked or planned.falls) and not confirmed
         outcome = _ask_if_sure(call, actor, planned) if risky else _carry_out(call, planned)
@@ -133,15 +133,24 @@ def _carry_out(call: Call, planned: Plan) -> Outcome:
     stage = Stage.of(call)
     stage.undoable = True
     why = Telling((shows.Ruling(planned),), about=(stage.play[planned.unit],))
+    secret = stage.under_fog(planned)
     stage.carry_out(planned)
-    return stage.close().but(why=why)
+    return stage.close().but(why=None if secret else why)
 
 
-def _refuse(actor: Unit, actions: Sequence[Action], refusal: Refusal) -> Outcome:
+def _unseen(call: Call, actor: Unit, actions: Sequence[Action], refusal: Refusal) -> bool:
+    """An NPC knows the map, so why it cannot go somewhere may be for the GM alone."""
+    moves = any(isinstance(action, kinds.Move | kinds.Door) for action in actions)
+    unseen = knows_the_map(call.battle, actor) and not is_secret(call.battle, actor)
+    return unseen and (moves or betrays(call, refusal))
+
+
+def _refuse(actor: Unit, actions: Sequence[Action], refusal: Refusal, private: bool) -> Outcome:
     echo = Note("action.refused", unit=actor, actions=shows.Deeds(actor, actions))
     why = Telling((echo, shows.Ruling(refusal)), about=(actor,))
-    outcome = said(echo, refusal, shows.Remedies(actor, actions), about=(actor,))
-    return outcome.but(status="refused", code=refusal.code, why=why)
+    parts = echo, refusal, shows.Remedies(actor, actions)
+    outcome = said(*parts, about=(actor,), to="sender" if private else "table")
+    return outcome.but(status="refused", code=refusal.code, why=None if private else why)
 
 
 def _ask_if_sure(call: Call, actor: Unit, planned: Plan) -> Outcome:

@@ -2,12 +2,14 @@
 
 from bot.formats import shipped
 from bot.formats.values import Fields
+from bot.language.places import read_cell
 from bot.language.text import fold
 from bot.model.call import Call
 from bot.model.outcome import Note, Part
 from bot.referee.arrivals import check_count, free_names, npc_team
 from bot.referee.sheets import read_sheet_line, template_names, with_saved
 from bot.words import LANGS
+from engine.fog import is_in_sight
 from engine.refusal import Refusal
 
 
@@ -23,7 +25,9 @@ async def spawned_sheets(call: Call) -> tuple[list[Fields], list[Part]]:
     sheet, saved = await with_saved(call, line.sheet)
     sheet = {"team": npc_team(call.battle, sheet)} | sheet
     base = sheet.get("name") or template_name(call, sheet)
-    names = free_names(call.battle, base, plain=copies == 1, hidden=bool(sheet.get("hidden")))
+    hidden, cells = bool(sheet.get("hidden")), filter(None, map(read_cell, line.cells))
+    fogged = bool(line.cells) and not any(is_in_sight(call.battle, cell) for cell in cells)
+    names = free_names(call.battle, base, plain=copies == 1, hidden=hidden, fogged=fogged)
     if copies == 1 and "name" in sheet and sheet.get("hidden"):
         names = iter([base])
     sheets = [sheet | {"name": next(names)} for _ in range(copies)]

@@ -10,8 +10,9 @@ from bot.model.outcome import Note, Outcome
 from bot.referee.change import Stage
 from bot.referee.sides import players_team
 from engine.ai.deciding import Decision
-from engine.ai.playing import next_to_act, play_turn
+from engine.ai.playing import next_to_act, pass_turn, play_turn
 from engine.refusal import Refusal
+from engine.sighting import dormant
 from engine.unit import Unit, UnitId
 from engine.verdict import decided
 from engine.views import public_events, public_view
@@ -62,14 +63,18 @@ def play_hidden(stage: Stage, played: set[UnitId]) -> None:
         if unit is None or unit.id in played:
             return
         played.add(unit.id)
-        play_npc(stage, unit)
+        if dormant(stage.play.battle, unit):
+            pass_turn(stage.play, unit.id)
+        else:
+            play_npc(stage, unit)
 
 
 def play_npc(stage: Stage, unit: Unit) -> None:
     def announce(decision: Decision) -> None:
         turn = stage.play.battle.turn_of(unit.id)
         if decision.plan or not (turn and turn.deeds):
-            stage.tell(echo(decision), decision.unit)
+            secret = decision.plan is not None and stage.under_fog(decision.plan)
+            stage.tell(echo(decision), decision.unit, secret=secret)
 
     resumed = stage.session.settings.auto
     rewind = stage.bookmark()

@@ -17,10 +17,11 @@ from bot.language.text import fold
 from bot.model.call import Call
 from bot.referee.shelves import names_on, saved_character
 from bot.words import LANGS
+from engine import fog
 from engine.refusal import Refusal
 from engine.rules import Ruleset
 
-PLAYERS_TEAM = "blue"
+PLAYERS_TEAM = fog.PLAYERS_TEAM
 ENEMIES_TEAM = "red"
 _WORDS = 200
 _COPIES = re.compile(

@@ -13,7 +13,8 @@ from bot.model.messages import UserId
 from bot.storage import blobs
 from bot.storage.mending import break_riding_cycles, with_current_rulings
 from engine.battle import Battle
-from engine.board.map import Board, Layout
+from engine.board.map import Board, Layout, Veil
+from engine.board.veiling import under_veil
 from engine.rules import Ruleset
 
 Holder = Literal["battle", "item", "reply"]
@@ -24,15 +25,23 @@ _CACHED_CELLS = 200_000
 
 
 def detach(battle: Battle, parts: Parts) -> Battle:
-    """For packing only: keys stand in for the board and the rules, which move to `parts`."""
-    board, rules = f"board:{battle.board.digest}", f"rules:{battle.rules.digest}"
-    parts[board], parts[rules] = battle.board.layout, battle.rules
-    return replace(battle, board=board, rules=rules)
+    """For packing only: keys stand in for the board and the rules, which move to `parts`.
+
+    A map under fog is kept as the true one and its veil, or each step would store another map.
+    """
+    veil, source = battle.board.veil, battle.board.source
+    whole = source if veil and source else battle.board
+    board, rules = f"board:{whole.digest}", f"rules:{battle.rules.digest}"
+    parts[board], parts[rules] = whole.layout, battle.rules
+    return replace(battle, board=(board, veil) if veil else board, rules=rules)
 
 
 def attach(db: Connection, battle: dict[str, Any]) -> None:
     """Puts the board and the rules back into an unpacked battle."""
-    battle["board"], battle["rules"] = _board(db, battle["board"]), _rules(db, battle["rules"])
+    key, veil = (battle["board"], None) if isinstance(battle["board"], str) else battle["board"]
+    board = _board(db, key)
+    battle["board"] = under_veil(board, blobs.convert(veil, Veil)) if veil else board
+    battle["rules"] = _rules(db, battle["rules"])
     break_riding_cycles(battle.get("units", []))
 
 

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from engine import limits
+from engine import fog, limits
 from engine.actions import Do, Door, Minor, MinorVerb, Seek, Sense
 from engine.acts.draft import Draft
 from engine.battle import Battle
@@ -146,7 +146,8 @@ def door(draft: Draft, action: Door) -> None:
         if hidden := None if action.open else _in_doorway(play.battle, at, inside):
             play.give_away(hidden.id, interrupts=False)
             return
-        play.change(board=_swung(play.battle.board, at, inside, action.open))
+        board = _swung(play.battle.board, at, inside, action.open)
+        play.change(board=board, fog=fog.carried_over(play.battle, board))
         play.emit(DoorMoved(unit.id, at, action.open))
 
     draft.step.change = change

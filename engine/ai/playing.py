@@ -57,7 +57,7 @@ def play_turn(
         events = play.events[mark:]
         if play[unit].down or not any(isinstance(event, CutShort) for event in events):
             break
-    _end(play, unit)
+    pass_turn(play, unit)
 
 
 def _carry_out(play: Play, decision: Decision) -> None:
@@ -72,7 +72,7 @@ def _carry_out(play: Play, decision: Decision) -> None:
     apply(play, planned)
 
 
-def _end(play: Play, unit: UnitId) -> None:
+def pass_turn(play: Play, unit: UnitId) -> None:
     """A hidden player's turn would lapse with this one, which gave them no time. It stays open."""
     if play.battle.turn_of(unit) is None:
         return

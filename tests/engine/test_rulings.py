@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from engine.actions import Fly, Minor, Mount, Move
 from engine.board.terrain import Edge
-from engine.movement.speed import lengthened, move_in_cells
+from engine.lengths import lengthened, move_in_cells
 from engine.rules import Options
 from engine.unit import IMMOBILE, Weapon
 from tests.support.boards import Fight, cell

@@ -22,7 +22,7 @@ from engine.ai.threat import threat_zone
 from engine.board.cell import Cell, in_order
 from engine.combat.arcs import astride
 from engine.combat.sight import sight_between
-from engine.movement.speed import parse_length
+from engine.lengths import parse_length
 from engine.movement.style import STEP
 from engine.refusal import Refusal
 from engine.setup import off_board

@@ -18,7 +18,7 @@ from bot.referee.encounters import saved_encounter
 from bot.referee.sheets import rules_here
 from bot.referee.uploads import image_writes, is_pasted, note_lines, read_upload
 from engine import corrections
-from engine.battle import Battle
+from engine.battle import Battle, Fog
 from engine.board.map import Board
 from engine.gathering import gather
 from engine.play import Play
@@ -57,6 +57,8 @@ async def load(call: Call) -> Outcome:
 def _has_secrets(stage: Stage) -> bool:
     battle = stage.play.battle
     arrived = [unit for unit in battle.units if unit not in stage.before.battle.units]
+    if battle.options.fog != "off":
+        return True
     return battle.options.enemy_hp == "bands" or is_secret(battle, *(arrived or battle.units))
 
 
@@ -110,10 +112,12 @@ async def _stage_for(call: Call, imported: Imported) -> Stage:
 def _change_map(play: Play, board: Board) -> None:
     """A place on a map of another size means nothing in a building, so units are brought inside."""
     old = play.battle.board
+    play.change(fog=Fog())
     corrections.change_board(play, board)
     another = (old.width, old.height) != (board.width, board.height)
     if another and board.edges and not play.battle.started:
         gather(play)
+        play.change(fog=Fog())
 
 
 async def _keep_ruleset(call: Call, rules: Ruleset, notes: list[str]) -> Outcome:

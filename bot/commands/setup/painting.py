@@ -15,42 +15,36 @@ from bot.language.keywords import keyword, spelling, take_keywords
 from bot.language.places import read_cell, read_direction
 from bot.model.call import Call
 from bot.model.outcome import Note, Outcome
+from bot.referee.areas import Area, areas_and_words, cells_in, edges_between
+from bot.referee.mapping import redraw
 from bot.referee.change import Stage
 from bot.referee.uploads import read_size
-from engine import corrections, limits
+from engine import corrections, fog
 from engine.battle import Base, Battle
 from engine.board.cell import Cell, Direction
 from engine.board.editing import levelled, resized
 from engine.board.map import Board
+from engine.board.masks import mask_of
 from engine.board.terrain import STANDARD, EdgeKind
 from engine.refusal import Refusal
 from engine.setup import off_board
 
 _SYMBOLS: dict[str, str] = {terrain.look: symbol for symbol, terrain in reversed(STANDARD.items())}
 _SYMBOLS["window"] = "g"
+_SECRET = "secret_door"
+_LIGHTING = ("dark", "lit")
 _EDGES: dict[str, EdgeKind | None] = {
     "#": "wall",
     "+": "door",
     "/": "open_door",
     "g": "window",
     ".": None,
+    _SECRET: "secret_door",
 }
 _LEVELS: tuple[Literal["elevation", "depth"], ...] = ("elevation", "depth")
-_BRUSHES = (*_SYMBOLS, *_LEVELS, "base")
-_AREA = re.compile(r"([A-Za-z]{1,2}[0-9]{1,4})(?: ?([-:~|]) ?([A-Za-z]{1,2}[0-9]{1,4}))?(?![0-9])")
-_FROM_TO = re.compile(r"(?<=[0-9])(?: to | ?から ?)(?=[A-Za-z]{1,2}[0-9])")
-_CORNERS = re.compile(rf"{_FROM_TO.pattern}|(?<=[0-9]) (?=[A-Za-z]{{1,2}}[0-9])")
-_WORD = re.compile(r"-?[0-9]+(?:\.[0-9]+)?|[^\s,0-9-]+")
-_LOOSE_DASH = re.compile(r"-(?![0-9])")
+_BRUSHES = (*_SYMBOLS, *_LEVELS, *_LIGHTING, _SECRET, "base")
 _HIGHEST = 10_000
-_STROKES = 2 * limits.MAP_SIDE**2
 _BASES = 200
-
-
-class Area(NamedTuple):
-    first: Cell
-    mark: str
-    last: Cell
 
 
 def _brush_names(call: Call) -> list[str]:
@@ -67,43 +61,24 @@ async def paint(call: Call) -> Outcome:
 
 def _paint(stage: Stage) -> None:
     call, board = stage.call, stage.play.battle.board
-    areas, (word, *rest) = _areas_and_words(call.args)
+    areas, (word, *rest) = areas_and_words(call.args)
+    if rest and _brush(board, f"{word}_{rest[0]}"):
+        word, rest = f"{word}_{rest[0]}", rest[1:]
     if len(rest) == 1 and _brush(board, rest[0]) and read_direction(word):
         word, rest = rest[0], [word]
     brush = _brush(board, word)
     edged = any(area.mark == "|" for area in areas)
-    if brush is None or not areas or (edged and (rest or brush in ("base", *_LEVELS))):
+    if brush is None or not areas or (edged and (rest or brush in ("base", *_LEVELS, *_LIGHTING))):
         raise _usage(call)
-    strokes = list(islice((c for area in areas for c in _cells(call.battle, area)), _STROKES + 1))
-    if len(strokes) > _STROKES:
-        raise Refusal("too_big", "too_much_paint", limit=_STROKES)
-    cells = list(dict.fromkeys(strokes))
-    stage.tell(Note("paint.done", brush=" ".join([word, *rest])[:64], count=len(cells)))
+    cells = cells_in(call.battle, areas)
+    done = Note("paint.done", brush=" ".join([word, *rest])[:64], count=len(cells))
+    secret = brush == _SECRET or not fog.all_in_sight(call.battle, cells)
     if brush == "base":
         at_most_one(rest)
+        stage.tell(done, secret=secret)
         stage.play.change(bases=_bases(call.battle, cells, " ".join(rest)))
     else:
-        corrections.change_board(stage.play, _painted(call, brush, rest, cells, areas))
-
-
-def _areas_and_words(args: str) -> tuple[list[Area], list[str]]:
-    """`line B2 B6` and `B2 to B6` are `B2-B6`, and `rect B2 D4` is `B2:D4`."""
-    shapes, text = take_keywords(narrow(args).replace("、", " "), "line", "rectangle")
-    mark = ":" if "rectangle" in shapes else "-"
-    text = (_CORNERS if shapes else _FROM_TO).sub(mark, text.replace("〜", "~"))
-    areas = [_area(match) for match in _AREA.finditer(text)]
-    if len(shapes) > 1 or (shapes and any(a.mark != mark and a.first != a.last for a in areas)):
-        raise unused(args)
-    if loose := _LOOSE_DASH.search(text := _AREA.sub(" ", text)):
-        raise unused(loose[0])
-    return areas, _WORD.findall(text) or [""]
-
-
-def _area(match: re.Match[str]) -> Area:
-    first, last = read_cell(match[1]), read_cell(match[3] or match[1])
-    if first is None or last is None:
-        raise unused(match[0])
-    return Area(first, match[2] or "", last)
+        redraw(stage, _painted(call, brush, rest, cells, areas), done, secret=secret)
 
 
 def _usage(call: Call) -> Refusal:
@@ -118,17 +93,6 @@ def _brush(board: Board, word: str) -> str | None:
     return found and found.removeprefix("brush_")
 
 
-def _cells(battle: Battle, area: Area) -> list[Cell]:
-    board, (a, mark, b) = battle.board, area
-    for cell in (a, b):
-        if cell not in board:
-            raise off_board(battle, cell)
-    if mark == "-":
-        return [cell for cell in board.grid.lines(a, b)[0] if cell in board]
-    xs, ys = sorted((a.x, b.x)), sorted((a.y, b.y))
-    return [Cell(x, y) for y in range(ys[0], ys[1] + 1) for x in range(xs[0], xs[1] + 1)]
-
-
 def _painted(
     call: Call, brush: str, rest: list[str], cells: list[Cell], areas: list[Area]
 ) -> Board:
@@ -137,10 +101,13 @@ def _painted(
         if brush == kind and len(rest) == 1:
             level = number(rest[0], 0 if kind == "depth" else -_HIGHEST, _HIGHEST)
             return levelled(board, kind, cells, level)
+    if brush in _LIGHTING and not rest:
+        mix = fog.union if brush == "dark" else fog.less
+        return board.changed(dark=mix(board.layout.dark, mask_of(board, cells)))
     symbol = _SYMBOLS.get(brush, brush)
     side = read_direction(rest[0]) if len(rest) == 1 else None
     if side or any(mark == "|" for _, mark, _ in areas):
-        pairs = _sides(board, cells, side) if side else _between(board, areas)
+        pairs = _sides(board, cells, side) if side else edges_between(board, areas)
         kind_of_edge = _edge_kind(symbol)
         corners = board.grid.diagonals and any(a.x != b.x and a.y != b.y for a, b in pairs)
         if corners and kind_of_edge not in ("wall", None):
@@ -148,6 +115,8 @@ def _painted(
         return board.with_edges(dict.fromkeys(pairs, kind_of_edge))
     if brush == "rough" and len(rest) == 1 and rest[0] in board.legend:
         symbol, rest = rest[0], []
+    if brush == _SECRET:
+        raise Refusal("not_understood", "secret_door_how", prefix=call.prefix)
     if rest or brush in _LEVELS:
         raise _usage(call)
     return board.painted(dict.fromkeys(cells, symbol))
@@ -165,13 +134,6 @@ def _sides(board: Board, cells: list[Cell], side: Direction) -> list[tuple[Cell,
         raise Refusal("not_understood", "no_such_direction", direction=side, ways=ways)
     pairs = ((cell, board.grid.step(cell, side)) for cell in cells)
     return [(cell, beyond) for cell, beyond in pairs if beyond in board]
-
-
-def _between(board: Board, areas: list[Area]) -> list[tuple[Cell, Cell]]:
-    for a, mark, b in areas:
-        if mark != "|" or b not in (board.grid.step(a, side) for side in board.grid.directions):
-            raise Refusal("not_understood", "not_an_edge", text=f"{a}{mark}{b}" if mark else a)
-    return [(a, b) for a, _, b in areas]
 
 
 def _bases(battle: Battle, cells: list[Cell], owner: str) -> tuple[Base, ...]:

@@ -3,7 +3,7 @@
 from bot.language.clause import Clause
 from bot.language.prose.parts import HANDLING, Part, legs_of
 from bot.language.prose.setting import Setting
-from engine.movement.speed import in_cells, parse_length
+from engine.lengths import in_cells, parse_length
 from engine.views import View
 
 _FEET_A_METRE = 3.28

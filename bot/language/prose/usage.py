@@ -9,7 +9,7 @@ from bot.language.prose.setting import Setting
 from bot.language.prose.tokens import Token
 from engine.board.cell import Direction
 from engine.board.grid import angle_between, bearing
-from engine.movement.speed import in_cells
+from engine.lengths import in_cells
 
 _ASKEW = 70
 """Degrees."""
