@@ -25,7 +25,7 @@ from bot.referee.sides import keep_side
 from engine import corrections
 from engine.refusal import Refusal
 from engine.unit import Unit
-from engine.views import placing_view
+from engine.views import public_view
 
 _FIELD_NAMES = completion.offering(lambda call: fields.field_names(call.words.lang))
 _ALLIED = 20
@@ -46,7 +46,7 @@ async def set_field(call: Call) -> Outcome:
     else:
         # A hidden unit gives way to a visible one's new name, place or size.
         whole = key in _LINKS or is_secret(call.battle, unit)
-        known = call.battle if whole else placing_view(call.battle)
+        known = call.battle if whole else public_view(call.battle)
         after = fields.set_field(unit, word, value, known)
     if after.name != unit.name and is_reserved(after.name):
         raise Refusal("not_understood", "reserved_name", name=after.name)
@@ -106,6 +106,23 @@ async def remove(call: Call) -> Outcome:
     unit, stage = _given_unit(call), Stage.of(call)
     stage.tell(Note("correct.removed", unit=unit), unit)
     corrections.remove(stage.play, unit.id)
+    return stage.close()
+
+
+@command("hide", "gm", UNIT)
+async def hide(call: Call) -> Outcome:
+    unit, stage = _given_unit(call), Stage.of(call)
+    stage.tell(Note("correct.hidden", unit=unit), unit)
+    corrections.hide(stage.play, unit.id)
+    return stage.close()
+
+
+@command("reveal", "gm", UNIT)
+async def reveal(call: Call) -> Outcome:
+    unit, stage = _given_unit(call), Stage.of(call)
+    if not is_secret(call.battle, unit):
+        raise Refusal("not_now", "not_hidden", unit=unit)
+    stage.play.reveal(unit.id)
     return stage.close()
 
 
