@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from bot.language.places import cell_at, number_at, place_at
+from bot.language.places import cell_at, number_at
 from bot.language.prose.lexicon import Word, lexicon
 from bot.language.prose.parts import BLOWS
 from bot.language.prose.spans import Spans
@@ -254,8 +254,6 @@ class _Lexer:
             # E3マス is the cell, not three cells east.
             end = cell[0] + 2 * text.startswith("ます", cell[0])
             yield _WORD, Token("cell", cell[1], at, end)
-        elif labelled := place_at(text, at, self.board):
-            yield _WORD, Token("cell", labelled[1], at, labelled[0])
         if not (is_latin(text[at]) and is_latin(text[at + 1 : at + 2])):
             yield from self.spelt_cell(at)
         yield from self.counts(at)
