@@ -11,12 +11,13 @@ from engine.events import CutShort, Moved, Revealed
 from engine.planning import Plan, pay, plan
 from engine.play import Play
 from engine.refusal import Refusal
+from engine.sighting import look
 from engine.space import body_of, has_room
 from engine.strike import Strike
 from engine.systems.registry import system_of
 from engine.turns.order import select
 from engine.unit import UnitId
-from engine.views import actor_view
+from engine.views import mover_view
 
 
 class _Rest(NamedTuple):
@@ -73,6 +74,8 @@ def _perform(play: Play, unit: UnitId, step: Step, rest: _Rest) -> None:
     pay(play, unit, step)
     if _survives_free_attacks(play, unit, step):
         step.change(play)
+        if not step.strikes:
+            look(play)
         step.sequel(play)
         _strike_all(play, step.strikes, rest)
     else:
@@ -121,7 +124,7 @@ def _go_on(play: Play, unit: UnitId, rest: _Rest) -> None:
     if not rest.actions:
         return
     try:
-        planned = plan(actor_view(play.battle, play[unit]), unit, rest.actions, forced=rest.forced)
+        planned = plan(mover_view(play.battle, play[unit]), unit, rest.actions, forced=rest.forced)
     except Refusal:
         planned = None
     if planned and all(strike.attacker in rest.dared for strike in planned.provoked):

@@ -161,7 +161,9 @@ def carried_over(battle: Battle, board: Board) -> Fog:
     cells = {old.cell(index): old.symbols[index] for index in repainted} | dict(fog.cells)
     cells = {cell: symbol for cell, symbol in cells.items() if symbol in board.legend}
     pairs = {(a, b) for (a, b), _ in old.edges.items() ^ board.edges.items() if a < b}
-    edges = {(a, b): old.edges.get((a, b)) for a, b in sorted(pairs) if seen[a.y, a.x] or seen[b.y, b.x]}
+    edges = {
+        (a, b): old.edges.get((a, b)) for a, b in sorted(pairs) if seen[a.y, a.x] or seen[b.y, b.x]
+    }
     edges |= {(a, b): kind for a, b, kind in fog.edges}
     if len(cells) + len(edges) > _REMEMBERED_CHANGES:
         lost = mask_of(board, [*cells, *(cell for pair in edges for cell in pair)])

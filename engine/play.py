@@ -4,6 +4,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from engine import fog
 from engine.battle import Battle
 from engine.dice.rolling import Dice
 from engine.events import Event, Revealed
@@ -39,16 +40,35 @@ class Play:
         hidden = unit is not None and self[unit].hidden
         self.events.append(replace(event, secret=True) if hidden else event)
 
-    def reveal(self, unit: UnitId, *, interrupts: bool = False) -> None:
+    def reveal(self, unit: UnitId, *, interrupts: bool = False, wakes: bool = True) -> None:
         """Reveals a unit with whatever it rides or carries.
 
         A turn that it had open in secret goes on now if it `interrupts`, else after the others.
         """
         for member in party_of(self.battle, bearer_of(self.battle, self[unit])):
             if member.hidden:
-                self.update(member.id, hidden=False, awake=True)
+                met = self.battle.options.fog != "off"
+                self.update(
+                    member.id, hidden=False, fogged=False, met=met, awake=member.awake or wakes
+                )
                 self.emit(Revealed(member.id, member.at))
                 self._requeue(member.id, first=interrupts and member.id == unit)
+
+    def give_away(self, unit: UnitId, *, interrupts: bool = True) -> None:
+        """It stops hiding. Under fog, it appears only if it is in sight."""
+        battle = self.battle
+        party = party_of(battle, bearer_of(battle, self[unit]))
+        if not all(fog.out_of_sight(battle, member) for member in party):
+            self.reveal(unit, interrupts=interrupts)
+        else:
+            self.battle = battle.with_units(*(m.changed(fogged=m.hidden) for m in party))
+
+    def clash(self, actor: UnitId, *others: UnitId) -> None:
+        """Gives all of them away. Not even fog covers one who has to do with a visible unit."""
+        units = (actor, *others)
+        seen = any(not fog.out_of_sight(self.battle, self[unit]) for unit in units)
+        for unit in units:
+            (self.reveal if seen else self.give_away)(unit, interrupts=unit == actor)
 
     def _requeue(self, unit: UnitId, *, first: bool) -> None:
         turns = sorted(self.battle.turns, key=lambda turn: (turn.unit == unit) != first)

@@ -1,4 +1,4 @@
-"""Keeping a battle in step with its fog: units come into sight and leave it, and cells are learnt."""
+"""Keeping a battle in step with its fog: who comes into sight or leaves it, and what is learnt."""
 
 from collections.abc import Sequence
 

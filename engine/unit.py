@@ -123,6 +123,8 @@ class Unit(Record, frozen=True, kw_only=True):
     nicknames: tuple[str, ...] = ()
     portrait: str | None = None
     """The hash of a stored picture."""
+    icon: str | None = None
+    """An emoji, for a token with no portrait."""
     team: str | None = None
     player: str | None = None
     facing: Direction = Direction.N

@@ -1,9 +1,13 @@
 """The one place where secrets are removed."""
 
-from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, NewType, TypeVar, cast
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, NamedTuple, NewType, TypeVar, cast
 
-from engine.battle import Battle
+from engine import fog
+from engine.battle import Battle, Fog
+from engine.board.map import Veil
+from engine.board.masks import holds, mask_of, packed, unpacked
+from engine.board.veiling import under_veil, without_secrets
 from engine.events import Damaged, Event, Healed
 from engine.play import Play
 from engine.space import bearer_of
@@ -37,14 +41,20 @@ def gm_view(battle: Battle) -> View:
 
 
 def public_view(battle: Battle) -> View:
-    """What the channel may know of where everyone is."""
+    """What the channel may know of where everyone is, and of the map."""
+    return _as_explored(placing_view(battle), battle)
+
+
+def placing_view(battle: Battle) -> View:
+    """The visible units on the true map, where the GM puts things. It is never shown."""
     return _without(battle, lambda unit: True)
 
 
 def player_view(battle: Battle, player: str) -> View:
     """The public view, and the hidden units on the side of any unit of this player's."""
     own = [unit for unit in battle.units if unit.player == player]
-    return _without(battle, lambda unit: not _on_side(battle, own, unit))
+    view = _without(battle, lambda unit: not _on_side(battle, own, unit))
+    return _as_explored(view, battle, own)
 
 
 def actor_view(battle: Battle, actor: Unit) -> View:
@@ -53,7 +63,39 @@ def actor_view(battle: Battle, actor: Unit) -> View:
     A visible unit's refusals and paths are public, so not even its hidden allies shape them.
     """
     own = [actor] if actor.hidden else []
-    return _without(battle, lambda unit: not _on_side(battle, own, unit))
+    view = _without(battle, lambda unit: not _on_side(battle, own, unit))
+    return view if own and not actor.player else _as_explored(view, battle, own)
+
+
+def knows_the_map(battle: Battle, unit: Unit) -> bool:
+    """The players' fog is not that of the GM's own units."""
+    true = fog.is_foggy(battle) and battle.fog.in_sight is None
+    return true and not unit.player and not fog.on_players_side(battle, unit)
+
+
+def mover_view(battle: Battle, actor: Unit) -> View:
+    """As `actor_view`, but a visible NPC knows the ground and the friends that fog covers."""
+    if actor.hidden or not knows_the_map(battle, actor):
+        return actor_view(battle, actor)
+    view = _without(battle, lambda unit: not (unit.fogged and _on_side(battle, [actor], unit)))
+    turns = tuple(turn for turn in view.turns if not view.by_id[turn.unit].hidden)
+    return view.changed(board=without_secrets(view.board), turns=turns)
+
+
+class FogCover(NamedTuple):
+    """The fields of a scene by the same names."""
+
+    unseen: bytes = b""
+    remembered: bytes = b""
+    fog_as_tint: bool = False
+
+
+def fog_over(view: View) -> FogCover:
+    if not fog.is_foggy(view):
+        return FogCover()
+    known = fog.known(view)
+    unseen = packed(~unpacked(view.board, known))
+    return FogCover(unseen, fog.less(known, fog.in_sight(view)), view.fog.in_sight is None)
 
 
 def veiled(view: View, player: str | None = None) -> View:
@@ -66,7 +108,7 @@ def veiled(view: View, player: str | None = None) -> View:
 
 def concealed(battle: Battle, unit: Unit) -> bool:
     """Whether the channel may not know of a unit, which need not be on the board yet."""
-    return unit.hidden
+    return unit.hidden or fog.out_of_sight(battle, unit)
 
 
 def public_events(events: Iterable[Event]) -> list[Event]:
@@ -94,6 +136,26 @@ def amount_veiled(battle: Battle, event: Damaged | Healed) -> bool:
 def hp_band(hp: int, most: int) -> int:
     """0 is down and 4 unhurt, with thirds between."""
     return HP_BANDS if hp >= most else -(-hp * (HP_BANDS - 1) // most)
+
+
+def _as_explored(view: View, true: Battle, own: Sequence[Unit] = ()) -> View:
+    """With only as much of the map as the players' side, and their `own` units, have found."""
+    if view.fog.in_sight is not None:
+        return view
+    if not fog.is_foggy(view):
+        plain = not view.board.has_secrets and view.fog == Fog()
+        return view if plain else view.changed(board=without_secrets(view.board), fog=Fog())
+    board, others = view.board, [unit for unit in own if not fog.on_players_side(true, unit)]
+    now = fog.in_sight(true, others)
+    # One that has struck out of the dark is seen for a moment, with the ground under it.
+    exposed = (unit for unit in view.units if not fog.touches(true, now, unit))
+    now = fog.union(now, mask_of(board, (unit.at for unit in exposed)))
+    memory = fog.having_seen(true, now) if view.options.fog == "sight" else Fog(seen=now)
+    return view.changed(
+        board=under_veil(board, Veil(memory.seen, memory.cells, memory.edges)),
+        fog=Fog(seen=memory.seen, in_sight=now),
+        bases=tuple(base for base in view.bases if holds(board, memory.seen, base.at)),
+    )
 
 
 def _veil(unit: Unit) -> Unit:

@@ -8,7 +8,9 @@ from engine import fog, limits
 from engine.battle import Battle, Fog
 from engine.board.masks import mask_of
 
-read_explored = table({"seen": read_areas, "shown": read_areas, "met": listing(label, limits.UNITS)})
+read_explored = table(
+    {"seen": read_areas, "shown": read_areas, "met": listing(label, limits.UNITS)}
+)
 
 
 def explored_of(battle: Battle) -> Fields:

@@ -145,7 +145,9 @@ read_map: Reader = table(
         "background": identifier,
         "indoors": flag,
         "dark": read_areas,
-        "lights": mapping(measures.cell, partial(whole, low=0, high=limits.MAP_SIDE), limits.LIGHTS),
+        "lights": mapping(
+            measures.cell, partial(whole, low=0, high=limits.MAP_SIDE), limits.LIGHTS
+        ),
         **dict.fromkeys(_LABEL_KEYS, mapping(measures.cell, label, limits.LABELS)),
         **dict.fromkeys((*EDGE_KEYS, "pillars"), listing(_edge, 3 * _CELLS)),
     }

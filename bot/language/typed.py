@@ -12,7 +12,7 @@ from bot.language.clause import Clause, Heading, Leg, Referent
 from bot.language.draft import missing
 from bot.language.effects import read_effect
 from bot.language.names import mention_at
-from bot.language.places import cell_at, number_at, place_at
+from bot.language.places import number_at, place_at
 from bot.language.roster import EXACT, NICKNAME, Mention
 from bot.language.text import Folded, fold, is_boundary, skip
 from bot.language.trie import Trie

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine import fog
+from engine.battle import Battle
 from engine.board.cell import column_name
 from engine.board.masks import unpacked
-from engine.battle import Battle
 from engine.events import Defended, Event, Struck
 from engine.movement.speed import speed
 from engine.strike import Strike

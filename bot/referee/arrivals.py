@@ -55,7 +55,9 @@ def check_count(battle: Battle, more: int) -> None:
         raise Refusal("too_big", "too_many_units", limit=limits.UNITS, unseen=unseen)
 
 
-def free_names(battle: Battle, base: str, *, plain: bool, hidden: bool = False, fogged: bool = False) -> Iterator[str]:
+def free_names(
+    battle: Battle, base: str, *, plain: bool, hidden: bool = False, fogged: bool = False
+) -> Iterator[str]:
     """ゴブリン, or ゴブリンA, B, C. Hidden ones count down from Z, leaving no telling gap."""
     seen = {fold(unit.name) for unit in (battle if fogged else public_view(battle)).units}
     taken = {fold(unit.name) for unit in battle.units} if hidden else seen

@@ -63,7 +63,9 @@ class Stage:
         """Echoes a plan, then applies it."""
         actor = self.play[planned.unit]
         secret = self.under_fog(planned)
-        self.tell(Note("action.echo", unit=actor, actions=shows.Echo(planned)), actor, secret=secret)
+        self.tell(
+            Note("action.echo", unit=actor, actions=shows.Echo(planned)), actor, secret=secret
+        )
         for warning in (warning for step in planned.steps for warning in step.warnings):
             key = "action.forced" if planned.forced else "action.warning"
             self.tell(Note(key, reason=warning), actor, secret=secret)
@@ -149,7 +151,9 @@ def recorded(call: Call, outcome: Outcome) -> Outcome:
         dealt=dealt,
         undo=change.before.revision if call.open_session else None,
         redo_stack=(),
-        undoable_by=call.user if change.undoable and _can_take_back(call, change, session.battle) else None,
+        undoable_by=call.user
+        if change.undoable and _can_take_back(call, change, session.battle)
+        else None,
     )
     return outcome.but(session=session)
 

@@ -11,6 +11,8 @@ from engine.ai.footwork import Footwork
 from engine.ai.playbook import Playbook, Whither
 from engine.ai.threat import Threat
 from engine.board.cell import Cell
+from engine.combat.sight import sight_between
+from engine.fog import is_foggy
 from engine.guidance import legal
 from engine.planning import Plan
 from engine.unit import Unit
@@ -48,8 +50,18 @@ class Mind:
 
     @cached_property
     def enemies(self) -> list[Unit]:
-        """Nearest first, then by column and row."""
-        return sorted(self.view.enemies(self.unit), key=self.nearness)
+        """Nearest first, then by column and row.
+
+        Under fog, only those that its squad has a line to. With none, it goes looking.
+        """
+        enemies = self.view.enemies(self.unit)
+        if is_foggy(self.view):
+            enemies = list(filter(self._in_view, enemies)) or enemies
+        return sorted(enemies, key=self.nearness)
+
+    def _in_view(self, enemy: Unit) -> bool:
+        watchers = (member for member in self.squad if member.hp)
+        return any(sight_between(self.view, one, enemy, screens=()).clear for one in watchers)
 
     @cached_property
     def foes(self) -> list[Unit]:

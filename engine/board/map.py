@@ -79,7 +79,9 @@ class Layout(Struct, frozen=True, kw_only=True, omit_defaults=True):
 class Board:
     """An immutable layout, with look-ups. Boards with the same layout are equal."""
 
-    def __init__(self, layout: Layout, source: "Board | None" = None, veil: Veil | None = None) -> None:
+    def __init__(
+        self, layout: Layout, source: "Board | None" = None, veil: Veil | None = None
+    ) -> None:
         self.layout = layout
         self.source, self.veil = source, veil
         """Of a map under fog: the true one, which alone decides lines of sight, and its veil."""
@@ -98,7 +100,9 @@ class Board:
         for edge in layout.edges:
             secret = edge.kind == "secret_door"
             self.has_secrets |= secret
-            self.edges[edge.a, edge.b] = self.edges[edge.b, edge.a] = "wall" if secret else edge.kind
+            self.edges[edge.a, edge.b] = self.edges[edge.b, edge.a] = (
+                "wall" if secret else edge.kind
+            )
         self.pillars = layout.pillars if self.grid.diagonals else ()
         for x, y in self.pillars:
             for a, b in ((Cell(x, y), Cell(x + 1, y + 1)), (Cell(x + 1, y), Cell(x, y + 1))):

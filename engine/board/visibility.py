@@ -130,7 +130,10 @@ class _Obstacles:
     def bound(self, origins: Sequence[Cell], level: int) -> Mask:
         """By row and column: all the cells that lines from these may reach, and some more."""
         if (level := max(level, self._top)) not in self._fans:
-            ways = [[(by, bits(lane & (cost <= level))) for by, lane, cost in way] for way in self._exits]
+            ways = [
+                [(by, bits(lane & (cost <= level))) for by, lane, cost in way]
+                for way in self._exits
+            ]
             span = 2 if self.grid.diagonals else 1
             fans = [(ways + ways)[first : first + span + 1] for first in range(0, len(ways), span)]
             steps = [[step for way in fan for step in way] for fan in fans]
@@ -270,7 +273,9 @@ class _Obstacles:
 
         return leg
 
-    def _hex_leg(self, origins: tuple[Ints, Ints], xs: Ints, ys: Ints, lengths: Ints, nudge: float) -> Leg:
+    def _hex_leg(
+        self, origins: tuple[Ints, Ints], xs: Ints, ys: Ints, lengths: Ints, nudge: float
+    ) -> Leg:
         (from_q, from_r), (to_q, to_r) = axial(self.grid, *origins), axial(self.grid, xs, ys)
         span_q, span_r = to_q - from_q, to_r - from_r
 

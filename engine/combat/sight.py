@@ -88,7 +88,10 @@ class Viewer(NamedTuple):
         kind = self.board.edges.get((a, b))
         if kind is None:
             return False
-        if self.level > max(self.board.tier(a), self.board.tier(b)) and not self.board.layout.indoors:
+        if (
+            self.level > max(self.board.tier(a), self.board.tier(b))
+            and not self.board.layout.indoors
+        ):
             return False
         return kind in ("wall", "door") or (self.ward and kind == "window")
 

@@ -1,23 +1,20 @@
 """The GM's changes to the map: terrain, heights, edge walls, bases and its size."""
 
-import re
-from itertools import islice
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from bot.commands import completion
 from bot.commands.registry import Param, command
 from bot.formats.maps import check_size
 from bot.formats.sheet import team
-from bot.formats.text import narrow
 from bot.formats.values import number
-from bot.language.accounting import at_most_one, misused, unused
-from bot.language.keywords import keyword, spelling, take_keywords
-from bot.language.places import read_cell, read_direction
+from bot.language.accounting import at_most_one, misused
+from bot.language.keywords import keyword, spelling
+from bot.language.places import read_direction
 from bot.model.call import Call
 from bot.model.outcome import Note, Outcome
 from bot.referee.areas import Area, areas_and_words, cells_in, edges_between
-from bot.referee.mapping import redraw
 from bot.referee.change import Stage
+from bot.referee.mapping import redraw
 from bot.referee.uploads import read_size
 from engine import corrections, fog
 from engine.battle import Base, Battle
@@ -27,7 +24,6 @@ from engine.board.map import Board
 from engine.board.masks import mask_of
 from engine.board.terrain import STANDARD, EdgeKind
 from engine.refusal import Refusal
-from engine.setup import off_board
 
 _SYMBOLS: dict[str, str] = {terrain.look: symbol for symbol, terrain in reversed(STANDARD.items())}
 _SYMBOLS["window"] = "g"
