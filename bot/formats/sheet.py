@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from bot.formats import gear, measures, resources
+from bot.formats import faces, gear, measures, resources
 from bot.formats.problems import flaw
 from bot.formats.text import narrow
 from bot.formats.traits import playbook
@@ -60,6 +60,7 @@ _SPECIAL: dict[str, Reader] = {
     "team": optional(team),
     "player": optional(identifier),
     "portrait": optional(identifier),
+    "icon": optional(faces.icon),
     "hp": _count,
     "footprint": _unless_zero(limits.FOOTPRINT),
     "held_by": _unless_zero(limits.UNITS),

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import msgspec
 
 from bot.formats import measures
+from bot.formats.faces import template_face
 from bot.formats.problems import each_of, excess, flaw, gathering, within
 from bot.formats.sheet import TROOPS, read_sheet
 from bot.formats.shipped import required_template
@@ -34,7 +35,8 @@ def filled(sheet: Fields, rules: Ruleset, lang: Lang, squad: Fields | None = Non
     layers = [read_sheet(rules.unit), squad or {}, sheet]
     if sheet.get("template"):
         with within("template"):
-            layers.insert(1, required_template(sheet["template"], rules, lang))
+            template = required_template(sheet["template"], rules, lang)
+        layers.insert(1, template_face(template["name"], sheet.get("name")) | template)
     fields: Fields = {}
     for layer in layers:
         merged = {key: fields.get(key, {}) | layer[key] for key in _MERGED if layer.get(key)}

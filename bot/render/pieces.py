@@ -58,7 +58,7 @@ def pieces_of(battle: Battle, sheet: Sheet, *, cropped: bool) -> dict[UnitId, Pi
         units.sort(key=lambda unit: (not unit.down, unit.riding is not None, unit.altitude))
         for unit, ((dx, dy), share) in zip(units, _seats(units), strict=True):
             place = x + round(dx * size), y + round(dy * size), 2 * round(size * share / 2)
-            face = face_for(unit.name)
+            face = unit.icon or face_for(unit.name)
             pieces.append(Piece(unit, labels[unit.id], face, liveries[unit.team], cells, *place))
     pieces.sort(key=lambda piece: (-len(piece.cells), not piece.unit.down))
     return {piece.unit.id: piece for piece in pieces}

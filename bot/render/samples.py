@@ -99,7 +99,7 @@ def every_terrain(grid: GridKind = "square") -> Battle:
         pillars=(Cell(2, 7),),
     )
     units: list[dict[str, Any]] = [
-        {"name": "アリス", "at": Cell(5, 8), "team": "blue", "facing": Direction.NE},
+        {"name": "アリス", "at": Cell(5, 8), "team": "blue", "icon": "🧝", "facing": Direction.NE},
         {"name": "ゴブリン", "at": Cell(9, 6), "team": "red", "facing": Direction.SW},
     ]
     bases = Base(at=Cell(2, 2), team="blue"), Base(at=Cell(13, 3), team="red"), Base(at=Cell(9, 2))
@@ -110,7 +110,7 @@ def every_token() -> Battle:
     """A GM's view. The portrait's hash is `portrait`."""
     blessed, marked = (Effect(name="Blessing"),), (Effect(name="Poison"), Effect(name="Marked"))
     states: list[dict[str, Any]] = [
-        {"name": "アリス", "at": Cell(1, 1), "extra_hp": 8},
+        {"name": "アリス", "at": Cell(1, 1), "extra_hp": 8, "icon": "🧝"},
         {"name": "ボブ", "at": Cell(3, 1), "hp": 9, "effects": marked},
         {"name": "🧙Cleo", "at": Cell(5, 1), "hp": 3, "statuses": ("fallen",), "effects": blessed},
         {"name": "忍者", "at": Cell(7, 1), "hidden": True},
@@ -151,8 +151,8 @@ def dungeon(*, for_gm: bool) -> Scene:
     board = Board(Layout(rows=_DUNGEON_ROWS, edges=(*doors, *walls), labels=(*labels, *pit)))
     unseen = [cell for cell in board if cell.y > (5 if cell.x > 5 else 6)]
     units: list[dict[str, Any]] = [
-        {"name": "Ann", "at": Cell(7, 3), "team": "blue", "move": 2},
-        {"name": "Bram", "at": Cell(6, 4), "team": "blue", "hp": 3},
+        {"name": "Ann", "at": Cell(7, 3), "team": "blue", "icon": "🧙", "move": 2},
+        {"name": "Bram", "at": Cell(6, 4), "team": "blue", "icon": "🛡", "hp": 3},
         {"name": "Skeleton", "at": Cell(12, 2), "team": "red"},
         *([{"name": "Lich", "at": Cell(8, 8), "team": "red"}] if for_gm else []),
     ]

@@ -4,6 +4,7 @@ from bot.formats.faces import face_for, status_icon
 from bot.formats.shipped import ruleset_names, templates
 from bot.words import LANGS
 from engine.unit import STATUSES
+from tests.support.table import Chat
 
 CLASSES = (
     "Barbarian Bard Cleric Druid Fighter Monk Paladin Ranger Rogue Sorcerer Warlock Wizard",
@@ -46,3 +47,21 @@ def test_every_status_has_its_own_icon():
 )
 def test_a_name_calls_for_a_face(name, face):
     assert face_for(name) == face
+
+
+async def test_an_icon_is_set_kept_and_cleared_from_chat(tmp_path):
+    async with Chat(tmp_path / "gunbai.db") as chat:
+
+        async def icon_after(line):
+            assert (await chat.say(line)).status == "ok"
+            return (await chat.say("!board")).scene.battle.units[-1].icon
+
+        await chat.say("!new")
+        assert await icon_after("!spawn Ann mage C3") == "🧙"
+        assert await icon_after("!set Ann icon 🧝‍♀️") == "🧝‍♀️"
+        assert await icon_after("!設定 Ann アイコン 狼") == "🐺"
+        for bad in ("xyzzy", "🧙🧙", "<:orc:123456>"):
+            assert (await chat.say(f"!set Ann icon {bad}")).status != "ok"
+        assert await icon_after("!set Ann icon none") is None
+        await chat.say("!char Mira archer icon=🦊")
+        assert await icon_after("!join Mira") == "🦊"

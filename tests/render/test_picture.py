@@ -75,6 +75,16 @@ def test_walls_leave_a_maps_own_picture_in_sight():
     assert seen.colour("B1", 0.5)[0] < 100 > seen.colour("B2", 0.48)[0]
 
 
+def test_a_portrait_wins_over_an_icon_and_an_icon_over_the_name():
+    def token(name, **fields):
+        images = {"face": png(Image.new("RGB", (9, 9), "green"))}
+        return Seen(field(unit(name, "B2", **fields)), images).cell("B2", 0.6).tobytes()
+
+    assert token("Wolf", icon="🐺") == token("Wolf") != token("Wolf", icon="🧙") == token("Wolf🧙")
+    assert token("Wolf", portrait="face", icon="🧙") == token("Wolf", portrait="face")
+    assert token("Wolf A") != token("Wolf B")
+
+
 def test_a_portrait_fills_its_token_inside_the_teams_ring():
     battle = field(ALICE | {"portrait": "face"})
     seen = Seen(battle, {"face": png(Image.new("RGB", (90, 160), (10, 200, 90)))})
