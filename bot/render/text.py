@@ -136,6 +136,8 @@ class _Page:
         self.scene, self.window, self.words = scene, window, words_for(scene.lang)
         self.battle, self.board = scene.battle, scene.battle.board
         self.tags, self.units = _tags(self.battle), units_shown(scene, whole(self.board))
+        self.edges = {frozenset((e.a, e.b)): e.kind for e in self.board.layout.edges}
+        """As laid out: to the rules, a secret door is a wall."""
         self.used: dict[str, str] = {}
         by_height = sorted(self.units, key=lambda u: (not u.down, -u.width, u is subject(scene)))
         self.occupants = {c: unit for unit in by_height for c in cells_of(self.battle, unit)}
@@ -212,7 +214,7 @@ class _Page:
         return ""
 
     def _edge(self, a: Cell, b: Cell) -> EdgeKind | None:
-        kind = self.board.edges.get((a, b))
+        kind = self.edges.get(frozenset((a, b)))
         return kind if kind and any(c in self.board and self._known(c) for c in (a, b)) else None
 
     def _key_line(self, unit: Unit) -> str:
