@@ -27,27 +27,41 @@ def check(params: Mapping[str, str]) -> None:
         raise Refusal("not_understood", "param_circle", name=name) from None
 
 
-def expand(text: str, unit: Unit, field_of: Callable[[str], str | None] = folded) -> str:
-    """With each `{name}` replaced by its text. `field_of` knows the fields' other names."""
+def expand(
+    text: str, unit: Unit, field_of: Callable[[str], str | None] = folded, *, strict: bool = True
+) -> str:
+    """With each `{name}` replaced by its text. `field_of` knows the fields' other names.
+
+    A name that the unit lacks is refused if `strict`, and otherwise left as it is.
+    """
     if not REFERENCE.search(text):
         return text
-    known = {folded(name): str(counter.now) for name, counter in unit.counters.items()}
-    known |= {folded(name): value for name, value in unit.params.items()}
+    known = {folded(name): value for name, value in unit.params.items()}
+    known |= {folded(name): str(counter.now) for name, counter in unit.counters.items()}
 
     def value(reference: re.Match[str]) -> str:
         name = reference[1]
         found = known.get(folded(name)) or _figure(unit, field_of(name))
-        if found is None:
-            raise Refusal("cannot", "no_param", unit=unit, name=name[: limits.NAME_LENGTH])
-        return found
+        if found is None and strict:
+            raise unknown(unit, name)
+        return found or reference[0]
 
     for _ in range(_DEPTH):
-        text = REFERENCE.sub(value, text)
+        text, before = REFERENCE.sub(value, text), text
         if len(text) > limits.MESSAGE_LENGTH:
             break
-        if not REFERENCE.search(text):
+        if text == before:
             return text
     raise Refusal("too_big", "params_too_deep")
+
+
+def unknown(unit: Unit, name: str) -> Refusal:
+    return Refusal("cannot", "no_param", unit=unit, name=name[: limits.NAME_LENGTH])
+
+
+def with_name(text: str, unit: Unit) -> str:
+    """`{name}` in a comment is the unit's."""
+    return REFERENCE.sub(lambda found: unit.name if folded(found[1]) == "name" else found[0], text)
 
 
 def sum_for(unit: Unit, text: str) -> Sum:

@@ -21,6 +21,7 @@ from engine.unit import Unit, UnitId
 from engine.views import View, actor_view, concealed, gm_view, player_view, public_view, veiled
 
 _WORDS_CHECKED = 20
+_OF_THE_SHEET = ("cannot_pay", "no_counter", "no_param", "no_palette_line")
 _SECRET_WORDS = ("hidden", "brush_secret_door")
 _PARTS = re.compile(r"[\s:|=]")
 
@@ -172,7 +173,16 @@ def touches_secrets(call: Call) -> bool:
 
 
 def betrays(call: Call, refusal: Refusal) -> bool:
-    """Whether its wording would name a hidden unit."""
+    """Whether its wording would name a hidden unit, or tell of a veiled one's sheet."""
     lists = (fact if isinstance(fact, list | tuple) else [fact] for fact in refusal.facts.values())
-    named = (each for facts in lists for each in facts)
-    return call.open_session is not None and is_secret(call.battle, *named)
+    named = tuple(each for facts in lists for each in facts)
+    if call.open_session is None:
+        return False
+    return is_secret(call.battle, *named) or (
+        refusal.reason in _OF_THE_SHEET and _is_veiled(call.battle, refusal.facts["unit"])
+    )
+
+
+def _is_veiled(battle: Battle, unit: Unit) -> bool:
+    seen = channel_view(battle).by_id.get(unit.id)
+    return seen is not None and seen.veiled

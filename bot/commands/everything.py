@@ -4,5 +4,5 @@
 from bot.commands.gm import correcting, damage, gm_seat, npcs, simulating, timers
 from bot.commands.library import characters, encounters, forgetting
 from bot.commands.look import helping, history, looking, measuring, records, rulebook
-from bot.commands.play import acting, answering, menus, rolling, undo
+from bot.commands.play import acting, answering, counting, menus, palettes, rolling, undo
 from bot.commands.setup import admission, joining, loading, opening, painting, settings

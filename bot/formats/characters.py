@@ -7,8 +7,9 @@ from bot.formats.columns import pool_key
 from bot.formats.fields import measured_in_feet
 from bot.formats.figures import figure, hit_points, leading_figure
 from bot.formats.imported import Note, abridged
+from bot.formats.kept import keep
 from bot.formats.leftovers import Entry, Leftovers
-from bot.formats.problems import each_of, quoted
+from bot.formats.problems import each_of, quoted, within
 from bot.formats.sheet import SHEET, TROOPS, unit_name
 from bot.formats.text import fold
 from bot.formats.typed import speed_in_feet
@@ -41,6 +42,7 @@ _FIGURES = (
 _GROUPS = 5
 """Past this many lines of one kind, a note gives the fields without saying whose they are."""
 _SUFFIX_ROOM = 4
+_KEPT_NAMED = 12
 _UNPRINTABLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x1f\x7f-\x9f\u200b\ud800-\udfff]")
 
 
@@ -74,8 +76,7 @@ class Reading:
         )
 
     def _labels(self, rest: Leftovers) -> list[str]:
-        palette = [self.words("import_note.palette")] if rest.palette.strip() else []
-        labels = [*(entry.label for entry in rest.entries), *palette, *rest.others]
+        labels = [*(entry.label for entry in rest.entries), *rest.others]
         worded = (self.words.entries.get(f"import_note.key.{label}", label) for label in labels)
         return [quoted(label).strip() or "?" for label in worded]
 
@@ -93,7 +94,7 @@ class Reading:
         return name
 
     def character(self, written_name: str, whole_sheet: Leftovers, known: Fields) -> Fields:
-        """A sheet from the labels that mean something here. The rest goes to `leftovers`."""
+        """A sheet from another tool's. What cannot be kept goes to `leftovers`."""
         name = self.name(written_name)
         entries = [entry for entry in whole_sheet.entries if entry.held or entry.label.strip()]
         sheet, found = {"name": name} | known, self._candidates(entries)
@@ -111,8 +112,11 @@ class Reading:
             if len(sources) == 1 and not _is_plainly(key, entry.label) and key != "move":
                 self.guess(name, "read_as", label=quoted(entry.label), key=name_of(key, self.lang))
         rest = tuple(entry for entry in entries if not any(entry is one for one in used))
-        self.leftovers[name] = whole_sheet._replace(entries=rest)
         self.report(sheet)
+        with within(quoted(name)):
+            more, self.leftovers[name] = keep(whole_sheet._replace(entries=rest), used)
+        self.report_kept(name, more)
+        sheet |= more
         return sheet
 
     def _best(self, name: str, candidates: list[Entry]) -> Entry:
@@ -176,6 +180,14 @@ class Reading:
             if key not in sheet and isinstance(full.get(key, ""), int | float | str)
         ]
         self._note_alike("defaults", sheet["name"], defaults)
+
+    def report_kept(self, name: str, more: Fields) -> None:
+        counted = [
+            self.words(f"import_note.kept_{key}", count=len(kept), names=list(kept)[:_KEPT_NAMED])
+            + "…" * (key != "palette" and len(kept) > _KEPT_NAMED)
+            for key, kept in more.items()
+        ]
+        self._note_alike("kept", name, counted)
 
     def _note_alike(self, key: str, name: str, fields: list[str]) -> None:
         """Characters of which the same is to be said share one note."""

@@ -43,6 +43,15 @@ def pool_key(heading: str) -> str | None:
     return None
 
 
+def maximum_of(heading: str) -> str | None:
+    """The folded name of the pool in `Max MP` or `MP最大`."""
+    text = fold(_PUNCTUATION.sub("", narrow(heading[:100])))
+    cuts = reversed(range(1, len(text) if len(text) <= _LONGEST_POOL else 0))
+    pairs = (pair for at in cuts for pair in ((text[:at], text[at:]), (text[at:], text[:at])))
+    pools = [pool for pool, part in pairs if find(part, ("pool_maximum",))]
+    return min(pools, key=len, default=None)
+
+
 def column_of(heading: str, move_fields: Sequence[str]) -> Column:
     plain = narrow(heading[:100]).rstrip(":")
     match = _ANNOTATION.fullmatch(plain)

@@ -7,17 +7,26 @@ from typing import Any, get_args, get_type_hints
 
 import msgspec
 
-from bot.formats import measures, units
+from bot.formats import measures, resources, units
 from bot.formats.problems import flaw, within
 from bot.formats.rulesets import OPTIONS, with_options
 from bot.formats.sheet import SHEET, TROOPS
 from bot.formats.text import fold, narrow
-from bot.formats.typed import FIELDS, LISTS, check_value, is_speed, read_line_sheet, speed_in_feet
+from bot.formats.typed import (
+    FIELDS,
+    LISTS,
+    TABLES,
+    check_value,
+    is_speed,
+    read_line_sheet,
+    speed_in_feet,
+)
 from bot.formats.values import Fields, is_nothing, items_of, number, whole
 from bot.formats.vocabulary import choose, find, name_of
 from bot.words import Lang
 from engine import limits
 from engine.battle import Battle
+from engine.counters import spelling
 from engine.movement.speed import in_cells, lengthened
 from engine.refusal import Refusal
 from engine.rules import Options, Ruleset
@@ -96,6 +105,32 @@ def set_field(unit: Unit, key: str, value_text: str, battle: Battle) -> Unit:
     return changed
 
 
+@_typed()
+def sheet_over(old: Fields, new: Fields) -> Fields:
+    return resources.over(old, new)
+
+
+@_typed()
+def with_more(unit: Unit, field: str, value: object) -> Unit:
+    """With more counters, params or palette lines."""
+    if not value:
+        return unit
+    with within(field):
+        old = {field: msgspec.to_builtins(getattr(unit, field))}
+        merged = resources.over(old, {field: SHEET[field](value)})
+    return unit.changed(**{field: msgspec.convert(merged[field], _TYPES[field])})
+
+
+def with_entry(unit: Unit, field: str, name: str, value: str | None) -> Unit:
+    """With one counter or param made, or with None removed."""
+    if value is not None:
+        return with_more(unit, field, {name: value})
+    entries = getattr(unit, field)
+    if (known := spelling(name, entries)) is None:
+        raise Refusal("cannot", "no_param", unit=unit, name=name[: limits.NAME_LENGTH])
+    return unit.changed(**{field: {key: one for key, one in entries.items() if key != known}})
+
+
 def _speed_in_feet(text: str, options: Options) -> str:
     """A change of 10 feet is one of two cells."""
     if not _CHANGE.fullmatch(narrow(text)):
@@ -111,6 +146,8 @@ def _with_field(unit: Unit, field: str, text: str, battle: Battle) -> Unit:
     moves_others = field in ("at", "riding") and battle.riders(unit)
     if field in _ONLY_AT_FIRST or moves_others or (field == "at" and unit.riding is not None):
         raise flaw("not_settable", key=field)
+    if field in (*TABLES, "palette"):
+        return with_more(unit, field, text)
     if field == "assist":
         return units.assisted(unit, SHEET[field](text), battle.rules)
     if field in ("owner", "riding") and not is_nothing(text):

@@ -121,12 +121,28 @@ def palette(value: object) -> list[str]:
     return lines
 
 
+def over(old: Fields, new: Fields) -> Fields:
+    """A sheet with another's fields. Counters, params and lines are added, and `none` clears."""
+    merged = old | new
+    for key, read in (("counters", counters), ("params", params)):
+        if new.get(key):
+            spelt = {folded(name): name for name in old.get(key, {})}
+            own = {spelt.get(folded(name), name): value for name, value in new[key].items()}
+            merged[key] = read(old.get(key, {}) | own)
+    if new.get("palette"):
+        kept = old.get("palette", [])
+        merged["palette"] = palette([*kept, *(text for text in new["palette"] if text not in kept)])
+    return merged
+
+
 def _ticked_name(value: object) -> str:
     return "hp" if folded(label(value)) == "hp" else counter_name(value)
 
 
 def _ticked_amount(value: object) -> str:
     dice = measures.dice(value)
+    if references.REFERENCE.search(dice):  # A param may be gone by the time that it ticks.
+        raise flaw("not_dice", text=quoted(value))
     return dice if dice.startswith(("+", "-")) else f"+{dice}"
 
 

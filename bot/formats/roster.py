@@ -6,13 +6,16 @@ import re
 from collections.abc import Iterator
 from itertools import islice, takewhile
 
+from bot.formats import resources
 from bot.formats.characters import Reading
-from bot.formats.columns import WEAPON_PARTS, Column, column_of, columns_of
+from bot.formats.columns import WEAPON_PARTS, Column, column_of, columns_of, maximum_of
 from bot.formats.figures import is_armour_class, leading_figure
 from bot.formats.imported import abridged
+from bot.formats.kept import keep
+from bot.formats.leftovers import Entry, Leftovers
 from bot.formats.problems import excess, flaw, gathering, quoted, within
 from bot.formats.sheet import read_named_sheet
-from bot.formats.text import narrow
+from bot.formats.text import fold, narrow
 from bot.formats.typed import LISTS, with_maximums
 from bot.formats.units import filled, unit_from
 from bot.formats.values import Fields, is_nothing, items_of
@@ -78,14 +81,21 @@ def read_roster(text: str, separator: str, header: Row, reading: Reading) -> lis
         reading.note("ignored_lines", lines=skipped)
     columns = _columns(headings, rows, reading)
     sheets, unused = [], _unused(columns, rows, reading)
+    kept: set[str] = set()
+    lost: set[str] = set()
     with gathering() as problems:
         for line, cells in rows:
             with problems.on_line(line):
                 _check_width(cells, len(headings))
                 sheet, spare = _sheet(columns, cells, reading)
-                sheets.append(sheet)
+                entries = _entries(columns, cells)
+                more, rest = keep(Leftovers(entries), [])
+                reading.report_kept(sheet["name"], more)
+                sheets.append(resources.over(more, sheet))
+                kept |= {quoted(entry.label) for entry in entries}
+                lost |= {quoted(entry.label) for entry in rest.entries}
                 unused += [quoted(column.heading) for column in columns if column.key in spare]
-    if unused:
+    if unused := [heading for heading in unused if heading in lost or heading not in kept]:
         reading.note("ignored_columns", columns=abridged(unused))
     return sheets
 
@@ -119,6 +129,23 @@ def _unused(columns: list[Column], rows: list[Row], reading: Reading) -> list[st
         for place, column in enumerate(columns)
         if not column.key and (column.heading or place in written)
     ]
+
+
+def _entries(columns: list[Column], cells: list[str]) -> tuple[Entry, ...]:
+    """The cells that are no field's. `45/60` is a pool, and so is one with a maximum beside it."""
+    pairs = zip(columns, cells, strict=False)
+    spare = [(c.heading, cell) for c, cell in pairs if c.heading and not c.key]
+    spare = [pair for pair in spare if narrow(pair[1]).lower() not in _BLANKS]
+    maximums = {pool: cell for heading, cell in spare if (pool := maximum_of(heading))}
+    entries = []
+    for heading, cell in spare:
+        now, slash, most = narrow(cell).partition("/")
+        if slash and now.strip().isdecimal():
+            entries.append(Entry(heading, most, now, pool=True))
+        else:
+            pool = fold(heading) in maximums or find(heading, ("usual_pool",)) is not None
+            entries.append(Entry(heading, maximums.get(fold(heading), cell), cell, pool=pool))
+    return tuple(entries)
 
 
 def _check_width(cells: list[str], width: int) -> None:

@@ -9,6 +9,7 @@ import msgspec
 
 from bot.language.keywords import keyword
 from bot.language.text import Folded, fold, is_boundary
+from bot.language.ticks import take_ticks
 from bot.language.vocabulary import entries, load, split
 from bot.words import LANGS, words_for
 from engine import limits
@@ -70,6 +71,9 @@ def _miswritten() -> re.Pattern[str]:
 
 def read_effect(text: str) -> Effect:
     """The name is what comes before the first change. With none, that change names it."""
+    text, tick = take_ticks(text, _part())
+    if tick:
+        return msgspec.structs.replace(read_effect(text), tick=tick)
     folded = Folded(text.strip())
     parts = [part for part in _part().finditer(folded.text) if is_boundary(folded.text, part.end())]
     ends = [part.start() for part in parts] + [len(folded.text)]

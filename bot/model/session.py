@@ -62,6 +62,10 @@ class Server(Record, frozen=True, kw_only=True):
     prefix: str | None = None
     lang: Lang | None = None
     move_fields: tuple[str, ...] | None = None
+    dice: str | None = None
+    """A game system's id, `common` or `off`."""
+    channel_dice: dict[str, str] = {}
+    """The same, for each channel that has chosen its own."""
 
 
 class Session(Record, frozen=True, kw_only=True):
@@ -92,6 +96,9 @@ class Session(Record, frozen=True, kw_only=True):
 
     dealt: dict[UnitId, int] = {}
     """Damage by its dealer, for the closing summary."""
+
+    caught: tuple[UnitId, ...] = ()
+    """The units in the last area shown."""
 
     question: Question | None = None
     secret_question: Question | None = None

@@ -15,7 +15,7 @@ from engine.dice.notation import Roll
 from engine.planning import Plan
 from engine.refusal import Refusal
 from engine.rules import Ruleset
-from engine.unit import Unit, UnitId
+from engine.unit import Counter, Unit, UnitId
 from engine.views import View
 
 
@@ -222,3 +222,26 @@ class Roster(Show, frozen=True):
     """Controls to join as a saved character, or to make one."""
 
     names: Sequence[str]
+
+
+class Options(Show, frozen=True):
+    """Menus of labels with their commands. `title` is a locale key."""
+
+    title: str
+    options: Sequence[tuple[str, str]]
+
+
+class Level(Show, frozen=True):
+    """A counter's value and maximum."""
+
+    counter: Counter
+
+
+class Counters(Show, frozen=True):
+    unit: Unit
+
+
+class PaletteForm(Show, frozen=True):
+    """A form for more palette lines, which follow `command`."""
+
+    command: str

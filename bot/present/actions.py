@@ -123,6 +123,8 @@ def worded_effect(effect: Effect, words: Words) -> str:
     parts += [words(f"status.{status}") for status in effect.statuses]
     if effect.strength:
         parts.append(words("effect.strength", value=f"{effect.strength:+}"))
+    for name, amount in effect.tick.items():
+        parts.append(words("effect.tick", name="HP" if name == "hp" else name, amount=amount))
     if effect.turns:
         parts.append(words("effect.turns", turns=effect.turns))
     return words("effect.detailed", name=effect.name, parts=parts) if parts else effect.name

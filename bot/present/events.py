@@ -41,6 +41,8 @@ class Narrator:
             return ""
         if isinstance(event, kinds.Struck):
             return self._struck(event)
+        if isinstance(event, kinds.Counted):
+            return self._counted(event)
         facts = asdict(event)
         for field in ("unit", "target", "source"):
             facts[field] = self.units.get(facts.get(field, 0))
@@ -76,6 +78,12 @@ class Narrator:
             case kinds.CutShort():
                 return name, {"at": self.units[event.unit].at}
         return name, {}
+
+    def _counted(self, event: kinds.Counted) -> str:
+        seen = veiled(self.battle).by_id.get(event.unit)
+        kept_back = not event.secret and seen is not None and seen.veiled
+        key = "CountedVeiled" if kept_back else "CountedRolled" if event.dice else "Counted"
+        return self.words(f"event.{key}", **asdict(event) | {"unit": self.units[event.unit]})
 
     def _hp(self, event: kinds.Damaged | kinds.Healed) -> dict[str, object]:
         unit = self.units[event.unit].changed(hp=event.hp)

@@ -70,6 +70,7 @@ def _unit_report(view: View, unit: Unit) -> dict[str, Any]:
         "move": None if unit.veiled else speed(view, unit),
         "initiative": unit.initiative,
         "height": round(view.rules.altitudes[unit.altitude] / _METRES_A_FOOT),
+        "counters": None if unit.veiled else {name: c.now for name, c in unit.counters.items()},
         "effects": [effect.name for effect in unit.effects],
         "team": unit.team,
         "player": unit.player,

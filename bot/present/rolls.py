@@ -1,17 +1,23 @@
 """A roll's result in the table's language. The dice write it as BCDice does, in Japanese."""
 
 import re
+from functools import cache
 
 from bot.words import Words, words_for
 from engine.dice.choice import Choice
 from engine.dice.notation import Roll
 
-_TERMS = ("successes", "success", "failure", "highest_and_total")
-"""Each before any that it begins with."""
+
+@cache
+def _terms() -> tuple[re.Pattern[str], dict[str, str]]:
+    """BCDice's wording, the longest first, with the locale key of each."""
+    entries = words_for("ja").entries
+    keys = {text: key for key, text in entries.items() if key.startswith("verdict.")}
+    return re.compile("|".join(map(re.escape, sorted(keys, key=len, reverse=True)))), keys
 
 
 def worded_result(roll: Roll, result: str, words: Words) -> str:
     if isinstance(roll.command, Choice):
         return result  # Its items are the user's own words.
-    own = {words_for("ja")(f"verdict.{term}"): words(f"verdict.{term}") for term in _TERMS}
-    return re.sub("|".join(map(re.escape, own)), lambda found: own[found[0]], result)
+    pattern, keys = _terms()
+    return pattern.sub(lambda found: words(keys[found[0]]), result)

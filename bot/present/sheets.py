@@ -11,7 +11,16 @@ from bot.model.session import Request, Session
 from bot.present import controls
 from bot.present.controls import button
 from bot.present.page import Page, lines_of, put
-from bot.present.units import conditions_of, hp_of, sheet_lines, stat_lines, team_name, unit_line
+from bot.present.units import (
+    conditions_of,
+    counters_of,
+    hp_of,
+    level_of,
+    sheet_lines,
+    stat_lines,
+    team_name,
+    unit_line,
+)
 from bot.words import Words
 from engine.systems.registry import system_of
 from engine.views import public_view
@@ -19,9 +28,10 @@ from engine.views import public_view
 _SHOWN = frozenset({
     "name", "at", "facing", "team", "player", "portrait", "hp", "current_hp", "extra_hp",
     "statuses", "effects", "resist", "move", "hit", "defence", "armour", "level", "weapons",
-    "skills", "attack", "air_attack", "min_range", "max_range",
+    "skills", "attack", "air_attack", "min_range", "max_range", "counters", "params", "palette",
 })  # fmt: skip
 """The fields that a request words in their own way. Any other is listed by its name."""
+_OPTIONS = 100
 
 
 @put.register
@@ -42,6 +52,35 @@ def _conditions(part: shows.Conditions, page: Page) -> str:
 @put.register
 def _sheet(part: shows.Sheet, page: Page) -> str:
     return lines_of(*sheet_lines(page.view.by_id[part.unit], page.view, page.words))
+
+
+@put.register
+def _level(part: shows.Level, page: Page) -> str:
+    return level_of(part.counter)
+
+
+@put.register
+def _counters(part: shows.Counters, page: Page) -> str:
+    return page.words("list.gap").join(counters_of(part.unit)) or "-"
+
+
+@put.register
+def _options(part: shows.Options, page: Page) -> str:
+    buttons = [button(label, command) for label, command in part.options]
+    for first in range(0, min(len(buttons), _OPTIONS), controls.MENU_OPTIONS):
+        page.controls += controls.menu(page.words(part.title), buttons[first:])
+    if page.open_session is None:
+        page.stamp = ""
+    return ""
+
+
+@put.register
+def _palette_form(part: shows.PaletteForm, page: Page) -> str:
+    lines = Field(key="lines", label=page.words("sheet.form_lines"), required=True, long=True)
+    page.controls.append(
+        Form(label=page.words("sheet.form"), command=part.command, fields=(lines,))
+    )
+    return ""
 
 
 @put.register
@@ -68,7 +107,9 @@ def _figures(session: Session, request: Request) -> list[str]:
         return []
     unit, words = request.unit, session.words
     alone = public_view(session.battle).changed(units=(unit,))
-    state = words("list.gap").join([hp_of(unit, alone, words), *conditions_of(unit, alone, words)])
+    state = words("list.gap").join(
+        [hp_of(unit, alone, words), *counters_of(unit), *conditions_of(unit, alone, words)]
+    )
     rest = [
         f"{name_of(key, words.lang)}={worded_value(value, words)}"
         for key, value in sheet_of(alone, unit).items()
@@ -83,7 +124,7 @@ def _character(part: shows.Character, page: Page) -> str:
     alone, words = part.alone, page.words
     (unit,), rules = alone.units, alone.rules
     notes = [*unit.nicknames, *([words("char.has_portrait")] if unit.portrait else [])]
-    pools = [hp_of(unit, alone, words)]
+    pools = [hp_of(unit, alone, words), *counters_of(unit)]
     if system_of(rules).turns.counts_ap:
         pools.append(f"{words('stat.ap')} {unit.ap}")
     title = words("list.gap").join(filter(None, [unit.name, *pools, words.show(notes)]))

@@ -9,10 +9,13 @@ from engine.movement.speed import speed
 from engine.systems.protocol.economy import rolls_of
 from engine.systems.registry import system_of
 from engine.turns.order import next_up
-from engine.unit import Unit, Weapon
+from engine.unit import Counter, Unit, Weapon
 from engine.views import View
 
 _WAITING_LISTED = 12
+_COUNTERS_LISTED = 4
+"""In a line among others. A unit's own sheet has them all."""
+_PARAMS_LENGTH = 600
 
 
 def hp_of(unit: Unit, view: View, words: Words) -> str:
@@ -21,6 +24,14 @@ def hp_of(unit: Unit, view: View, words: Words) -> str:
     kind = "troops" if view.rules.counts_troops else "hp"
     text = words(f"unit.{kind}", hp=unit.hp, most=unit.stat("max_hp"))
     return f"{text}+{unit.extra_hp}" if unit.extra_hp else text
+
+
+def level_of(counter: Counter) -> str:
+    return str(counter.now) if counter.most is None else f"{counter.now}/{counter.most}"
+
+
+def counters_of(unit: Unit) -> list[str]:
+    return [] if unit.veiled else [f"{name} {level_of(c)}" for name, c in unit.counters.items()]
 
 
 def budget_of(unit: Unit, view: View, words: Words) -> str:
@@ -44,9 +55,12 @@ def conditions_of(unit: Unit, view: View, words: Words) -> list[str]:
     return notes + [words(f"unit.{mark}", value=value) for mark, value in marks.items() if value]
 
 
-def unit_line(unit: Unit, view: View, words: Words, *, budget: bool = False) -> str:
+def unit_line(
+    unit: Unit, view: View, words: Words, *, budget: bool = False, whole: bool = False
+) -> str:
     place = words("unit.facing", at=unit.at, facing=unit.facing) if view.options.facing else unit.at
-    parts = [hp_of(unit, view, words), budget_of(unit, view, words) if budget else "", str(place)]
+    pools = [hp_of(unit, view, words), *counters_of(unit)[: None if whole else _COUNTERS_LISTED]]
+    parts = [*pools, budget_of(unit, view, words) if budget else "", str(place)]
     return words("list.gap").join(filter(None, [*parts, *conditions_of(unit, view, words)]))
 
 
@@ -95,7 +109,7 @@ def team_name(team: str | None, words: Words) -> str:
 
 def sheet_lines(unit: Unit, view: View, words: Words) -> list[str]:
     lines = [words("unit.sheet", unit=unit, team=team_name(unit.team, words))]
-    lines.append(unit_line(unit, view, words, budget=True))
+    lines.append(unit_line(unit, view, words, budget=True, whole=True))
     return lines if unit.veiled else [*lines, *stat_lines(unit, view, words)]
 
 
@@ -109,7 +123,14 @@ def stat_lines(unit: Unit, view: View, words: Words) -> list[str]:
     lines += [_weapon_line(weapon, view, words) for weapon in unit.weapons]
     for skill in unit.skills:
         lines.append(words(f"unit.skill.{skill.kind}", name=skill.name, percent=skill.percent))
-    return lines
+    return [*lines, *_sheet_lines(unit, words)]
+
+
+def _sheet_lines(unit: Unit, words: Words) -> list[str]:
+    named = words("list.gap").join(f"{name}={value}" for name, value in unit.params.items())
+    lines = [named if len(named) <= _PARAMS_LENGTH else named[:_PARAMS_LENGTH] + "…"]
+    lines.append(words("sheet.palette_size", count=len(unit.palette)) if unit.palette else "")
+    return list(filter(None, lines))
 
 
 def _weapon_line(weapon: Weapon, view: View, words: Words) -> str:

@@ -7,7 +7,7 @@ from bot.access import stamps
 from bot.access.authority import check_gm, own_turn, question_for
 from bot.access.secrecy import betrays, touches_secrets
 from bot.commands.gm.timers import tick
-from bot.commands.play.rolling import roll_text
+from bot.commands.play import counting
 from bot.commands.registry import Command, after_prefix, find_command, near_commands
 from bot.language.accounting import is_filler
 from bot.language.reader import read
@@ -16,11 +16,12 @@ from bot.language.strangers import may_be_foreign
 from bot.model.call import CLOCK, Call
 from bot.model.messages import Message
 from bot.model.outcome import SILENCE, Outcome, refused
-from bot.model.session import Session
+from bot.model.session import Server, Session
 from bot.referee import replacing
 from bot.referee.declaring import Heard, declare
+from bot.referee.dice_systems import COMMON, OFF, setting_in
 from bot.referee.offering import lapsing
-from bot.table.listening import is_dice, is_listened_to, overhear
+from bot.table.listening import is_bare_change, is_bare_dice, is_listened_to, overhear, roll_bare
 from bot.table.requests import awaits_leave_from, minding_requests
 from engine.refusal import Refusal
 from engine.views import public_view
@@ -34,12 +35,14 @@ _SLIPS = ("not_understood", "not_now")
 """An answer that is refused for these leaves an offer standing."""
 
 
-def concerns(message: Message, session: Session | None, prefix: str) -> bool:
+def concerns(message: Message, session: Session | None, prefix: str, server: Server) -> bool:
     """Whether a message could be for the bot at all."""
     if message.addressed or after_prefix(message.text, prefix) is not None:
         return True
+    if is_bare_dice(message.text, session, setting_in(server, message.channel)):
+        return True
     return session is not None and (
-        is_dice(message.text, session)
+        is_bare_change(message.text, session)
         or is_listened_to(session, message.user)
         or awaits_leave_from(session, message.user)
     )
@@ -107,8 +110,12 @@ async def _run(call: Call, command: Command) -> Outcome:
 async def _unlisted(call: Call, command: Command | None) -> Outcome:
     """A line that is no command's name and arguments: dice, a sentence, or another bot's word."""
     session, line = call.open_session, call.line
-    if command is None and is_dice(line, session):
-        return roll_text(call, line)
+    setting = setting_in(call.server, call.message.channel)
+    setting = COMMON if setting == OFF and call.message.addressed else setting
+    if command is None and is_bare_dice(line, session, setting):
+        return await roll_bare(call, line)
+    if command is None and is_bare_change(line, session):
+        return counting.overheard(call, line)
     if session and (heard := await _as_declaration(call, command)):
         return await declare(call, line, heard=heard)
     if command and (session or call.line[: -len(call.args)][-1:].isspace()):

@@ -1,13 +1,15 @@
-"""Text with no prefix. It is read only from the player whose turn or answer is awaited."""
+"""Text with no prefix: anyone's dice and counters, and the words of whoever is awaited."""
 
+import re
 from dataclasses import replace as changed
 
 from bot.access.authority import defender, own_turn, question_for
-from bot.access.secrecy import is_secret
+from bot.access.secrecy import channel_view, is_secret
 from bot.access.stamps import check_turn
-from bot.commands.play.rolling import roll_text
+from bot.commands.play import counting
+from bot.commands.play.rolling import is_dice, roll_text
 from bot.commands.registry import COMMANDS
-from bot.language.places import read_cell
+from bot.language.changes import is_change
 from bot.language.reader import read, read_answer
 from bot.language.reading import Chatter
 from bot.model.call import Call
@@ -15,20 +17,36 @@ from bot.model.messages import UserId
 from bot.model.outcome import SILENCE, Outcome
 from bot.model.session import Session
 from bot.referee.declaring import act_on, spoken_for
-from engine.dice.notation import is_bare_roll
+from bot.referee.dice_systems import OFF, setting_in
+from engine.dice.games.registry import SYSTEMS
+from engine.dice.lexer import spelt_plainly
 from engine.dice.spacing import split_comment
 from engine.refusal import Refusal
 from engine.views import actor_view
 
 _SPEECH_MARKS = frozenset('「『"“')
+_PERCENTILE = re.compile(r"1?D100(?:[<>=].+)?")
 
 
-def is_dice(text: str, session: Session | None) -> bool:
-    """On a map tall enough, D66 is a cell."""
-    if not is_bare_roll(text):
+def is_bare_dice(text: str, session: Session | None, setting: str) -> bool:
+    return setting != OFF and is_dice(text, session, SYSTEMS.get(setting))
+
+
+def is_bare_change(text: str, session: Session | None) -> bool:
+    """Only the counters that the channel may know of make a mistyped change more than talk."""
+    if session is None or text.lstrip()[:1] not in (":", "："):
         return False
-    cell = read_cell(split_comment(text)[0])
-    return not (session and cell and cell in session.battle.board)
+    units = (unit for unit in channel_view(session.battle).units if not unit.veiled)
+    return is_change(text, {name for unit in units for name in unit.counters})
+
+
+async def roll_bare(call: Call, text: str) -> Outcome:
+    """A defender's own 1D100 is their defence roll, whatever they compare it with."""
+    session = call.open_session
+    percentile = _PERCENTILE.fullmatch(spelt_plainly(split_comment(text)[0]))
+    if percentile and session and not session.paused and defender(session) == call.user:
+        return await COMMANDS["defend"].handler(changed(call, line="", args=""))
+    return roll_text(call, text)
 
 
 def is_listened_to(session: Session, user: UserId) -> bool:
@@ -41,10 +59,13 @@ def is_listened_to(session: Session, user: UserId) -> bool:
 
 async def overhear(call: Call) -> Outcome:
     session, text = call.open_session, call.message.text
+    setting = setting_in(call.server, call.message.channel)
+    if is_bare_dice(text, session, setting) or _is_short_defence(call, setting):
+        return await roll_bare(call, text)
     if session is None or not text.strip():
         return SILENCE
-    if is_dice(text, session):
-        return roll_text(call, text)
+    if is_bare_change(text, session):
+        return counting.overheard(call, text)
     if not is_listened_to(session, call.user):
         return SILENCE
     if name := _answer(session, call.user, heard := read_answer(text)):
@@ -62,6 +83,13 @@ async def overhear(call: Call) -> Outcome:
         return SILENCE.but(session=session, speech=text) if spoke else SILENCE
     check_turn(call)
     return await act_on(call, actor, reading)
+
+
+def _is_short_defence(call: Call, setting: str) -> bool:
+    """`d100` alone is a cell to anyone else."""
+    session, word = call.open_session, spelt_plainly(split_comment(call.message.text)[0])
+    waits = session is not None and not session.paused and defender(session) == call.user
+    return waits and setting != OFF and word == "D100"
 
 
 def _answer(session: Session, user: UserId, heard: str | int | None) -> str | None:

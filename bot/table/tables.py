@@ -17,7 +17,7 @@ from bot.commands.completion import complete
 from bot.host.config import Throttle
 from bot.model.call import CLOCK
 from bot.model.messages import IGNORED, Message, Post, Progress, Reply
-from bot.model.session import Session
+from bot.model.session import Server, Session
 from bot.model.store import Asked
 from bot.render.picture import Picture
 from bot.render.text import text_board
@@ -43,7 +43,7 @@ from engine.refusal import Refusal
 
 log = logging.getLogger(__name__)
 
-Concerns = Callable[[Message, Session | None, str], bool]
+Concerns = Callable[[Message, Session | None, str, Server], bool]
 Owns = Callable[[str], bool]
 """Whether a server is on one of this process's shards."""
 Muted = Callable[[str, str], bool]
@@ -136,7 +136,7 @@ class Tables:
                 arrived, server = await self._memory.recall(message)
                 call = self._clerk.call(message, arrived, arrived, server)
                 words = call.words
-                if not self._admits(message, call.open_session, call.typed_prefix, call.asked):
+                if not self._admits(message, call.open_session, server, call.asked):
                     return IGNORED
                 async with self._queues.turn(place_of(message)) as waited:
                     result = await self._clerk.carry_out(message, arrived if waited else None)
@@ -150,9 +150,9 @@ class Tables:
             return excuse(error, words, message.channel)
 
     def _admits(
-        self, message: Message, session: Session | None, prefix: str, asked: Asked | None = None
+        self, message: Message, session: Session | None, server: Server, asked: Asked | None = None
     ) -> bool:
-        if not (asked or self._could_concern(message, session, prefix)):
+        if not (asked or self._could_concern(message, session, server)):
             return False
         if message.user != CLOCK:
             verdict = self._allowances.spend(message.user, self._clerk.clock())
@@ -166,13 +166,13 @@ class Tables:
     async def concerns(self, message: Message) -> bool:
         """Whether it could be for the bot at all."""
         channel, server = await self._memory.recall(message)
-        prefix = server.prefix or self._clerk.prefix
         asked = message.user in channel.asked
-        return asked or self._could_concern(message, channel.open_session, prefix)
+        return asked or self._could_concern(message, channel.open_session, server)
 
-    def _could_concern(self, message: Message, session: Session | None, prefix: str) -> bool:
+    def _could_concern(self, message: Message, session: Session | None, server: Server) -> bool:
         opening = replace(message, text=message.text[: limits.MESSAGE_LENGTH])
-        return self._concerns is None or self._concerns(opening, session, prefix)
+        prefix = server.prefix or self._clerk.prefix
+        return self._concerns is None or self._concerns(opening, session, prefix, server)
 
     def throttles(self, user: str) -> bool:
         """Whether the user's next command would be skipped."""
@@ -180,8 +180,7 @@ class Tables:
 
     def _turn_away(self, message: Message) -> Reply:
         server = self._memory.servers.get(message.server)
-        prefix = (server and server.prefix) or self._clerk.prefix
-        if self._admits(message, None, prefix):
+        if self._admits(message, None, server or Server()):
             raise Refusal("not_now", "shutting_down")
         return IGNORED
 

@@ -12,6 +12,7 @@ from engine.systems.registry import system_of
 from engine.turns import effects
 from engine.turns.initiative import moved_behind, ranked
 from engine.turns.resuming import take_up
+from engine.turns.ticks import take_ticks
 from engine.unit import Unit, UnitId
 
 
@@ -133,12 +134,17 @@ def _begin(play: Play, unit: UnitId) -> None:
     turn = next((turn for turn in battle.delayed if turn.unit == unit), None)
     play.change(delayed=tuple(other for other in battle.delayed if other is not turn))
     if not takes_turns(battle, play[unit]):
+        take_ticks(play, unit)
         effects.tick(play, unit)
         return
     if turn is None:
         rested, turn = fresh_turn(battle, play[unit])
         play.battle = play.battle.with_units(rested)
         system_of(battle.rules).turns.begin_turn(play, rested)
+        take_ticks(play, unit)
+        if play[unit].down and any(effect.tick for effect in rested.effects):
+            effects.tick(play, unit)
+            return
     play.change(turns=(*play.battle.turns, turn))
     play.emit(TurnBegan(unit))
 

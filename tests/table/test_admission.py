@@ -15,7 +15,7 @@ async def test_a_flood_is_warned_once_and_slows_nobody_else():
 
 
 async def test_chatter_reaches_no_command_and_costs_no_allowance():
-    def concerns(message, session, prefix):
+    def concerns(message, session, prefix, server):
         return message.text == "roll"
 
     async with Tally(throttle=Throttle(burst=1), concerns=concerns) as tally:

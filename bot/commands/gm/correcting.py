@@ -6,13 +6,16 @@ from bot.access.authority import display_names, leading_unit, named_unit, named_
 from bot.access.secrecy import is_secret
 from bot.commands import completion
 from bot.commands.completion import UNIT
+from bot.commands.gm.targets import TARGETS
+from bot.commands.play.counting import check_weapons, tell_entry
 from bot.commands.registry import Param, command
 from bot.formats import fields
 from bot.formats.sheet import team
 from bot.formats.text import narrow
 from bot.formats.topics import worded_value
 from bot.formats.vocabulary import name_of
-from bot.language.accounting import misused, nothing_more, unused
+from bot.language.accounting import is_filler, misused, nothing_more, unused
+from bot.language.changes import Change
 from bot.language.keywords import keyword, take_keywords, without_particles, word_and_value
 from bot.language.names import is_reserved
 from bot.language.places import read_cell
@@ -21,45 +24,96 @@ from bot.model import shows
 from bot.model.call import Call
 from bot.model.outcome import Note, Outcome, Part
 from bot.referee.change import Stage
+from bot.referee.counting import count
+from bot.referee.groups import acting_last, leading_units
 from bot.referee.sides import keep_side
-from engine import corrections
+from engine import corrections, counters
 from engine.refusal import Refusal
 from engine.unit import Unit
 from engine.views import public_view
 
-_FIELD_NAMES = completion.offering(lambda call: fields.field_names(call.words.lang))
 _ALLIED = 20
-_BANDED = ("hp", "max_hp", "extra_hp", "current_hp", "troops")
+_BANDED = ("hp", "max_hp", "extra_hp", "current_hp", "troops", "counters", "params", "palette")
 _LINKS = ("riding", "owner")
 _COMPOUND = re.compile(r"([^\s=]+?) ?([+-])= ?(.+)")
 _JOINED = re.compile(r"^(?:[,、と&\s]|(?:and|with)\s)+")
+_POOL = re.compile(r"[0-9]+ ?/ ?(?:[0-9]+|-)")
+_WHOLE = re.compile(r"[+-]?[0-9]{1,9}")
 _SIGNED = re.compile(r"[+-][0-9.]+")
 
 
-@command("set", "gm", UNIT, Param("field", complete=_FIELD_NAMES), Param("value"))
+def _settable(call: Call) -> list[str]:
+    try:
+        units = leading_units(call)[0] if call.is_gm else []
+    except Refusal:
+        units = []
+    return [
+        *(name for unit in units for name in unit.counters),
+        *fields.field_names(call.words.lang),
+    ]
+
+
+_FIELD_NAMES = completion.offering(_settable)
+
+
+@command("set", "gm", TARGETS, Param("field", complete=_FIELD_NAMES), Param("value"))
 async def set_field(call: Call) -> Outcome:
-    unit, rest = leading_unit(call)
-    word, value = _field_and_value(call, rest)
-    key, stage = fields.field_key(word), Stage.of(call)
+    units, rest = leading_units(call)
+    (word, value), stage = _field_and_value(call, rest), Stage.of(call)
+    if any(counters.spelling(word, unit.counters) for unit in units):
+        _set_counter(stage, units, word, value)
+    elif not fields.is_field_name(word) and all(counters.spelling(word, u.params) for u in units):
+        for unit in units:
+            _set_param(stage, unit, word, value)
+    else:
+        for unit in acting_last(call, units):
+            _set(stage, stage.play[unit.id], word, value)
+    return stage.close()
+
+
+def _set_counter(stage: Stage, units: list[Unit], name: str, value: str) -> None:
+    """`-3` changes it, `7` sets it, and `7/12` gives it a new maximum too."""
+    amount = narrow(value)
+    if not _POOL.fullmatch(amount):
+        count(stage, units, Change(name, amount.lstrip("="), not amount.startswith(("+", "-"))))
+        return
+    for unit in units:
+        after = fields.with_entry(unit, "counters", name, amount)
+        stage.play.battle = stage.play.battle.with_units(after)
+        tell_entry(stage, after, "counters", name)
+
+
+def _set_param(stage: Stage, unit: Unit, name: str, value: str) -> None:
+    old, value = unit.params[counters.spelling(name, unit.params) or name], narrow(value)
+    if value.startswith(("+", "-")):
+        figures = _WHOLE.fullmatch(old) and _WHOLE.fullmatch(value)
+        value = str(int(old) + int(value)) if figures else old + value
+    after = fields.with_entry(unit, "params", name, value.removeprefix("="))
+    check_weapons(stage.call, unit, after)
+    stage.play.battle = stage.play.battle.with_units(after)
+    tell_entry(stage, after, "params", name)
+
+
+def _set(stage: Stage, unit: Unit, word: str, value: str) -> None:
+    call, key, battle = stage.call, fields.field_key(word), stage.play.battle
     if key == "player":
         after = unit.changed(player=None if keyword(value, "none") else named_user(call, value))
     else:
         # A hidden unit gives way to a visible one's new name, place or size.
-        whole = key in _LINKS or is_secret(call.battle, unit)
-        known = call.battle if whole else public_view(call.battle)
+        whole = key in _LINKS or is_secret(battle, unit)
+        known = battle if whole else public_view(battle)
         after = fields.set_field(unit, word, value, known)
     if after.name != unit.name and is_reserved(after.name):
         raise Refusal("not_understood", "reserved_name", name=after.name)
     facts = {"unit": unit, "field": name_of(key, call.words.lang)}
     told = Note("correct.set", value=_new_value(stage, after, key) or value, **facts)
-    other = call.battle.by_id.get(fields.field_value(after, key)) if key in _LINKS else None
+    other = battle.by_id.get(fields.field_value(after, key)) if key in _LINKS else None
     about = (unit, other) if other else (unit,)
     stage.tell(told, *about, figures=key in _BANDED, cover=Note("correct.set_unseen", **facts))
     corrections.amend(stage.play, after)
-    keep_side(stage.play, call.battle)
+    keep_side(stage.play, battle)
     if key == "initiative":
         stage.tell_order(unit)
-    return stage.close()
 
 
 def _field_and_value(call: Call, text: str) -> tuple[str, str]:
@@ -101,35 +155,42 @@ async def place(call: Call) -> Outcome:
     return stage.close()
 
 
-@command("remove", "gm", UNIT)
+@command("remove", "gm", TARGETS)
 async def remove(call: Call) -> Outcome:
-    unit, stage = _given_unit(call), Stage.of(call)
-    stage.tell(Note("correct.removed", unit=unit), unit)
-    corrections.remove(stage.play, unit.id)
+    stage = Stage.of(call)
+    for unit in _given_units(call, fallen=True):
+        stage.tell(Note("correct.removed", unit=unit), unit)
+        corrections.remove(stage.play, unit.id)
     return stage.close()
 
 
-@command("hide", "gm", UNIT)
+@command("hide", "gm", TARGETS)
 async def hide(call: Call) -> Outcome:
-    unit, stage = _given_unit(call), Stage.of(call)
-    stage.tell(Note("correct.hidden", unit=unit), unit)
-    corrections.hide(stage.play, unit.id)
+    stage = Stage.of(call)
+    for unit in _given_units(call):
+        stage.tell(Note("correct.hidden", unit=unit), unit)
+        corrections.hide(stage.play, unit.id)
     return stage.close()
 
 
-@command("reveal", "gm", UNIT)
+@command("reveal", "gm", TARGETS)
 async def reveal(call: Call) -> Outcome:
-    unit, stage = _given_unit(call), Stage.of(call)
-    if not is_secret(call.battle, unit):
-        raise Refusal("not_now", "not_hidden", unit=unit)
-    stage.play.reveal(unit.id)
+    units, stage = _given_units(call), Stage.of(call)
+    if not is_secret(call.battle, *units):
+        raise Refusal("not_now", "not_hidden", unit=units[0])
+    for unit in units:
+        stage.play.reveal(unit.id)
     return stage.close()
 
 
-def _given_unit(call: Call) -> Unit:
+def _given_units(call: Call, *, fallen: bool = False) -> list[Unit]:
     if not call.args:
         raise Refusal("not_understood", "name_a_unit")
-    return named_unit(call, call.args)
+    units, rest = leading_units(call, fallen=fallen)
+    if len(units) == 1 and not is_filler(rest):
+        return [named_unit(call, call.args)]
+    nothing_more(rest)
+    return acting_last(call, units)
 
 
 @command("swap", "gm", UNIT, Param("other", complete=completion.units))

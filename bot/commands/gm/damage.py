@@ -1,8 +1,9 @@
 """Damage and effects that the GM deals by decree."""
 
-from bot.access.authority import leading_unit
-from bot.access.secrecy import is_secret
-from bot.commands.completion import UNIT
+import re
+
+from bot.access.secrecy import channel_view, is_secret
+from bot.commands.gm.targets import TARGETS
 from bot.commands.registry import Param, command
 from bot.formats.vocabulary import find
 from bot.language.accounting import unused
@@ -12,8 +13,10 @@ from bot.language.text import fold
 from bot.model import shows
 from bot.model.call import Call
 from bot.model.outcome import Note, Outcome
+from bot.referee.bearers import field_of, speakers_units
 from bot.referee.change import Stage
-from engine import corrections
+from bot.referee.groups import leading_units
+from engine import corrections, counters, params
 from engine.combat import harm
 from engine.dice.sums import parse_sum
 from engine.refusal import Refusal
@@ -22,23 +25,27 @@ from engine.turns import effects
 from engine.unit import Effect, Stat, Status, Unit
 
 _ARMOUR: tuple[Stat, ...] = ("armour", "blessing")
+_ON = re.compile(r"^に(?=[^ぁ-ゖ])")
 
 
-@command("damage", "gm", UNIT, Param("amount"))
+@command("damage", "gm", TARGETS, Param("amount"))
 async def damage(call: Call) -> Outcome:
     """The figure is final, unless `armour` is added. A negative one heals."""
-    unit, rest = leading_unit(call)
+    units, rest = leading_units(call)
     flags, amount = take_keywords(rest, "armour")
     amount = without_particles(amount)
     if not amount:
         raise Refusal("not_understood", "damage_how", prefix=call.prefix)
-    rolled = parse_sum(amount).roll(call.dice, secret=is_secret(call.battle, unit))
-    stage = Stage.of(call)
-    if rolled.value < 0:
-        if flags:
-            raise unused(" ".join(word for word in rest.split() if keyword(word, "armour")))
-        harm.heal(stage.play, unit.id, -rolled.value)
-    else:
+    if params.REFERENCE.search(amount):
+        amount = params.expand(amount, _dealer(call), field_of)
+    secret = all(is_secret(call.battle, unit) for unit in units)
+    rolled, stage = parse_sum(amount).roll(call.dice, secret=secret), Stage.of(call)
+    if rolled.value < 0 and flags:
+        raise unused(" ".join(word for word in rest.split() if keyword(word, "armour")))
+    for unit in units:
+        if rolled.value < 0:
+            harm.heal(stage.play, unit.id, -rolled.value)
+            continue
         terms = tuple(
             Term(name=s, value=-unit.stat(s)) for s in _ARMOUR if flags and unit.stat(s) > 0
         )
@@ -47,21 +54,36 @@ async def damage(call: Call) -> Outcome:
     return stage.close()
 
 
-@command("effect", "gm", UNIT, Param("effect"))
+def _dealer(call: Call) -> Unit:
+    """The working is told openly, so it names only figures that the channel may see."""
+    units = speakers_units(call)
+    seen = channel_view(call.battle).by_id.get(units[0].id)
+    if len(units) > 1 or seen is None or seen.veiled:
+        raise Refusal("cannot", "no_open_sheet")
+    return units[0]
+
+
+@command("effect", "gm", TARGETS, Param("effect"))
 async def effect(call: Call) -> Outcome:
     """`effect UNIT remove NAME` lifts an effect or a status, and with no name all of them."""
-    unit, rest = leading_unit(call)
+    units, rest = leading_units(call)
     name, stage = _to_lift(rest), Stage.of(call)
+    bearers = [unit for unit in units if name is not None and any(_named(unit, name))]
     # The keyword may instead be part of a new effect, as in `off balance` or `clear mind hit+5`.
-    if name is not None and (any(_named(unit, name)) or not _has_substance(rest)):
-        _lift(stage, unit, name)
+    if name is not None and (bearers or not _has_substance(rest)):
+        for unit in bearers or units:
+            _lift(stage, stage.play[unit.id], name)
     else:
-        _give(stage, unit, read_effect(rest))
+        given = read_effect(_ON.sub("", rest))
+        for unit in units:
+            _give(stage, stage.play[unit.id], given)
     return stage.close()
 
 
 def _give(stage: Stage, unit: Unit, given: Effect) -> None:
     """A bare status becomes the unit's own, so that standing up ends `prone`."""
+    for name in given.tick.keys() - {"hp"}:
+        counters.name_on(unit, name)
     status = _status(given.name, given.statuses)
     if status is None or given != Effect(name=given.name, statuses=(status,)):
         effects.give(stage.play, unit.id, given)

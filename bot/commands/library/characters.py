@@ -8,7 +8,7 @@ import msgspec
 
 from bot.commands import completion
 from bot.commands.registry import Param, command
-from bot.formats import catalog, shipped
+from bot.formats import catalog, fields, shipped
 from bot.formats.exporting import sheet_of
 from bot.formats.pictures import is_picture, portrait
 from bot.formats.sheet import unit_name
@@ -105,7 +105,7 @@ async def _write(call: Call, given: Fields, note: str, old: Fields | None = None
     if "template" in given:
         template = required_template(given["template"], rules_here(call), call.words.lang)
         base |= template | {"name": base.get("name", template["name"])}
-    sheet = _portable(base | given)
+    sheet = _portable(fields.sheet_over(base, given))
     if "name" not in sheet:
         raise Refusal("not_understood", "char_needs_name", prefix=call.prefix)
     sheet["name"] = unit_name(sheet["name"])

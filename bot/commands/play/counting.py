@@ -1,0 +1,148 @@
+"""A unit's counters and params, for its player and the GM."""
+
+import re
+
+from bot.commands import completion
+from bot.commands.completion import ANY_UNIT
+from bot.commands.registry import Param, command
+from bot.formats import fields
+from bot.language.accounting import misused
+from bot.language.changes import is_change
+from bot.language.keywords import keyword, word_and_value
+from bot.language.quoting import quoted, unquoted, words_of
+from bot.model import shows
+from bot.model.call import Call
+from bot.model.outcome import Note, Outcome, said
+from bot.referee.bearers import named_or_own, speakers_units, which_unit
+from bot.referee.change import Stage
+from bot.referee.counting import change_counters
+from engine import counters, params
+from engine.dice.lexer import narrow
+from engine.refusal import Refusal
+from engine.unit import Unit
+
+_STEPS = ("-1", "+1")
+_LISTED = 1500
+_SIGNED = re.compile(r"[^-+=:\s]+ ?[-+]")
+
+
+def _names(field: str) -> Param:
+    def names(call: Call) -> list[str]:
+        units, _ = named_or_own(call, call.args)
+        return [name for unit in units for name in getattr(unit, field)]
+
+    return Param("name", required=False, complete=completion.offering(names))
+
+
+_VALUE = Param("value", required=False)
+
+
+@command("counter", "anyone", ANY_UNIT, _names("counters"), _VALUE)
+async def counter(call: Call) -> Outcome:
+    """`MP 10` makes one, `MP-3` and `MP=4` change one, and `remove MP` takes it away."""
+    units, text = _subject(call)
+    if len(units) > 1:
+        return which_unit(call, units, "counter", text)
+    unit, plain = units[0], narrow(text)
+    if not text:
+        return _counters(call, unit)
+    sets = (
+        "=" in plain and "/" not in plain and counters.spelling(plain.split("=")[0], unit.counters)
+    )
+    if plain.startswith(":") or _SIGNED.match(plain) or sets:
+        return change_counters(call, unit, text)
+    name, value = _name_and_value(call, text, "counter_how")
+    if value is None:
+        name = counters.name_on(unit, name)
+    if counters.spelling(name, unit.counters) and call.battle.started and not call.is_gm:
+        raise Refusal("not_allowed", "counter_is_set", name=name)
+    return amended(call, unit, fields.with_entry(unit, "counters", name, value), "counters", name)
+
+
+def overheard(call: Call, text: str) -> Outcome:
+    """`:MP-3`, typed bare."""
+    units = speakers_units(call)
+    if len(units) > 1:
+        return which_unit(call, units, "counter", " ".join(text.split()))
+    return change_counters(call, units[0], text)
+
+
+@command("param", "anyone", ANY_UNIT, _names("params"), _VALUE)
+async def param(call: Call) -> Outcome:
+    units, text = _subject(call)
+    if len(units) > 1:
+        return which_unit(call, units, "param", text)
+    unit = units[0]
+    if not text:
+        listed = call.words.show(f"{name}={value}" for name, value in unit.params.items())
+        listed = listed if len(listed) <= _LISTED else listed[:_LISTED] + "…"
+        lines = Note("sheet.params", unit=unit, listed=listed or "-")
+        how = Note("refusal.param_how", prefix=call.prefix)
+        return said(lines, how, about=(unit,), figures=True)
+    name, value = _name_and_value(call, text, "param_how")
+    return amended(call, unit, fields.with_entry(unit, "params", name, value), "params", name)
+
+
+def _subject(call: Call) -> tuple[list[Unit], str]:
+    """In `MP 10` the first word is no unit, even if one's name begins with it."""
+    words = words_of(call.args)
+    figure = len(words) == 2 and re.match("[-+0-9]", narrow(words[1]))
+    if figure or is_change(call.args):
+        return speakers_units(call), call.args
+    return named_or_own(call, call.args)
+
+
+def _name_and_value(call: Call, text: str, usage: str) -> tuple[str, str | None]:
+    """The value is None for `remove NAME`."""
+    words = words_of(text)
+    for verb, rest in ((words[0], words[1:]), (words[-1], words[:-1])):
+        if rest and keyword(verb, "remove"):
+            return unquoted(" ".join(rest)), None
+    how = misused(text, Refusal("not_understood", usage, prefix=call.prefix))
+    if unquoted(words[0]) != words[0] and len(words) > 1:
+        return unquoted(words[0]), " ".join(words[1:])
+    name, value = word_and_value(text, how)
+    # `Bob MP 10`, where nobody is called Bob.
+    if len(name.split()) > 1 or re.match(r"[^-+0-9({$#@dD]", narrow(value)):
+        raise how
+    return name, value
+
+
+def amended(call: Call, unit: Unit, after: Unit, field: str, name: str) -> Outcome:
+    check_weapons(call, unit, after)
+    stage = Stage.of(call)
+    stage.undoable = True
+    stage.play.battle = stage.play.battle.with_units(after)
+    tell_entry(stage, after, field, name)
+    return stage.close()
+
+
+def tell_entry(stage: Stage, unit: Unit, field: str, name: str) -> None:
+    known = counters.spelling(name, getattr(unit, field))
+    if known is None:
+        told = Note("sheet.removed", unit=unit, name=name)
+    else:
+        value = unit.params[known] if field == "params" else shows.Level(unit.counters[known])
+        told = Note("correct.set", unit=unit, field=known, value=value)
+    stage.tell(told, unit, figures=True, cover=Note("sheet.changed", unit=unit))
+
+
+def check_weapons(call: Call, unit: Unit, after: Unit) -> None:
+    """Once the fight is on, a weapon's damage is the GM's to change."""
+    for weapon in unit.weapons:
+        try:
+            before = params.expand(weapon.damage, unit)
+        except Refusal:
+            continue
+        params.sum_for(after, weapon.damage)
+        same = params.expand(weapon.damage, after) == before
+        if not same and call.battle.started and not call.is_gm:
+            raise Refusal("not_allowed", "weapon_param", name=weapon.name)
+
+
+def _counters(call: Call, unit: Unit) -> Outcome:
+    steps = [f"{name}{step}" for name in ("HP", *unit.counters) for step in _STEPS]
+    options = [(step, f"counter {quoted(unit.name)} :{step}") for step in steps]
+    lines = Note("sheet.counters", unit=unit, listed=shows.Counters(unit))
+    how = Note("refusal.counter_how", prefix=call.prefix)
+    return said(lines, how, shows.Options("sheet.change", options), about=(unit,), figures=True)

@@ -1,0 +1,54 @@
+"""Changes to HP and counters that are typed, and not the result of an action."""
+
+from bot.access.secrecy import is_secret
+from bot.language.changes import Change, read_changes
+from bot.model.call import Call
+from bot.model.outcome import Outcome
+from bot.referee.bearers import field_of
+from bot.referee.change import Stage
+from engine import corrections, counters, limits, params
+from engine.dice.sums import parse_sum
+from engine.events import Counted
+from engine.turns import ticks
+from engine.unit import Unit
+
+_OWN_POOLS = ("hp", "extra_hp")
+
+
+def change_counters(call: Call, unit: Unit, text: str) -> Outcome:
+    stage = Stage.of(call)
+    stage.undoable = True
+    for change in read_changes(text, unit.counters):
+        count(stage, [unit], change)
+    corrections.resume(stage.play)
+    return stage.close()
+
+
+def count(stage: Stage, units: list[Unit], change: Change) -> None:
+    """The dice are rolled once for all, and may name the first unit's figures."""
+    play = stage.play
+    names = [_pool(unit, change.name) for unit in units]
+    amount = parse_sum(params.expand(change.amount, play[units[0].id], field_of))
+    rolled = amount.roll(play.dice, secret=all(is_secret(play.battle, unit) for unit in units))
+    shown = rolled.shown if rolled.shown != str(rolled.value) else ""
+    for unit, name in zip(units, names, strict=True):
+        if name in unit.counters and change.sets:
+            counters.put(play, unit.id, name, rolled.value, shown)
+        elif name == "extra_hp" or change.sets:
+            figure = rolled.value + (0 if change.sets else play[unit.id].extra_hp)
+            _put_own(stage, play[unit.id], name, figure, shown if change.sets else "")
+        else:
+            ticks.add(play, unit.id, name, rolled)
+
+
+def _pool(unit: Unit, name: str) -> str:
+    if not counters.spelling(name, unit.counters) and (key := field_of(name)) in _OWN_POOLS:
+        return str(key)
+    return counters.name_on(unit, name)
+
+
+def _put_own(stage: Stage, unit: Unit, key: str, figure: int, shown: str) -> None:
+    now = max(0, min(figure, unit.stat("max_hp") if key == "hp" else limits.STAT))
+    name = "HP" if key == "hp" else stage.words("stat.extra_hp")
+    stage.play.emit(Counted(unit.id, name, getattr(unit, key), now, shown))
+    corrections.amend(stage.play, unit.changed(**{key: now}))
