@@ -12,8 +12,8 @@ from bot.storage.upkeep import inspect
 from bot.words import Words
 from engine.refusal import Refusal
 
-PERMISSIONS = 274878024704
-"""View, send, send in threads, attach, embed and read history."""
+PERMISSIONS = 2252074691709952
+"""View, send, send in threads, attach, embed, read history and pin."""
 
 
 class Finding(NamedTuple):

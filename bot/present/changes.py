@@ -127,7 +127,8 @@ def _public_post(
     offers = post.controls
     if change.undoable and session.undoable_by and call.user != CLOCK:
         offers += (button(session.words("control.undo"), "undo"),)
-    return replace(post, scene=replace(post.scene, overlay=overlay), pings=pings, controls=offers)
+    scene = replace(post.scene, overlay=overlay)
+    return replace(post, scene=scene, pings=pings, controls=offers, update=True)
 
 
 def _secret_posts(session: Session, before: Session, lines: list[Line]) -> Iterator[Post]:

@@ -1,7 +1,7 @@
 """`gunbai run` under load, on disk, against a loopback Discord. Run with -s to see the figures.
 
 The server is a process of its own, and the figures cover all of the bot's. A command's time runs
-from when its gateway event was due until the server has read the reply's upload.
+from when its gateway event was due until the server has read its text and a board.
 GUNBAI_LOAD="battles rate seconds" resizes it.
 """
 
@@ -97,6 +97,7 @@ def test_many_battles_are_answered_quickly_in_flat_memory(tmp_path):
     print(
         f"\n{BATTLES} battles, {len(seconds)} commands at {RATE}/s,"
         f" {len(pictures)} pictures of {statistics.mean(pictures) / 1000:.0f} KB"
+        f"\n{figures['requests'] / len(seconds):.2f} rate-limited requests a command"
         f"\np50 {percentiles[49] * 1000:.0f} ms, p99 {percentiles[98] * 1000:.0f} ms,"
         f" worst {max(seconds) * 1000:.0f} ms, CPU {costs} ms a command"
         f"\np99 by minute {p99_by_minute(seconds)} ms"
@@ -106,7 +107,7 @@ def test_many_battles_are_answered_quickly_in_flat_memory(tmp_path):
         f"\nRSS {memory[0] / MB:.0f} MB at the start, {max(memory) / MB:.0f} MB at most,"
         f" {trend / MB:+.1f} MB a minute over the second half"
     )
-    assert len(seconds) == len(pictures) == RATE * SECONDS, "every command is answered by a board"
+    assert len(seconds) == RATE * SECONDS, "every command is answered by a board"
     assert percentiles[98] < 0.25
     assert max(memory) < 500 * MB
     assert max(late) - late[0] < 0.05 * late[0]

@@ -13,6 +13,7 @@ from dataclasses import dataclass, field
 
 from aiohttp import web
 
+from bot.words import words_for
 from tests.support.wire import BOT, Wire, message, until
 
 SCENARIO = """
@@ -34,6 +35,8 @@ weapons = [{{ name = "剣", damage = "1D6+2" }}]
 """
 CHANNELS_A_SERVER = 4
 UNITS = 12
+SUMMARY = "📌"
+BUSY = words_for("ja")("refusal.discord.busy")
 
 
 def name(side, rank):
@@ -52,7 +55,9 @@ class Table:
     channel: int
     played: int = 0
     waiting: deque = field(default_factory=deque)
-    """When each unanswered command was due."""
+    """When each command that has yet to see its board was due."""
+    told: int = 0
+    """How many of those have had their text."""
     controls: list = field(default_factory=list)
 
     def scenario(self):
@@ -96,6 +101,9 @@ class Crowd(Wire):
             guilds[table.guild].append(table.channel)
         super().__init__(guilds)
         self.seconds, self.picture_bytes = [], []
+        self.requests_counted = 0
+        """Those that Discord's limit of 50 a second applies to."""
+        self.adrift = False
 
     def table(self, channel):
         return self.tables[int(channel) - self.tables[0].channel]
@@ -106,7 +114,8 @@ class Crowd(Wire):
             return web.Response(text=self.table(place).scenario())
         response = super().answer(request)
         if kind == "channels":
-            self._note(self.table(place), request, request.body)
+            self.requests_counted += 1
+            self._note(self.table(place), request, request.body or {})
         elif kind in ("interactions", "webhooks") and request.body:
             post = request.body.get("data", request.body)
             if post.get("content", "…") != "…":  # Not a deferral or its placeholder.
@@ -116,9 +125,14 @@ class Crowd(Wire):
         return response
 
     def _note(self, table, request, post):
-        self.seconds.append(request.time - table.waiting.popleft())
-        self.picture_bytes += map(len, request.files.values())
-        table.controls = post.get("components") or table.controls
+        """A command is answered once it has its text, and then a board: posted or edited."""
+        text = post.get("content", "")
+        table.told += bool(text) and not text.startswith(SUMMARY)
+        self.adrift |= BUSY in text
+        if request.files:
+            self.picture_bytes += map(len, request.files.values())
+            self.seconds += [request.time - table.waiting.popleft() for _ in range(table.told)]
+            table.told, table.controls = 0, post.get("components") or table.controls
 
     async def order(self, table, way, text, due, **fields):
         """Its time counts from when it was due, so that a late sender hides no delay."""
@@ -136,7 +150,7 @@ class Crowd(Wire):
             await self.interact(data, 3, **place, token=str(table.channel), message=source)
 
     async def answered(self):
-        await until(lambda: not any(table.waiting for table in self.tables), 120)
+        await until(lambda: self.adrift or not any(table.waiting for table in self.tables), 120)
 
     async def open_battles(self):
         for first in range(0, len(self.tables), 20):
@@ -148,17 +162,18 @@ class Crowd(Wire):
             await self.answered()
         self.seconds.clear()
         self.picture_bytes.clear()
+        self.requests_counted = 0
 
     async def play(self, rate, seconds):
         """At random times and tables, whether or not the bot has kept up.
 
-        It ends at a reply with no board, as when the bot is too busy: the script is then adrift.
+        It ends if the bot turns a command away as too busy: the script is then adrift.
         """
         dice, due = random.Random(1), time.perf_counter()
         for _ in range(rate * seconds):
             due += dice.expovariate(rate)
             await asyncio.sleep(due - time.perf_counter())
-            if len(self.picture_bytes) < len(self.seconds):
+            if self.adrift:
                 return
             # A table waits for its board before it plays on.
             table = min(dice.sample(self.tables, 20), key=lambda table: len(table.waiting))
@@ -174,7 +189,8 @@ async def main(battles, rate, seconds):
         await crowd.open_battles()
         print("open", flush=True)
         await crowd.play(rate, seconds)
-        print(json.dumps({"seconds": crowd.seconds, "pictures": crowd.picture_bytes}), flush=True)
+        figures = {"seconds": crowd.seconds, "pictures": crowd.picture_bytes}
+        print(json.dumps(figures | {"requests": crowd.requests_counted}), flush=True)
         await asyncio.to_thread(sys.stdin.read)
 
 

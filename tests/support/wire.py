@@ -278,7 +278,8 @@ class Wire:
         if request.method == "POST" and (found := _MESSAGES.fullmatch(request.path)):
             return self._create(request, found[1])
         if request.path.endswith("/callback"):
-            return _json({"interaction": {"id": request.path.split("/")[2]}})
+            made = {"id": request.path.split("/")[2], "response_message_id": str(next(self._ids))}
+            return _json({"interaction": made})
         if request.path == "/users/@me/channels":
             id = request.body["recipient_id"]
             return _json({"id": f"{id}000", "type": 1, "recipients": [user(id)]})
@@ -295,9 +296,12 @@ class Wire:
     def _create(self, request, channel):
         nonce = request.body["nonce"] if request.body.get("enforce_nonce") else object()
         if nonce not in self._nonces:
-            self._nonces[nonce] = next(self._ids)
+            file = {"id": "1", "size": 1, "url": "", "proxy_url": ""}
+            self._nonces[nonce] = message(
+                next(self._ids), channel, BOT, request.body["content"]
+            ) | {"attachments": [file | {"filename": name} for name in request.files]}
             self.posts.append(request)
-        made = message(self._nonces[nonce], channel, BOT, request.body["content"])
+        made = self._nonces[nonce]
         limits = {"X-Ratelimit-Limit": "5", "X-Ratelimit-Remaining": "4"}
         return _json(made, headers=limits | {"X-Ratelimit-Reset-After": "0.01"})
 

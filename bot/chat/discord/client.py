@@ -72,6 +72,7 @@ class Gunbai(SteadyClient):
         self._clock.cancel()
         if self._in_flight:
             log.info("Stopping once %d replies are delivered", len(self._in_flight))
+        self._begin(self._courier.summaries.chores.catch_up())
         deadline = asyncio.get_running_loop().time() + GRACE_SECONDS
         while self._in_flight and (left := deadline - asyncio.get_running_loop().time()) > 0:
             await asyncio.wait(self._in_flight, timeout=left)
@@ -84,6 +85,7 @@ class Gunbai(SteadyClient):
         await _surviving(self._tables.call_roll(self._is_in))
 
     async def on_message(self, message: discord.Message) -> None:
+        self._courier.boards.heard(message)
         await self._see_through(self._desk.typed(message))
 
     async def on_raw_message_edit(self, edit: discord.RawMessageUpdateEvent) -> None:
@@ -166,6 +168,8 @@ class Gunbai(SteadyClient):
 
     async def _tick(self) -> None:
         if self.is_ready():
+            self._begin(self._courier.boards.chores.catch_up())
+            self._begin(self._courier.summaries.chores.catch_up())
             await asyncio.shield(self._begin(self._run_clocks()))
 
     async def _run_clocks(self) -> None:

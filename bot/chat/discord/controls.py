@@ -28,6 +28,9 @@ _STYLES = {
 # The slot only keeps the ids in one message apart.
 _ID = re.compile(r"(?P<kind>[bmfs])(?P<slot>\d*)\|(?P<stamp>[^|]*)\|(?P<command>.*)", re.DOTALL)
 
+_LASTING = "admit"
+"""A request to join awaits its answer through any number of turns."""
+
 Row = list[ui.Item[Any]]
 
 
@@ -77,6 +80,10 @@ class Forms:
         return modal
 
 
+def is_menu(custom_id: str) -> bool:
+    return _parts(custom_id)["kind"] == "m"
+
+
 def opens_form(custom_id: str) -> bool:
     return _parts(custom_id)["kind"] == "f"
 
@@ -103,6 +110,21 @@ def view_of(rows: list[Row]) -> ui.View:
     # and unregisters `Pressable` for every message as it goes.
     view.stop()
     return view
+
+
+def verb_of(control: Control) -> str:
+    return "" if isinstance(control, Menu) else control.command.partition(" ")[0]
+
+
+def outlasts_turn(control: Control) -> bool:
+    return verb_of(control) == _LASTING
+
+
+def disabled(rows: list[Row]) -> list[Row]:
+    for item in (item for row in rows for item in row):
+        if isinstance(item, ui.Button | ui.Select):
+            item.disabled = not _parts(item.custom_id or "")["command"].startswith(_LASTING)
+    return rows
 
 
 def _item(control: Control, tag: str, forms: Forms) -> ui.Item[Any] | None:

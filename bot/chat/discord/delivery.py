@@ -1,7 +1,6 @@
 """Delivers replies: in order within a channel, each post by the first route that takes it."""
 
 import dataclasses
-import hashlib
 import logging
 from contextlib import suppress
 
@@ -10,7 +9,8 @@ from cachetools import LRUCache, TTLCache
 from msgspec.structs import replace
 
 from bot.chat.discord.access import Access, Lack
-from bot.chat.discord.controls import Forms
+from bot.chat.discord.boards import Boards
+from bot.chat.discord.controls import Forms, outlasts_turn
 from bot.chat.discord.groups import with_groups
 from bot.chat.discord.inbox import Inbox, offer
 from bot.chat.discord.layout import Frame, Layout, Piece
@@ -18,8 +18,18 @@ from bot.chat.discord.markup import clip
 from bot.chat.discord.offers import Offers
 from bot.chat.discord.places import Place, is_snowflake
 from bot.chat.discord.responder import Responder, ToInteraction
-from bot.chat.discord.routes import SEND_ERRORS, Route, ToChannel, ToUser, Unreachable, describe
+from bot.chat.discord.routes import (
+    SEND_ERRORS,
+    Route,
+    ToChannel,
+    ToUser,
+    Unreachable,
+    describe,
+    nonce_of,
+)
+from bot.chat.discord.summaries import Summaries
 from bot.model.messages import Message, Post, Reply
+from bot.model.session import Session
 from bot.storage.expiry import WARNING
 from bot.storage.faults import Fault
 from bot.table.errors import excuse
@@ -61,6 +71,8 @@ class Courier:
         self.forms = Forms()
         self.access = Access(client)
         self.offers = Offers(client, tables)
+        self.boards = Boards(client)
+        self.summaries = Summaries(client, tables, self.boards)
         self._inbox = Inbox(tables)
         self._client = client
         self._tables = tables
@@ -89,12 +101,28 @@ class Courier:
         if posted or not message.id.startswith(WARNING):
             await self._tables.sent(message.id, unhurried=True)
         await self.offers.sweep(message.server, message.channel)
+        # A secret must not so much as cause an edit.
+        heard = reply.status != "refused" or reply.partly_done
+        public = heard and any(post.to is None for post in reply.posts)
+        if public and (session := await self._open_table(message)):
+            self.summaries.follow(session)
+            await self.boards.tidy(session)
+
+    async def _open_table(self, message: Message) -> Session | None:
+        """The channel's newest battle, if the bot may post there."""
+        if self.access.lack(Place.of(message)):
+            return None
+        try:
+            return await self._tables.session(message.server, message.channel)
+        except Fault:
+            return None
 
     async def _deliver(self, message: Message, reply: Reply, asker: Asker | None) -> bool:
         """Says whether every public post went out."""
         # A refusal that only its asker sees has no place in the channel's order.
         apart = asker is not None and reply.status == "refused"
-        async with self._queues.turn((message.channel, message.id) if apart else message.channel):
+        queue = self._queues.turn((message.channel, message.id) if apart else message.channel)
+        async with self.boards.expecting(message.channel, reply), queue:
             words = await self._tables.words(message)
             if not self._client.intents.message_content:
                 reply = _naming_groups(reply)
@@ -122,8 +150,39 @@ class Courier:
         return {
             key: post
             for key, post in keyed.items()
-            if not await self._post(message, post, key, words, asker)
+            if not await (self._update if post.update else self._post)(
+                message, post, key, words, asker
+            )
         }
+
+    async def _update(
+        self, message: Message, post: Post, key: str, words: Words, asker: Asker | None
+    ) -> bool:
+        """The text is always posted. The board is edited if it can be, or left to a newer one."""
+        if (session := await self._open_table(message)) is None:
+            return await self._post(message, post, key, words, asker)
+        await self.summaries.open(session)
+        pictured = ToChannel(self._client, Place.of(message)).can_attach and not post.text_board
+        if not (
+            self.boards.outdated(message.channel) or (pictured and self.boards.in_sight(session))
+        ):
+            return await self._post(message, post, key, words, asker)
+        lasting = tuple(filter(outlasts_turn, post.controls))
+        record = replace(post, scene=None, controls=lasting)
+        told = await self._post(message, record, key, words, asker)
+        if not self.boards.outdated(message.channel):
+            passing = tuple(one for one in post.controls if one not in lasting)
+            board = replace(post, text="", pings=(), files=(), controls=passing)
+            if not await self._redraw(message, board, words):
+                await self._post(message, board, f"{key}/board", words, None)
+        return told
+
+    async def _redraw(self, message: Message, board: Post, words: Words) -> bool:
+        layout = Layout(self._tables, self.forms, message.server, words)
+        piece, *more = await layout.pieces(board, Frame(can_attach=True))
+        if more or piece.content:
+            return False
+        return await self.boards.redraw(message.channel, piece, board.stamp)
 
     async def _hold(
         self, message: Message, missed: dict[str, Post], words: Words, *, unanswered: bool
@@ -204,7 +263,7 @@ class Courier:
             # Public routes end in the same place, so one goes on where another failed.
             sent = in_channel if post.to is None else []
             try:
-                await self._send(route, layout, post, frame, message.channel, key, sent)
+                await self._send(route, layout, post, frame, message, key, sent)
                 return True
             except SEND_ERRORS as error:
                 await self._note_failure(route, error, message)
@@ -238,7 +297,7 @@ class Courier:
         layout: Layout,
         post: Post,
         frame: Frame,
-        channel: str,
+        message: Message,
         key: str,
         sent: list[str],
     ) -> None:
@@ -246,13 +305,14 @@ class Courier:
 
         If its files are refused, the rest still goes out, with a text board.
         """
+        channel = message.channel
         pieces = await layout.pieces(post, self._hinting(frame, layout, post, channel))
         for number, piece in enumerate(pieces):
             # Routes may differ in the page that carries the files and controls.
             if sent[number : number + 1] == [piece.content] and piece == Piece(piece.content):
                 continue
             try:
-                await route.send(piece, _nonce(f"{key}/{number}"))
+                posted = await route.send(piece, nonce_of(f"{key}/{number}"))
             except discord.HTTPException as error:
                 if not (piece.uploads and _files_refused(error)):
                     raise
@@ -261,9 +321,12 @@ class Courier:
                     plain = self._hinting(plain, layout, post, channel)
                 for place, page in enumerate(await layout.pieces(post, plain)):
                     if sent[place : place + 1] != [page.content]:
-                        await route.send(page, _nonce(f"{key}/plain/{place}"))
+                        await route.send(page, nonce_of(f"{key}/plain/{place}"))
                 return
             sent[number:] = [piece.content]
+            # A public post with a footer went to a DM, for want of the channel.
+            if posted and piece is pieces[-1] and (post.to or not frame.footer):
+                self.boards.note(message, post, piece, posted)
 
     def _hinting(self, frame: Frame, layout: Layout, post: Post, channel: str) -> Frame:
         needs_files = post.files or (post.scene and not post.text_board)
@@ -302,8 +365,3 @@ def _caption(message: Message, asker: Asker, words: Words) -> str:
         return words("discord.caption_plain", user=message.user_name)
     request = clip(asker.request, _REQUEST_LENGTH)
     return words("discord.caption", user=message.user_name, request=request)
-
-
-def _nonce(key: str) -> str:
-    """The same after a restart, and within Discord's 25 characters."""
-    return hashlib.blake2s(key.encode(errors="replace"), digest_size=12).hexdigest()

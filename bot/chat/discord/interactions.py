@@ -6,6 +6,7 @@ from typing import Any
 import discord
 from cachetools import LRUCache
 from discord.app_commands import Choice
+from msgspec.structs import replace
 
 from bot.chat.discord import controls, inbox, reading, slash
 from bot.chat.discord.delivery import Asker, Courier
@@ -17,6 +18,7 @@ from bot.chat.discord.progress import quietly
 from bot.chat.discord.reading import Arrival
 from bot.chat.discord.responder import Responder
 from bot.commands.registry import COMMANDS
+from bot.model.messages import Message, Reply
 from bot.table.tables import Tables
 from bot.words import words_for
 
@@ -25,6 +27,7 @@ DEFER_SECONDS = 1.5
 DOUBLE_CLICK_SECONDS = 1.0
 _REMEMBERED = 10_000
 _CHOICE_LENGTH = 100
+_LOOKING = ("range", "targets", "status", "zones", "threat")
 
 Interaction = discord.Interaction[Any]
 
@@ -96,10 +99,12 @@ class Interactions:
     async def _answer(self, arrival: Arrival, asker: Asker) -> None:
         self._courier.access.used_in(asker.responder.interaction.channel)
         deferral = asyncio.create_task(_defer_in_time(asker.responder))
+        reset = asyncio.create_task(_reset_menu(asker.responder))
         try:
             reply = await self._desk.carry_out(arrival, asker.responder.show_progress)
             if not reply.repeat:
-                await self._courier.deliver(arrival.message, reply, asker)
+                await self._courier.deliver(arrival.message, _aside(arrival.message, reply), asker)
+                await reset
                 await quietly(asker.responder.finish())
         finally:
             deferral.cancel()
@@ -121,6 +126,20 @@ class Interactions:
             return True
         self._presses[key] = now
         return False
+
+
+def _aside(message: Message, reply: Reply) -> Reply:
+    """Looking something up is no business of the channel's."""
+    if message.text.partition(" ")[0] not in _LOOKING:
+        return reply
+    return replace(reply, posts=tuple(replace(p, to=p.to or message.user) for p in reply.posts))
+
+
+async def _reset_menu(responder: Responder) -> None:
+    data: Any = responder.interaction.data
+    source = responder.interaction.message
+    if source and controls.is_menu(data["custom_id"]):
+        await quietly(responder.reset_menu(source))
 
 
 async def _defer_in_time(responder: Responder) -> None:

@@ -50,11 +50,14 @@ class Piece:
         )
         options: dict[str, Any] = {"content": self.content, "allowed_mentions": allowed}
         if self.uploads:
-            options[files] = [
-                discord.File(io.BytesIO(data), name, description=alt)
-                for data, name, alt in self.uploads
-            ]
+            options[files] = self.files()
         return options | ({"view": view_of(self.rows)} if self.rows else {})
+
+    def files(self) -> list[discord.File]:
+        return [
+            discord.File(io.BytesIO(data), name, description=alt)
+            for data, name, alt in self.uploads
+        ]
 
 
 class Frame(NamedTuple):

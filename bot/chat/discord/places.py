@@ -38,6 +38,9 @@ class Place(NamedTuple):
         """
         return "" if self.guild is None else f"-# {_LINK}/{self.guild}/{self.channel}"
 
+    def link(self, message: int) -> str:
+        return f"{_LINK}/{self.guild or '@me'}/{self.channel}/{message}"
+
     def cached(self, client: discord.Client) -> discord.abc.GuildChannel | discord.Thread | None:
         guild = client.get_guild(self.guild) if self.guild else None
         return guild.get_channel_or_thread(self.channel) if guild else None

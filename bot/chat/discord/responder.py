@@ -5,12 +5,13 @@ import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import discord
 
 from bot.chat.discord.layout import Piece
-from bot.chat.discord.routes import NETWORK_ERRORS
+from bot.chat.discord.routes import NETWORK_ERRORS, Posted
 
 UPLOAD_BY_SECONDS = 1.0
 _QUICK_UPLOAD_BYTES = 256 * 2**10
@@ -27,6 +28,8 @@ class Responder:
         self._placeholder = self._arrived = False
         self._tried_deferring = self._tried_sending = False
         self._began = time.monotonic()
+        self._last: int | None = None
+        """The id of the message just sent, if Discord's answer came."""
 
     @property
     def answered(self) -> bool:
@@ -67,29 +70,48 @@ class Responder:
             if self._placeholder:
                 await self.interaction.edit_original_response(content=content)
 
-    async def send(self, piece: Piece, private: bool) -> None:
-        manner: dict[str, Any] = {"ephemeral": private, "suppress_embeds": True}
+    async def reset_menu(self, source: discord.Message) -> None:
+        """A menu shows the choice, and cannot take it again, until its message is edited.
+
+        Only the text is written back, since the controls may have been changed meanwhile.
+        """
         async with self._lock:
-            if not self.answered and await self._respond(piece, manner):
-                return
-            if self._placeholder and private:
-                await self._rewrite(piece)
-                self._placeholder = False
-            else:
-                if self._placeholder:
-                    # While it is still loading, a follow-up would replace it and be ephemeral.
-                    await self.interaction.edit_original_response(content="…")
-                await self._follow_up(piece, manner)
+            if not self.answered:
+                await self._first(self.interaction.response.edit_message(content=source.content))
+
+    async def send(self, piece: Piece, private: bool) -> int | None:
+        """Gives the message's id, if Discord has told it."""
+        async with self._lock:
+            self._last = None
+            await self._send(piece, private)
+            return self._last
+
+    async def _send(self, piece: Piece, private: bool) -> None:
+        manner: dict[str, Any] = {"ephemeral": private, "suppress_embeds": True}
+        if not self.answered and await self._respond(piece, manner):
+            return
+        if self._placeholder and private:
+            await self._rewrite(piece)
+            self._placeholder = False
+        else:
+            if self._placeholder:
+                # While it is still loading, a follow-up would replace it and be ephemeral.
+                await self.interaction.edit_original_response(content="…")
+            await self._follow_up(piece, manner)
 
     async def _rewrite(self, piece: Piece) -> None:
-        edit = self.interaction.edit_original_response
-        await _with_second_try(lambda: edit(**piece.options("attachments")))
+        async def request() -> None:
+            edit = self.interaction.edit_original_response
+            self._last = (await edit(**piece.options("attachments"))).id
+
+        await _with_second_try(request)
 
     async def _follow_up(self, piece: Piece, manner: dict[str, Any]) -> None:
         """A public one that fails is left to the channel. A private one may have no other way."""
 
         async def request() -> None:
-            await self.interaction.followup.send(**piece.options() | manner)
+            made = await self.interaction.followup.send(wait=True, **piece.options() | manner)
+            self._last = made.id
 
         await (_with_second_try(request) if manner["ephemeral"] else request())
 
@@ -102,8 +124,13 @@ class Responder:
             await self._defer()
             return False
         self._tried_sending = True
+
+        async def request() -> None:
+            made = await self.interaction.response.send_message(**piece.options() | manner)
+            self._last = made.message_id
+
         with suppress(*NETWORK_ERRORS):
-            await self._first(self.interaction.response.send_message(**piece.options() | manner))
+            await self._first(request())
             return True
         await self._defer()
         return not self._placeholder
@@ -141,7 +168,23 @@ class ToInteraction:
         interaction = self.responder.interaction
         return interaction.guild_id is None or interaction.app_permissions.attach_files
 
-    async def send(self, piece: Piece, nonce: str) -> None:
+    async def send(self, piece: Piece, nonce: str) -> Posted | None:
         if self.discreet:
             await self.responder.defer()
-        await self.responder.send(piece, self.private)
+        message, interaction = (
+            await self.responder.send(piece, self.private),
+            self.responder.interaction,
+        )
+        if message is None or interaction.channel_id is None:
+            return None
+        if self.private:
+            # Only the interaction's token can edit it, and for 15 minutes.
+            return Posted(message, partial(_edit_in_time, interaction, message))
+        return Posted.at(interaction.client, interaction.channel_id, message)
+
+
+async def _edit_in_time(
+    interaction: discord.Interaction[Any], message: int, **changes: Any
+) -> None:
+    if not interaction.is_expired():
+        await interaction.followup.edit_message(message, **changes)

@@ -24,7 +24,7 @@ async def test_it_greets_a_new_server_where_it_may_post(staged, script):
     assert [message.channel_id for message in greeting.public] == [staged.channel.id]
     assert "/demo" in greeting.text
     await staged.press("Try the demo")
-    assert (script.heard[0].text, script.heard[0].stamp) == ("demo", None)
+    assert (script.heard[0].text, script.heard[0].stamp) == ("demo solo", None)
     assert (await staged.restart()).all == []
 
 
