@@ -10,7 +10,7 @@ Import `guild` (a fixture) into a test module, or enter `Guild(...)` for other s
 
 import logging
 from contextlib import AsyncExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import discord
 import pytest
@@ -34,6 +34,8 @@ class Seen:
     ephemeral: list
     direct: list
     result: simcord.InteractionResult | None = None
+    redrawn: list = field(default_factory=list)
+    """Earlier messages that were given a new picture."""
 
     @property
     def all(self):
@@ -176,11 +178,24 @@ class Guild:
     async def session(self, channel=None):
         return await self.tables.session(str(self.server.id), str((channel or self.channel).id))
 
+    @property
+    def shown(self):
+        """The bot's messages in the channel, as they now stand."""
+        here = [m for m in self._messages() if m.channel_id == self.channel.id]
+        return Seen(
+            [m for m in here if not m.is_ephemeral], [m for m in here if m.is_ephemeral], []
+        )
+
+    def allow(self, *permissions):
+        allowed = discord.Permissions(**dict.fromkeys(permissions, True)).value
+        overwrite = Overwrite(target_id=self.env.bot.user.id, type=1, allow=allowed, deny=0)
+        self.env.backend.set_overwrite(self.channel.id, overwrite)
+
     def read(self, attachment):
         return self.env.backend.cdn.get(attachment["url"])
 
     async def watch(self, action):
-        before = {message.id for message in self._messages()}
+        before = {message.id: message.attachments for message in self._messages()}
         result = await action
         if self._errors and not self._forgiving:
             record = self._errors[0]
@@ -192,6 +207,8 @@ class Guild:
                 in_dm = self.env.backend.get_channel(message.channel_id).guild_id is None
                 kind = seen.ephemeral if message.is_ephemeral else seen.public
                 (seen.direct if in_dm else kind).append(message)
+            elif message.attachments not in ([], before[message.id]):
+                seen.redrawn.append(message)
         return seen
 
     def _messages(self):

@@ -99,12 +99,13 @@ class Interactions:
     async def _answer(self, arrival: Arrival, asker: Asker) -> None:
         self._courier.access.used_in(asker.responder.interaction.channel)
         deferral = asyncio.create_task(_defer_in_time(asker.responder))
-        reset = asyncio.create_task(_reset_menu(asker.responder))
+        reset = await _begin_reset(asker.responder)
         try:
             reply = await self._desk.carry_out(arrival, asker.responder.show_progress)
             if not reply.repeat:
                 await self._courier.deliver(arrival.message, _aside(arrival.message, reply), asker)
-                await reset
+                if reset:
+                    await reset
                 await quietly(asker.responder.finish())
         finally:
             deferral.cancel()
@@ -135,11 +136,15 @@ def _aside(message: Message, reply: Reply) -> Reply:
     return replace(reply, posts=tuple(replace(p, to=p.to or message.user) for p in reply.posts))
 
 
-async def _reset_menu(responder: Responder) -> None:
+async def _begin_reset(responder: Responder) -> asyncio.Task[None] | None:
+    """Of a menu that was used. It must be the first response, but the command does not wait."""
     data: Any = responder.interaction.data
     source = responder.interaction.message
-    if source and controls.is_menu(data["custom_id"]):
-        await quietly(responder.reset_menu(source))
+    if source is None or not controls.is_menu(data["custom_id"]):
+        return None
+    reset = asyncio.create_task(quietly(responder.reset_menu(source)))
+    await asyncio.sleep(0)
+    return reset
 
 
 async def _defer_in_time(responder: Responder) -> None:

@@ -1,5 +1,6 @@
 """The demo, fought to its end through the real bot and the real commands."""
 
+from bot.chat.discord import controls
 from engine.board.cell import parse_cell
 from tests.support.discord_env import Guild
 from tests.support.duel import DUEL
@@ -135,7 +136,8 @@ async def test_a_whole_turn_by_buttons_menus_and_a_form(guild):
     assert (str(alice.at), str(alice.facing), battle.current.name) == ("B2", "S", "ゴブリン")
 
 
-async def test_anothers_button_and_a_stale_one_are_refused_privately(guild):
+async def test_anothers_button_and_a_stale_one_are_refused_privately(guild, monkeypatch):
+    monkeypatch.setattr(controls, "disabled", lambda rows: rows)  # As on a screen that lags.
     turn = await duel(guild)
     intruder = await guild.press("end", guild.bob, on=turn)
     assert (await guild.press("end", guild.alice, on=turn)).public

@@ -96,7 +96,8 @@ async def test_killed_and_told_it_all_again_it_does_and_posts_each_once(wire, ru
         await wire.say("!roll 1D100")
         await until(lambda: "1D100" in wire.texts[-1])
     assert await damage_taken(tmp_path / "a.db") == len(said)
-    assert len(set(wire.texts)) == len(wire.texts) == len(said) + 1
+    records = [text for text in wire.texts if not text.startswith("📌")]
+    assert len(set(records)) == len(records) == len(said) + 1 == len(wire.texts) - 1
 
 
 async def test_a_killed_bot_leaves_no_process_behind(wire, running, tmp_path):

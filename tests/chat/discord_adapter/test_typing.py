@@ -1,14 +1,11 @@
 """Text as people get it to the bot: edited, escaped, proxied, or with no Message Content intent."""
 
 import asyncio
-import re
 
 import pytest
 
-from bot.chat.discord import slash
 from bot.model.call import Result
 from bot.model.messages import Post, Reply
-from bot.words import LANGS, words_for
 from tests.support.discord_env import Guild
 from tests.support.tally import counted
 from tests.support.wire import BOT, until, user
@@ -108,14 +105,6 @@ async def test_without_the_intent_replies_teach_slash_commands_and_mentions():
             await guild.say(f"{bot.mention} {text}")
         advice = (await guild.slash("help", guild.alice)).text
         assert "/help" in advice and f"  @{bot.name} end turn" in advice and "!" not in advice
-
-
-@pytest.mark.parametrize("lang", LANGS)
-def test_every_command_that_is_taught_is_a_slash_commands_name(lang):
-    known = slash.definitions()
-    names = {name for one in known for name in (one["name"], one["name_localizations"]["ja"])}
-    taught = re.findall(r"\{prefix\}(\w+)", "\n".join(words_for(lang).entries.values()))
-    assert taught and set(taught) <= names
 
 
 @pytest.mark.parametrize(

@@ -186,14 +186,14 @@ async def test_a_players_end_racing_the_gms_next_ends_one_turn(wire):
     async with Tables.open(None, seed=1) as tables, wire.bot(tables):
         await wire.say("!demo")
         await wire.say("!start")
-        await wire.posted(2)
+        await wire.posted(3)  # One is the summary.
         first = (await tables.session(str(GUILD), str(CHANNEL))).battle.current
         await wire.say(f"!claim {first.name}", PLAYER)
-        await wire.posted(3)
+        await wire.posted(4)
         second = upcoming((await tables.session(str(GUILD), str(CHANNEL))).battle)[0]
         await wire.say("!end", PLAYER)
         await wire.say("!next")
-        await wire.posted(5)
+        await wire.posted(6)
         assert (await tables.session(str(GUILD), str(CHANNEL))).battle.current.id == second.id
 
 
