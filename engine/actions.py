@@ -48,11 +48,20 @@ class Attack(_Action, frozen=True, tag="attack"):
     verb: AttackVerb
     targets: tuple[UnitId, ...]
     weapon: str | None = None
+    at: Cell | None = None
+    toward: Direction | None = None
+    """An area is aimed at a cell, in a direction, or at its one target."""
+    hit: int = 0
+    damage: int = 0
+    """The speaker's own modifiers, for this attack alone."""
 
 
 class Heal(_Action, frozen=True, tag="heal"):
     target: UnitId
     weapon: str | None = None
+    at: Cell | None = None
+    toward: Direction | None = None
+    """An area's aim, in place of the target, which is then the healer."""
 
 
 class Support(_Action, frozen=True, tag="support"):

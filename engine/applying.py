@@ -77,7 +77,8 @@ def _perform(play: Play, unit: UnitId, step: Step, rest: _Rest) -> None:
         if not step.strikes:
             look(play)
         step.sequel(play)
-        _strike_all(play, step.strikes, rest)
+        strikes = step.unseen(play.battle) if step.unseen else step.strikes
+        _strike_all(play, system_of(play.battle.rules).attacks.volley(play, strikes), rest)
     else:
         play.emit(CutShort(unit))
 
@@ -108,11 +109,15 @@ def _fall_on_the_way(play: Play, mover: UnitId, step: Step, place: int) -> None:
 
 
 def _strike_all(play: Play, strikes: Sequence[Strike], rest: _Rest) -> None:
+    """An area has already been loosed, so it goes on though it has downed its own caster."""
+    attacks = system_of(play.battle.rules).attacks
     for place, strike in enumerate(strikes):
         target = play.battle.by_id.get(strike.target)
-        if target is None or target.down or play[strike.attacker].down:
+        if target is None or not attacks.can_be_struck(target):
             continue
-        roll = system_of(play.battle.rules).attacks.resolve(play, strike)
+        if play[strike.attacker].down and not strike.weapon.area:
+            continue
+        roll = attacks.resolve(play, strike)
         if roll is not None:
             later = tuple(strikes[place + 1 :])
             play.change(defence=Defence(strike=strike, roll=roll, strikes=later, **rest._asdict()))

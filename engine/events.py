@@ -95,6 +95,14 @@ class Struck(_Event, frozen=True, tag="Struck"):
     hit: bool | None = None
 
 
+class Swept(_Event, frozen=True, tag="Swept"):
+    """An ability with an area was used. What it does to each unit follows."""
+
+    unit: UnitId
+    name: str
+    cells: tuple[Cell, ...]
+
+
 class Defended(_Event, frozen=True, tag="Defended"):
     """`roll` is None where the target took the hit."""
 
@@ -246,6 +254,7 @@ Event = (
     | Dismounted
     | DoorMoved
     | Struck
+    | Swept
     | Defended
     | Damaged
     | Healed

@@ -4,9 +4,13 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from engine.actions import Action, Attack, AttackVerb, Gait, Move
+from engine.actions import Action, Attack, AttackVerb, Face, Gait, Move
 from engine.acts.moving import step_ap
-from engine.board.cell import Cell
+from engine.acts.sweeping import aiming_reach, likely_aims
+from engine.battle import Battle
+from engine.board.cell import Cell, Direction
+from engine.board.shapes import LARGEST
+from engine.combat.abilities import template_of
 from engine.combat.arcs import arc_of, astride
 from engine.combat.weapons import reach_of
 from engine.movement.reach import Allowance, Reach
@@ -17,12 +21,15 @@ from engine.space import body_of, cells_of, gap
 from engine.systems.registry import new_reach, system_of
 from engine.turns.deeds import ap_cost, objection
 from engine.turns.order import fresh_turn
-from engine.unit import Unit, Weapon
+from engine.unit import Unit, UnitId, Weapon
 from engine.views import View
 
 _PLACES_TRIED = 12
 """Of the cells from which a target is within reach, how many of the cheapest are planned."""
 _HORIZON = 30 * STEP
+_AIMED_AROUND = 6
+"""Areas are tried around this many of the nearest enemies."""
+_AIMS_TRIED = 24
 
 
 class Opening(NamedTuple):
@@ -95,15 +102,22 @@ class _Way(NamedTuple):
 
 
 def _ways(view: View, unit: Unit) -> Iterator[_Way]:
-    """Each way to declare an attack for which the unit's turn has room."""
-    for verb, weapon in system_of(view.rules).attacks.arms(view, unit):
-        if may(view, unit, verb):
-            named = weapon.name if _needs_naming(view, unit, verb, weapon) else None
+    """Each way to declare an attack on one target for which the unit's turn has room."""
+    attacks = system_of(view.rules).attacks
+    for verb, weapon in attacks.arms(view, unit):
+        if not weapon.area and may(view, unit, attacks.deed(verb, weapon)):
+            named = weapon.name if needs_naming(view, unit, verb, weapon) else None
             yield _Way(verb, named, reach_of(view, weapon, verb))
 
 
-def _needs_naming(view: View, unit: Unit, verb: AttackVerb, weapon: Weapon) -> bool:
-    return system_of(view.rules).attacks.arm(view, unit, verb) != (verb, weapon)
+def needs_naming(view: Battle, unit: Unit, verb: AttackVerb, weapon: Weapon) -> bool:
+    try:
+        return not weapon.plain or system_of(view.rules).attacks.arm(view, unit, verb) != (
+            verb,
+            weapon,
+        )
+    except Refusal:
+        return True
 
 
 def openings_here(view: View, unit: Unit) -> list[Opening]:
@@ -116,6 +130,62 @@ def openings_here(view: View, unit: Unit) -> list[Opening]:
             if apart <= reach and (planned := legal(view, unit, actions)):
                 openings.append(Opening(target, actions, planned))
     return openings
+
+
+def area_arms(view: View, unit: Unit) -> list[tuple[AttackVerb, Weapon]]:
+    """Its abilities with an area that it can pay for."""
+    if not any(weapon.area for weapon in unit.weapons):
+        return []
+    return [arm for arm in system_of(view.rules).attacks.arms(view, unit) if arm[1].area]
+
+
+def area_openings(view: View, unit: Unit, most: int = 3) -> list[Opening]:
+    """For each such ability, the legal aims that catch most enemies and nobody else.
+
+    The unit stays where it is, and turns if it must.
+    """
+    openings: list[Opening] = []
+    for verb, weapon in area_arms(view, unit):
+        if may(view, unit, system_of(view.rules).attacks.deed(verb, weapon)):
+            openings += islice(_aimed(view, unit, verb, weapon), most)
+    return openings
+
+
+def _aimed(view: View, unit: Unit, verb: AttackVerb, weapon: Weapon) -> Iterator[Opening]:
+    found = set()
+    for aim, catch in _catches(view, unit, verb, weapon)[:_AIMS_TRIED]:
+        if isinstance(aim, Cell):
+            attack = Attack(verb, (), weapon.name, at=aim)
+            facing = view.board.grid.toward(unit.at, aim)
+        else:
+            attack, facing = Attack(verb, (), weapon.name, toward=aim), aim
+        for actions in ((attack,), (Face(facing), attack)):
+            if catch not in found and (planned := legal(view, unit, actions)):
+                found.add(catch)
+                yield Opening(view.by_id[min(catch)], actions, planned)
+
+
+def _catches(
+    view: View, unit: Unit, verb: AttackVerb, weapon: Weapon
+) -> list[tuple[Cell | Direction, frozenset[UnitId]]]:
+    """Aims within range that catch only enemies, the fullest first."""
+    assert weapon.area is not None
+    template, body = template_of(weapon.area, view.options), cells_of(view, astride(view, unit))
+    reach, distance = aiming_reach(view, verb, weapon, template), view.board.grid.distance
+    enemies = sorted(view.enemies(unit), key=lambda enemy: _apart(view, unit, enemy))
+    near = [e for e in enemies[:_AIMED_AROUND] if _apart(view, unit, e) <= reach + template.size]
+    places = [(other.id, cells_of(view, other)) for other in view.standing]
+    hostile, catches = {enemy.id for enemy in enemies}, []
+    for aim in likely_aims(view, template, near) if near and template.size <= LARGEST else ():
+        if isinstance(aim, Cell) and min(distance(part, aim) for part in body) > reach:
+            continue
+        if template.pointed and aim in body:
+            continue
+        area = set(system_of(view.rules).attacks.area(view, template, aim, body))
+        catch = frozenset(other for other, cells in places if not area.isdisjoint(cells))
+        if catch and catch <= hostile:
+            catches.append((aim, catch))
+    return sorted(catches, key=lambda each: -len(each[1]))
 
 
 def _apart(view: View, unit: Unit, target: Unit) -> int:

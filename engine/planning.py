@@ -10,11 +10,12 @@ from engine.actions import Action
 from engine.acts import aiding, ending, interacting, moving, posture, riding, striking
 from engine.acts.draft import Draft, Step
 from engine.battle import Battle, Turn
+from engine.board.cell import Cell
 from engine.play import Play
 from engine.refusal import Refusal
 from engine.strike import Strike
 from engine.systems.registry import system_of
-from engine.unit import UnitId
+from engine.unit import Unit, UnitId
 from engine.views import Rehearsal, View
 
 _ACTS: dict[type, Callable[[Draft, Any], None]] = {
@@ -60,6 +61,17 @@ class Plan:
     @property
     def strikes(self) -> list[Strike]:
         return [strike for step in self.steps for strike in step.strikes]
+
+    @property
+    def area(self) -> list[Cell]:
+        return list(dict.fromkeys(cell for step in self.steps for cell in step.area))
+
+    @property
+    def friends_caught(self) -> list[Unit]:
+        """The actor and its allies, where an area of its own would strike them."""
+        units = self.after.by_id
+        struck = (units[s.target] for step in self.steps if step.area for s in step.strikes)
+        return [unit for unit in struck if self.after.relation(units[self.unit], unit) == "ally"]
 
     @property
     def falls(self) -> bool:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from engine.actions import Action, Attack, Face, Move
 from engine.combat.arcs import facing_toward
 from engine.guidance import approach, closest_stop, legal, openings_after_walk, reach_for
@@ -55,20 +57,34 @@ def _move_fixes(view: View, unit: Unit, move: Move) -> Iterator[Actions]:
         yield (Move("walk", cell),)
 
 
+def _as_declared(found: Action, attack: Attack) -> Action:
+    assert isinstance(found, Attack)
+    return attack if attack.weapon else replace(found, hit=attack.hit, damage=attack.damage)
+
+
+def _aim_fixes(view: View, unit: Unit, attack: Attack) -> Iterator[Actions]:
+    """An area that was aimed behind the caster."""
+    if facing := attack.toward or (attack.at and view.board.grid.toward(unit.at, attack.at)):
+        yield Face(facing), attack
+
+
 def _attack_fixes(view: View, unit: Unit, attack: Attack) -> Iterator[Actions]:
+    yield from _aim_fixes(view, unit, attack)
     target = view.by_id.get(attack.targets[0]) if attack.targets else None
     if target is None or target.down or target.id == unit.id:
         return
     turn = Face(facing_toward(view, unit, target))
-    alone = Attack(attack.verb, (target.id,), attack.weapon)
+    alone = replace(attack, targets=(target.id,))
     ways: list[Actions] = [(turn, attack), (alone,), (turn, alone)]
     ways = [way for way in ways if way[0] != Face(unit.facing)]
     standing = [way for way in ways if legal(view, unit, way)][:1]
     yield from standing
     walk = reach_for(view, unit, "walk")
     openings = openings_after_walk(view, unit, target, walk, 1) if walk and not standing else []
-    yield from [opening.actions for opening in openings]
-    for ranged in (Attack("shoot", (target.id,)), Attack("cast", (target.id,))):
+    # What was named, and the speaker's modifiers, stay in every offer.
+    walks = [(opening.actions[0], _as_declared(opening.actions[1], alone)) for opening in openings]
+    yield from [way for way in walks if legal(view, unit, way)]
+    for ranged in (replace(alone, verb="shoot"), replace(alone, verb="cast")):
         if ranged.verb != attack.verb and not standing:
             yield from [way for way in ((ranged,), (turn, ranged)) if legal(view, unit, way)][:1]
     if not standing and not openings and (cell := approach(view, unit, target)):

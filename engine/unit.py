@@ -70,16 +70,6 @@ class Record(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """The base of stored values. Defaults are left out of storage, so they never change."""
 
 
-class Weapon(Record, frozen=True, kw_only=True):
-    name: str
-    kind: WeaponKind = "one_handed"
-    damage: str = "1D6"
-    element: Element | None = None
-    bands: Annotated[tuple[Reach, ...], Meta(max_length=4)] = ()
-    """The last cell of each band, from basic to extreme. Empty: those of its kind."""
-    stowed: bool = False
-
-
 class Effect(Record, frozen=True, kw_only=True):
     """A named change to a unit, which lasts `turns` of its bearer's turns (None: for good)."""
 
@@ -94,6 +84,38 @@ class Effect(Record, frozen=True, kw_only=True):
     """What is left of the extra HP that it gave. The bearer's figure includes it."""
     tick: dict[str, str] = {}
     """What is added to `hp` or a counter as each of the bearer's turns starts: `-2`, `+1D6`."""
+
+
+class Weapon(Record, frozen=True, kw_only=True):
+    name: str
+    kind: WeaponKind = "one_handed"
+    damage: str = "1D6"
+    element: Element | None = None
+    bands: Annotated[tuple[Reach, ...], Meta(max_length=4)] = ()
+    """The last cell of each band, from basic to extreme. Empty: those of its kind."""
+    stowed: bool = False
+    cost: dict[str, Count] = {}
+    """By counter, or `HP`. Paid on use, hit or miss."""
+    range: str | None = None
+    """In place of bands and their penalties: `6`, `30ft`, or normal and long, `80ft/320ft`."""
+    area: str | None = None
+    """A shape and its size: `circle 1`, `cone 15ft`."""
+    effect: Effect | None = None
+    """Lands on each target that is hit or healed."""
+
+    def __hash__(self) -> int:
+        """Its tables cannot be hashed, and readers keep what they know by a unit's weapons."""
+        return hash((self.name, self.kind))
+
+    @property
+    def plain(self) -> bool:
+        """It can be used without a thought for what it spends or whom else it strikes."""
+        return not (self.cost or self.area)
+
+    @property
+    def harmless(self) -> bool:
+        """It has only its effect, to which no damage bonus is added."""
+        return self.damage == "0" and self.effect is not None
 
 
 class Counter(Record, frozen=True, kw_only=True):

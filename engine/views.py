@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple, NewType, TypeVar, cast
 
+from msgspec.structs import replace
+
 from engine import fog
 from engine.battle import Battle, Fog
 from engine.board.map import Veil
@@ -182,8 +184,13 @@ def without_units(battle: _State, gone: set[UnitId]) -> _State:
 
     strike = battle.defence and battle.defence.strike
     lapsed = strike and not gone.isdisjoint((strike.attacker, strike.target))
+    defence = None if lapsed else battle.defence
+    if defence:
+        defence = replace(
+            defence, strikes=tuple(s for s in defence.strikes if s.target not in gone)
+        )
     return battle.changed(
-        defence=None if lapsed else battle.defence,
+        defence=defence,
         units=tuple(unlinked(unit) for unit in battle.units if unit.id not in gone),
         order=tuple(unit for unit in battle.order if unit not in gone),
         queue=tuple(unit for unit in battle.queue if unit not in gone),

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 from typing import get_args
 
-from bot.formats import measures, resources
+from bot.formats import abilities, measures, resources
 from bot.formats.problems import flaw, quoted
 from bot.formats.text import narrow
-from bot.formats.values import Fields, Reader, listing, pairs_of, shape_of, table
+from bot.formats.values import Fields, Reader, listing, optional, pairs_of, shape_of, table
 from bot.formats.vocabulary import choose, find
 from engine import limits
 from engine.unit import STATUSES, Effect, Element, Skill, Weapon, WeaponKind
@@ -16,10 +17,25 @@ _KINDS: tuple[str, ...] = get_args(WeaponKind)
 _ELEMENTS: tuple[str, ...] = get_args(Element)
 _SKILL_KINDS = ("strengthen", "weaken", "dispel")
 _BAND = re.compile(r"[0-9]+[-~][0-9]+")
-_DICE = re.compile(r"[0-9(]|[dD][0-9]")
+_DICE = re.compile(r"[0-9({]|[dD][0-9]")
+_LABELS = ("cost", "range", "area", "effect", "damage")
+_LONGEST_LABEL = 10
+_SIZED = re.compile(r"[0-9.]+ ?-?(?:ft|m|マス)?[ の]*([^0-9]+)")
+_PRICE = re.compile(r"(?:[A-Za-z]P|SAN)[ :=-]?[0-9]+|[0-9]+ ?(?:[A-Za-z]P|SAN)", re.IGNORECASE)
+_FAR = re.compile(r"[0-9]+ ?(ft|m|マス)?")
 
-_weapon_table = table(shape_of(Weapon, damage=measures.dice, bands=measures.bands))
 _effect_table = table(shape_of(Effect, tick=resources.tick), "name")
+_weapon_table = table(
+    shape_of(
+        Weapon,
+        damage=partial(measures.dice, references=True),
+        bands=measures.bands,
+        cost=abilities.cost,
+        range=optional(abilities.reach),
+        area=optional(abilities.area),
+        effect=optional(lambda value: _landing(value)),
+    )
+)
 _skill_table = table(shape_of(Skill), "name", "kind")
 
 
@@ -40,9 +56,43 @@ def _put(fields: Fields, key: str, value: object) -> None:
     fields[key] = value
 
 
+def _landing(value: object) -> Fields:
+    """An ability's effect: a table, the short form, or the words of the `effect` command."""
+    if isinstance(value, str) and "/" not in narrow(value):
+        value = abilities.typed_effect(value)
+    effect: Fields = _effect_table(_spelt_out(value, _effect_part))
+    return effect
+
+
+def labelled(part: str) -> tuple[str, str] | None:
+    """The key and the value of a part that says what it is: `range 6`, `消費MP3`, `円1`, `MP3`."""
+    for end in range(min(len(part), _LONGEST_LABEL), 0, -1):
+        head, rest = part[:end], part[end:].lstrip(" :=")
+        if part[end - 1 : end + 1].isascii() and part[end - 1 : end + 1].isalpha() and rest:
+            continue  # In the middle of a word.
+        if key := find(head, _LABELS):
+            return key, rest
+        if find(head, abilities.SHAPES):
+            return "area", part
+    if (sized := _SIZED.fullmatch(part)) and find(sized[1], abilities.SHAPES):
+        return "area", part
+    return ("cost", part) if _PRICE.fullmatch(part) else None
+
+
+def _is_long_range(fields: Fields, part: str) -> bool:
+    """Whether a part is the second figure of `range 80/320ft`, and not damage."""
+    if list(fields)[-1] != "range" or not (far := _FAR.fullmatch(part)):
+        return False
+    return bool(far[1]) or "damage" in fields
+
+
 def _weapon_part(fields: Fields, part: str) -> None:
     if _BAND.fullmatch(part):
         fields.setdefault("bands", []).append(part)
+    elif _is_long_range(fields, part):
+        fields["range"] += f"/{part}"
+    elif not find(part, (*_KINDS, *_ELEMENTS)) and (named := labelled(part)):
+        _put(fields, *named)
     elif _DICE.match(part):
         _put(fields, "damage", part)
     elif (word := choose(part, (*_KINDS, *_ELEMENTS, "stowed"))) == "stowed":
@@ -53,13 +103,17 @@ def _weapon_part(fields: Fields, part: str) -> None:
 
 def _weapon(value: object) -> Fields:
     weapon: Fields = _weapon_table(_spelt_out(value, _weapon_part))
+    if isinstance(value, str) and weapon.get("effect"):
+        weapon.setdefault("damage", "0")  # `Sleep/magic/effect sleep` does nothing else.
+    if weapon.get("range") and weapon.get("bands"):
+        raise flaw("range_and_bands")
     if "name" not in weapon:
         if "kind" not in weapon:
             raise flaw("missing_key", key="name")
         weapon["name"] = weapon["kind"]
     if isinstance(value, str) and (kind := find(weapon["name"], _KINDS)):
         weapon.setdefault("kind", kind)  # `弓/2D6` is a bow.
-    if weapon.get("kind") == "wired" and not weapon.get("bands"):
+    if weapon.get("kind") == "wired" and not (weapon.get("bands") or weapon.get("range")):
         raise flaw("wired_bands", name=quoted(weapon["name"]))
     return weapon
 

@@ -9,7 +9,8 @@ from bot.formats.vocabulary import find
 from engine import limits
 from engine.board.cell import Cell, parse_cell
 from engine.dice.sums import parse_sum
-from engine.movement.speed import parse_length
+from engine.lengths import parse_length
+from engine.params import REFERENCE
 from engine.refusal import Refusal
 
 _LENGTH = re.compile(r"([0-9]{1,7}(?:\.[0-9]{1,6})?)(?![0-9]) ?([^0-9/(),.]*)")
@@ -58,15 +59,20 @@ def cell_length(value: object) -> str:
     return text
 
 
-def dice(value: object) -> str:
-    text = _short(value).upper()
+def dice(value: object, *, references: bool = False) -> str:
+    """With `references`, it may name its unit's figures: `2D6+{STR}`."""
+    parts = REFERENCE.split(_short(value)) if references else [_short(value)]
+    parts[::2] = [part.upper().replace(" ", "") for part in parts[::2]]
+    text = "".join(f"{{{part}}}" if place % 2 else part for place, part in enumerate(parts))
     try:
-        parse_sum(text)
+        parse_sum(
+            REFERENCE.sub("1", _short(value).upper()) if references else _short(value).upper()
+        )
     except Refusal as refusal:
         if refusal.code == "too_big":
             raise
         raise flaw("not_dice", text=quoted(value)) from None
-    return text.replace(" ", "")
+    return text
 
 
 def bands(value: object) -> list[int]:

@@ -4,42 +4,78 @@ from msgspec.structs import replace
 
 from engine.actions import Heal, Support, UseSkill, Ward
 from engine.acts.draft import Draft
-from engine.acts.striking import targets_of, wedge_obstacle
-from engine.combat import harm
+from engine.acts.striking import loose, take_up, targets_of, wedge_obstacle
+from engine.acts.sweeping import aim_of, in_turn_order, sweep
+from engine.battle import Battle
+from engine.board.cell import Cell, Direction
+from engine.combat import effects, harm
 from engine.combat.arcs import astride
 from engine.combat.sight import sight_between
-from engine.combat.weapons import for_use, magic_reach, named_weapon, reach_of, rule_of
-from engine.dice.sums import parse_sum
+from engine.combat.weapons import for_use, magic_reach, named_weapon, reach_of, rule_of, usual_of
+from engine.params import sum_for
 from engine.play import Play
 from engine.refusal import Refusal
 from engine.space import aboard, distance
 from engine.systems.protocol.resolver import sight_obstacle
 from engine.systems.registry import system_of
-from engine.turns import effects
-from engine.unit import Effect, Unit, Weapon
+from engine.unit import Effect, Unit, UnitId, Weapon
 
 
 def heal(draft: Draft, action: Heal) -> None:
-    healer, target, spell = draft.unit, draft.other(action.target), _healing(draft, action.weapon)
-    draft.spend("heal")
+    spot, resolver = action.at or action.toward, system_of(draft.battle.rules).attacks
+    healer, spell = draft.unit, _healing(draft, action.weapon, aimed=spot is not None)
+    take_up(draft, "heal", spell)
+    if spell.area:
+        return _heal_area(
+            draft, spell, aim_of(draft, spell, spot, () if spot else (action.target,))
+        )
+    if spot is not None:
+        raise Refusal("cannot", "no_area", unit=healer, aim=spot)
+    target = draft.other(action.target)
     _check_reach(draft, target, reach_of(draft.battle, spell, "heal"))
 
     def sequel(play: Play) -> None:
         _show_hand(play, healer, [target])
-        rolled = parse_sum(spell.damage).roll(play.dice, secret=play[healer.id].hidden)
-        harm.heal(play, target.id, max(0, rolled.value), healer.id, rolled.shown)
+        _mend(play, healer.id, [target], spell)
 
+    draft.step.change = lambda play: resolver.use_up(play, healer.id, spell)
     draft.step.sequel = sequel
+    return None
 
 
-def _healing(draft: Draft, name: str | None) -> Weapon:
+def _heal_area(draft: Draft, spell: Weapon, aim: Cell | Direction) -> None:
+    """It passes over the healer's enemies."""
+    healer, swept = draft.unit, sweep(draft, "heal", spell, aim)
+
+    def friends(battle: Battle) -> list[Unit]:
+        inside = in_turn_order(battle, swept.cells)
+        return [unit for unit in inside if battle.relation(healer, unit) != "enemy"]
+
+    def change(play: Play) -> None:
+        _show_hand(play, healer, friends(draft.battle))
+        loose(play, healer.id, spell, swept)
+
+    draft.step.area, draft.step.change = swept.cells, change
+    draft.step.sequel = lambda play: _mend(play, healer.id, friends(play.battle), spell)
+
+
+def _mend(play: Play, healer: UnitId, targets: list[Unit], spell: Weapon) -> None:
+    """One roll serves them all."""
+    rolled = sum_for(play[healer], spell.damage).roll(play.dice, secret=play[healer].hidden)
+    for target in targets:
+        if not spell.harmless:
+            harm.heal(play, target.id, max(0, rolled.value), healer, rolled.shown)
+        system_of(play.battle.rules).attacks.afflict(play, healer, target.id, spell)
+
+
+def _healing(draft: Draft, name: str | None, *, aimed: bool) -> Weapon:
     battle, unit = draft.battle, draft.unit
     spells = [named_weapon(battle, unit, name)] if name else for_use(battle, unit, "heal")
     if not spells:
         raise Refusal("cannot", "no_healing", unit=unit)
     if rule_of(battle, spells[0]).use != "heal":
         raise Refusal("cannot", "wrong_weapon", name=spells[0].name, deed="heal")
-    return spells[0]
+    return usual_of(unit, [spell for spell in spells if aimed and spell.area] or spells)
 
 
 def support(draft: Draft, action: Support) -> None:

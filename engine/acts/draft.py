@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from engine.actions import Action
 from engine.battle import Battle, Turn
+from engine.board.cell import Cell
 from engine.movement.reach import Route
 from engine.play import Play
 from engine.refusal import Refusal
@@ -36,6 +37,9 @@ class Step:
     strikes: tuple[Strike, ...] = ()
     counters: tuple[Strike, ...] = ()
     """The blows that its strikes will draw in return. Settling a strike deals them."""
+    area: tuple[Cell, ...] = ()
+    unseen: Callable[[Battle], tuple[Strike, ...]] | None = None
+    """Gives its strikes anew on the true battle, where an area may hold hidden units."""
     falls: bool = False
     warnings: list[Refusal] = field(default_factory=list)
     """Rules that an advisory table, or the GM, lets it break."""

@@ -2,16 +2,18 @@
 
 from engine.actions import Attack, AttackVerb
 from engine.acts.draft import Draft
+from engine.acts.sweeping import Sweep, aim_of, covered, in_turn_order, sweep
 from engine.battle import Battle
 from engine.board.cell import Direction
 from engine.combat.arcs import WEDGE, astride, facing_toward, fit_wedge, open_flanks, perched
 from engine.combat.modifiers import Aim
 from engine.combat.sight import Sight
-from engine.combat.weapons import melee_weapon, rule_of
-from engine.events import Faced
+from engine.combat.weapons import area_weapon, melee_weapon, rule_of
+from engine.events import Faced, Swept
 from engine.movement.speed import swimming
 from engine.play import Play
 from engine.refusal import Refusal
+from engine.rules import WeaponUse
 from engine.space import body_of, distance
 from engine.strike import Strike
 from engine.systems.registry import system_of
@@ -20,15 +22,77 @@ from engine.unit import Unit, UnitId, Weapon
 
 def attack(draft: Draft, action: Attack) -> None:
     battle, resolver = draft.battle, system_of(draft.battle.rules).attacks
-    verb, weapon = resolver.arm(battle, draft.unit, action.verb, action.weapon)
-    draft.spend(verb)
+    spot, name = action.at or action.toward, action.weapon
+    if spot is not None and name is None:
+        meant = area_weapon(battle, draft.unit, action.verb)
+        name = meant.name if meant else None
+    verb, weapon = resolver.arm(battle, draft.unit, action.verb, name)
+    take_up(draft, verb, weapon)
+    if weapon.harmless and action.damage:
+        raise Refusal("cannot", "deals_no_damage", name=weapon.name)
+    if weapon.area:
+        return _strike_area(draft, action, verb, weapon)
+    if spot is not None:
+        raise Refusal("cannot", "no_area", unit=draft.unit, aim=spot)
+    return _strike_targets(draft, action, verb, weapon)
+
+
+def take_up(draft: Draft, use: WeaponUse, weapon: Weapon) -> None:
+    """Not even the GM's word pays a cost."""
+    resolver = system_of(draft.battle.rules).attacks
+    draft.spend(resolver.deed(use, weapon))
+    if refusal := resolver.unusable(draft.battle, draft.unit, weapon):
+        raise refusal
+
+
+def loose(play: Play, caster: UnitId, weapon: Weapon, swept: Sweep) -> None:
+    """What an area's caster does, before anyone is touched."""
+    if swept.facing != play[caster].facing:
+        turn_to(play, caster, swept.facing)
+    play.emit(Swept(caster, weapon.name, swept.cells))
+    system_of(play.battle.rules).attacks.use_up(play, caster, weapon)
+
+
+def _strike_area(draft: Draft, action: Attack, verb: AttackVerb, weapon: Weapon) -> None:
+    resolver = system_of(draft.battle.rules).attacks
+    aim = aim_of(draft, weapon, action.at or action.toward, action.targets)
+    swept = sweep(draft, verb, weapon, aim)
+
+    def aims_in(battle: Battle) -> list[Aim]:
+        caster = astride(battle, battle.by_id[draft.unit.id]).changed(facing=swept.facing)
+        first = Aim(battle, caster, caster, verb, weapon, Sight())
+        first = first._replace(spot=swept.range, origin=swept.origin)
+        # The true map may have walls that its caster has not seen.
+        same = battle.board is draft.battle.board
+        cells = swept.cells if same else covered(battle, caster, weapon, aim)
+        units = filter(resolver.can_be_struck, in_turn_order(battle, cells))
+        return [resolver.declared(first._replace(target=astride(battle, u)), action) for u in units]
+
+    seen = aims_in(draft.battle)
+    spread = _spread(seen) if seen else []
+
+    def unseen(battle: Battle) -> tuple[Strike, ...]:
+        aims = aims_in(battle)
+        inside = {aim.target.id for aim in aims}
+        return tuple(map(resolver.assess, aims + [a for a in spread if a.target.id not in inside]))
+
+    def change(play: Play) -> None:
+        play.clash(draft.unit.id, *(aim.target.id for aim in seen if not aim.target.hidden))
+        loose(play, draft.unit.id, weapon, swept)
+
+    draft.step.strikes = tuple(map(resolver.assess, seen + spread))
+    draft.step.area, draft.step.unseen, draft.step.change = swept.cells, unseen, change
+
+
+def _strike_targets(draft: Draft, action: Attack, verb: AttackVerb, weapon: Weapon) -> None:
+    resolver = system_of(draft.battle.rules).attacks
     targets = targets_of(draft, action.targets)
     for target in targets:
         if target.id == draft.unit.id:
             raise Refusal("cannot", "own_target")
-        if target.down:
+        if not resolver.can_be_struck(target):
             raise Refusal("cannot", "target_down", target=target)
-    aims = _best_stand(draft, targets, verb, weapon)
+    aims = [resolver.declared(aim, action) for aim in _best_stand(draft, targets, verb, weapon)]
     attacker = aims[0].attacker
     turned = attacker.facing != draft.unit.facing
     aims += _spread(aims)
@@ -36,11 +100,10 @@ def attack(draft: Draft, action: Attack) -> None:
     draft.step.counters = tuple(blow for aim in aims for blow in resolver.counters(aim))
 
     def change(play: Play) -> None:
-        play.reveal(attacker.id, interrupts=True)
-        for aim in aims:
-            play.reveal(aim.target.id)
+        play.clash(attacker.id, *(aim.target.id for aim in aims))
         if turned:
             turn_to(play, attacker.id, attacker.facing)
+        resolver.use_up(play, attacker.id, weapon)
 
     draft.step.change = change
 

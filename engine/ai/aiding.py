@@ -17,13 +17,16 @@ from engine.unit import Skill, Unit
 def heal(mind: Mind) -> Intent | None:
     """The worst hurt of the standing allies, or itself, that it can heal from where it is."""
     view, unit = mind.view, mind.unit
-    if not for_use(view, unit, "heal"):
+    spells = [spell for spell in for_use(view, unit, "heal") if not spell.harmless]
+    if not spells:
         return None
+    named = len(for_use(view, unit, "heal")) > 1
     enough = Fraction(mind.playbook.heal_at, 100)
     hurt = [ally for ally in (unit, *view.allies(unit)) if attrition(ally) >= enough]
     for ally in sorted(hurt, key=lambda ally: (-attrition(ally), mind.nearness(ally))):
-        if planned := mind.plan([Heal(ally.id)]):
-            return Intent(planned, ally)
+        for spell in spells:
+            if planned := mind.plan([Heal(ally.id, spell.name if named else None)]):
+                return Intent(planned, ally)
     return None
 
 

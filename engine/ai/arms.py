@@ -11,8 +11,9 @@ from engine.board.cell import Cell, Direction
 from engine.combat.arcs import astride, facing_toward
 from engine.combat.modifiers import Aim
 from engine.combat.weapons import reach_of, rule_of
-from engine.dice.sums import parse_sum
+from engine.guidance import needs_naming
 from engine.movement.speed import swimming
+from engine.params import sum_for
 from engine.space import aboard, gap
 from engine.strike import Strike
 from engine.systems.registry import system_of
@@ -41,10 +42,10 @@ def arms_of(view: View, unit: Unit) -> list[Arm]:
     arms = [
         Arm(verb, weapon, reach_of(view, weapon, verb), rule_of(view, weapon).use != verb)
         for verb, weapon in system_of(view.rules).attacks.arms(view, unit)
-        if deed_rule(view, verb).ap <= ap
+        if deed_rule(view, verb).ap <= ap and not weapon.area
     ]
     if len(arms) > 1:
-        arms.sort(key=lambda arm: (arm.thrown, -parse_sum(arm.weapon.damage).mean))
+        arms.sort(key=lambda arm: (arm.thrown, -sum_for(unit, arm.weapon.damage).mean))
     return arms
 
 
@@ -119,10 +120,8 @@ class Blow(NamedTuple):
         usual = stride.facing_at(self.at)
         if stride.turns_freely and stride.gait and view.options.facing:
             usual = facing_toward(view, attacker, target)
-        alike = [
-            arm for arm in system_of(view.rules).attacks.arms(view, attacker) if arm[0] == verb
-        ]
-        attack = Attack(verb, (target.id,), None if alike[0][1] == weapon else weapon.name)
+        named = weapon.name if needs_naming(view, attacker, verb, weapon) else None
+        attack = Attack(verb, (target.id,), named)
         turn = [Face(facing)] if view.options.facing and facing != usual else []
         return (*stride.moves_to(self.at), *turn, attack)
 

@@ -11,11 +11,11 @@ from engine.ai.footwork import Stride
 from engine.ai.mind import Intent, Mind
 from engine.ai.motion import longest_range
 from engine.ai.playbook import Rule
-from engine.ai.targets import finishes, gain, unanswered
+from engine.ai.targets import effect_worth, finishes, gain, unanswered
 from engine.board.cell import Cell
 from engine.combat.arcs import astride
 from engine.combat.weapons import band_at, bands_of
-from engine.dice.sums import parse_sum
+from engine.params import sum_for
 from engine.planning import Plan
 from engine.space import gap
 from engine.systems.registry import system_of
@@ -46,7 +46,7 @@ def _ranked(mind: Mind, rule: Rule, targets: Sequence[Unit], arms: list[Arm]) ->
 
 def _suiting(mind: Mind, rule: Rule, target: Unit, arms: list[Arm]) -> Iterator[Blow]:
     weighs = rule.prefer == "gain" or rule.only == "finishing"
-    for arm in arms:
+    for arm in _by_merit(mind, target, arms):
         if rule.only == "finishing" and _too_weak(mind, arm, target):
             continue
         blows = blows_at(mind, target, arm, still=rule.only == "standing_still")
@@ -61,9 +61,22 @@ def _suiting(mind: Mind, rule: Rule, target: Unit, arms: list[Arm]) -> Iterator[
                     break
 
 
+def _by_merit(mind: Mind, target: Unit, arms: list[Arm]) -> list[Arm]:
+    """An effect counts until the target has it. Nothing is paid for what a free blow would do."""
+
+    def merit(arm: Arm) -> tuple[float, bool]:
+        dice = 0 if mind.view.rules.counts_troops else sum_for(mind.unit, arm.weapon.damage).mean
+        enough = target.hp + target.extra_hp + target.stat("armour")
+        value = enough if dice >= enough else min(enough, dice + effect_worth(arm.weapon, target))
+        return -value, bool(arm.weapon.cost)
+
+    choosy = any(arm.weapon.cost or arm.weapon.effect for arm in arms)
+    return sorted(arms, key=merit) if choosy else arms
+
+
 def _too_weak(mind: Mind, arm: Arm, target: Unit) -> bool:
     """Its dice could not be expected to finish the target, even if it were sure to hit."""
-    usual = parse_sum(arm.weapon.damage).mean + mind.unit.stat("damage")
+    usual = sum_for(mind.unit, arm.weapon.damage).mean + mind.unit.stat("damage")
     felt = usual * (100 - target.resistance(arm.weapon.element)) / 100
     return not mind.view.rules.counts_troops and felt + 1 < target.hp
 

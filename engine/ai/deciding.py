@@ -11,9 +11,11 @@ from engine.ai.attacking import actions_of, attack, within_reach
 from engine.ai.distances import Goal, Ways
 from engine.ai.mind import Intent, Mind
 from engine.ai.playbook import Condition, Conduct, Playbook, Rule, Whom
+from engine.ai.sweeping import or_sweep
 from engine.battle import Battle
 from engine.board.cell import Direction
 from engine.combat.arcs import arc_of, facing_toward
+from engine.guidance import area_arms
 from engine.planning import Plan, open_turn
 from engine.space import body_of, gap
 from engine.systems.registry import system_of
@@ -72,7 +74,7 @@ _CONDITIONS: dict[Condition, Callable[[Mind], bool]] = {
         targets.attrition(mind.unit) >= Fraction(mind.parameter("retreat_at"), 100)
     ),
     "restless": lambda mind: mind.unit.idle_turns >= mind.playbook.patience,
-    "unarmed": lambda mind: not mind.arms,
+    "unarmed": lambda mind: not (mind.arms or area_arms(mind.view, mind.unit)),
     "counterattacks": lambda mind: system_of(mind.view.rules).profile.counterattacks,
     "has_home": lambda mind: bool(mind.bases("home")),
     "has_objective": lambda mind: bool(mind.bases("objective")),
@@ -104,6 +106,13 @@ def _goals(mind: Mind, rule: Rule) -> Sequence[Goal]:
     return mind.bases(rule.base) if rule.base else _CHOICES[rule.whom](mind)
 
 
+def _attack(mind: Mind, rule: Rule) -> Intent | None:
+    """A rule that only takes certain blows takes an area only in place of one of them."""
+    chosen = _CHOICES[rule.whom](mind)
+    blow = attack(mind, rule, chosen)
+    return or_sweep(mind, chosen, blow) if blow or not rule.only else None
+
+
 def _change_altitude(mind: Mind) -> Intent | None:
     """A flier takes off or comes down when only another altitude gives it a way to a foe."""
     view, unit = mind.view, mind.unit
@@ -119,7 +128,7 @@ def _change_altitude(mind: Mind) -> Intent | None:
 
 _CONDUCTS: dict[Conduct, Callable[[Mind, Rule], Intent | None]] = {
     "hold": lambda mind, rule: Intent(),
-    "attack": lambda mind, rule: attack(mind, rule, _CHOICES[rule.whom](mind)),
+    "attack": _attack,
     "advance": lambda mind, rule: motion.advance(mind, _goals(mind, rule), rule.by),
     "keep_distance": lambda mind, rule: motion.keep_distance(mind, _goals(mind, rule)),
     "escape": lambda mind, rule: motion.escape(mind),
@@ -129,7 +138,7 @@ _CONDUCTS: dict[Conduct, Callable[[Mind, Rule], Intent | None]] = {
     "alight": lambda mind, rule: transport.alight(mind),
     "ferry": lambda mind, rule: transport.ferry(mind),
     "change_altitude": lambda mind, rule: _change_altitude(mind),
-    "search": lambda mind, rule: tactician.search(mind),
+    "search": lambda mind, rule: or_sweep(mind, mind.foes, tactician.search(mind)),
 }
 
 

@@ -13,9 +13,11 @@ from engine.space import aboard, adjacent, gap
 from engine.strike import Strike
 from engine.systems.protocol.resolver import ENCIRCLED_BY
 from engine.systems.registry import system_of
-from engine.unit import Skill, Unit
+from engine.unit import Skill, Unit, Weapon
 from engine.views import View, without_units
 
+_EFFECT_WORTH = 4
+"""In HP: a little more than an average die."""
 _PREY_MARGIN = 10
 """Points of defence on a scale of 100, which on a D20 are 2."""
 
@@ -34,6 +36,18 @@ def gain(view: Battle, strike: Strike) -> float:
     """戦果: the troops that an attack takes, or the HP that it can be expected to."""
     target = view.by_id[strike.target]
     return min(system_of(view.rules).attacks.expected_damage(strike), target.hp + target.extra_hp)
+
+
+def effect_worth(weapon: Weapon, target: Unit) -> int:
+    borne = weapon.effect is None or any(e.name == weapon.effect.name for e in target.effects)
+    return 0 if borne else _EFFECT_WORTH
+
+
+def worth(view: Battle, strike: Strike) -> float:
+    """Its gain, and something for an effect that the target does not have yet."""
+    chance = 100 if strike.chance is None else strike.chance
+    effect = effect_worth(strike.weapon, view.by_id[strike.target])
+    return gain(view, strike) + effect * chance / 100
 
 
 def finishes(blow: Blow) -> bool:

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from engine.actions import AttackVerb
 from engine.battle import Battle
+from engine.board.cell import Cell
+from engine.combat.abilities import ranges_of
 from engine.combat.arcs import arc_of
 from engine.combat.sight import Sight
 from engine.combat.weapons import band_at, rule_of
@@ -24,6 +26,13 @@ class Aim(NamedTuple):
     weapon: Weapon
     sight: Sight
     free: bool = False
+    hit: int = 0
+    damage: int = 0
+    """The speaker's own modifiers."""
+    spot: int | None = None
+    """For an area, the range to the aimed cell, which counts for all whom it strikes."""
+    origin: Cell | None = None
+    """Where an area spreads from."""
 
     @property
     def distance(self) -> int:
@@ -32,7 +41,12 @@ class Aim(NamedTuple):
     @property
     def range(self) -> int:
         """The distance, with what the ground that it crosses adds."""
-        return self.distance + self.sight.extra_range
+        return self.distance + self.sight.extra_range if self.spot is None else self.spot
+
+    @property
+    def long_range(self) -> bool:
+        ranges = ranges_of(self.weapon, self.battle.options)
+        return len(ranges) > 1 and self.range > ranges[0]
 
     @property
     def melee_weapon(self) -> bool:
@@ -42,7 +56,7 @@ class Aim(NamedTuple):
     @property
     def arc(self) -> Arc:
         arc = arc_of(self.battle, self.target, self.attacker)
-        return "flank" if self.free and arc == "rear" else arc
+        return "flank" if arc == "rear" and (self.free or self.weapon.area) else arc
 
 
 def stat_terms(unit: Unit) -> Iterator[Term]:
@@ -67,7 +81,7 @@ def rating_terms(aim: Aim) -> tuple[Term, ...]:
 def _percentages(aim: Aim) -> Iterator[Term]:
     battle, water = aim.battle, aim.battle.rules.water
     band, penalties = band_at(battle, aim.weapon, aim.range), rule_of(battle, aim.weapon).penalties
-    if band < len(penalties) and penalties[band]:
+    if not aim.weapon.range and band < len(penalties) and penalties[band]:
         yield Term(name=BANDS[band], value=100 - penalties[band], op="percent")
     in_spring = swimming(battle, aim.target) and battle.board.terrain(aim.target.at).range_cost
     wet = swimming(battle, aim.attacker) or aim.sight.drowned or in_spring
@@ -83,6 +97,8 @@ def status_terms(aim: Aim) -> Iterator[Term]:
     for status in aim.attacker.conditions:
         if status in rules and (value := rules[status].own[far]):
             yield Term(name=f"own_{status}", value=value)
+    if aim.hit:
+        yield Term(name="declared", value=aim.hit)
 
 
 def defence_of(aim: Aim) -> int | None:
@@ -102,6 +118,7 @@ def damage_terms(aim: Aim) -> tuple[Term, ...]:
         armour = armour * (100 - target.rear_armour_loss) // 100
     terms = (
         Term(name="bonus", value=aim.attacker.stat("damage")),
+        Term(name="declared", value=aim.damage),
         Term(name="breath", value=-_breathless(aim) * (water.breathless_damage if water else 0)),
         Term(name="water", value=100 - _water_loss(aim), op="percent"),
         Term(name="resist", value=100 - target.resistance(aim.weapon.element), op="percent"),

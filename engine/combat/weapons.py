@@ -2,6 +2,7 @@
 
 from engine.actions import AttackVerb
 from engine.battle import Battle
+from engine.combat.abilities import ranges_of, shortfall
 from engine.refusal import Refusal
 from engine.rules import WeaponRule, WeaponUse
 from engine.unit import Unit, Weapon
@@ -14,12 +15,16 @@ def rule_of(battle: Battle, weapon: Weapon) -> WeaponRule:
 
 
 def bands_of(battle: Battle, weapon: Weapon) -> tuple[int, ...]:
-    return weapon.bands or rule_of(battle, weapon).bands or (1,)
+    """A melee weapon with a normal and a long range is thrown that far, and swung as its kind."""
+    rule, ranges = rule_of(battle, weapon), ranges_of(weapon, battle.options)
+    if len(ranges) > 1 and rule.use == "attack" and not weapon.area:
+        return ((rule.bands or (1,))[0], *ranges)
+    return ranges or weapon.bands or rule.bands or (1,)
 
 
 def reach_of(battle: Battle, weapon: Weapon, verb: WeaponUse) -> int:
     """Melee keeps to the basic band."""
-    return bands_of(battle, weapon)[0 if verb == "attack" else -1]
+    return bands_of(battle, weapon)[0 if verb == "attack" and not weapon.area else -1]
 
 
 def band_at(battle: Battle, weapon: Weapon, cells: int) -> int:
@@ -32,12 +37,12 @@ def magic_reach(battle: Battle) -> int:
 
 
 def ready_weapons(battle: Battle, unit: Unit) -> list[Weapon]:
-    """Spells are always ready. With one weapon in hand, it is the first that is not stowed."""
+    """Spells and feats are always ready. The one weapon in hand is the first that is not stowed."""
     ready = [weapon for weapon in unit.weapons if not weapon.stowed]
     if battle.options.weapons_in_hand == "all":
         return ready
-    first = next((weapon for weapon in ready if not is_spell(battle, weapon)), None)
-    return [weapon for weapon in ready if weapon is first or is_spell(battle, weapon)]
+    held = [weapon for weapon in ready if weapon.plain and not is_spell(battle, weapon)]
+    return [weapon for weapon in ready if weapon not in held[1:]]
 
 
 def is_spell(battle: Battle, weapon: Weapon) -> bool:
@@ -53,7 +58,9 @@ def bare_hands(battle: Battle) -> Weapon:
 
 
 def melee_weapon(battle: Battle, unit: Unit) -> Weapon:
-    return next(iter(for_use(battle, unit, "attack")), None) or bare_hands(battle)
+    """For a free attack, which spends nothing."""
+    usable = (w for w in for_use(battle, unit, "attack") if w.plain and not shortfall(unit, w))
+    return next(usable, None) or bare_hands(battle)
 
 
 def carried(unit: Unit, name: str) -> Weapon | None:
@@ -80,15 +87,34 @@ def arm(
     return ("shoot" if verb == "shoot" and use == "attack" else use), weapon
 
 
+def usual_of(unit: Unit, fitting: list[Weapon]) -> Weapon:
+    """What is meant when none is named. Nothing is spent on a guess between abilities."""
+    if plain := [weapon for weapon in fitting if weapon.plain]:
+        return plain[0]
+    if len(fitting) > 1:
+        raise Refusal("cannot", "which_ability", unit=unit, names=[w.name for w in fitting])
+    return fitting[0]
+
+
+def area_weapon(battle: Battle, unit: Unit, verb: WeaponUse) -> Weapon | None:
+    """What is meant when the ground is aimed at and no ability is named."""
+    areas = [weapon for weapon in ready_weapons(battle, unit) if weapon.area]
+    harmful = [weapon for weapon in areas if rule_of(battle, weapon).use != "heal"]
+    fitting = [weapon for weapon in areas if rule_of(battle, weapon).use == verb]
+    fitting = fitting or (harmful if verb in ("attack", "shoot") else [])
+    return usual_of(unit, fitting) if fitting else None
+
+
 def _usual(battle: Battle, unit: Unit, verb: AttackVerb) -> Weapon:
     if fitting := for_use(battle, unit, verb):
-        return fitting[0]
+        return usual_of(unit, fitting)
     if verb == "cast":
         raise Refusal("cannot", "no_magic", unit=unit)
     if verb == "shoot":
         others = for_use(battle, unit, "attack") + for_use(battle, unit, "cast")
-        return others[0] if others else bare_hands(battle)
-    ranged = for_use(battle, unit, "shoot")[:1] + for_use(battle, unit, "cast")[:1]
+        return usual_of(unit, others) if others else bare_hands(battle)
+    kinds = (for_use(battle, unit, "shoot"), for_use(battle, unit, "cast"))
+    ranged = [usual_of(unit, kind) for kind in kinds if kind]
     if len(ranged) > 1:
         raise Refusal("cannot", "which_ranged", unit=unit, names=[w.name for w in ranged])
     return ranged[0] if ranged else bare_hands(battle)

@@ -1,10 +1,14 @@
 """How an attack is aimed, assessed and settled."""
 
+from collections.abc import Sequence
 from typing import ClassVar
 
-from engine.actions import AttackVerb
+from engine import limits
+from engine.actions import Attack, AttackVerb
 from engine.battle import Battle
-from engine.combat import modifiers, weapons
+from engine.board import shapes
+from engine.board.cell import Cell
+from engine.combat import abilities, effects, modifiers, weapons
 from engine.combat.arcs import arc_of, astride, perched
 from engine.combat.harm import hurt
 from engine.combat.modifiers import Aim
@@ -13,10 +17,11 @@ from engine.dice.sums import parse_sum
 from engine.events import Defended, Struck
 from engine.play import Play
 from engine.refusal import Refusal
+from engine.rules import WeaponUse
 from engine.space import aboard, distance
 from engine.strike import Strike, total
 from engine.systems.protocol.phrase import Phrase
-from engine.unit import Unit, Weapon
+from engine.unit import Unit, UnitId, Weapon
 
 ENCIRCLED_BY = 2
 _LEVELS_A_TARGET = 10
@@ -26,6 +31,8 @@ class Resolver:
     """Weapons with ranges, arcs and sight. The roll is the subclass's."""
 
     die: ClassVar[int | None] = None
+    corner_areas: ClassVar[bool] = False
+    """Circles of squares are centred on a corner, and cones are as wide as they are far."""
 
     def arm(
         self, battle: Battle, unit: Unit, verb: AttackVerb, name: str | None = None
@@ -33,14 +40,44 @@ class Resolver:
         return weapons.arm(battle, unit, verb, name)
 
     def arms(self, battle: Battle, unit: Unit) -> list[tuple[AttackVerb, Weapon]]:
-        """Every way in which the unit can attack with what it has ready."""
+        """Every way in which the unit can attack with what it has ready and can pay for."""
         verbs: tuple[AttackVerb, ...] = ("attack", "shoot", "cast")
         ways = [(verb, w) for verb in verbs for w in weapons.for_use(battle, unit, verb)]
-        ways = ways or [("attack", weapons.bare_hands(battle))]
+        ways = [(verb, w) for verb, w in ways if self.unusable(battle, unit, w) is None]
+        if not any(weapons.for_use(battle, unit, verb) for verb in verbs):
+            ways = [("attack", weapons.bare_hands(battle))]
         if not weapons.for_use(battle, unit, "shoot"):
-            thrown = [w for verb, w in ways if verb == "attack"]
+            thrown = [w for verb, w in ways if verb == "attack" and not w.area]
             ways += [("shoot", w) for w in thrown if len(weapons.bands_of(battle, w)) > 1]
         return [(verb, weapon) for verb, weapon in ways if verb in battle.rules.deeds]
+
+    def unusable(self, battle: Battle, unit: Unit, weapon: Weapon) -> Refusal | None:
+        """Why the unit cannot use an ability now, wherever it is aimed."""
+        return abilities.shortfall(unit, weapon)
+
+    def deed(self, use: WeaponUse, weapon: Weapon) -> str:
+        """The row of the ruleset's deeds that using it takes."""
+        return use
+
+    def use_up(self, play: Play, unit: UnitId, weapon: Weapon) -> None:
+        """What using it costs, hit or miss. Planning rehearses this, so it rolls nothing."""
+        abilities.pay(play, unit, weapon)
+
+    def declared(self, aim: Aim, attack: Attack) -> Aim:
+        """With the speaker's own modifiers."""
+        return aim._replace(hit=attack.hit, damage=attack.damage)
+
+    def area(
+        self, battle: Battle, template: abilities.Template, aim: shapes.Aim, body: Sequence[Cell]
+    ) -> list[Cell]:
+        return shapes.area_cells(battle.board, *template, aim, body, fifth=self.corner_areas)
+
+    def can_be_struck(self, unit: Unit) -> bool:
+        return not unit.down
+
+    def volley(self, play: Play, strikes: tuple[Strike, ...]) -> tuple[Strike, ...]:
+        """The strikes of one attack, with whatever is rolled once for them all."""
+        return strikes
 
     def most_targets(self, unit: Unit) -> int:
         return max(1, min(1 + unit.stat("extra_targets"), unit.stat("level") // _LEVELS_A_TARGET))
@@ -77,7 +114,7 @@ class Resolver:
         return Strike(
             attacker=aim.attacker.id,
             target=aim.target.id,
-            weapon=aim.weapon,
+            weapon=abilities.wielded(aim.attacker, aim.weapon),
             distance=aim.range,
             arc=aim.arc,
             free=aim.free,
@@ -103,36 +140,53 @@ class Resolver:
         return False
 
     def resolve(self, play: Play, strike: Strike) -> int | None:
-        """Settles it, or gives the roll of a hit that must wait for its target's player."""
+        """Settles it, or gives the roll of a hit that must wait for its target's player.
+
+        Only an area strikes a hidden unit. That is a secret, and a pause for it would tell.
+        """
+        target = play[strike.target]
         if self.die is None or play.battle.options.resolution == "manual":
-            play.emit(Struck(strike.attacker, strike))
+            play.emit(Struck(strike.attacker, strike, secret=target.hidden))
             return None
-        roll, target = play.dice.roll(self.die), play[strike.target]
+        roll = play.dice.roll(self.die, secret=target.hidden)
         hit = self.hits(strike, roll)
-        play.emit(Struck(strike.attacker, strike, roll, hit))
+        play.emit(Struck(strike.attacker, strike, roll, hit, secret=target.hidden))
         play.update(target.id, awake=True)
         if hit and not self.defends(strike):
             self.wound(play, strike)
-        elif hit and target.player is not None and not target.auto_defend:
+        elif hit and target.player is not None and not (target.auto_defend or target.hidden):
             return roll
         elif hit:
             self.defend(play, strike, rolls=True)
         return None
 
     def defend(self, play: Play, strike: Strike, *, rolls: bool) -> None:
-        roll = play.dice.roll(100) if rolls else None
+        roll = play.dice.roll(100, secret=play[strike.target].hidden) if rolls else None
         avoided = roll is not None and roll <= (strike.defence or 0)
         play.emit(Defended(strike.target, strike, roll, avoided))
         if not avoided:
             self.wound(play, strike)
 
     def wound(self, play: Play, strike: Strike) -> None:
-        rolled = parse_sum(strike.weapon.damage).roll(play.dice)
-        terms, source = strike.damage_terms, strike.attacker
-        hurt(play, strike.target, rolled.value, terms, source=source, shown=rolled.shown)
+        if not strike.weapon.harmless:
+            secret = play[strike.target].hidden
+            rolled = parse_sum(strike.weapon.damage).roll(play.dice, secret=secret)
+            terms, source = strike.damage_terms, strike.attacker
+            hurt(play, strike.target, rolled.value, terms, source=source, shown=rolled.shown)
+        self.afflict(play, strike.attacker, strike.target, strike.weapon)
+
+    def afflict(self, play: Play, source: UnitId, target: UnitId, weapon: Weapon) -> None:
+        """An ability's effect lands on whoever is left standing, and has room for one more."""
+        unit, effect = play[target], weapon.effect
+        if effect is None or unit.down:
+            return
+        if sum(old.name != effect.name for old in unit.effects) < limits.EFFECTS:
+            effects.give(play, target, effect)
 
     def expected_damage(self, strike: Strike) -> float:
         """The mean roll stands for the dice, so armour that stops only low rolls is overrated."""
+        if strike.weapon.harmless:
+            return 0
         damage = max(0, total(strike.damage_terms, round(parse_sum(strike.weapon.damage).mean)))
         avoided = min(100, strike.defence or 0) if self.defends(strike) else 0
         chance = 100 if strike.chance is None else strike.chance
@@ -144,7 +198,7 @@ class Resolver:
 
     def rolls_damage(self, strike: Strike) -> bool:
         """Whether the weapon's dice are worth showing."""
-        return True
+        return not strike.weapon.harmless
 
     def sheet(self, unit: Unit) -> list[Phrase]:
         """What a unit's sheet says after the profile's stats."""

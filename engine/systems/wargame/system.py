@@ -1,10 +1,13 @@
 """The wargame's turns and attacks."""
 
-from engine.actions import AttackVerb
+from msgspec.structs import replace
+
+from engine.actions import Attack, AttackVerb
 from engine.battle import Battle
 from engine.combat.harm import hurt
 from engine.combat.modifiers import Aim
 from engine.combat.sight import Sight
+from engine.combat.weapons import bands_of, named_weapon, ready_weapons
 from engine.events import Struck
 from engine.play import Play
 from engine.refusal import Refusal
@@ -37,11 +40,24 @@ class Troops(Resolver):
     def arm(
         self, battle: Battle, unit: Unit, verb: AttackVerb, name: str | None = None
     ) -> tuple[AttackVerb, Weapon]:
-        return "attack", Weapon(name="", kind="unarmed", bands=(unit.max_range,))
+        """An ability has its own cost, range, area and effect. The losses are still the clash's."""
+        if name is None:
+            return "attack", Weapon(name="", kind="unarmed", bands=(unit.max_range,))
+        weapon = named_weapon(battle, unit, name)
+        if weapon.kind == "healing":
+            raise Refusal("cannot", "wrong_weapon", name=weapon.name, deed="attack")
+        return "attack", replace(weapon, bands=(unit.max_range,))
 
     def arms(self, battle: Battle, unit: Unit) -> list[tuple[AttackVerb, Weapon]]:
         armed = unit.stat("attack") > 0 or unit.stat("air_attack") > 0
-        return [self.arm(battle, unit, "attack")] if armed else []
+        ready = (w for w in ready_weapons(battle, unit) if w.kind != "healing")
+        names = [w.name for w in ready if self.unusable(battle, unit, w) is None]
+        return [self.arm(battle, unit, "attack", name) for name in (None, *names)] if armed else []
+
+    def declared(self, aim: Aim, attack: Attack) -> Aim:
+        if attack.hit:
+            raise Refusal("cannot", "no_roll_to_modify")
+        return super().declared(aim, attack)
 
     def most_targets(self, unit: Unit) -> int:
         return 1
@@ -64,10 +80,11 @@ class Troops(Resolver):
         if aim.distance < attacker.min_range:
             facts = {"target": target, "distance": aim.distance, "least": attacker.min_range}
             return Refusal("out_of_range", "too_near", **facts)
-        return range_obstacle(aim, attacker.max_range)
+        return range_obstacle(aim, bands_of(aim.battle, aim.weapon)[-1])
 
     def assess(self, aim: Aim) -> Strike:
         clash = troops.clash(aim.battle, aim.attacker, aim.target)
+        own = (Term(name="declared", value=aim.damage),) if aim.damage else ()
         return Strike(
             attacker=aim.attacker.id,
             target=aim.target.id,
@@ -77,12 +94,12 @@ class Troops(Resolver):
             rating=round(clash.attack.value),
             terms=clash.attack.terms,
             defence=round(clash.defence.value),
-            damage_terms=(Term(name="troops", value=clash.losses, op="base"),),
+            damage_terms=(Term(name="troops", value=clash.losses, op="base"), *own),
         )
 
     def counters(self, aim: Aim) -> list[Strike]:
         battle, attacker, target = aim.battle, aim.attacker, aim.target
-        if aim.free or not troops.hits_back(battle, attacker, target):
+        if aim.free or aim.weapon.area or not troops.hits_back(battle, attacker, target):
             return []
         back = self.aim(battle, target, attacker, *self.arm(battle, target, "attack"))
         return [self.assess(back._replace(free=True))]
@@ -97,19 +114,26 @@ class Troops(Resolver):
         """Both blows are worked out before either lands."""
         battle, attacker, target = play.battle, play[strike.attacker], play[strike.target]
         aim = self.aim(battle, attacker, target, "attack", strike.weapon)
-        blows = [self.assess(aim), *self.counters(aim._replace(free=strike.free))]
+        own = sum(term.value for term in strike.damage_terms if term.name == "declared")
+        blows = [
+            self.assess(aim._replace(damage=own)),
+            *self.counters(aim._replace(free=strike.free)),
+        ]
         manual = battle.options.resolution == "manual"
         for blow in blows:
-            play.emit(Struck(blow.attacker, blow, hit=None if manual else True))
-            if not manual:
+            secret = play[blow.target].hidden
+            play.emit(Struck(blow.attacker, blow, hit=None if manual else True, secret=secret))
+            if not manual and not blow.weapon.harmless:
                 hurt(play, blow.target, total(blow.damage_terms), source=blow.attacker)
+        if not manual:
+            self.afflict(play, attacker.id, target.id, strike.weapon)
         return None
 
     def expected_damage(self, strike: Strike) -> float:
-        return total(strike.damage_terms)
+        return 0 if strike.weapon.harmless else max(0, total(strike.damage_terms))
 
     def prospect(self, strike: Strike) -> list[Phrase]:
-        return [Phrase("strike.losses", {"troops": strike.damage_terms[0].value})]
+        return [Phrase("strike.losses", {"troops": self.expected_damage(strike)})]
 
     def rolls_damage(self, strike: Strike) -> bool:
         return False
