@@ -19,6 +19,7 @@ from bot.model.call import CLOCK
 from bot.model.messages import IGNORED, Message, Post, Progress, Reply
 from bot.model.session import Server, Session
 from bot.model.store import Asked
+from bot.present.summary import summary_of
 from bot.render.picture import Picture
 from bot.render.text import text_board
 from bot.scene import Scene
@@ -233,6 +234,9 @@ class Tables:
         async with self._drawing:
             images = await self._database.read(parts.images, needed, server, ()) if needed else {}
             return await self._painters.draw(scene, images)
+
+    async def write_summary(self, session: Session) -> str:
+        return await self._pacer.call(lambda: summary_of(session))
 
     async def write_board(self, scene: Scene, max_chars: int) -> str:
         return await self._pacer.call(lambda: text_board(scene, max_chars))

@@ -16,7 +16,6 @@ from bot.chat.discord.places import Place, guild_of
 from bot.chat.discord.progress import quietly
 from bot.chat.discord.routes import NETWORK_ERRORS, SEND_ERRORS, describe, nonce_of
 from bot.model.session import Session
-from bot.present.summary import summary_of
 from bot.storage.faults import Fault
 from bot.table.queues import Queues
 from bot.table.tables import Tables
@@ -93,7 +92,7 @@ class Summaries:
                 return
             kept.battle, kept.message = session.id, 0
             kept.board = 0
-        text = _text(session, place, kept.board)
+        text = _text(await self._tables.write_summary(session), session, place, kept.board)
         if not (kept.message and await self._edit(place, kept.message, text)):
             nonce = nonce_of(f"summary/{session.id}/{kept.message}")
             made = await self._channel(place).send(
@@ -134,7 +133,7 @@ class Summaries:
         return self._client.get_partial_messageable(place.channel, guild_id=place.guild)
 
 
-def _text(session: Session, place: Place, board: int) -> str:
+def _text(summary: str, session: Session, place: Place, board: int) -> str:
     room = LENGTH - _LINK_ROOM
-    text = markup.pages_of(markup.lines_of(summary_of(session), room), room)[0]
+    text = markup.pages_of(markup.lines_of(summary, room), room)[0]
     return f"{text}\n{session.words('summary.board')} {place.link(board)}" if board else text

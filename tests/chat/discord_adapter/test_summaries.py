@@ -109,12 +109,15 @@ async def test_a_finished_battle_gives_up_its_pin_and_a_deleted_channel_its_note
     assert await guild.tables.channel_note(channel) is None
 
 
-@pytest.mark.parametrize("seed", range(6))
-async def test_a_newcomers_first_attack_is_at_most_four_taps_from_the_greeting(seed):
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("buttons", [("demo solo",), ("demo", "start")])
+async def test_a_newcomers_first_attack_is_four_taps_from_the_greeting(buttons, seed):
+    """Played alone it is three, and one more for each goblin that hits first."""
     async with Guild(seed=seed, config={"lang": ("en", "ja")[seed % 2]}) as guild:
-        [greeting] = (await guild.watch(join(guild))).public
-        await guild.press(usable(greeting)[0], guild.alice)
-        taps = 1
+        assert len((await guild.watch(join(guild))).public) == 1
+        for button in buttons:
+            await guild.press(button, guild.alice)
+        taps = len(buttons)
         while "defend" in usable(boards(guild)[-1]):
             await guild.press("defend", guild.alice)
             taps += 1
