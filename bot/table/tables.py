@@ -344,9 +344,7 @@ class Tables:
 
     async def set_channel_note(self, channel: str, value: str) -> None:
         """It is deleted with the channel's last battle."""
-        await self._database.write_unhurried(
-            lambda db: shelves.set_channel_note(db, channel, value)
-        )
+        await self._database.write(shelves.set_channel_note, channel, value)
 
 
 def _apart(progress: Progress) -> Progress:
