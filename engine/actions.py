@@ -12,6 +12,21 @@ AttackVerb = Literal["attack", "shoot", "cast"]
 MinorVerb = Literal[
     "drop", "take_out", "crouch", "lie", "stand", "equip", "sheathe", "hand_over", "use"
 ]
+ManeuverVerb = Literal[
+    "dash",
+    "disengage",
+    "dodge",
+    "help",
+    "hide",
+    "ready",
+    "grapple",
+    "shove",
+    "push",
+    "escape",
+    "release",
+    "search",
+    "stabilise",
+]
 
 
 class _Action(Struct, frozen=True, omit_defaults=True, tag_field="do"):
@@ -32,6 +47,8 @@ class Fly(_Action, frozen=True, tag="fly"):
     """Level 0 lands."""
 
     level: int
+    feet: int | None = None
+    """A height, in place of the level."""
 
 
 class Dive(_Action, frozen=True, tag="dive"):
@@ -54,6 +71,25 @@ class Attack(_Action, frozen=True, tag="attack"):
     hit: int = 0
     damage: int = 0
     """The speaker's own modifiers, for this attack alone."""
+    advantage: bool = False
+    disadvantage: bool = False
+    dice: str = ""
+    """Added to the roll to hit: `+1D4`."""
+    bonus: bool = False
+    """It is meant as a bonus action."""
+
+
+class Maneuver(_Action, frozen=True, tag="maneuver"):
+    """A standard action of a game system that has them. The modifiers are for its check."""
+
+    verb: ManeuverVerb
+    target: UnitId | None = None
+    text: str = ""
+    bonus: bool = False
+    hit: int = 0
+    advantage: bool = False
+    disadvantage: bool = False
+    dice: str = ""
 
 
 class Heal(_Action, frozen=True, tag="heal"):
@@ -62,6 +98,7 @@ class Heal(_Action, frozen=True, tag="heal"):
     at: Cell | None = None
     toward: Direction | None = None
     """An area's aim, in place of the target, which is then the healer."""
+    bonus: bool = False
 
 
 class Support(_Action, frozen=True, tag="support"):
@@ -93,6 +130,7 @@ class Minor(_Action, frozen=True, tag="minor"):
     verb: MinorVerb
     item: str = ""
     target: UnitId | None = None
+    bonus: bool = False
 
 
 class Door(_Action, frozen=True, tag="door"):
@@ -137,6 +175,7 @@ Action = (
     | Dive
     | SetMode
     | Attack
+    | Maneuver
     | Heal
     | Support
     | Ward

@@ -31,6 +31,12 @@ class Turn(Record, frozen=True, kw_only=True):
     dived: int = 0
     fresh: tuple[str, ...] = ()
     """Effects gained during this turn, which it does not use up."""
+    struck: tuple[str, ...] = ()
+    """The weapons used so far in an action of several attacks."""
+    marks: tuple[str, ...] = ()
+    """Whatever else the game system must remember until the turn ends."""
+    reaction: bool = False
+    """It is open only for one reaction, in the midst of another unit's turn."""
 
 
 class Defence(Record, frozen=True, kw_only=True):

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from engine.actions import Gait, MinorVerb
 from engine.board.cell import Cell, Direction
-from engine.strike import Strike, Term
+from engine.strike import Dealt, Strike, Term, Throw
 from engine.unit import Effect, Mode, UnitId
 
 
@@ -18,6 +18,7 @@ class _Event(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="e
 class InitiativeRolled(_Event, frozen=True, tag="InitiativeRolled"):
     unit: UnitId
     roll: int
+    throw: Throw | None = None
 
 
 class RoundBegan(_Event, frozen=True, tag="RoundBegan"):
@@ -121,6 +122,31 @@ class Damaged(_Event, frozen=True, tag="Damaged"):
     dice: str = ""
     """The roll or figure that `terms` were applied to, as it is shown."""
     terms: tuple[Term, ...] = ()
+    parts: tuple[Dealt, ...] = ()
+    """What `dice` is the sum of, where damage has types."""
+    excess: int = 0
+    """What was left over at 0 HP."""
+    critical: bool = False
+
+
+class Tested(_Event, frozen=True, tag="Tested"):
+    """A save or a check."""
+
+    unit: UnitId
+    kind: Literal["save", "check", "death"]
+    name: str
+    throw: Throw
+    dc: int | None = None
+    against: str = ""
+
+
+class Noted(_Event, frozen=True, tag="Noted"):
+    """Something that only one game system knows of. The locale key `noted.<key>` words it."""
+
+    unit: UnitId
+    key: str
+    facts: dict[str, str | int] = {}
+    target: UnitId | None = None
 
 
 class Healed(_Event, frozen=True, tag="Healed"):
@@ -157,6 +183,8 @@ class Fell(_Event, frozen=True, tag="Fell"):
 
     unit: UnitId
     metres: int | None
+    feet: int | None = None
+    """Where the game system is to roll the damage."""
 
 
 class Breathless(_Event, frozen=True, tag="Breathless"):
@@ -257,6 +285,8 @@ Event = (
     | Swept
     | Defended
     | Damaged
+    | Tested
+    | Noted
     | Healed
     | Counted
     | Ticked

@@ -100,6 +100,9 @@ class StatusRule(Table, frozen=True, kw_only=True):
 
     against: tuple[int, int] = (0, 0)
     own: tuple[int, int] = (0, 0)
+    move: Share = 100
+    """Percent of its speed that the bearer keeps."""
+    crawls: bool = False
 
 
 class Water(Table, frozen=True, kw_only=True):
@@ -137,6 +140,12 @@ class Ruleset(Table, frozen=True, kw_only=True, dict=True):
     unarmed_damage: str = "1D3"
     altitudes: tuple[int, int, int] = (0, 4, 10)
     """Metres."""
+    cover: bool = False
+    """Units and low obstacles give cover, and do not block a line."""
+    wading: bool = False
+    """Water takes twice the movement of a unit with no swimming speed."""
+    fall_dice: str | None = None
+    """The damage of each 10 ft of a fall, which the game system rolls."""
     unit: dict[str, int | str] = {}
     """The scenario fields of a unit that leaves them out."""
 

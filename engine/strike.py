@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from engine.unit import Record, UnitId, Weapon
+from engine.unit import Element, Record, UnitId, Weapon
 
 Arc = Literal["front", "flank", "rear"]
 
@@ -14,6 +14,50 @@ class Term(Record, frozen=True, kw_only=True):
     value: int
     op: Literal["base", "add", "percent", "cap"] = "add"
     """`percent` keeps that share, rounding down; `cap` is a limit that was reached."""
+
+
+class Odds(Record, frozen=True, kw_only=True):
+    """All that bears on a roll of a D20. Each source is named as a term is."""
+
+    terms: tuple[Term, ...] = ()
+    advantage: tuple[str, ...] = ()
+    disadvantage: tuple[str, ...] = ()
+    dice: tuple[tuple[str, str], ...] = ()
+    """Each source of added dice, with the dice."""
+    fails: str = ""
+    """Why it fails with no roll."""
+
+    @property
+    def edge(self) -> int:
+        """1 with advantage, -1 with disadvantage, and 0 with both or neither."""
+        return bool(self.advantage) - bool(self.disadvantage)
+
+    def __add__(self, other: "Odds") -> "Odds":
+        return Odds(
+            terms=self.terms + other.terms,
+            advantage=self.advantage + other.advantage,
+            disadvantage=self.disadvantage + other.disadvantage,
+            dice=self.dice + other.dice,
+            fails=self.fails or other.fails,
+        )
+
+
+class Throw(Record, frozen=True, kw_only=True):
+    """A D20 as it fell. Added dice have become terms of its odds."""
+
+    odds: Odds
+    faces: tuple[int, ...] = ()
+    kept: int = 0
+    total: int = 0
+
+
+class Dealt(Record, frozen=True, kw_only=True):
+    """One type of damage in a blow, as it was rolled. Its terms apply in order."""
+
+    value: int
+    shown: str
+    element: Element | None = None
+    terms: tuple[Term, ...] = ()
 
 
 class Strike(Record, frozen=True, kw_only=True):
@@ -32,6 +76,14 @@ class Strike(Record, frozen=True, kw_only=True):
     """Applied in order to the damage dice."""
     chance: int | None = None
     """Percent to hit, before any defence roll. None where no die decides it."""
+    odds: Odds | None = None
+    """Of the attack roll or, for a weapon with a `save`, of the target's save."""
+    cover: bool = False
+    critical: bool = False
+    """Any hit will be critical or, once it is settled, it was."""
+    throw: Throw | None = None
+    rolled: tuple[Dealt, ...] | None = None
+    """Damage that was rolled once for all its targets."""
 
 
 def total(terms: tuple[Term, ...], value: int = 0) -> int:

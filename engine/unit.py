@@ -12,6 +12,7 @@ UnitId = int
 Count = Annotated[int, Meta(ge=0, le=limits.STAT)]
 Signed = Annotated[int, Meta(ge=-limits.STAT, le=limits.STAT)]
 Share = Annotated[int, Meta(ge=0, le=100)]
+Resistance = Annotated[int, Meta(ge=-100, le=100)]
 Reach = Annotated[int, Meta(ge=0, le=limits.MAP_SIDE)]
 
 Size = Literal["fine", "tiny", "small", "medium", "large", "huge", "gargantuan"]
@@ -27,9 +28,70 @@ Status = Literal[
     "paralysis",
     "sleep",
     "petrification",
+    "blinded",
+    "charmed",
+    "deafened",
+    "frightened",
+    "grappled",
+    "incapacitated",
+    "poisoned",
+    "restrained",
+    "stunned",
+    "unconscious",
+    "exhaustion1",
+    "exhaustion2",
+    "exhaustion3",
+    "exhaustion4",
+    "exhaustion5",
+    "exhaustion6",
+    "stable",
+    "dead",
 ]
 Tag = Literal["striker", "zircon", "mount", "golem", "transport"]
-Element = Literal["fire", "water", "earth", "wind", "lightning", "light", "dark", "demonic"]
+Element = Literal[
+    "fire",
+    "water",
+    "earth",
+    "wind",
+    "lightning",
+    "light",
+    "dark",
+    "demonic",
+    "acid",
+    "bludgeoning",
+    "cold",
+    "force",
+    "necrotic",
+    "piercing",
+    "poison",
+    "psychic",
+    "radiant",
+    "slashing",
+    "thunder",
+]
+Ability = Literal["str", "dex", "con", "int", "wis", "cha"]
+Check = Literal[
+    "acrobatics",
+    "animal_handling",
+    "arcana",
+    "athletics",
+    "deception",
+    "history",
+    "insight",
+    "intimidation",
+    "investigation",
+    "medicine",
+    "nature",
+    "perception",
+    "performance",
+    "persuasion",
+    "religion",
+    "sleight_of_hand",
+    "stealth",
+    "survival",
+]
+Feature = Literal["pack_tactics", "magic_resistance", "evasion", "flyby", "hover"]
+D20Roll = Literal["attacks", "saves", "checks"]
 WeaponKind = Literal[
     "unarmed",
     "dagger",
@@ -63,6 +125,9 @@ Stat = Literal[
 
 STATUSES: tuple[Status, ...] = get_args(Status)
 IMMOBILE: frozenset[Status] = frozenset({"paralysis", "sleep", "petrification"})
+EXHAUSTION: tuple[Status, ...] = tuple(s for s in STATUSES if s.startswith("exhaustion"))
+_SAPPED = frozenset(EXHAUSTION[3:])
+"""The levels that halve the maximum HP."""
 _WIDTHS: dict[Size, int] = {"large": 2, "huge": 3, "gargantuan": 4}
 
 
@@ -84,6 +149,40 @@ class Effect(Record, frozen=True, kw_only=True):
     """What is left of the extra HP that it gave. The bearer's figure includes it."""
     tick: dict[str, str] = {}
     """What is added to `hp` or a counter as each of the bearer's turns starts: `-2`, `+1D6`."""
+    save: str | None = None
+    """`str 11`: a target that is hit saves against it as it lands."""
+    save_ends: str | None = None
+    """`wis 13`: rolled as each of the bearer's turns ends."""
+    escape: Count | None = None
+    """The DC of an action spent on breaking free."""
+    source: str | None = None
+    """The name of the unit that caused it."""
+    concentration: bool = False
+    """It lasts only while its source concentrates."""
+    dice: dict[D20Roll, str] = {}
+    """Added to those rolls: `+1D4`."""
+
+
+class Stance(Record, frozen=True, kw_only=True):
+    """What a unit's standard actions have left standing."""
+
+    dodging: bool = False
+    readied: str | None = None
+    helps: UnitId | None = None
+    distracts: tuple[UnitId, ...] = ()
+    """The enemies that were beside it when it helped."""
+    stealth: Signed | None = None
+    """The check with which it is hiding."""
+    grappler: UnitId | None = None
+
+
+class Part(Record, frozen=True, kw_only=True):
+    """More damage, of a type of its own."""
+
+    damage: str
+    element: Element | None = None
+    save: str | None = None
+    """Against this part alone, after a hit: `con 11 half`."""
 
 
 class Weapon(Record, frozen=True, kw_only=True):
@@ -94,6 +193,24 @@ class Weapon(Record, frozen=True, kw_only=True):
     bands: Annotated[tuple[Reach, ...], Meta(max_length=4)] = ()
     """The last cell of each band, from basic to extreme. Empty: those of its kind."""
     stowed: bool = False
+    hit: Signed | None = None
+    """Its attack bonus, in place of its bearer's."""
+    extra: Annotated[tuple[Part, ...], Meta(max_length=6)] = ()
+    save: str | None = None
+    """`dex 15 half` or `wis 13 none`: each target saves, and there is no attack roll."""
+    auto_hit: bool = False
+    concentration: bool = False
+    action: Literal["action", "bonus", "reaction", "free"] = "action"
+    recharge: Annotated[int, Meta(ge=1, le=6)] | None = None
+    """The least face of a D6 that brings it back once it is `spent`."""
+    spent: bool = False
+    teleport: str | None = None
+    magical: bool = False
+    light: bool = False
+    """It can be fought with in each hand, as every dagger can."""
+    rays: Annotated[int, Meta(ge=1, le=20)] = 1
+    """Separate strikes, shared out among its targets."""
+    targets: Annotated[int, Meta(ge=1, le=20)] = 1
     cost: dict[str, Count] = {}
     """By counter, or `HP`. Paid on use, hit or miss."""
     range: str | None = None
@@ -110,12 +227,13 @@ class Weapon(Record, frozen=True, kw_only=True):
     @property
     def plain(self) -> bool:
         """It can be used without a thought for what it spends or whom else it strikes."""
-        return not (self.cost or self.area)
+        special = self.save or self.recharge or self.teleport or self.action != "action"
+        return not (self.cost or self.area or special)
 
     @property
     def harmless(self) -> bool:
         """It has only its effect, to which no damage bonus is added."""
-        return self.damage == "0" and self.effect is not None
+        return self.damage == "0" and bool(self.effect or self.teleport or self.save)
 
 
 class Counter(Record, frozen=True, kw_only=True):
@@ -173,7 +291,7 @@ class Unit(Record, frozen=True, kw_only=True):
     blessing: Count = 0
     damage: Signed = 0
     """Added to every damage roll."""
-    resist: dict[Element, Share] = {}
+    resist: dict[Element, Resistance] = {}
     rear_armour_loss: Share = 0
     extra_targets: Count = 0
     detection: Reach = 0
@@ -192,6 +310,32 @@ class Unit(Record, frozen=True, kw_only=True):
     palette: tuple[str, ...] = ()
     """Lines to roll, each with its comment."""
 
+    abilities: dict[Ability, Annotated[int, Meta(ge=1, le=30)]] = {}
+    saves: dict[Ability, Signed] = {}
+    checks: dict[Check, Signed] = {}
+    attacks: int | tuple[str, ...] = 1
+    """In one Attack action: how many, or with which weapons."""
+    initiative_bonus: Signed | None = None
+    immune: tuple[Status, ...] = ()
+    resist_nonmagical: dict[Element, Share] = {}
+    features: tuple[Feature, ...] = ()
+    sneak_attack: str | None = None
+    blindsight: str | None = None
+    creature: str | None = None
+    challenge: str | None = None
+    traits: tuple[str, ...] = ()
+    """Rules that are the table's to apply, as text."""
+    hit_die: Annotated[int, Meta(ge=2, le=20)] = 8
+    short_rest: tuple[str, ...] = ()
+    """The counters that a short rest refills."""
+    concentrating: str | None = None
+    death_saves: tuple[Count, Count] | None = None
+    """Successes and failures, from when it drops to 0 HP until it wakes."""
+    stance: Stance = Stance()
+
+    fly: str | None = None
+    swim: str | None = None
+    climb: str | None = None
     move: int | float | str | None = None
     """Cells, or a length such as `30ft` or `9m`. None has no limit."""
     mode: Mode = "walk"
@@ -200,6 +344,7 @@ class Unit(Record, frozen=True, kw_only=True):
     held_by: Annotated[int, Meta(ge=1, le=limits.UNITS)] | None = None
     can_fly: bool = False
     altitude: Annotated[int, Meta(ge=0, le=2)] = 0
+    """One of the ruleset's altitudes or, where flight is a mode, cells above the ground."""
     waited: bool = False
 
     depth: Count = 0
@@ -260,6 +405,8 @@ class Unit(Record, frozen=True, kw_only=True):
     def stat(self, stat: Stat) -> int:
         """A stat with its effects. Move is a length: see `engine.movement.speed`."""
         base: int = getattr(self, stat)
+        if stat == "max_hp" and not _SAPPED.isdisjoint(self.conditions):
+            return max(1, (base + self.bonus(stat)) // 2)
         return base + self.bonus(stat)
 
     def resistance(self, element: Element | None) -> int:
