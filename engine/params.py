@@ -70,7 +70,7 @@ def sum_for(unit: Unit, text: str) -> Sum:
 
 
 def _figure(unit: Unit, field: str | None) -> str | None:
-    if field not in FIGURES:
+    if field is None or field not in FIGURES:
         return None
     figure = unit.ap_left if field == "ap" else getattr(unit, field)
     if not isinstance(figure, int):

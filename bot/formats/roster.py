@@ -143,8 +143,8 @@ def _entries(columns: list[Column], cells: list[str]) -> tuple[Entry, ...]:
         if slash and now.strip().isdecimal():
             entries.append(Entry(heading, most, now, pool=True))
         else:
-            pool = fold(heading) in maximums or find(heading, ("usual_pool",)) is not None
-            entries.append(Entry(heading, maximums.get(fold(heading), cell), cell, pool=pool))
+            is_pool = fold(heading) in maximums or find(heading, ("usual_pool",)) is not None
+            entries.append(Entry(heading, maximums.get(fold(heading), cell), cell, pool=is_pool))
     return tuple(entries)
 
 

@@ -1,23 +1,27 @@
 """From sheets to units on a board."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 import msgspec
+from msgspec.structs import replace
 
-from bot.formats import measures
+from bot.formats import measures, resources
 from bot.formats.faces import template_face
 from bot.formats.problems import each_of, excess, flaw, gathering, within
 from bot.formats.sheet import TROOPS, read_sheet
 from bot.formats.shipped import required_template
 from bot.formats.text import fold
 from bot.formats.values import Fields
-from bot.formats.vocabulary import unknown
+from bot.formats.vocabulary import find, unknown
 from bot.words import Lang
 from engine import limits
 from engine.battle import Battle
 from engine.board.grid import bearing
+from engine.counters import spelling
 from engine.fog import out_of_sight
 from engine.lengths import lengthened
+from engine.params import FIGURES, REFERENCE
 from engine.refusal import Refusal
 from engine.rules import Ruleset
 from engine.setup import add_unit, check_name, check_place, fit_to_rules
@@ -26,8 +30,6 @@ from engine.unit import Unit, UnitId
 
 _LINKS = ("owner", "riding")
 """Fields that name another unit."""
-_MERGED = ("counters", "params")
-"""A sheet's own are added to its template's."""
 
 
 def filled(sheet: Fields, rules: Ruleset, lang: Lang, squad: Fields | None = None) -> Fields:
@@ -39,8 +41,7 @@ def filled(sheet: Fields, rules: Ruleset, lang: Lang, squad: Fields | None = Non
         layers.insert(1, template_face(template["name"], sheet.get("name")) | template)
     fields: Fields = {}
     for layer in layers:
-        merged = {key: fields.get(key, {}) | layer[key] for key in _MERGED if layer.get(key)}
-        fields |= layer | merged
+        fields = resources.over(fields, layer)
         if rules.counts_troops and "troops" in layer:
             fields["hp"] = layer["troops"]
     return fields
@@ -62,7 +63,19 @@ def unit_from(fields: Fields, rules: Ruleset) -> Unit:
     check_ranges(unit)
     if "extra_hp" not in fields:
         unit = unit.changed(effects=()).bearing(unit.effects)
-    return assisted(unit, fields.get("assist", 0), rules)
+    return assisted(with_plain_references(unit), fields.get("assist", 0), rules)
+
+
+def with_plain_references(unit: Unit) -> Unit:
+    """The rules know a field in a weapon's damage only by its key: `{レベル}` becomes `{level}`."""
+
+    def plain(reference: re.Match[str]) -> str:
+        key = find(reference[1], FIGURES)
+        own = spelling(reference[1], (*unit.params, *unit.counters))
+        return reference[0] if own or not key else f"{{{key}}}"
+
+    weapons = (replace(one, damage=REFERENCE.sub(plain, one.damage)) for one in unit.weapons)
+    return unit.changed(weapons=tuple(weapons))
 
 
 def check_ranges(unit: Unit) -> None:

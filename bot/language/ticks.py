@@ -33,10 +33,10 @@ def _change() -> str:
     return (
         rf"(?P<gains>{gain}) (?P<gained>{_SUM})(?: hp)?"
         rf"|(?:{loss}) (?P<lost>{_SUM})"
-        rf"|(?P<name>{name}) ?(?P<signed>[-+ー] ?{_SUM})"
-        rf"|(?P<leading>[-+] ?{_SUM}) ?(?P<after>[a-z]{{2,32}})"
         rf"|(?:(?P<pool>[a-z]{{2,32}}|[^ ,、0-9]{{1,32}}(?=[がを]))[がを]?)?"
         rf"(?P<amount>{_SUM}) ?(?:{point})? ?(?:(?P<loss>{loss})|{gain})"
+        rf"|(?P<name>{name}) ?(?P<signed>[-+ー] ?{_SUM})"
+        rf"|(?P<leading>[-+] ?{_SUM}) ?(?P<after>[a-z]{{2,32}})"
     )
 
 

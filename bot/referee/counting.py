@@ -2,13 +2,15 @@
 
 from bot.access.secrecy import is_secret
 from bot.language.changes import Change, read_changes
+from bot.model import shows
 from bot.model.call import Call
-from bot.model.outcome import Outcome
+from bot.model.outcome import Note, Outcome
 from bot.referee.bearers import field_of
 from bot.referee.change import Stage
 from engine import corrections, counters, limits, params
 from engine.dice.sums import parse_sum
 from engine.events import Counted
+from engine.refusal import Refusal
 from engine.turns import ticks
 from engine.unit import Unit
 
@@ -52,3 +54,26 @@ def _put_own(stage: Stage, unit: Unit, key: str, figure: int, shown: str) -> Non
     name = "HP" if key == "hp" else stage.words("stat.extra_hp")
     stage.play.emit(Counted(unit.id, name, getattr(unit, key), now, shown))
     corrections.amend(stage.play, unit.changed(**{key: now}))
+
+
+def tell_entry(stage: Stage, unit: Unit, field: str, name: str) -> None:
+    known = counters.spelling(name, getattr(unit, field))
+    if known is None:
+        told = Note("sheet.removed", unit=unit, name=name)
+    else:
+        value = unit.params[known] if field == "params" else shows.Level(unit.counters[known])
+        told = Note("sheet.set", unit=unit, name=known, value=value)
+    stage.tell(told, unit, figures=True, cover=Note("sheet.changed", unit=unit))
+
+
+def check_weapons(call: Call, unit: Unit, after: Unit) -> None:
+    """Once the fight is on, a weapon's damage is the GM's to change."""
+    for weapon in unit.weapons:
+        try:
+            before = params.expand(weapon.damage, unit)
+        except Refusal:
+            continue
+        params.sum_for(after, weapon.damage)
+        same = params.expand(weapon.damage, after) == before
+        if not same and call.battle.started and not call.is_gm:
+            raise Refusal("not_allowed", "weapon_param", name=weapon.name)

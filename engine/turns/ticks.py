@@ -6,21 +6,29 @@ from engine.dice.expression import Rolled
 from engine.dice.sums import parse_sum
 from engine.events import Ticked
 from engine.play import Play
-from engine.unit import UnitId
+from engine.unit import Effect, Unit, UnitId
+from engine.views import concealed
+
+_OPPOSITE = str.maketrans("+-", "-+")
 
 
 def take_ticks(play: Play, bearer: UnitId) -> None:
     """A counter that the bearer lacks is spared, and nothing more ticks once it is down."""
     for effect in play[bearer].effects:
-        for name, amount in effect.tick.items():
-            unit = play[bearer]
-            if unit.down or not (name == "hp" or counters.spelling(name, unit.counters)):
-                continue
-            rolled = parse_sum(amount).roll(play.dice, secret=unit.hidden)
+        for place, (name, amount) in enumerate(_felt(play[bearer], effect).items()):
+            if play[bearer].down:
+                return
+            if not place:
+                play.emit(Ticked(bearer, effect.name))
+            rolled = parse_sum(amount).roll(play.dice, secret=concealed(play.battle, play[bearer]))
             # A poison of 1D6-3 may do nothing, but it never heals.
             value = min(0, rolled.value) if amount.startswith("-") else max(0, rolled.value)
-            play.emit(Ticked(bearer, effect.name))
             add(play, bearer, name, rolled._replace(value=value))
+
+
+def _felt(unit: Unit, effect: Effect) -> dict[str, str]:
+    pools = ("hp", *unit.counters)
+    return {name: amount for name, amount in effect.tick.items() if counters.spelling(name, pools)}
 
 
 def add(play: Play, target: UnitId, name: str, rolled: Rolled) -> None:
@@ -36,5 +44,8 @@ def add(play: Play, target: UnitId, name: str, rolled: Rolled) -> None:
 
 def _as_damage(shown: str) -> str:
     """The working of the loss, from that of the change."""
-    loss = shown.removeprefix("-")
-    return loss if {"+", "-"}.isdisjoint(loss) else f"-({shown})"
+    if shown.startswith("-(") and shown.find(")") == len(shown) - 1:
+        return shown[2:-1]
+    if any(sign in shown for sign in "(*/"):
+        return f"-({shown})"
+    return shown.translate(_OPPOSITE)[1:] if shown.startswith("-") else shown and f"-({shown})"

@@ -4,7 +4,6 @@ import json
 
 import pytest
 
-from bot.formats.leftovers import Entry
 from bot.formats.text import decode
 from tests.support import files
 from tests.support.files import imported, notes, refused
@@ -35,22 +34,59 @@ def figures(result):
 )
 def test_a_figure_is_used_only_where_it_makes_sense(rules, params, expected):
     result = imported(json.dumps(piece(params=params)), rules)
-    assert figures(result) == expected
-    assert all(entry.label in notes(result) for entry in result.leftovers["Mio"].entries)
+    read = figures(result)
+    kept = read.pop("params", {})
+    assert read == expected
+    assert kept.items() <= params.items() and all(label in notes(result) for label in kept)
 
 
 def test_pools_hold_their_value_and_the_rest_is_handed_over():
     pools = [("一時HP", 3, 10), ("防護点", 2, 5), ("AP", 1, 4), ("MP", 7, 9)]
     result = imported(json.dumps(piece(status=pools, initiative=3, commands="2d6", memo="shy")))
-    assert figures(result) == {"extra_hp": 3, "armour": 2, "ap": 4}
-    rest = result.leftovers["Mio"]
-    assert rest.entries == (Entry("MP", "9", "7", pool=True), Entry("initiative", "3"))
-    assert rest.palette == "2d6"
-    assert "Mio: not used: MP, initiative, chat palette, memo" in notes(result)
+    kept = {"counters": {"MP": {"now": 7, "most": 9}}, "params": {"initiative": "3"}}
+    assert figures(result) == {"extra_hp": 3, "armour": 2, "ap": 4, "palette": ["2d6"]} | kept
+    assert "Mio: not used: memo" in notes(result)
+
+
+def test_a_palettes_variables_become_params_and_prose_is_named():
+    lines = ["### 魔法", "//威力=20", "//魔力＝{知力}+2", "k{威力}+{魔力} 雷", ":MP-3", "{口癖}"]
+    params = {"知力": "4", "口癖": "ふむ", "性格": "穏やか"}
+    sheet = piece(status=[("侵蝕率", 32, 0)], params=params, commands="\n".join(lines))
+    result = imported(json.dumps(sheet))
+    assert figures(result) == {
+        "counters": {"侵蝕率": {"now": 32, "most": None}},
+        "params": {"威力": "20", "魔力": "{知力}+2", "知力": "4", "口癖": "ふむ"},
+        "palette": lines[3:],
+    }
+    assert "not used: 性格, the palette's headings" in notes(result)
+
+
+@pytest.mark.parametrize(
+    ("sheet", "code", "named"),
+    [
+        (piece(commands="//a={B}\n//b=1+{a}"), "bad_file", "refers to itself"),
+        (piece(commands="\n".join(f"1D{n}" for n in range(1, 202))), "too_big", "palette"),
+        (piece(status=[(f"c{n}", 1, 1) for n in range(31)]), "too_big", "counters"),
+    ],
+)
+async def test_a_sheet_that_cannot_be_kept_is_refused(chat, sheet, code, named):
+    await chat.say("!new")
+    heard = await chat.say("!load", files={"mio.json": json.dumps(sheet)})
+    assert heard.code == code and named in heard.text and not heard.state["units"]
+
+
+def test_a_rosters_other_columns_are_counters_and_params():
+    result = imported("name,MP,Max MP,SAN,DEX,Memo\nMira,5,9,45/60,12,shy\n")
+    assert figures(result)["counters"] == {
+        "MP": {"now": 5, "most": 9},
+        "SAN": {"now": 45, "most": 60},
+    }
+    assert figures(result)["params"]["DEX"] == "12"
+    assert "Columns not used: Memo" in notes(result)
 
 
 async def test_every_field_of_a_crowd_is_named_in_the_reply(chat):
-    crowd = [piece(f"Imp {n}", params={f"Lore {n}.": "1", "命中": "2"}) for n in range(60)]
+    crowd = [piece(f"Imp {n}", params={f"Lore {n}.": "old", "命中": "2"}) for n in range(60)]
     await chat.say("!new")
     said = (await chat.say("!load", files={"imps.json": json.dumps(crowd)})).text
     assert all(f"Lore {n}." in said for n in range(60))
@@ -65,10 +101,15 @@ def test_what_a_udonarium_room_holds_besides_is_named():
     )
     dead = files.character("Gone", place='location.name="graveyard"')
     result = imported(files.room("<table-mask/>", f"{hero}{dead}<card-stack/>"))
-    assert figures(result) == {"hp": 14, "extra_hp": 0}
+    assert figures(result) == {
+        "hp": 14,
+        "extra_hp": 0,
+        "params": {"行動値": "12"},
+        "palette": ["2d6"],
+    }
     assert result.battle.units[0].initiative is None
     for part in (
-        "行動値, chat palette, 設定",
+        "not used: 設定",
         '"生命力" read as hp',
         "decks, map masks",
         "out: Gone",
@@ -122,14 +163,15 @@ def test_a_speed_is_feet_on_a_table_of_feet(rules, speed, move):
 
 def test_an_initiative_bonus_is_not_a_result():
     result = imported("name,init\nMira,+2\nBo,0\n")
-    assert [list(sheet) for sheet in result.sheets] == [["name"], ["name"]]
+    assert result.sheets[0] == {"name": "Mira", "params": {"init": "+2"}}
+    assert "initiative" not in result.sheets[1]
     assert figures(imported("name,init\nMira,17\n")) == {"initiative": 17}
 
 
 def test_every_column_that_is_not_used_is_named():
     odd = [f"Lore {n}" for n in range(40)]
     rows = f"name,,type,AC,AC (touch),{','.join(odd)}\nMira,x,elf,15,12\n"
-    assert f"column 2, AC (touch), {', '.join(odd)}, type" in notes(imported(rows, "d20"))
+    assert f"column 2, {', '.join(odd)}, type" in notes(imported(rows, "d20"))
 
 
 @pytest.mark.parametrize("name", ["あ", "aあZ", "Señor", "🙂", "고블린", "×2"])

@@ -7,7 +7,6 @@ from bot.access.secrecy import is_secret
 from bot.commands import completion
 from bot.commands.completion import UNIT
 from bot.commands.gm.targets import TARGETS
-from bot.commands.play.counting import check_weapons, tell_entry
 from bot.commands.registry import Param, command
 from bot.formats import fields
 from bot.formats.sheet import team
@@ -24,7 +23,7 @@ from bot.model import shows
 from bot.model.call import Call
 from bot.model.outcome import Note, Outcome, Part
 from bot.referee.change import Stage
-from bot.referee.counting import count
+from bot.referee.counting import check_weapons, count, tell_entry
 from bot.referee.groups import acting_last, leading_units
 from bot.referee.sides import keep_side
 from engine import corrections, counters

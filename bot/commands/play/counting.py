@@ -15,8 +15,8 @@ from bot.model.call import Call
 from bot.model.outcome import Note, Outcome, said
 from bot.referee.bearers import named_or_own, speakers_units, which_unit
 from bot.referee.change import Stage
-from bot.referee.counting import change_counters
-from engine import counters, params
+from bot.referee.counting import change_counters, check_weapons, tell_entry
+from engine import counters
 from engine.dice.lexer import narrow
 from engine.refusal import Refusal
 from engine.unit import Unit
@@ -56,7 +56,7 @@ async def counter(call: Call) -> Outcome:
         name = counters.name_on(unit, name)
     if counters.spelling(name, unit.counters) and call.battle.started and not call.is_gm:
         raise Refusal("not_allowed", "counter_is_set", name=name)
-    return amended(call, unit, fields.with_entry(unit, "counters", name, value), "counters", name)
+    return _amended(call, unit, fields.with_entry(unit, "counters", name, value), "counters", name)
 
 
 def overheard(call: Call, text: str) -> Outcome:
@@ -80,7 +80,7 @@ async def param(call: Call) -> Outcome:
         how = Note("refusal.param_how", prefix=call.prefix)
         return said(lines, how, about=(unit,), figures=True)
     name, value = _name_and_value(call, text, "param_how")
-    return amended(call, unit, fields.with_entry(unit, "params", name, value), "params", name)
+    return _amended(call, unit, fields.with_entry(unit, "params", name, value), "params", name)
 
 
 def _subject(call: Call) -> tuple[list[Unit], str]:
@@ -108,36 +108,13 @@ def _name_and_value(call: Call, text: str, usage: str) -> tuple[str, str | None]
     return name, value
 
 
-def amended(call: Call, unit: Unit, after: Unit, field: str, name: str) -> Outcome:
+def _amended(call: Call, unit: Unit, after: Unit, field: str, name: str) -> Outcome:
     check_weapons(call, unit, after)
     stage = Stage.of(call)
     stage.undoable = True
     stage.play.battle = stage.play.battle.with_units(after)
     tell_entry(stage, after, field, name)
     return stage.close()
-
-
-def tell_entry(stage: Stage, unit: Unit, field: str, name: str) -> None:
-    known = counters.spelling(name, getattr(unit, field))
-    if known is None:
-        told = Note("sheet.removed", unit=unit, name=name)
-    else:
-        value = unit.params[known] if field == "params" else shows.Level(unit.counters[known])
-        told = Note("correct.set", unit=unit, field=known, value=value)
-    stage.tell(told, unit, figures=True, cover=Note("sheet.changed", unit=unit))
-
-
-def check_weapons(call: Call, unit: Unit, after: Unit) -> None:
-    """Once the fight is on, a weapon's damage is the GM's to change."""
-    for weapon in unit.weapons:
-        try:
-            before = params.expand(weapon.damage, unit)
-        except Refusal:
-            continue
-        params.sum_for(after, weapon.damage)
-        same = params.expand(weapon.damage, after) == before
-        if not same and call.battle.started and not call.is_gm:
-            raise Refusal("not_allowed", "weapon_param", name=weapon.name)
 
 
 def _counters(call: Call, unit: Unit) -> Outcome:

@@ -5,7 +5,6 @@ import zlib
 
 from bot.commands import completion
 from bot.commands.completion import ANY_UNIT
-from bot.commands.play.counting import check_weapons
 from bot.commands.play.rolling import is_dice, roll_text
 from bot.commands.registry import Param, command
 from bot.formats import fields, kept
@@ -20,7 +19,7 @@ from bot.model.call import Call
 from bot.model.outcome import Note, Outcome, Part, said
 from bot.referee.bearers import field_of, named_or_own, speakers_units, which_unit
 from bot.referee.change import Stage
-from bot.referee.counting import change_counters
+from bot.referee.counting import change_counters, check_weapons
 from engine import limits, params
 from engine.dice.games.registry import SYSTEMS
 from engine.dice.spacing import split_comment
@@ -88,7 +87,7 @@ def _comment(line: str) -> str:
 
 def _exactly(unit: Unit, text: str) -> list[int]:
     wanted = fold(" ".join(unquoted(text).split()))
-    whole = [n for n, line in enumerate(unit.palette) if fold(line) == wanted]
+    whole = [n for n, line in enumerate(unit.palette) if fold(line) in (wanted, f":{wanted}")]
     bare = wanted.strip(_BRACKETS)
     return whole[:1] or [
         n for n, line in enumerate(unit.palette) if bare and _comment(line) == bare
