@@ -6,3 +6,4 @@ from bot.commands.library import characters, encounters, forgetting
 from bot.commands.look import helping, history, looking, measuring, records, rulebook
 from bot.commands.play import acting, answering, counting, menus, palettes, rolling, undo
 from bot.commands.setup import admission, joining, loading, opening, painting, settings
+from bot.commands.setup import labelling

@@ -32,7 +32,8 @@ def areas_of(board: Board, mask: bytes) -> list[str]:
     """A run of cells grows downward for as long as the rows below repeat it."""
     tops: dict[tuple[int, int], int] = {}
     found = []
-    for y, row in enumerate([*unpacked(board, mask).tolist(), []] if mask else ()):
+    rows: list[list[bool]] = unpacked(board, mask).tolist() if mask else []
+    for y, row in enumerate([*rows, []]):
         runs = [list(xs) for marked, xs in groupby(range(len(row)), row.__getitem__) if marked]
         going = {(xs[0], xs[-1]): tops.pop((xs[0], xs[-1]), y) for xs in runs}
         found += [(Cell(left, top), Cell(right, y - 1)) for (left, right), top in tops.items()]

@@ -75,7 +75,8 @@ def within(board: Board, origin: Cell, radius: int) -> Mask:
     near = np.zeros((board.height, board.width), bool)
     top, left = max(0, origin.y - radius), max(0, origin.x - radius)
     box = near[top : origin.y + radius + 1, left : origin.x + radius + 1]
-    ys, xs = np.indices(box.shape, np.int32)
+    rows, columns = box.shape
+    ys, xs = np.indices((rows, columns), np.int32)
     box[:] = distances(board.grid, origin, xs + left, ys + top) <= radius
     return near
 

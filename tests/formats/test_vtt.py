@@ -99,9 +99,20 @@ async def test_a_pillar_is_walked_round_until_it_is_painted_away(chat):
 
 def test_what_a_map_holds_besides_is_named():
     document = json.loads(vtt([diamond(1.3, 1.2, 0.05)], [portal((0, 0), (0, 1)) | {"locked": 1}]))
-    said = notes(imported(json.dumps(document | {"lights": [{"range": 3}], "environment": {}})))
-    for part in ("1 door or window lies", "1 object is", "Not used: lights, portals.locked"):
+    lamp = {"position": {"x": 1, "y": 1}, "range": 3, "color": "ffeccd8b"}
+    said = notes(imported(json.dumps(document | {"lights": [lamp], "environment": {}})))
+    for part in ("1 door or window lies", "1 object is", "Not used: portals.locked, lights.color"):
         assert part in said
+
+
+@pytest.mark.parametrize(("ambient", "dark"), [("ffffffff", False), ("ff202030", True)])
+def test_a_map_is_indoors_and_lit_as_its_file_says(ambient, dark):
+    lamps = [{"position": {"x": x, "y": 1.5}, "range": 2.6} for x in (2.5, 999)]
+    more = {"lights": lamps, "environment": {"ambient_light": ambient}}
+    found = imported(json.dumps(json.loads(vtt([], [])) | more))
+    layout = found.battle.board.layout
+    assert [(str(light.cell), light.radius) for light in layout.lights] == [("C2", 3)]
+    assert layout.indoors and bool(layout.dark) == dark and "Lights left out" in notes(found)
 
 
 def placed(data, count=8):
