@@ -13,7 +13,7 @@ from bot.referee.change import Stage
 from bot.referee.sheets import ENEMIES_TEAM, PLAYERS_TEAM
 from bot.referee.sides import keep_side, players_team
 from bot.words import Lang
-from engine import limits
+from engine import fog, limits
 from engine.battle import Battle
 from engine.board.cell import Cell, column_name
 from engine.corrections import admit
@@ -44,7 +44,15 @@ def grown_by(battle: Battle, sheet: Fields, lang: Lang) -> Battle:
     """What the newcomer may know of the battle, with the newcomer last."""
     if is_reserved(sheet["name"]):
         raise Refusal("not_understood", "reserved_name", name=sheet["name"])
+    if sheet.get("player") and (at := read_cell(sheet.get("at", ""))):
+        _check_explored(battle, at)
     return add_sheets(battle if sheet.get("hidden") else placing_view(battle), [sheet], lang)
+
+
+def _check_explored(battle: Battle, at: Cell) -> None:
+    """Joining is no way to look under the fog. The first to come may begin anywhere."""
+    if at in battle.board and not fog.is_known(battle, at) and fog.known(battle):
+        raise Refusal("no_room", "join_unseen", cell=at)
 
 
 def check_count(battle: Battle, more: int) -> None:
