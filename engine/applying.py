@@ -74,7 +74,7 @@ def _perform(play: Play, unit: UnitId, step: Step, rest: _Rest) -> None:
     pay(play, unit, step)
     if _survives_free_attacks(play, unit, step):
         step.change(play)
-        if not step.strikes:
+        if not (step.strikes or step.unseen):
             look(play)
         step.sequel(play)
         strikes = step.unseen(play.battle) if step.unseen else step.strikes

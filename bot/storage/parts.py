@@ -1,5 +1,6 @@
 """Maps, rulesets and pictures are stored once, by hash, and battles name them by key."""
 
+import hashlib
 from collections.abc import Iterable, Mapping
 from sqlite3 import Connection
 from threading import Lock
@@ -22,6 +23,8 @@ Parts = dict[str, Layout | Ruleset | bytes]
 
 IMAGE = "image:"
 _CACHED_CELLS = 200_000
+_INLINE_MASK = 512
+"""Bytes. What has been seen of a bigger map is a part, as most changes leave it the same."""
 
 
 def detach(battle: Battle, parts: Parts) -> Battle:
@@ -33,6 +36,10 @@ def detach(battle: Battle, parts: Parts) -> Battle:
     whole = source if veil and source else battle.board
     board, rules = f"board:{whole.digest}", f"rules:{battle.rules.digest}"
     parts[board], parts[rules] = whole.layout, battle.rules
+    if len(seen := battle.fog.seen) > _INLINE_MASK and not veil:
+        key = f"seen:{hashlib.sha256(seen).hexdigest()}"
+        parts[key] = blobs.pack(seen)
+        battle = replace(battle, fog=replace(battle.fog, seen=key))
     return replace(battle, board=(board, veil) if veil else board, rules=rules)
 
 
@@ -42,6 +49,8 @@ def attach(db: Connection, battle: dict[str, Any]) -> None:
     board = _board(db, key)
     battle["board"] = under_veil(board, blobs.convert(veil, Veil)) if veil else board
     battle["rules"] = _rules(db, battle["rules"])
+    if (seen := battle.get("fog", {}).get("seen", "")).startswith("seen:"):
+        battle["fog"]["seen"] = blobs.document(_data(db, seen))
     break_riding_cycles(battle.get("units", []))
 
 

@@ -32,8 +32,7 @@ def mount(draft: Draft, action: Mount) -> None:
 
     def change(play: Play) -> None:
         if unit.hidden != carrier.hidden:
-            play.reveal(unit.id, interrupts=True)
-            play.reveal(carrier.id)
+            play.clash(unit.id, carrier.id)
         put_party(play, play[unit.id], carrier.at)
         play.update(unit.id, riding=carrier.id)
         for member in party_of(play.battle, play[unit.id]):

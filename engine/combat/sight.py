@@ -41,6 +41,8 @@ class Viewer(NamedTuple):
     def look(self, a: Cell, b: Cell) -> Sight:
         lines = _lines(self.board.grid, a, b)
         if true := self.board.source:
+            if unknown := next((end for end in (b, a) if self.board.unknown(end)), None):
+                return Sight(unknown)
             return self._as_known(self._replace(board=true).look(a, b), lines)
         return (
             self._along(lines[0]) if len(lines) == 1 else min(map(self._along, lines), key=_worse)

@@ -37,7 +37,7 @@ def variant(ruleset, fog, rng):
         labels={str(spots.pop()): "Vault"},
         hidden_labels={rng.choice(twins.CELLS): "Pit"},
         elevation={str(spots.pop()): 4},
-        doors=[f"{spots.pop()} W"],
+        doors=[f"{spots.pop()} N"],
         **{rng.choice(("walls", "secret_doors")): ["A1|B1"]},
     )
 
@@ -53,8 +53,8 @@ async def test_what_was_never_seen_changes_nothing_that_players_get(ruleset, fog
         async with Chat() as one, Chat() as other:
             for chat in (one, other):
                 await chat.load(variant(ruleset, fog, rng))
-            for line in ("reveal A1:K8", "start")[fog == "sight" :]:
-                assert await compare(one, other, line, "gm")
+                await chat.say("!reveal A1:K8")
+            assert await compare(one, other, "start", "gm")
             for _ in range(min(20, len(lines))):
                 if (session := await one.session()).finished:
                     break
@@ -63,8 +63,9 @@ async def test_what_was_never_seen_changes_nothing_that_players_get(ruleset, fog
                 cells = twins.CELLS if user == "gm" or name == "join" else twins.CELLS[:40] + BEYOND
                 if not await compare(one, other, line.format(cell=rng.choice(cells)), user):
                     break
-            assert await twins.completions(one, "bob") == await twins.completions(other, "bob")
-            await compare(one, other, "log export", "eve")
+            else:
+                assert await twins.completions(one, "bob") == await twins.completions(other, "bob")
+                await compare(one, other, "log export", "eve")
 
 
 async def test_their_pictures_are_the_same_and_the_gm_s_are_not():

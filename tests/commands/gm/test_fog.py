@@ -54,7 +54,7 @@ async def test_what_is_passed_on_the_way_is_remembered(chat):
 
 async def test_a_remembered_cell_stays_as_it_was_seen_and_a_walk_stops_at_the_truth(chat):
     await begin(chat, CORNER, ann("A1", move=20))
-    await chat.say("!reveal A3:F3")
+    await chat.say("!reveal A2:F3")
     assert not (await chat.say("!paint wall C3", addressed=True)).text
     assert (await chat.say("!board", "ann")).scene.battle.board.layout.rows[2] == "......"
     heard = await chat.say("!walk A3", "ann")
