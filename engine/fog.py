@@ -1,8 +1,8 @@
 """What the players' side sees of the map, and what it remembers. `engine.sighting` acts on it."""
 
-from collections.abc import Iterable, Sequence
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache, wraps
+from typing import NamedTuple, TypeVar, cast
 
 import numpy as np
 from msgspec.structs import replace
@@ -19,6 +19,7 @@ from engine.unit import Unit
 PLAYERS_TEAM = "blue"
 """Until someone is given a unit on another."""
 _REMEMBERED_CHANGES = 64
+_T = TypeVar("_T")
 
 
 class Eye(NamedTuple):
@@ -55,6 +56,28 @@ def in_sight(battle: Battle, others: Sequence[Unit] = ()) -> bytes:
     """A mask of the cells that the players' side, and any `others`, see now."""
     if battle.fog.in_sight is not None:
         return battle.fog.in_sight
+    return _seen_with(battle, others) if others else _seen_by_the_party(battle)
+
+
+def per_battle(work_out: Callable[[Battle], _T]) -> Callable[[Battle], _T]:
+    """Keeps the result on the battle, which never changes, as `cached_property` would."""
+
+    @wraps(work_out)
+    def kept(battle: Battle) -> _T:
+        results, name = vars(battle), work_out.__qualname__
+        if name not in results:
+            results[name] = work_out(battle)
+        return cast(_T, results[name])
+
+    return kept
+
+
+@per_battle
+def _seen_by_the_party(battle: Battle) -> bytes:
+    return _seen_with(battle, ())
+
+
+def _seen_with(battle: Battle, others: Sequence[Unit]) -> bytes:
     board, viewers = battle.board, [*party(battle), *others]
     own = frozenset(cell for unit in viewers for cell in _cells(battle, unit))
     if battle.options.fog == "manual":
@@ -90,6 +113,8 @@ def out_of_sight(battle: Battle, unit: Unit) -> bool:
 
 
 def touches(battle: Battle, mask: bytes, unit: Unit) -> bool:
+    if unit.width == 1:
+        return holds(battle.board, mask, unit.at)
     return any(holds(battle.board, mask, cell) for cell in _cells(battle, unit))
 
 

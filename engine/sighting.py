@@ -25,8 +25,8 @@ def look(play: Play) -> None:
     if battle.fog.in_sight is not None:
         return
     mask = fog.in_sight(battle)
-    if battle.options.fog == "sight":
-        play.change(fog=fog.having_seen(battle, mask))
+    if battle.options.fog == "sight" and (memory := fog.having_seen(battle, mask)) != battle.fog:
+        play.change(fog=memory)
     strike = battle.defence and battle.defence.strike
     engaged = (strike.attacker, strike.target) if strike else ()
     shown = {

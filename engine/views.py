@@ -44,6 +44,13 @@ def gm_view(battle: Battle) -> View:
 
 def public_view(battle: Battle) -> View:
     """What the channel may know of where everyone is, and of the map."""
+    if fog.is_foggy(battle) and battle.fog.in_sight is None:
+        return _under_fog(battle)
+    return _as_explored(placing_view(battle), battle)
+
+
+@fog.per_battle
+def _under_fog(battle: Battle) -> View:
     return _as_explored(placing_view(battle), battle)
 
 
@@ -64,9 +71,10 @@ def actor_view(battle: Battle, actor: Unit) -> View:
 
     A visible unit's refusals and paths are public, so not even its hidden allies shape them.
     """
-    own = [actor] if actor.hidden else []
-    view = _without(battle, lambda unit: not _on_side(battle, own, unit))
-    return view if own and not actor.player else _as_explored(view, battle, own)
+    if not actor.hidden:
+        return public_view(battle)
+    view = _without(battle, lambda unit: not _on_side(battle, [actor], unit))
+    return _as_explored(view, battle, [actor]) if actor.player else view
 
 
 def knows_the_map(battle: Battle, unit: Unit) -> bool:
@@ -150,8 +158,8 @@ def _as_explored(view: View, true: Battle, own: Sequence[Unit] = ()) -> View:
     board, others = view.board, [unit for unit in own if not fog.on_players_side(true, unit)]
     now = fog.in_sight(true, others)
     # One that has struck out of the dark is seen for a moment, with the ground under it.
-    exposed = (unit for unit in view.units if not fog.touches(true, now, unit))
-    now = fog.union(now, mask_of(board, (unit.at for unit in exposed)))
+    if exposed := [unit.at for unit in view.units if not fog.touches(true, now, unit)]:
+        now = fog.union(now, mask_of(board, exposed))
     memory = fog.having_seen(true, now) if view.options.fog == "sight" else Fog(seen=now)
     return view.changed(
         board=under_veil(board, Veil(memory.seen, memory.cells, memory.edges)),
