@@ -31,8 +31,6 @@ class Sweep(NamedTuple):
     """To the aimed cell, with what the ground on the way adds."""
     facing: Direction
     """The caster's, once it has turned to aim."""
-    whole: tuple[Cell, ...]
-    """With the cells under fog, which `cells` leaves out. It is never shown."""
 
 
 def aim_of(
@@ -71,21 +69,18 @@ def sweep(draft: Draft, use: WeaponUse, weapon: Weapon, aim: Cell | Direction) -
     if not cells:
         raise Refusal("cannot", "area_empty", name=weapon.name)
     origin = aim if isinstance(aim, Cell) and not template.pointed else caster.at
-    return Sweep(cells, origin, apart, facing or caster.facing, _whole(battle, caster, weapon, aim))
+    return Sweep(cells, origin, apart, facing or caster.facing)
 
 
 def covered(
     battle: Battle, caster: Unit, weapon: Weapon, aim: Cell | Direction
 ) -> tuple[Cell, ...]:
-    return tuple(filterfalse(battle.board.unknown, _whole(battle, caster, weapon, aim)))
-
-
-def _whole(battle: Battle, caster: Unit, weapon: Weapon, aim: Cell | Direction) -> tuple[Cell, ...]:
-    """A wall stops it, whether or not anyone has seen the wall."""
+    """The known cells. A wall stops it, whether or not anyone has seen the wall."""
     assert weapon.area is not None
-    battle = battle.changed(board=battle.board.source or battle.board)
+    true = battle.changed(board=battle.board.source or battle.board)
     template, body = template_of(weapon.area, battle.options), cells_of(battle, caster)
-    return tuple(system_of(battle.rules).attacks.area(battle, template, aim, body))
+    cells = system_of(battle.rules).attacks.area(true, template, aim, body)
+    return tuple(filterfalse(battle.board.unknown, cells))
 
 
 def aiming_reach(battle: Battle, use: WeaponUse, weapon: Weapon, template: Template) -> int:

@@ -14,13 +14,19 @@ from tests.support.table import Chat
 async def walked(side, viewers, fog):
     """The median milliseconds of a five-cell walk to a new place, and the bytes of a revision."""
     across = side // 10
-    homes = [Cell(n * 7 % across**2 % across * 10 + 2, n * 7 % across**2 // across * 10 + 4) for n in range(viewers)]
+    homes = [
+        Cell(n * 7 % across**2 % across * 10 + 2, n * 7 % across**2 // across * 10 + 4)
+        for n in range(viewers)
+    ]
     party = [
         {"name": f"Hero {n}", "team": "blue", "player": "ann", "at": str(at), "move": 6}
         for n, at in enumerate(homes)
     ]
     # Their own rooms' guards, who are in sight with fog and without.
-    foes = [{"name": f"Orc {n}", "team": "red", "at": str(Cell(x + 3, y + 4))} for n, (x, y) in enumerate(homes)]
+    foes = [
+        {"name": f"Orc {n}", "team": "red", "at": str(Cell(x + 3, y + 4))}
+        for n, (x, y) in enumerate(homes)
+    ]
     times = []
     async with Chat() as chat:
         await chat.load(dungeon(rooms(side), *party, *foes, fog=fog))
@@ -43,6 +49,8 @@ async def test_fog_adds_little_to_a_move(side, viewers, allowed):
     plain, plain_bytes = await walked(side, viewers, "off")
     foggy, foggy_bytes = await walked(side, viewers, "sight")
     more = foggy_bytes - plain_bytes
-    print(f"\n{side}x{side}, {viewers} viewers: {plain:.1f} ms, {foggy:.1f} with fog; +{more} bytes")
+    print(
+        f"\n{side}x{side}, {viewers} viewers: {plain:.1f} ms, {foggy:.1f} with fog; +{more} bytes"
+    )
     assert foggy - plain <= allowed
     assert more <= 600

@@ -10,7 +10,9 @@ from tests.support.scenarios import STATS
 def dungeon(rows, *units, ruleset="tactics", fog="sight", **ground):
     sheets = [STATS | {"initiative": 90 - place} | unit for place, unit in enumerate(units)]
     ground = {"rows": "\n".join(rows)} | ground
-    return tomli_w.dumps({"ruleset": ruleset, "rules": {"fog": fog}, "map": ground, "units": sheets})
+    return tomli_w.dumps(
+        {"ruleset": ruleset, "rules": {"fog": fog}, "map": ground, "units": sheets}
+    )
 
 
 def rooms(side, seed=0):

@@ -107,10 +107,10 @@ async def test_an_npc_sleeps_until_it_is_hurt(chat):
     await begin(chat, CORNER, ann("A1"), orc("A3"))
     await chat.say("!auto on")
     heard = await chat.say("!end", "ann")
-    assert (await chat.say("!order")).unit("Orc")["at"] == "A3" and "stays" not in str(heard)
+    assert "Orc" not in str(heard)
     await chat.say("!damage Orc 1")
-    await chat.say("!end", "ann")
-    assert (await chat.say("!order")).unit("Orc")["at"] != "A3"
+    heard = await chat.say("!end", "ann")
+    assert "▶ Orc" in heard.private["gm"] and "Orc" not in heard.text
 
 
 async def test_lifting_the_fog_leaves_hidden_units_hidden(chat):
@@ -161,7 +161,9 @@ async def test_labels_have_a_limit(chat):
 @pytest.mark.parametrize("wall", [{"rows": ["..#.."]}, {"rows": ["....."], "walls": ["B1|C1"]}])
 async def test_indoors_nothing_gets_over_a_wall(chat, mode, wall):
     ground = {key: value for key, value in wall.items() if key != "rows"}
-    await begin(chat, wall["rows"], ann("A1", mode=mode, move=12), ruleset="d20", fog="off", **ground)
+    await begin(
+        chat, wall["rows"], ann("A1", mode=mode, move=12), ruleset="d20", fog="off", **ground
+    )
     assert "E1" in (await chat.say("!range Ann")).data["cells"]
     await chat.say("!indoors")
     assert set((await chat.say("!range Ann")).data["cells"]) == {"B1"}
