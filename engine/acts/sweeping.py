@@ -1,8 +1,7 @@
 """Aiming an ability that has an area, and finding whom it catches."""
 
 from collections.abc import Iterator
-from itertools import combinations, product
-from itertools import filterfalse
+from itertools import combinations, filterfalse, product
 from typing import NamedTuple
 
 from engine.acts.draft import Draft

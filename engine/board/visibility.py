@@ -25,6 +25,8 @@ Leg = Callable[[Ints, Ints], list[Ints]]
 _FREE, _SHUT = -(2**30), 2**30
 _LONGEST_LEAP = 48
 _LINES_AT_ONCE = 40_000
+_STEPS_AT_ONCE = 30_000
+"""Up to this many, checking every step of every line in one pass is quicker than leaping."""
 
 
 def is_wall(terrain: Terrain) -> bool:
@@ -194,11 +196,19 @@ class _Obstacles:
         seen: Mask = lengths == 0
         # Sight is the same both ways, so each line runs at the level of its higher end.
         levels = np.maximum(self.tiers[ends], heights)
-        leaps = self._leaps_at(int(heights.min()) if heights.size else 0)
         if self.grid.diagonals:
             readings = [self._square_leg(origins, xs, ys)]
         else:
             readings = [self._hex_leg(origins, xs, ys, lengths, n) for n in (NUDGE, -NUDGE)]
+        if lengths.sum() <= _STEPS_AT_ONCE:
+            lines = np.repeat(np.arange(lengths.size, dtype=np.int32), lengths)
+            firsts = np.cumsum(lengths, dtype=np.int32) - lengths
+            done = np.arange(lines.size, dtype=np.int32) - firsts.take(lines)
+            for leg in readings:
+                stopped = self._needed(leg(lines, done), ends.take(lines)) > levels.take(lines)
+                seen |= np.bincount(lines[stopped], minlength=lengths.size) == 0
+            return seen
+        leaps = self._leaps_at(int(heights.min()))
         for leg in readings:
             lines = np.flatnonzero(~seen).astype(np.int32)
             done = np.zeros(lines.size, np.int32)
