@@ -24,3 +24,5 @@ PARAMS = 200
 PALETTE = 200
 LINE_LENGTH = 300
 """Of a palette line or a param's value."""
+BATCH = 50
+"""Commands in one message."""

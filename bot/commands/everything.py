@@ -1,8 +1,27 @@
 """Every module of commands. Importing one registers its commands."""
 
 # ruff: noqa: F401
-from bot.commands.gm import correcting, damage, gm_seat, npcs, revealing, simulating, timers
+from bot.commands.gm import (
+    correcting,
+    damage,
+    gm_seat,
+    narrating,
+    npcs,
+    resting,
+    revealing,
+    simulating,
+    timers,
+)
 from bot.commands.library import characters, encounters, forgetting
 from bot.commands.look import helping, history, looking, measuring, records, rulebook
 from bot.commands.play import acting, answering, counting, menus, palettes, rolling, undo
-from bot.commands.setup import admission, joining, labelling, loading, opening, painting, settings
+from bot.commands.setup import (
+    admission,
+    batching,
+    joining,
+    labelling,
+    loading,
+    opening,
+    painting,
+    settings,
+)

@@ -15,6 +15,8 @@ _TERMS = ("status", "mode", "element", "direction")
 _LIKENESS = 50
 _CLOSE_LIKENESS = 70
 """Where all the choices can be listed, that helps more than a far-fetched suggestion."""
+_FAINT_LIKENESS = 40
+_NEAREST = 3
 _CHOICES_SHOWN = 12
 _LONGEST = 100
 
@@ -23,7 +25,7 @@ _LONGEST = 100
 def _names(lang: Lang) -> dict[str, list[str]]:
     entries = words_for(lang).entries
     names: dict[str, list[str]] = {}
-    for group in (*_TERMS, "names"):
+    for group in (*_TERMS, "names", "also"):
         for key, text in entries.items():
             if key.startswith(f"{group}."):
                 names.setdefault(key.partition(".")[2], []).extend(text.split("|"))
@@ -67,10 +69,22 @@ def unknown(reason: str, text: str, written: Mapping[str, str], keys: Iterable[s
     choices = list(keys)
     listable = reason == "unknown_value" and 0 < len(choices) <= _CHOICES_SHOWN
     least = _CLOSE_LIKENESS if listable else _LIKENESS
-    near = process.extractOne(fold(text), list(written), scorer=fuzz.ratio, score_cutoff=least)
-    if near:
-        return flaw("did_you_mean", cause=cause, near=written[near[0]])
+    if near := nearest(text, written, least):
+        return flaw("did_you_mean", cause=cause, near=near[0], slip=text, nearest=near)
     if not choices:
         return cause
     shown = choices[:_CHOICES_SHOWN] + ["…"] * (len(choices) > _CHOICES_SHOWN)
-    return flaw("choices", cause=cause, choices=shown)
+    near = nearest(text, written, _FAINT_LIKENESS)
+    return flaw("choices", cause=cause, choices=shown, slip=text, nearest=near)
+
+
+def nearest(text: str, written: Mapping[str, str], least: int = _FAINT_LIKENESS) -> list[str]:
+    """The few names most like it, of those given by their folded form."""
+    found = process.extract(
+        fold(text), list(written), scorer=fuzz.ratio, score_cutoff=least, limit=_NEAREST
+    )
+    return [written[folded] for folded, _, _ in found]
+
+
+def other_names(key: str) -> list[str]:
+    return [name for lang in LANGS for name in _names(lang).get(key, ())]

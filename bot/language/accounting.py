@@ -59,7 +59,7 @@ def check_shape(call: Call, command: str, *, takes_words: bool, files: int) -> N
         return
     if not takes_words:
         nothing_more(call.args, command)
-    elif not files and (later := " ".join(call.line.splitlines()[1:]).strip()):
+    elif not files and command != "say" and (later := " ".join(call.line.splitlines()[1:]).strip()):
         raise Refusal("not_understood", "one_line", text=shortened(later))
     if extra := [shortened(file.name) for file in call.message.files[files:]]:
         raise Refusal("not_understood", "one_file" if files else "no_file", names=extra)

@@ -31,6 +31,8 @@ def _terms(table: str) -> dict[str, str]:
             group, _, id_ = key.partition(".")
             if group == table and id_ in load("effects")[table]:
                 terms |= {fold(word): id_, id_: id_}
+            elif group == "also" and id_ in load("effects")[table]:
+                terms |= dict.fromkeys(map(fold, word.split("|")), id_)
     return terms | dict(entries("effects", table))
 
 

@@ -90,6 +90,7 @@ class Result:
     """The next revision, if there is one. A new `id` finishes the channel's last battle."""
     events: tuple[Event, ...] = ()
     said: str = ""
+    narration: str = ""
     log: str = ""
     secret_log: str = ""
     writes: tuple[Write, ...] = ()

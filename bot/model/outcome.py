@@ -42,6 +42,8 @@ class Telling(Struct, frozen=True):
     cover: Part = ""
     """What the channel hears in its place, if that is kept from it."""
     logged: bool = False
+    as_of: Session | None = None
+    """The session to word it from, if more has happened since. Its board is then left out."""
 
 
 class Beat(Struct, frozen=True):
@@ -78,6 +80,10 @@ class Outcome(Struct, frozen=True):
     pings: tuple[UserId, ...] = ()
     speech: str = ""
     """Talk in character, for the log."""
+    narration: str = ""
+    """The part of what is told that is the GM's narration."""
+    batch: bool = False
+    """It is of several commands."""
     writes: tuple[Write, ...] = ()
     later: Callable[[Progress], Awaitable["Outcome"]] | None = None
     """Slow work that changes nothing. It runs outside the queue, and its answer is the one sent."""

@@ -245,3 +245,17 @@ class PaletteForm(Show, frozen=True):
     """A form for more palette lines, which follow `command`."""
 
     command: str
+
+
+class Shortcut(Show, frozen=True):
+    """A button that belongs to no battle, with its `label`, or else a locale `key` for one."""
+
+    command: str
+    label: str = ""
+    key: str = ""
+
+
+class BatchForm(Show, frozen=True):
+    """The form for many commands, with what it holds already."""
+
+    text: str = ""

@@ -81,6 +81,8 @@ class Entry(Record, frozen=True, kw_only=True):
     """What the channel was told."""
     secret: str = ""
     """What only the GM was told."""
+    narration: str = ""
+    """What the GM narrated with `say`. It is in `text` too, word for word."""
     events: tuple[Event, ...] = ()
 
 

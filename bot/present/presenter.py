@@ -37,12 +37,13 @@ def present(call: Call, outcome: Outcome) -> Result:
 
 def _answered(call: Call, outcome: Outcome) -> Result:
     """All but the change. Each reader gets one post, and the channel's comes first."""
-    session = outcome.session or call.open_session
+    latest = outcome.session or call.open_session
     posts: dict[UserId | None, Post] = {}
     data: dict[str, Any] = {}
     log: list[str] = []
     secret_log: list[str] = []
     for telling in outcome.told:
+        session = telling.as_of or latest
         readers = secrecy.readers(session, call.user, telling)
         heard = [(reader, telling) for reader in readers]
         if telling.cover and None not in readers:
@@ -51,6 +52,8 @@ def _answered(call: Call, outcome: Outcome) -> Result:
             page = page_for(call, session, reader, told)
             text = page.text(told.parts)
             data |= page.data
+            if telling.as_of:
+                page.scene, page.controls = None, []
             if text or page.files or page.scene or page.controls:
                 posts[reader] = joined(posts.get(reader), _post(page, text))
             if telling.logged and session and reader in (None, readers[0]):
@@ -60,6 +63,7 @@ def _answered(call: Call, outcome: Outcome) -> Result:
         Reply(status=outcome.status, code=outcome.code, posts=ordered, data=data),
         outcome.session,
         said=outcome.speech,
+        narration=outcome.narration,
         log=lines_of(*log),
         secret_log=lines_of(*secret_log),
         writes=outcome.writes,

@@ -134,6 +134,8 @@ def followed_by(first: Outcome, second: Outcome) -> Outcome:
         session=second.session or first.session,
         why=second.why or first.why,
         pings=tuple(dict.fromkeys(first.pings + second.pings)),
+        speech="\n".join(filter(None, (first.speech, second.speech))),
+        narration="\n".join(filter(None, (first.narration, second.narration))),
         writes=first.writes + second.writes,
     )
 

@@ -11,7 +11,6 @@ from bot.formats.shipped import documents
 from bot.formats.text import fold
 from bot.formats.values import label
 from bot.language.accounting import at_most_one, shortened
-from bot.language.keywords import keyword
 from bot.language.quoting import is_quoted, unquoted, words_of
 from bot.model.call import Call
 from bot.referee.shelves import server_rulesets
@@ -19,6 +18,7 @@ from bot.words import LANGS, words_for
 from engine.battle import Battle
 from engine.board.grid import GRIDS
 from engine.refusal import Refusal
+from engine.rules import Ruleset
 
 _SIZE = re.compile(r"([0-9]{1,6})[x×*]([0-9]{1,6})")
 _FIGURES = re.compile(r"[0-9x×* ]*[0-9][0-9x×* ]*")
@@ -32,12 +32,14 @@ Names = dict[str, tuple[str, str]]
 """The kind and the key of each spelling."""
 
 
-async def read_setup(call: Call) -> Battle:
+async def read_setup(call: Call, text: str, usual: Ruleset | None = None) -> Battle:
+    """`usual` is the ruleset if none is named."""
     uploaded = await server_rulesets(call)
     names = _names([*shipped.ruleset_names(), *uploaded])
-    given, title = _sort_out(words_of(call.args), names)
+    given, title = _sort_out(words_of(text), names)
     name = given.get("ruleset", shipped.DEFAULT_RULESET)
     rules, place = uploaded.get(name) or shipped.ruleset(name), given.get("place", "")
+    rules = usual if usual and "ruleset" not in given else rules
     size = _SIZE.fullmatch(place)
     arena = place if place and not size else shipped.DEFAULT_ARENA
     battle = catalog.arena(arena, call.words.lang, rules)
@@ -113,14 +115,15 @@ def _check_not_a_slip(word: str, names: Names) -> None:
     """Short names are a slip away from many plain words: `war` from `bar`, `hex` from `her`."""
     if is_quoted(word) or word.isdecimal():
         return
-    if keyword(word, "reserved_in_new") or re.search(r"[0-9][x×*]|^[x×*][0-9]", fold(word)):
+    if re.search(r"[0-9][x×*]|^[x×*][0-9]", fold(word)):
         raise _not_a_title(word, names)
-    for name in names:
+    for name in (*names, *(words_for(lang)("keyword.shown.carry_on") for lang in LANGS)):
         slips = 0 if re.fullmatch("[a-z]{1,3}|..", name) else 1 if len(name) < _LONG_WORD else 2
+        if name == "keep" and word.istitle():  # Deep Mine, or the Old Keep.
+            continue
         if " " not in name and OSA.distance(fold(word), fold(name), score_cutoff=slips) <= slips:
-            raise Refusal(
-                "not_understood", "near_setup", near=name, cause=_not_a_title(word, names)
-            )
+            facts = {"cause": _not_a_title(word, names), "slip": word, "nearest": [name]}
+            raise Refusal("not_understood", "near_setup", near=name, **facts)
 
 
 def _not_a_title(text: str, names: Names) -> Refusal:

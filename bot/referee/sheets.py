@@ -230,7 +230,9 @@ def _unknown_template(call: Call, text: str) -> Refusal:
     langs = [lang for lang in LANGS if (lang == "en") == text.isascii()]
     names = [name for lang in langs for name in shipped.templates(base, lang)]
     near = [name for name, _, _ in process.extract(text, names, processor=fold, limit=3)]
-    return Refusal("not_understood", "near_templates", text=text, near=near)
+    return Refusal(
+        "not_understood", "near_templates", text=text, near=near, slip=text, nearest=near
+    )
 
 
 def _first_field(words: list[str]) -> int:

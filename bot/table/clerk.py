@@ -124,6 +124,7 @@ def _change(call: Call, result: Result, seen: Head | None) -> Change:
         said=result.said,
         text=result.log,
         secret=result.secret_log,
+        narration=result.narration,
         events=result.events,
     )
     # A line for the log, such as a roll, takes a revision even if the battle is as it was.

@@ -17,12 +17,11 @@ from bot.model.call import CLOCK, Call
 from bot.model.messages import Message
 from bot.model.outcome import SILENCE, Outcome, refused
 from bot.model.session import Server, Session
-from bot.referee import replacing
 from bot.referee.declaring import Heard, declare
 from bot.referee.dice_systems import COMMON, OFF, setting_in
-from bot.referee.offering import lapsing
+from bot.referee.near_words import with_retries
+from bot.table import requests
 from bot.table.listening import is_bare_change, is_bare_dice, is_listened_to, overhear, roll_bare
-from bot.table.requests import awaits_leave_from, minding_requests
 from engine.refusal import Refusal
 from engine.views import public_view
 
@@ -31,8 +30,6 @@ _WITHOUT_A_BATTLE = frozenset(
     {"new", "demo", "load", "help", "roll", "rules", "char", "encounters"}
 )
 _SUGGESTIONS = 3
-_SLIPS = ("not_understood", "not_now")
-"""An answer that is refused for these leaves an offer standing."""
 
 
 def concerns(message: Message, session: Session | None, prefix: str, server: Server) -> bool:
@@ -44,33 +41,43 @@ def concerns(message: Message, session: Session | None, prefix: str, server: Ser
     return session is not None and (
         is_bare_change(message.text, session)
         or is_listened_to(session, message.user)
-        or awaits_leave_from(session, message.user)
+        or requests.awaits_leave_from(session, message.user)
     )
 
 
-async def outcome_of(call: Call) -> Outcome:
-    """Parses one line, checks its sender's authority, and runs its handler."""
-    call, command = _parsed(call)
-    outcome = await replacing.minding_question(call, command.name if command else None, _carry_out)
-    fumbled = command is not None and command.authority == "answer"
-    return outcome if fumbled and outcome.code in _SLIPS else lapsing(call, outcome)
-
-
-async def _carry_out(call: Call) -> Outcome:
-    call, command = _parsed(call)
+async def carry_out(call: Call) -> Outcome:
+    """Parses one command, checks its sender's authority, and runs its handler."""
+    call, command = parsed(call)
+    answer = requests.answer_in(call, command)
     try:
-        return await minding_requests(call, command, lambda: _route(call, command))
+        outcome = await (_answered(call, command, answer) if answer else _route(call, command))
     except Refusal as refusal:
         return turned_down(call, refusal)
+    return requests.noting_questions(call, command, outcome) if answer is None else outcome
+
+
+async def _answered(call: Call, command: Command | None, answer: str) -> Outcome:
+    """A yes or no goes to a request to join only if no other question wants it."""
+    if doubt := requests.doubt(call):
+        return doubt
+    try:
+        outcome = await _route(call, command)
+    except Refusal as refusal:
+        if not requests.is_left_over(call, refusal):
+            raise
+        outcome = SILENCE
+    if outcome.status == "ignored":
+        return await requests.answer(call, agreed=answer == "yes")
+    return requests.noting_questions(call, command, outcome)
 
 
 def turned_down(call: Call, refusal: Refusal) -> Outcome:
-    call, _ = _parsed(call)
+    call, _ = parsed(call)
     private = betrays(call, refusal) or touches_secrets(call)
-    return refused(refusal, to="sender" if private else "table")
+    return with_retries(call, refusal, refused(refusal, to="sender" if private else "table"))
 
 
-def _parsed(call: Call) -> tuple[Call, Command | None]:
+def parsed(call: Call) -> tuple[Call, Command | None]:
     """With its `line` and `args`, which stay empty for text that is not addressed to the bot."""
     message = call.message
     line = after_prefix(message.text, call.typed_prefix)

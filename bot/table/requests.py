@@ -1,7 +1,5 @@
 """When a plain yes or no is the answer to a request to join. Every other question comes first."""
 
-from collections.abc import Awaitable, Callable
-
 from msgspec.structs import replace
 
 from bot.commands.registry import Command
@@ -23,33 +21,9 @@ def awaits_leave_from(session: Session, user: UserId) -> bool:
     return bool(session.requests) and user in session.gms and session.settings.listen
 
 
-async def minding_requests(
-    call: Call, command: Command | None, route: Callable[[], Awaitable[Outcome]]
-) -> Outcome:
-    """The outcome of `route`, unless the message is a yes or no that only a request is left for."""
-    session = call.open_session
-    if session is None or not session.requests or (command and command.name == "admit"):
-        return await route()
-    word = _answer_in(call, command)
-    if word is None or replacing.standing(call):
-        return _noting_questions(call, await route())
-    others = session.question and session.question.user != call.user
-    if call.is_gm and others and not session.secret_question:
-        return ask_which(call, session.requests)
-    try:
-        outcome = await route()
-    except Refusal as refusal:
-        if refusal.reason not in _UNANSWERED or not _concerned(call):
-            raise
-    else:
-        if outcome.status != "ignored":
-            return _noting_questions(call, outcome)
-    return await _answer(call, agreed=word == "yes")
-
-
-def _answer_in(call: Call, command: Command | None) -> str | None:
-    """A button says which question it answers."""
-    if call.message.stamp:
+def answer_in(call: Call, command: Command | None) -> str | None:
+    """A yes or no that may be for a request. A button says which question it answers."""
+    if not _waiting(call, command) or call.message.stamp or replacing.standing(call):
         return None
     if call.line:
         heard = command.name if command else read_answer(call.line)
@@ -59,11 +33,29 @@ def _answer_in(call: Call, command: Command | None) -> str | None:
     return str(heard) if heard in ("yes", "no") else None
 
 
+def doubt(call: Call) -> Outcome | None:
+    """A GM's yes could be for a request, or for a player's question."""
+    session = call.session
+    others = session.question and session.question.user != call.user
+    unclear = call.is_gm and others and not session.secret_question
+    return ask_which(call, session.requests) if unclear else None
+
+
+def is_left_over(call: Call, refusal: Refusal) -> bool:
+    """Whether no other question wanted the answer."""
+    return refusal.reason in _UNANSWERED and _concerned(call)
+
+
+def _waiting(call: Call, command: Command | None) -> bool:
+    session = call.open_session
+    return bool(session and session.requests) and not (command and command.name == "admit")
+
+
 def _concerned(call: Call) -> bool:
     return call.is_gm or any(request.user == call.user for request in call.session.requests)
 
 
-async def _answer(call: Call, *, agreed: bool) -> Outcome:
+async def answer(call: Call, *, agreed: bool) -> Outcome:
     waiting = [r for r in call.session.requests if call.is_gm or r.user == call.user]
     request, *more = waiting
     if not call.is_gm:
@@ -76,8 +68,10 @@ async def _answer(call: Call, *, agreed: bool) -> Outcome:
     return await settle(call, request, agreed=agreed)
 
 
-def _noting_questions(call: Call, outcome: Outcome) -> Outcome:
+def noting_questions(call: Call, command: Command | None, outcome: Outcome) -> Outcome:
     """A late yes to a question that has lapsed must not let anyone in."""
+    if not _waiting(call, command):
+        return outcome
     session = outcome.session or call.session
     if not call.is_gm or outcome.status not in ("asked", "ok") or outcome.later:
         return outcome

@@ -93,6 +93,7 @@ SAMPLES = {name: [name] for name in _BARE.split()} | {
     "resize": ["resize 199x199"],
     "log": ["log export"],
     "title": ["title The largest"],
+    "say": ["say Night falls."],
     "undo": ["walk B1", "undo"],
     "redo": ["walk B1", "undo", "redo"],
     "replay": ["walk B1", "next", "next", "replay"],

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from bot.model.outcome import Outcome
 from bot.present.presenter import present
 from bot.referee.change import followed_by, recorded
-from bot.table.dispatch import outcome_of
+from bot.table.pipeline import outcome_of
 from tests.support.table import Chat
 
 DUEL = """

@@ -1,17 +1,20 @@
 """Loading a file, a pasted map, a saved encounter, a demo or an arena."""
 
+from dataclasses import replace as changed
+
 from msgspec.structs import replace
 
 from bot.access.authority import check_gm
 from bot.access.secrecy import is_secret
 from bot.commands import completion
 from bot.commands.registry import Param, command
-from bot.commands.setup.opening import open_battle
+from bot.commands.setup.opening import KEEP, open_battle
 from bot.formats import catalog, shipped
 from bot.formats.imported import Imported
+from bot.language.accounting import unused
 from bot.model.call import Call
 from bot.model.outcome import Note, Outcome, Part, said
-from bot.referee import replacing, shelves
+from bot.referee import party, replacing, shelves
 from bot.referee.arrivals import bring_in, npc_team
 from bot.referee.change import Stage
 from bot.referee.encounters import saved_encounter
@@ -34,10 +37,27 @@ _SHIPPED = completion.offering(lambda call: (*catalog.scenario_names(), *catalog
     "anyone",
     Param("source", required=False, complete=shelves.offering_shelf("encounter", _SHIPPED)),
     Param("file", required=False, kind="file"),
+    KEEP,
 )
 async def load(call: Call) -> Outcome:
     if call.open_session:
         check_gm(call)
+    first, newline, pasted = call.args.partition("\n")
+    keeps, rest = party.without_keep(first)
+    if not keeps or is_pasted(first) or await shelves.stored_name(call, "encounter", call.args):
+        return await _load(call)
+    last = await party.last_battle(call)
+    loaded = await _load(changed(call, args=(rest + newline + pasted).strip()))
+    if loaded.session is None or loaded.change is None:
+        raise unused(first)
+    stage = Stage(call, loaded.session, loaded.change)
+    stage.writes += loaded.writes
+    party.keep_settings(stage, last)
+    party.carry_on(stage, last)
+    return stage.close()
+
+
+async def _load(call: Call) -> Outcome:
     if not call.message.files and not call.args:
         raise Refusal("not_understood", "load_what", prefix=call.prefix)
     if not call.message.files and not is_pasted(call.args):

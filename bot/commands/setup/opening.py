@@ -13,6 +13,7 @@ from bot.model import shows
 from bot.model.call import Call
 from bot.model.outcome import Note, Outcome, Part, said
 from bot.model.session import Session, Settings
+from bot.referee import party
 from bot.referee.change import Stage
 from bot.referee.npcs import take_the_players_side
 from bot.referee.setup_line import read_setup, read_title
@@ -31,6 +32,7 @@ _EXPERIENCE_NEEDS = 5
 _RULESETS = completion.offering(lambda call: shipped.ruleset_names())
 _ARENAS = completion.offering(lambda call: catalog.arena_names())
 _DEMOS = completion.offering(lambda call: catalog.scenario_names())
+KEEP = Param("party", required=False, complete=completion.worded("keyword.shown.carry_on"))
 
 
 def open_battle(call: Call, battle: Battle, *, lobby: bool = True) -> Stage:
@@ -75,9 +77,18 @@ def open_battle(call: Call, battle: Battle, *, lobby: bool = True) -> Stage:
     Param("arena", required=False, complete=_ARENAS),
     Param("grid", required=False, complete=completion.offering(lambda call: GRIDS)),
     Param("title", required=False, quoted=True),
+    KEEP,
 )
 async def new(call: Call) -> Outcome:
-    return open_battle(call, await read_setup(call)).close()
+    keeps, text = party.without_keep(call.args)
+    if not keeps:
+        return open_battle(call, await read_setup(call, text)).close()
+    last = await party.last_battle(call)
+    stage = open_battle(call, await read_setup(call, text, last.battle.rules), lobby=False)
+    party.keep_settings(stage, last)
+    party.carry_on(stage, last)
+    stage.tell(Note("open.ready", prefix=call.prefix))
+    return stage.close()
 
 
 @command("title", "gm", Param("title"))
@@ -144,5 +155,9 @@ async def finish(call: Call) -> Outcome:
         rolled = parse_sum(_EXPERIENCE).roll(call.dice)
         lines.append(Note("finish.experience", dice=rolled.shown, total=rolled.value))
     outcome = said(*lines, logged=True).telling(Note("finish.after", prefix=call.prefix))
+    if any(unit.player for unit in view.units):
+        outcome = outcome.telling(Note("party.next", prefix=call.prefix))
+    if await party.has_saved_characters(call, view):
+        outcome = outcome.telling(shows.Shortcut("char update", key="party.take_up"))
     closed = session.changed(finished=True, question=None, secret_question=None).scheduled()
     return outcome.but(session=closed)

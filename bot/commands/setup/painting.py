@@ -6,7 +6,9 @@ from bot.commands import completion
 from bot.commands.registry import Param, command
 from bot.formats.maps import check_size
 from bot.formats.sheet import team
+from bot.formats.text import fold
 from bot.formats.values import number
+from bot.formats.vocabulary import nearest
 from bot.language.accounting import at_most_one, misused
 from bot.language.keywords import keyword, spelling
 from bot.language.places import read_direction
@@ -16,6 +18,7 @@ from bot.referee.areas import Area, areas_and_words, cells_in, edges_between
 from bot.referee.change import Stage
 from bot.referee.mapping import redraw
 from bot.referee.uploads import read_size
+from bot.words import LANGS, words_for
 from engine import corrections, fog
 from engine.battle import Base, Battle
 from engine.board.cell import Cell, Direction
@@ -64,6 +67,8 @@ def _paint(stage: Stage) -> None:
         word, rest = rest[0], [word]
     brush = _brush(board, word)
     edged = any(area.mark == "|" for area in areas)
+    if brush is None and word and areas:
+        raise _unknown_brush(call, word)
     if brush is None or not areas or (edged and (rest or brush in ("base", *_LEVELS, *_LIGHTING))):
         raise _usage(call)
     cells = cells_in(call.battle, areas)
@@ -80,6 +85,16 @@ def _paint(stage: Stage) -> None:
 def _usage(call: Call) -> Refusal:
     usage = Refusal("not_understood", "paint_how", prefix=call.prefix, names=_brush_names(call))
     return misused(call.args, usage)
+
+
+def _unknown_brush(call: Call, word: str) -> Refusal:
+    names = (words_for(lang)(f"keyword.brush_{brush}") for lang in LANGS for brush in _BRUSHES)
+    near = nearest(word, {fold(name): name for name in " ".join(names).split()})
+    if not near:
+        return _usage(call)
+    return Refusal(
+        "not_understood", "near_brushes", slip=word[:64], nearest=near, usage=_usage(call)
+    )
 
 
 def _brush(board: Board, word: str) -> str | None:

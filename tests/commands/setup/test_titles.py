@@ -29,7 +29,7 @@ async def test_words_that_name_nothing_are_the_title(chat, words, title, ruleset
         ("hex square", "hex, square"),
         ("Mill 9x9x9", "9x9x9"),
         ("20 15", "20 15"),
-        ("地下室 引き継ぎ", "引き継ぎ"),
+        ("地下室 引き続ぎ", "引き継ぎ"),
     ],
 )
 async def test_a_slip_or_a_second_choice_is_no_title(chat, words, named):
