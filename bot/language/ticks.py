@@ -28,13 +28,13 @@ def _each() -> re.Pattern[str]:
 
 @cache
 def _change() -> str:
-    point, loss, gain = map(_words, ("point", "loss", "gain"))
+    point, loss, gain, ending = map(_words, ("point", "loss", "gain", "ending"))
     name = rf"(?!{loss}|{gain})[^ ,、0-9+-][^ ,、+-]{{0,31}}?"
     return (
         rf"(?P<gains>{gain}) (?P<gained>{_SUM})(?: hp)?"
         rf"|(?:{loss}) (?P<lost>{_SUM})"
         rf"|(?:(?P<pool>[a-z]{{2,32}}|[^ ,、0-9]{{1,32}}(?=[がを]))[がを]?)?"
-        rf"(?P<amount>{_SUM}) ?(?:{point})? ?(?:(?P<loss>{loss})|{gain})"
+        rf"(?P<amount>{_SUM}) ?(?:{point})? ?(?:(?P<loss>{loss})|{gain})(?:{ending})?"
         rf"|(?P<name>{name}) ?(?P<signed>[-+ー] ?{_SUM})"
         rf"|(?P<leading>[-+] ?{_SUM}) ?(?P<after>[a-z]{{2,32}})"
     )
@@ -58,7 +58,16 @@ def take_ticks(text: str, lasting: re.Pattern[str]) -> tuple[str, dict[str, str]
             tick[name] = amount
         start = min(each.start(), *(change.start("change") for change in found))
         end = max(each.end(), *(change.end("change") for change in found))
+        _check_rest(folded, start, end, lasting)
         text = f"{folded.original(0, start)} {folded.original(end)}"
+
+
+def _check_rest(folded: Folded, start: int, end: int, lasting: re.Pattern[str]) -> None:
+    """Words after a tick must not become the end of the name before it."""
+    rest = folded.text[end:].strip(" ,、")
+    if rest and folded.text[:start].strip() and not (lasting.match(rest) or _each().search(rest)):
+        word = folded.original(end).strip()[: limits.NAME_LENGTH]
+        raise Refusal("not_understood", "language.effect_part", word=word)
 
 
 def _beside(text: str, each: re.Match[str], lasting: re.Pattern[str]) -> list[re.Match[str]]:

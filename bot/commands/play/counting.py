@@ -2,6 +2,7 @@
 
 import re
 
+from bot.access.authority import leading_unit
 from bot.commands import completion
 from bot.commands.completion import ANY_UNIT
 from bot.commands.registry import Param, command
@@ -23,6 +24,7 @@ from engine.unit import Unit
 
 _STEPS = ("-1", "+1")
 _LISTED = 1500
+_FIGURE = re.compile(r"[-+=:0-9({$#@]|[dD][0-9]")
 _SIGNED = re.compile(r"[^-+=:\s]+ ?[-+]")
 
 
@@ -86,9 +88,12 @@ async def param(call: Call) -> Outcome:
 def _subject(call: Call) -> tuple[list[Unit], str]:
     """In `MP 10` the first word is no unit, even if one's name begins with it."""
     words = words_of(call.args)
-    figure = len(words) == 2 and re.match("[-+0-9]", narrow(words[1]))
+    figure = len(words) == 2 and _FIGURE.match(narrow(words[1]))
     if figure or is_change(call.args):
         return speakers_units(call), call.args
+    removes = any(keyword(word, "remove") for word in words[:1] + words[-1:])
+    if len(words) > 2 and not removes and not any(map(_FIGURE.search, map(narrow, words[:2]))):
+        leading_unit(call)  # In `Bob MP 10` the first word can only be a unit.
     return named_or_own(call, call.args)
 
 
@@ -102,8 +107,7 @@ def _name_and_value(call: Call, text: str, usage: str) -> tuple[str, str | None]
     if unquoted(words[0]) != words[0] and len(words) > 1:
         return unquoted(words[0]), " ".join(words[1:])
     name, value = word_and_value(text, how)
-    # `Bob MP 10`, where nobody is called Bob.
-    if len(name.split()) > 1 or re.match(r"[^-+0-9({$#@dD]", narrow(value)):
+    if len(name.split()) > 1 or not _FIGURE.match(narrow(value)):
         raise how
     return name, value
 

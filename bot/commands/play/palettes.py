@@ -31,6 +31,7 @@ _SHOWN = 60
 _COMPLETED = 100
 _NUMBER = re.compile(r"#?([0-9]{1,3})(?:\.([0-9a-f]{4}))?")
 _PAGE_NUMBER = re.compile(r"#p([0-9]{1,2})")
+_REPEAT = re.compile(r"(?i)^s?(?:x|rep|repeat)[0-9]+ ")
 _BRACKETS = "【】[]「」《》〈〉 　"
 
 
@@ -81,7 +82,7 @@ def _is_roll(line: str) -> bool:
 def _comment(line: str) -> str:
     """A line that begins with no dice or change is all comment."""
     masked = params.REFERENCE.sub(lambda named: "1" * len(named[0]), line)
-    length = len(split_comment(masked)[1])
+    length = len(split_comment(_REPEAT.sub("", masked))[1])
     return fold((line[-length:] if length else line).strip(_BRACKETS))
 
 

@@ -55,6 +55,7 @@ async def test_a_player_changes_a_counter_off_turn_and_takes_it_back(line, name,
         ("!param DEX {目星}+1", "itself"),
         ("!counter MP 99", "GM"),
         ("!counter Goblin MP 9", "Goblin"),
+        ("!param Bob DEX 3", "Bob"),
         ("!palette nothing", "nothing"),
     ],
 )
@@ -169,6 +170,7 @@ async def test_a_sheet_outlasts_export_and_a_saved_character_gains_entries(chat)
         ("poison hp-2 each turn 3 turns", 18, 5),
         ("毒 毎ターン2ダメージ 3ターン", 18, 5),
         ("毒 3T 毎ターン１Ｄ６点のダメージ", 16, 5),
+        ("毒 毎ターン2ダメージを受ける", 18, 5),
         ("bleeding 1D6+1 damage per turn", 15, 5),
         ("sting 1D6-5 damage each turn", 20, 5),
         ("再生 毎ターンHPが1D6+1回復", 25, 5),
@@ -200,3 +202,13 @@ async def test_a_defenders_own_roll_is_judged_against_the_sheet(chat, line):
     await chat.say("!attack Alice", rolls=[1])
     assert (await chat.say("1D100", "bob", rolls=[1])).data["dice"] == "(1D100) ＞ 1"
     assert (await chat.say(line, "alice", rolls=[31, 3, 3])).unit("Alice")["hp"] == 26
+
+
+@pytest.mark.parametrize(
+    ("effect", "named"),
+    [("poison hp-2 each turn until cured", "until"), ("drain XP-1 each turn", "XP")],
+)
+async def test_a_tick_that_cannot_be_kept_is_named(chat, effect, named):
+    await begin(chat, goblin(), alice())
+    heard = await chat.say(f"!effect Alice {effect}")
+    assert heard.status == "refused" and named in heard.text
