@@ -2,10 +2,11 @@ import random
 
 import pytest
 
+from engine.board import visibility
 from engine.board.cell import Cell
 from engine.board.map import Board, Layout
 from engine.board.terrain import Terrain
-from engine.board.visibility import visible
+from engine.board.visibility import seen_from, visible
 from engine.combat.sight import Viewer
 
 LEGEND = {"塔": Terrain(passage="wall", blocks_sight=True, height=2)}
@@ -23,12 +24,15 @@ def random_board(dice, grid, side, clutter):
         b = dice.choice(board.grid.neighbours(a))
         if b in board and dice.random() < 2 * clutter:
             edges[a, b] = dice.choice(["wall", "wall", "door", "open_door", "window"])
-    return board.with_edges(edges)
+    return board.with_edges(edges).changed(indoors=dice.random() < 0.3)
 
 
 @pytest.mark.parametrize("grid", ["square", "hex_flat", "hex_pointy"])
 @pytest.mark.parametrize(("side", "clutter", "boards"), [(9, 0.25, 60), (30, 0.008, 8)])
-def test_it_agrees_with_the_line_of_sight(grid, side, clutter, boards):
+@pytest.mark.parametrize("leaping", [False, True])
+def test_it_agrees_with_the_line_of_sight(grid, side, clutter, boards, leaping, monkeypatch):
+    if leaping:
+        monkeypatch.setattr(visibility, "_STEPS_AT_ONCE", 0)
     dice, answers = random.Random(f"{grid}{side}"), set()
     for _ in range(boards):
         board = random_board(dice, grid, side, clutter)
@@ -39,6 +43,16 @@ def test_it_agrees_with_the_line_of_sight(grid, side, clutter, boards):
             answers.add(clear := Viewer(board, level, {}).look(origin, cell).clear)
             assert seen[cell.y, cell.x] == clear, (board.layout, origin, cell)
     assert answers == {True, False}
+
+
+@pytest.mark.parametrize("grid", ["square", "hex_flat", "hex_pointy"])
+def test_several_places_see_what_each_of_them_does(grid):
+    dice = random.Random(grid)
+    for _ in range(20):
+        board = random_board(dice, grid, 12, 0.25)
+        a, b, c = origins = dice.choices(list(board), k=3)
+        each = visible(board, a) | visible(board, b) | visible(board, c)
+        assert (seen_from(board, origins, 0, None) == each).all()
 
 
 def test_a_wall_is_seen_and_the_radius_is_counted_as_range():
