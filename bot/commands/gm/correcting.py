@@ -2,18 +2,18 @@
 
 import re
 
-from bot.access.authority import display_names, leading_unit, named_unit, named_user
+from bot.access.authority import display_names, leading_unit, named_user
 from bot.access.secrecy import is_secret
 from bot.commands import completion
 from bot.commands.completion import UNIT
-from bot.commands.gm.targets import TARGETS
+from bot.commands.gm.targets import TARGETS, given_units
 from bot.commands.registry import Param, command
 from bot.formats import fields
 from bot.formats.sheet import team
 from bot.formats.text import narrow
 from bot.formats.topics import worded_value
 from bot.formats.vocabulary import name_of
-from bot.language.accounting import is_filler, misused, nothing_more, unused
+from bot.language.accounting import misused, nothing_more, unused
 from bot.language.changes import Change
 from bot.language.keywords import keyword, take_keywords, without_particles, word_and_value
 from bot.language.names import is_reserved
@@ -29,7 +29,7 @@ from bot.referee.sides import keep_side
 from engine import corrections, counters
 from engine.refusal import Refusal
 from engine.unit import Unit
-from engine.views import public_view
+from engine.views import placing_view
 
 _ALLIED = 20
 _BANDED = ("hp", "max_hp", "extra_hp", "current_hp", "troops", "counters", "params", "palette")
@@ -100,7 +100,7 @@ def _set(stage: Stage, unit: Unit, word: str, value: str) -> None:
     else:
         # A hidden unit gives way to a visible one's new name, place or size.
         whole = key in _LINKS or is_secret(battle, unit)
-        known = battle if whole else public_view(battle)
+        known = battle if whole else placing_view(battle)
         after = fields.set_field(unit, word, value, known)
     if after.name != unit.name and is_reserved(after.name):
         raise Refusal("not_understood", "reserved_name", name=after.name)
@@ -108,6 +108,7 @@ def _set(stage: Stage, unit: Unit, word: str, value: str) -> None:
     told = Note("correct.set", value=_new_value(stage, after, key) or value, **facts)
     other = battle.by_id.get(fields.field_value(after, key)) if key in _LINKS else None
     about = (unit, other) if other else (unit,)
+    about = (after, *about[1:]) if is_secret(battle, after.changed(hidden=False)) else about
     stage.tell(told, *about, figures=key in _BANDED, cover=Note("correct.set_unseen", **facts))
     corrections.amend(stage.play, after)
     keep_side(stage.play, battle)
@@ -157,39 +158,10 @@ async def place(call: Call) -> Outcome:
 @command("remove", "gm", TARGETS)
 async def remove(call: Call) -> Outcome:
     stage = Stage.of(call)
-    for unit in _given_units(call, fallen=True):
+    for unit in given_units(call, fallen=True):
         stage.tell(Note("correct.removed", unit=unit), unit)
         corrections.remove(stage.play, unit.id)
     return stage.close()
-
-
-@command("hide", "gm", TARGETS)
-async def hide(call: Call) -> Outcome:
-    stage = Stage.of(call)
-    for unit in _given_units(call):
-        stage.tell(Note("correct.hidden", unit=unit), unit)
-        corrections.hide(stage.play, unit.id)
-    return stage.close()
-
-
-@command("reveal", "gm", TARGETS)
-async def reveal(call: Call) -> Outcome:
-    units, stage = _given_units(call), Stage.of(call)
-    if not is_secret(call.battle, *units):
-        raise Refusal("not_now", "not_hidden", unit=units[0])
-    for unit in units:
-        stage.play.reveal(unit.id)
-    return stage.close()
-
-
-def _given_units(call: Call, *, fallen: bool = False) -> list[Unit]:
-    if not call.args:
-        raise Refusal("not_understood", "name_a_unit")
-    units, rest = leading_units(call, fallen=fallen)
-    if len(units) == 1 and not is_filler(rest):
-        return [named_unit(call, call.args)]
-    nothing_more(rest)
-    return acting_last(call, units)
 
 
 @command("swap", "gm", UNIT, Param("other", complete=completion.units))

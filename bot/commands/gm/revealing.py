@@ -1,8 +1,7 @@
 """The GM shows and hides things: a unit, an area under fog, or a secret door."""
 
-from bot.access.authority import named_unit
 from bot.access.secrecy import is_secret
-from bot.commands import completion
+from bot.commands.gm.targets import TARGETS, given_units
 from bot.commands.registry import Param, command
 from bot.language.accounting import nothing_more, unused
 from bot.language.keywords import keyword, spelling, without_particles
@@ -25,7 +24,8 @@ async def _things(call: Call) -> list[str]:
     edges = call.battle.board.layout.edges if call.is_gm else ()
     doors = [f"{edge.a}|{edge.b}" for edge in edges if edge.kind == "secret_door"]
     everything = [spelling("all", call.words)] if fog.is_foggy(call.battle) else []
-    return [*await completion.units(call), *doors, *everything]
+    assert TARGETS.complete is not None
+    return [*await TARGETS.complete(call), *doors, *everything]
 
 
 _WHAT = Param("unit", complete=_things)
@@ -36,9 +36,9 @@ async def hide(call: Call) -> Outcome:
     stage = Stage.of(call)
     if areas := _areas(call):
         return _on_the_map(stage, areas, showing=False)
-    unit = named_unit(call, call.args)
-    stage.tell(Note("correct.hidden", unit=unit), unit)
-    corrections.hide(stage.play, unit.id)
+    for unit in given_units(call):
+        stage.tell(Note("correct.hidden", unit=unit), unit)
+        corrections.hide(stage.play, unit.id)
     return stage.close()
 
 
@@ -47,12 +47,13 @@ async def reveal(call: Call) -> Outcome:
     stage = Stage.of(call)
     if areas := _areas(call):
         return _on_the_map(stage, areas, showing=True)
-    unit = named_unit(call, call.args)
-    if not is_secret(call.battle, unit):
-        raise Refusal("not_now", "not_hidden", unit=unit)
-    if fog.out_of_sight(call.battle, unit):
-        stage.tell(Note("fog.still_covered", unit=unit), unit)
-    stage.play.give_away(unit.id, interrupts=False)
+    units = given_units(call)
+    if not is_secret(call.battle, *units):
+        raise Refusal("not_now", "not_hidden", unit=units[0])
+    for unit in units:
+        if fog.out_of_sight(call.battle, unit):
+            stage.tell(Note("fog.still_covered", unit=unit), unit)
+        stage.play.give_away(unit.id, interrupts=False)
     return stage.close()
 
 
@@ -63,7 +64,7 @@ def _areas(call: Call) -> list[Area]:
         raise Refusal("not_understood", "name_a_unit")
     if any(fold(unit.name) == fold(text) for unit in call.battle.units):
         return []
-    if keyword(text, "all"):
+    if keyword(text, "all") and fog.is_foggy(call.battle):
         return [Area(Cell(0, 0), ":", Cell(board.width - 1, board.height - 1))]
     lone_cell = (found := cell_at(fold(text), 0)) and found[0] == len(fold(text))
     if not found or (lone_cell and not fog.is_foggy(call.battle)):

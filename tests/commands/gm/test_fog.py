@@ -72,11 +72,20 @@ async def test_an_npc_that_walks_into_the_fog_is_not_followed(chat):
     assert "B3" not in (await chat.say("!why", "ann")).text
 
 
-@pytest.mark.parametrize("line", ["spawn name=Imp at=H2", "place Orc H3", "label H2 Vault"])
+@pytest.mark.parametrize(
+    "line", ["spawn goblin x2 H2", "place Orc H3", "label H2 Vault", "paint water H1"]
+)
 async def test_what_the_gm_does_under_the_fog_is_not_announced(chat, line):
     await begin(chat, TWO_ROOMS, ann("D2"), orc("G1"))
     heard = await chat.say(f"!{line}", addressed=True)
     assert heard.status == "ok" and not heard.text and heard.private["gm"]
+
+
+async def test_an_enemy_that_strikes_from_the_dark_is_seen_for_that_moment(chat):
+    await begin(chat, ["......"], orc("E1", weapons=[BOW]), ann("A1"), dark=["C1:F1"])
+    heard = await chat.say("!shoot Ann", addressed=True, rolls=[100])
+    assert "Orc is revealed at E1" in heard.text
+    assert await known(chat) == ({"A1", "B1"}, {"Ann"})
 
 
 async def test_a_player_cannot_join_in_the_fog_to_look_round(chat):
