@@ -26,7 +26,7 @@ _ELEMENTS: tuple[str, ...] = get_args(Element)
 _SAVE = re.compile(r"(?:dc ?)?([0-9]{1,2})? ?([^0-9 ]+) ?(?:dc ?)?([0-9]{1,2})? ?([^0-9]*)", re.I)
 _TYPED_PART = re.compile(r"(.*?[0-9)]) ?([^-+*/0-9() ]{2,}|[^\x00-\x7f])(?: ?\+ ?|$)")
 _MOST_ATTACKS = 20
-_TRAITS, _TRAIT_LENGTH = 40, 2_000
+TRAITS, TRAIT_LENGTH = 40, 2_000
 
 
 def saving_throw(value: object) -> str:
@@ -52,7 +52,7 @@ def attacks(value: object) -> int | list[str]:
 def traits(value: object) -> list[str]:
     """Commas belong to the sentences."""
     lines = value.splitlines() if isinstance(value, str) else value
-    found: list[str] = listing(lambda text: label(text, _TRAIT_LENGTH), _TRAITS)(lines)
+    found: list[str] = listing(lambda text: label(text, TRAIT_LENGTH), TRAITS)(lines)
     return found
 
 

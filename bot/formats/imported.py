@@ -10,7 +10,7 @@ from engine.battle import Battle
 from engine.rules import Ruleset
 from engine.unit import Record
 
-Kind = Literal["scenario", "ruleset", "map", "room", "characters"]
+Kind = Literal["scenario", "ruleset", "map", "room", "characters", "bestiary"]
 """A `map` has no units and no rules of its own. A `room` is a map with units."""
 
 _NAMED = 1000
@@ -37,7 +37,7 @@ class Imported(Record, frozen=True, kw_only=True):
     kind: Kind
     battle: Battle | None = None
     sheets: tuple[Fields, ...] = ()
-    """Characters, each with a `name`, as plain data for `add_sheets` or a roster."""
+    """Characters or monsters, each with a `name`, as plain data for `add_sheets` or a roster."""
     leftovers: dict[str, Leftovers] = {}
     """By a character's name, what its sheet in another tool held besides."""
     ruleset: Ruleset | None = None

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from bot.formats import ccfolia, vtt
+from bot.formats import bestiary, ccfolia, vtt
 from bot.formats.archives import Archive, parse_xml
 from bot.formats.characters import Reading
 from bot.formats.documents import parse_json, parse_toml, without_pictures
@@ -16,6 +16,7 @@ from bot.formats.problems import flaw, quoted, within
 from bot.formats.roster import find_header, read_roster
 from bot.formats.rulesets import ruleset_from, ruleset_notes
 from bot.formats.scenario import NO_RULESETS, Rulesets, scenario_from
+from bot.formats.statblocks import pasted
 from bot.formats.text import MARKUP_LENGTH, check_length, check_upload, decode, narrow, unfenced
 from bot.formats.udonarium import Save
 from bot.formats.values import Fields
@@ -98,6 +99,8 @@ def _json(text: str, reading: Reading) -> Imported:
 def _from_json(document: object, text: str, reading: Reading) -> Imported:
     if isinstance(document, dict) and vtt.is_vtt(document):
         return vtt.read_vtt(document, reading.rules)
+    if monsters := bestiary.from_json(document, reading.lang):
+        return monsters
     check_length(len(without_pictures(text)))
     several = document if isinstance(document, list) else [document]
     if several and all(map(ccfolia.is_character, several)):
@@ -116,6 +119,9 @@ def _plain_text(
 ) -> Imported:
     head = narrow(text[:_HEAD])
     drawn = _is_drawn(head)
+    if not drawn and not _TOML_LINE.search(head) and pasted.is_stat_block(head):
+        check_length(len(text))
+        return bestiary.from_text(text, reading.lang)
     if not drawn and (header := find_header(text, reading)):
         check_length(len(text))
         return _characters(read_roster(text, *header, reading), reading)

@@ -8,6 +8,7 @@ import msgspec
 
 import assets
 from bot.formats.documents import Document, localised
+from bot.formats.problems import flaw
 from bot.formats.sheet import read_sheet
 from bot.formats.text import fold
 from bot.formats.values import Fields
@@ -64,35 +65,66 @@ def base_of(rules: Ruleset) -> Ruleset:
     return next(base for base in map(_ruleset, ruleset_names()) if system_of(base) is system)
 
 
-def templates(ruleset_name: str, lang: Lang) -> list[str]:
-    """Display names. An uploaded ruleset has those of `base_of` it."""
-    return [entry["name"][lang] for entry in _templates(ruleset(ruleset_name)).values()]
+def templates(ruleset_name: str, lang: Lang, *, levelled: bool | None = None) -> list[str]:
+    """Display names, of all or of those that come in levels or do not.
+
+    An uploaded ruleset has those of `base_of` it.
+    """
+    entries = _templates(ruleset(ruleset_name)).values()
+    return [one["name"][lang] for one in entries if levelled in (None, "levels" in one)]
 
 
 def _templates(rules: Ruleset) -> Mapping[str, Document]:
     return _templates_of(base_of(rules).name)
 
 
+@cache
 def _templates_of(ruleset_name: str) -> Mapping[str, Document]:
+    """A ruleset's may be in several files: `5e.classes.toml`, `5e.monsters.toml`."""
     shelf = documents("templates")
-    return shelf.get(ruleset_name, shelf[_PLAIN_TEMPLATES])
+    files = [file for stem, file in shelf.items() if stem.partition(".")[0] == ruleset_name]
+    return {key: one for file in files or [shelf[_PLAIN_TEMPLATES]] for key, one in file.items()}
 
 
 @cache
 def _template_keys(ruleset_name: str) -> dict[str, str]:
     entries = _templates_of(ruleset_name).items()
+    others = {fold(name): key for key, entry in entries for name in entry.get("also", ())}
     names = {fold(entry["name"][lang]): key for key, entry in entries for lang in LANGS}
-    return names | {fold(key): key for key, _ in entries}
+    return others | names | {fold(key): key for key, _ in entries}
 
 
-def template(name: str, rules: Ruleset, lang: Lang) -> Fields | None:
-    """A template's sheet, with its `name` in `lang`."""
+def _entry(name: str, rules: Ruleset) -> Document | None:
     key = _template_keys(base_of(rules).name).get(fold(name))
-    return None if key is None else read_sheet(localised(_templates(rules)[key], lang))
+    return None if key is None else _templates(rules)[key]
 
 
-def required_template(name: str, rules: Ruleset, lang: Lang) -> Fields:
-    if (sheet := template(name, rules, lang)) is not None:
+def is_template(name: str, rules: Ruleset) -> bool:
+    return _entry(name, rules) is not None
+
+
+def levels(name: str, rules: Ruleset) -> list[int]:
+    """Those at which a class is ready. Any other template has none."""
+    return [int(level) for level in (_entry(name, rules) or {}).get("levels", ())]
+
+
+def template(name: str, rules: Ruleset, lang: Lang, level: int | None = None) -> Fields | None:
+    """A template's sheet, with its `name` in `lang`. A class is at its first level unless given."""
+    entry = _entry(name, rules)
+    if entry is None:
+        return None
+    sheet = {key: value for key, value in entry.items() if key not in ("also", "levels")}
+    if ready := levels(name, rules):
+        level = ready[0] if level is None else level
+        if level not in ready:
+            raise flaw("class_level", name=entry["name"][lang], level=level, levels=ready)
+        sheet |= entry["levels"][str(level)] | {"level": level}
+    found: Fields = read_sheet(localised(sheet, lang))
+    return found
+
+
+def required_template(name: str, rules: Ruleset, lang: Lang, level: int | None = None) -> Fields:
+    if (sheet := template(name, rules, lang, level)) is not None:
         return sheet
     base = base_of(rules).name
     written = {fold(text): text for each in LANGS for text in templates(base, each)}

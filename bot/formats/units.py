@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import msgspec
 from msgspec.structs import replace
 
-from bot.formats import measures, resources
+from bot.formats import measures, resources, spellbook
 from bot.formats.faces import template_face
 from bot.formats.problems import each_of, excess, flaw, gathering, within
 from bot.formats.sheet import TROOPS, read_sheet
@@ -37,13 +37,16 @@ def filled(sheet: Fields, rules: Ruleset, lang: Lang, squad: Fields | None = Non
     layers = [read_sheet(rules.unit), squad or {}, sheet]
     if sheet.get("template"):
         with within("template"):
-            template = required_template(sheet["template"], rules, lang)
+            template = required_template(sheet["template"], rules, lang, sheet.get("level"))
         layers.insert(1, template_face(template["name"], sheet.get("name")) | template)
     fields: Fields = {}
     for layer in layers:
         fields = resources.over(fields, layer)
         if rules.counts_troops and "troops" in layer:
             fields["hp"] = layer["troops"]
+    if spells := [spell for layer in layers for spell in layer.get("spells", ())]:
+        with within("spells"):
+            fields |= spellbook.learnt(fields, spells, lang)
     return fields
 
 

@@ -7,7 +7,7 @@ from bot.model.session import Session, Settings
 from engine.events import Event
 from engine.unit import Record, UnitId
 
-Shelf = Literal["character", "encounter", "ruleset", "server"]
+Shelf = Literal["character", "encounter", "monster", "ruleset", "server"]
 """A user owns characters. A server owns the rest."""
 
 

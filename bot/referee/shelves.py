@@ -1,7 +1,8 @@
-"""Things kept by name: a user's characters, and a server's encounters and rulesets."""
+"""Things kept by name: a user's characters, and a server's encounters, monsters and rulesets."""
 
 import msgspec
 
+from bot.formats.bestiary import MONSTERS
 from bot.formats.values import Fields
 from bot.language.text import fold
 from bot.model.call import Call, Completer
@@ -10,7 +11,7 @@ from engine import limits
 from engine.refusal import Refusal
 from engine.rules import Ruleset
 
-ROOM: dict[Shelf, int] = {"character": 200, "encounter": 200, "ruleset": 25}
+ROOM: dict[Shelf, int] = {"character": 200, "encounter": 200, "monster": MONSTERS, "ruleset": 25}
 
 
 def _owner(call: Call, shelf: Shelf) -> str:

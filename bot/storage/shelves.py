@@ -35,7 +35,7 @@ def put(db: Connection, item: Put, uploads: Mapping[str, bytes], message: Messag
     db.execute(
         "INSERT INTO items VALUES (NULL, ?, ?, ?, ?, ?) ON CONFLICT (owner, shelf, name)"
         " DO UPDATE SET data = excluded.data, keeper = excluded.keeper",
-        (*key, item.data, message.user if item.shelf == "ruleset" else None),
+        (*key, item.data, message.user if item.shelf in ("ruleset", "monster") else None),
     )
     (row,) = db.execute(f"SELECT id {_ITEM}", key).fetchone()
     wanted = set(item.images)

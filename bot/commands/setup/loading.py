@@ -14,7 +14,7 @@ from bot.formats.imported import Imported
 from bot.language.accounting import unused
 from bot.model.call import Call
 from bot.model.outcome import Note, Outcome, Part, said
-from bot.referee import party, replacing, shelves
+from bot.referee import bestiary, party, replacing, shelves
 from bot.referee.arrivals import bring_in, npc_team
 from bot.referee.change import Stage
 from bot.referee.encounters import saved_encounter
@@ -63,6 +63,8 @@ async def _load(call: Call) -> Outcome:
     if not call.message.files and not is_pasted(call.args):
         return (await _open_named(call, call.args)).close()
     imported = await read_upload(call, call.args)
+    if imported.kind == "bestiary":
+        return await bestiary.keep(call, imported, note_lines(call, imported))
     if imported.ruleset is not None:
         return await _keep_ruleset(call, imported.ruleset, note_lines(call, imported))
     stage = await _stage_for(call, imported)
