@@ -3,7 +3,14 @@
 from functools import cached_property
 
 from engine.actions import Gait
-from engine.guidance import Opening, nearest_openings, on_its_turn, openings_here, reach_for
+from engine.guidance import (
+    Opening,
+    area_openings,
+    nearest_openings,
+    on_its_turn,
+    openings_here,
+    reach_for,
+)
 from engine.movement.reach import Reach
 from engine.space import gap
 from engine.unit import Unit, UnitId
@@ -39,6 +46,11 @@ class Prospects:
         rest = [enemy for enemy in view.enemies(unit) if enemy.id not in in_melee]
         nearest = sorted(rest, key=lambda enemy: gap(view, unit, enemy))[:_TARGETS_SOUGHT]
         return found + (nearest_openings(view, unit, nearest, walk) if walk else [])
+
+    @cached_property
+    def sweeps(self) -> list[Opening]:
+        """The best aims for its abilities with an area, from where it stands."""
+        return area_openings(self.view, self.unit)
 
 
 def _blow(opening: Opening) -> tuple[UnitId, str]:

@@ -14,7 +14,7 @@ from bot.model.outcome import Beat, Telling
 from bot.model.session import Question, Session
 from engine.battle import Battle
 from engine.board.cell import Cell
-from engine.events import Event
+from engine.events import Event, Struck
 from engine.fog import is_in_sight
 from engine.refusal import Refusal
 from engine.unit import Unit, UnitId
@@ -113,7 +113,11 @@ def secret_subject(beat: Beat) -> Unit | None:
 def event_witnesses(
     session: Session, event: Event, units: Mapping[UnitId, Unit]
 ) -> tuple[UserId, ...] | None:
-    return insiders(session, units.get(getattr(event, "unit", 0))) if event.secret else None
+    """An area's blow at a hidden unit is that unit's secret, and not its caster's."""
+    unit = getattr(event, "unit", 0)
+    if isinstance(event, Struck) and event.strike.weapon.area:
+        unit = event.strike.target
+    return insiders(session, units.get(unit)) if event.secret else None
 
 
 def witness_view(battle: Battle, users: tuple[UserId, ...] | None) -> View:

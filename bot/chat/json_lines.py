@@ -97,6 +97,7 @@ class JsonLines:
             "private": private,
             "actions": reply.data.get("actions") or [],
             "cells": reply.data.get("cells"),
+            "area": reply.data.get("area"),
             "attacks": reply.data.get("attacks") or [],
             "dice": reply.data.get("dice"),
             "offers": reply.data.get("offers"),

@@ -7,7 +7,7 @@ from bot.access.secrecy import view_of
 from bot.commands.registry import COMMANDS, Param
 from bot.language.text import fold
 from bot.model.call import Call, Completer
-from engine.actions import Gait
+from engine.actions import Attack, Gait
 from engine.board.cell import in_order
 from engine.prospects import Prospects
 from engine.refusal import Refusal
@@ -53,7 +53,9 @@ def stops(gait: Gait) -> Completer:
 def _targets(call: Call) -> Iterable[object]:
     prospects = prospects_of(call)
     hittable = (opening.target for opening in prospects.openings)
-    return (*hittable, *prospects.view.enemies(prospects.unit))
+    blows = (opening.actions[-1] for opening in prospects.sweeps)
+    aims = (blow.at or blow.toward for blow in blows if isinstance(blow, Attack))
+    return (*hittable, *aims, *prospects.view.enemies(prospects.unit))
 
 
 def _friends(call: Call) -> Iterable[object]:
@@ -68,5 +70,8 @@ ANY_UNIT = Param("unit", required=False, complete=units)
 targets = offering(_targets)
 friends = offering(_friends)
 directions = offering(lambda call: call.battle.board.grid.directions)
+aims = offering(
+    lambda call: (*view_of(call.session, call.user).units, *call.battle.board.grid.directions)
+)
 weapons = offering(lambda call: (weapon.name for weapon in acting_unit(call).weapons))
 skills = offering(lambda call: (skill.name for skill in acting_unit(call).skills))

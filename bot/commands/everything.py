@@ -12,8 +12,8 @@ from bot.commands.gm import (
     simulating,
     timers,
 )
-from bot.commands.library import characters, encounters, forgetting
-from bot.commands.look import helping, history, looking, measuring, records, rulebook
+from bot.commands.library import abilities, characters, encounters, forgetting
+from bot.commands.look import areas, helping, history, looking, measuring, records, rulebook
 from bot.commands.play import acting, answering, counting, menus, palettes, rolling, undo
 from bot.commands.setup import (
     admission,

@@ -27,7 +27,7 @@ from bot.words import Lang
 from engine import limits
 from engine.battle import Battle
 from engine.counters import spelling
-from engine.movement.speed import in_cells, lengthened
+from engine.lengths import in_cells, lengthened
 from engine.refusal import Refusal
 from engine.rules import Options, Ruleset
 from engine.setup import check_name, check_place, fit_to_rules
@@ -42,7 +42,7 @@ _CHANGE = re.compile(r"[+-] ?[0-9.]+")
 
 
 @contextmanager
-def _typed() -> Iterator[None]:
+def as_typed() -> Iterator[None]:
     """What would be a bad file is, when typed, a line that was not understood."""
     try:
         yield
@@ -52,7 +52,7 @@ def _typed() -> Iterator[None]:
         raise Refusal("not_understood", refusal.reason, **refusal.facts) from None
 
 
-@_typed()
+@as_typed()
 def field_key(text: str) -> str:
     return choose(text, FIELDS, "unknown_key")
 
@@ -69,7 +69,7 @@ def field_names(lang: Lang) -> list[str]:
     return [name_of(key, lang) for key in FIELDS if key not in _ONLY_AT_FIRST]
 
 
-@_typed()
+@as_typed()
 def parse_fields(text: str, *, feet: bool = False) -> Fields:
     """A checked sheet from `アリス hp=30 命中70 移動:3`. Words before any field are the name.
 
@@ -84,7 +84,7 @@ def field_value(unit: Unit, key: str) -> Any:
     return getattr(unit, "move" if field == "assist" else _ATTRIBUTES.get(field, field), None)
 
 
-@_typed()
+@as_typed()
 def set_field(unit: Unit, key: str, value_text: str, battle: Battle) -> Unit:
     """`+3` and `-3` are relative and `=-3` is not. In a list, `+x` adds and `-x` removes."""
     field, text = field_key(key), value_text.strip()
@@ -105,12 +105,12 @@ def set_field(unit: Unit, key: str, value_text: str, battle: Battle) -> Unit:
     return changed
 
 
-@_typed()
+@as_typed()
 def sheet_over(old: Fields, new: Fields) -> Fields:
     return resources.over(old, new)
 
 
-@_typed()
+@as_typed()
 def with_more(unit: Unit, field: str, value: object) -> Unit:
     """With more counters, params or palette lines."""
     if not value:
@@ -209,7 +209,7 @@ def _item_name(item: Any) -> str:
     return fold(item["name"] if isinstance(item, dict) else item)
 
 
-@_typed()
+@as_typed()
 def option_key(text: str) -> str:
     return choose(text, OPTIONS, "unknown_option")
 
@@ -224,7 +224,7 @@ def option_values(key: str) -> list[str]:
     return ["true", "false"] if kind is bool else list(get_args(kind))
 
 
-@_typed()
+@as_typed()
 def set_option(rules: Ruleset, key: str, value_text: str) -> Ruleset:
     option = option_key(key)
     with within(key):

@@ -22,6 +22,8 @@ _LABELS = ("cost", "range", "area", "effect", "damage")
 _LONGEST_LABEL = 10
 _SIZED = re.compile(r"[0-9.]+ ?-?(?:ft|m|マス)?[ の]*([^0-9]+)")
 _PRICE = re.compile(r"(?:[A-Za-z]P|SAN)[ :=-]?[0-9]+|[0-9]+ ?(?:[A-Za-z]P|SAN)", re.IGNORECASE)
+_SPACED_PRICE = re.compile(r"(?:[A-Z]P|SAN|cost [a-z]+[0-9]) [0-9]+", re.IGNORECASE)
+_SLASHED = re.compile(r"^[^0-9]*/|/(?![0-9]+(?:ft|m|マス)?(?: |$))")
 _FAR = re.compile(r"[0-9]+ ?(ft|m|マス)?")
 
 _effect_table = table(shape_of(Effect, tick=resources.tick), "name")
@@ -79,6 +81,39 @@ def labelled(part: str) -> tuple[str, str] | None:
     return ("cost", part) if _PRICE.fullmatch(part) else None
 
 
+def short_form(text: str) -> str:
+    """The short form of a line with spaces between its parts: `Ice Lance 3D6 MP3 range 6`."""
+    words = text.split()
+    if _SLASHED.search(narrow(text)):
+        return text
+    named = next((n for n in range(1, len(words)) if _begins_a_part(words[n])), len(words))
+    return "/".join([" ".join(words[:named]), *spaced_parts(" ".join(words[named:]))])
+
+
+def _begins_a_part(word: str) -> bool:
+    """The capital of `Wall of Fire` keeps that word in the name."""
+    word = narrow(word)
+    if word.isalpha() and word.istitle():
+        return False
+    return bool(find(word, (*_KINDS, *_ELEMENTS)) or _DICE.match(word) or labelled(word))
+
+
+def spaced_parts(text: str) -> list[str]:
+    """A label takes the words up to its figure, and an effect all that follows it."""
+    parts: list[str] = []
+    for word in narrow(text).split():
+        if parts and (is_unfinished(parts[-1]) or _SPACED_PRICE.fullmatch(f"{parts[-1]} {word}")):
+            parts[-1] += f" {word}"
+        else:
+            parts.append(word)
+    return parts
+
+
+def is_unfinished(part: str) -> bool:
+    label = labelled(part)
+    return label is not None and (label[0] == "effect" or not re.search("[0-9]", part))
+
+
 def _is_long_range(fields: Fields, part: str) -> bool:
     """Whether a part is the second figure of `range 80/320ft`, and not damage."""
     if list(fields)[-1] != "range" or not (far := _FAR.fullmatch(part)):
@@ -94,14 +129,18 @@ def _weapon_part(fields: Fields, part: str) -> None:
     elif not find(part, (*_KINDS, *_ELEMENTS)) and (named := labelled(part)):
         _put(fields, *named)
     elif _DICE.match(part):
+        if "damage" in fields:
+            raise flaw("two_damages", first=quoted(fields["damage"]), second=quoted(part))
         _put(fields, "damage", part)
+    elif part[-1].isdecimal() and not find(part, _KINDS):
+        raise flaw("not_ability_part", text=quoted(part))
     elif (word := choose(part, (*_KINDS, *_ELEMENTS, "stowed"))) == "stowed":
         fields["stowed"] = True
     else:
         _put(fields, "kind" if word in _KINDS else "element", word)
 
 
-def _weapon(value: object) -> Fields:
+def read_weapon(value: object) -> Fields:
     weapon: Fields = _weapon_table(_spelt_out(value, _weapon_part))
     if isinstance(value, str) and weapon.get("effect"):
         weapon.setdefault("damage", "0")  # `Sleep/magic/effect sleep` does nothing else.
@@ -113,6 +152,8 @@ def _weapon(value: object) -> Fields:
         weapon["name"] = weapon["kind"]
     if isinstance(value, str) and (kind := find(weapon["name"], _KINDS)):
         weapon.setdefault("kind", kind)  # `弓/2D6` is a bow.
+    if isinstance(value, str) and (weapon.get("cost") or weapon.get("area")):
+        weapon.setdefault("kind", "magic")
     if weapon.get("kind") == "wired" and not (weapon.get("bands") or weapon.get("range")):
         raise flaw("wired_bands", name=quoted(weapon["name"]))
     return weapon
@@ -141,6 +182,6 @@ def _skill_part(fields: Fields, part: str) -> None:
         _put(fields, "kind", choose(part, _SKILL_KINDS))
 
 
-weapons: Reader = listing(_weapon, limits.WEAPONS)
+weapons: Reader = listing(read_weapon, limits.WEAPONS)
 effects: Reader = listing(lambda v: _effect_table(_spelt_out(v, _effect_part)), limits.EFFECTS)
 skills: Reader = listing(lambda v: _skill_table(_spelt_out(v, _skill_part)), limits.WEAPONS)

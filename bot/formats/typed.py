@@ -2,6 +2,7 @@
 
 import re
 
+from bot.formats.gear import is_unfinished
 from bot.formats.problems import excess, flaw, quoted
 from bot.formats.sheet import SHEET, read_sheet
 from bot.formats.text import narrow
@@ -91,7 +92,9 @@ def _unquoted(value: str) -> str:
 def _pairs(words: list[str]) -> list[tuple[str, str]]:
     pairs: list[tuple[str, str]] = []
     while words:
-        if started := _start(words):
+        if pairs and _goes_on_a_weapon(*pairs[-1], words[0]):
+            pairs[-1] = pairs[-1][0], f"{pairs[-1][1]} {words.pop(0)}"
+        elif started := _start(words):
             pairs += started
         elif pairs and pairs[-1][0] in _SPACED and not _is_slip(pairs[-1][0], words[0]):
             pairs[-1] = pairs[-1][0], f"{pairs[-1][1]} {words.pop(0)}"
@@ -102,6 +105,12 @@ def _pairs(words: list[str]) -> list[tuple[str, str]]:
             choose(key, FIELDS, "unknown_key")
             raise flaw("no_value", text=quoted(words[0]))
     return pairs
+
+
+def _goes_on_a_weapon(key: str, value: str, word: str) -> bool:
+    """The `hit-10` of `Curse/effect curse hit-10` is the effect's, and `hit=70` the unit's."""
+    *before, part = re.split("[/,、]", narrow(value))
+    return key == "weapons" and bool(before) and not _SIGN.search(word) and is_unfinished(part)
 
 
 def _is_slip(key: str, word: str) -> bool:

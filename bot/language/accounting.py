@@ -10,6 +10,7 @@ from bot.words import LANGS, words_for
 from engine.refusal import Refusal
 
 _QUOTED_LENGTH = 100
+_FORM = re.compile(r"ability [^\n]+ form(?:\n|$)")
 
 
 def shortened(text: str) -> str:
@@ -53,13 +54,19 @@ def _filler(command: str) -> re.Pattern[str]:
     return re.compile("|".join([*spelt, r"[\W_]"]))
 
 
+def is_a_form(text: str) -> bool:
+    """An ability's form, whose fields come back a line each."""
+    return _FORM.match(text) is not None
+
+
 def check_shape(call: Call, command: str, *, takes_words: bool, files: int) -> None:
     """Only a command that reads a file goes past its first line, since the file may be pasted."""
     if not call.line:  # An answer overheard in the channel, already read whole.
         return
+    one_line = not (files or command == "say" or is_a_form(call.line))
     if not takes_words:
         nothing_more(call.args, command)
-    elif not files and command != "say" and (later := " ".join(call.line.splitlines()[1:]).strip()):
+    elif one_line and (later := " ".join(call.line.splitlines()[1:]).strip()):
         raise Refusal("not_understood", "one_line", text=shortened(later))
     if extra := [shortened(file.name) for file in call.message.files[files:]]:
         raise Refusal("not_understood", "one_file" if files else "no_file", names=extra)

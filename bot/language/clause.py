@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from bot.language.modifiers import Modifiers
 from engine.board.cell import Cell
 from engine.unit import Effect, UnitId
 
@@ -41,3 +42,7 @@ class Clause:
     number: int | None = None
     text: str = ""
     effect: Effect | None = None
+    modifiers: Modifiers | None = None
+
+    def modify(self, more: Modifiers) -> None:
+        self.modifiers = more.plus(self.modifiers or Modifiers())

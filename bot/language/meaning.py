@@ -3,13 +3,16 @@
 from collections.abc import Callable, Sequence
 from typing import cast, get_args
 
+from msgspec.structs import replace
+
 from bot.language import motion
-from bot.language.clause import Clause, Referent
+from bot.language.clause import Clause, Heading, Referent
 from bot.language.draft import Draft, choice, missing
 from bot.language.reading import MAX_OPTIONS, Ambiguity, Declaration
 from bot.language.targets import Side, candidates
 from engine import actions as act
 from engine import limits
+from engine.board.cell import Direction
 from engine.refusal import Refusal
 from engine.space import gap
 from engine.unit import Effect, Mode, Unit, UnitId
@@ -67,16 +70,48 @@ def _strike(draft: Draft, clause: Clause) -> list[Draft]:
     ):
         use = _use_of(draft, weapon)
         if use == "heal" or clause.verb == "heal":
-            aims = _aimed(armed, clause, "ally")
-            drafts += [d.then(*(act.Heal(id_, weapon) for id_ in ids)) for d, ids in aims]
+            drafts += _heal(armed, clause, weapon)
             continue
         # A melee weapon can be thrown, so it leaves `shoot` as it is.
         verb = use if use in ("shoot", "cast") else clause.verb.replace("magic", "cast")
+        ability = any(w.name == weapon and not w.plain for w in draft.actor.weapons)
+        verb = "attack" if ability and use == "attack" and verb == "cast" else verb
+        hit, damage = clause.modifiers or (0, 0)
+        blow = act.Attack(cast(act.AttackVerb, verb), (), weapon, hit=hit, damage=damage)
+        if clause.cells or clause.legs:
+            drafts += _on_the_ground(armed, clause, blow)
+            continue
         aims = _aimed(armed, clause, "enemy")
+        vague = clause.verb == "magic" and not (ability or clause.modifiers)
         for aimed, ids in _walked_up_to(armed, aims) if verb == "attack" else aims:
-            attack = aimed.then(act.Attack(cast(act.AttackVerb, verb), ids, weapon))
-            drafts += _or_help(attack, aimed, ids) if clause.verb == "magic" else [attack]
+            attack = aimed.then(replace(blow, targets=ids))
+            drafts += _or_help(attack, aimed, ids) if vague else [attack]
     return drafts
+
+
+def _heal(draft: Draft, clause: Clause, weapon: str | None) -> list[Draft]:
+    if clause.modifiers:
+        figure = f"{clause.modifiers.hit or clause.modifiers.damage:+}"
+        raise Refusal("not_understood", "language.unused_word", word=figure)
+    if clause.cells or clause.legs:
+        return _on_the_ground(draft, clause, act.Heal(draft.actor.id, weapon))
+    aims = _aimed(draft, clause, "ally")
+    return [aimed.then(*(act.Heal(id_, weapon) for id_ in ids)) for aimed, ids in aims]
+
+
+def _on_the_ground(draft: Draft, clause: Clause, action: act.Attack | act.Heal) -> list[Draft]:
+    """An area that is aimed at a cell or in a direction."""
+    aimed = [replace(action, at=cell) for cell in clause.cells]
+    aimed += [
+        replace(action, toward=_way(draft, leg.heading)) for leg in clause.legs if leg.heading
+    ]
+    return choice("target", [draft.then(each) for each in aimed])
+
+
+def _way(draft: Draft, heading: Heading) -> Direction:
+    if heading.frame == "body":
+        return draft.view.board.grid.nearest_direction((draft.ahead + int(heading.value)) % 360)
+    return Direction(heading.value)
 
 
 def _walked_up_to(draft: Draft, aims: list[_Aim]) -> list[_Aim]:
@@ -97,7 +132,7 @@ def _or_help(attack: Draft, draft: Draft, ids: tuple[UnitId, ...]) -> list[Draft
 
 
 def _charge(draft: Draft, clause: Clause) -> list[Draft]:
-    blow = Clause("attack", weapons=clause.weapons)
+    blow = Clause("attack", weapons=clause.weapons, modifiers=clause.modifiers)
     return [end for near in motion.approach(draft, clause) for end in _strike(near, blow)]
 
 

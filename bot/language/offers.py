@@ -56,7 +56,9 @@ class _Chain(NamedTuple):
 def offers(prose: Prose, cues: Cues, parsed: list[Clause]) -> list[Actions]:
     """Best first. `parsed` is what the grammar made of it."""
     view, actor = prose.view, prose.actor
-    chains = _chains(pieces_of(cues))
+    # Pieces have no place for a modifier, and one that was understood must not be lost.
+    modified = any(clause.modifiers for clause in parsed)
+    chains = [] if modified else _chains(pieces_of(cues))
     if parsed and not any(token.kind == "other" for token in prose.tokens):
         used = sum(cue.weight for cue in cues.all if prose.ledger.is_spent(cue.token))
         chains.insert(0, _Chain(used + _PARSED, tuple(parsed)))

@@ -11,6 +11,7 @@ from functools import cache
 from bot.language.clause import Clause, Heading, Leg, Referent
 from bot.language.draft import missing
 from bot.language.effects import read_effect
+from bot.language.modifiers import modifiers_at
 from bot.language.names import mention_at
 from bot.language.places import number_at, place_at
 from bot.language.roster import EXACT, NICKNAME, Mention
@@ -158,6 +159,48 @@ class _Parser:
         names = [weapon.name for weapon in self.actor.weapons]
         return self.named(names, lambda name: setattr(self.clause, "weapons", (name,)))
 
+    def blow(self) -> bool:
+        """Targets or an area's aim, a weapon and modifiers, in any order."""
+        while not self.finished() and len(self.clause.units) <= limits.UNITS:
+            if not (self.modifier() or self.target_or_weapon() or self.aim()):
+                return False
+        clause = self.clause
+        if clause.cells or clause.legs:
+            sweeps = any(w.area and w.name in clause.weapons for w in self.actor.weapons)
+            return sweeps and not clause.units
+        return clause.verb != "heal" or len(clause.units) < 2
+
+    def modifier(self) -> bool:
+        found = modifiers_at(self.text, self.at)
+        if found:
+            self.clause.modify(found[1])
+        return found is not None and self.advance(found[0])
+
+    def target_or_weapon(self) -> bool:
+        """Of a unit and a weapon whose names both fit, the longer."""
+        start, found = self.at, self.mention(self.at)
+        if not self.clause.weapons and self.weapon():
+            if not found or found.end < len(self.text[: self.at].rstrip()):
+                return True
+            if self.clause.units or found.rank > NICKNAME:
+                return True
+            self.clause.weapons = ()
+        self.at = start
+        return self.unit(EXACT)
+
+    def aim(self) -> bool:
+        clause = self.clause
+        self.keyword("at")
+        free = not (clause.cells or clause.legs or clause.units)
+        sweeps = free and any(weapon.area for weapon in self.actor.weapons)
+        return self.unit(EXACT) or (sweeps and (self.cell() or self.bearing())) or self.unit()
+
+    def bearing(self) -> bool:
+        """A direction that is a word of its own, and not the start of a name."""
+        found = lookup("directions", "compass").longest(self.text, self.at)
+        alone = found is not None and self.text[found[0] : found[0] + 1] in " ,、;→\n"
+        return alone and self.heading()
+
     def skill(self) -> bool:
         names = [skill.name for skill in self.actor.skills]
         if self.named(names, lambda name: setattr(self.clause, "text", name)):
@@ -197,8 +240,12 @@ class _Parser:
     def free_text(self) -> bool:
         """A weapon's name is taken whole, even with a comma in it."""
         start, end = self.at, next(self.text_ends())
-        if self.weapon() and (self.finished() or after("commands", "ending", self.text, self.at)):
-            return self.finished()
+        if self.weapon():
+            named = (w for w in self.actor.weapons if w.name in self.clause.weapons)
+            if self.clause.verb == "use" and not next(named).plain:
+                return False  # An ability is aimed, which a sentence tells.
+            if self.finished() or after("commands", "ending", self.text, self.at):
+                return self.finished()
         self.at, self.clause.weapons = start, ()
         if after("commands", "ending", self.text, start) == len(self.text[:end].rstrip()):
             return False
@@ -249,7 +296,7 @@ _ARGUMENTS: dict[str, Callable[[_Parser], bool]] = {
     "side": lambda p: p.cell() or p.heading(),
     "unit": _Parser.unit,
     "units": _Parser.units,
-    "weapon": _Parser.weapon,
+    "blow": _Parser.blow,
     "number": _Parser.number,
     "radius": _Parser.radius,
     "effect": _Parser.effect,

@@ -15,7 +15,7 @@ from engine.dice.notation import Roll
 from engine.planning import Plan
 from engine.refusal import Refusal
 from engine.rules import Ruleset
-from engine.unit import Counter, Unit, UnitId
+from engine.unit import Counter, Unit, UnitId, Weapon
 from engine.views import View
 
 
@@ -259,3 +259,21 @@ class BatchForm(Show, frozen=True):
     """The form for many commands, with what it holds already."""
 
     text: str = ""
+
+
+class Area(Show, frozen=True):
+    """An area on the board, with who is in it."""
+
+    cells: Sequence[Cell]
+    source: UnitId | None = None
+
+
+class Ability(Show, frozen=True):
+    weapon: Weapon
+
+
+class Abilities(Show, frozen=True):
+    """A unit's weapons and abilities, with the form that adds one."""
+
+    unit: Unit
+    view: View

@@ -2,12 +2,16 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from bot.words import Words
 from engine import actions as kinds
 from engine.actions import Action
+from engine.acts.draft import Step
+from engine.combat.weapons import carried
 from engine.planning import Plan
 from engine.systems.registry import system_of
-from engine.unit import Effect
+from engine.unit import Effect, Weapon
 from engine.views import View
 
 _TYPED_AS = {"take_out": "takeout", "hand_over": "give"}
@@ -50,6 +54,8 @@ def _objects(action: Action, view: View) -> list[object]:
             return [action.item if isinstance(action, kinds.Minor) else action.name, *units]
         case kinds.Ward():
             return [action.effect.name]
+        case kinds.Attack() | kinds.Heal() if aim := action.at or action.toward:
+            return [aim]
     fields = ("to", "at", "direction", "level", "depth", "mode", "text")
     return [*units, *(getattr(action, field, None) for field in fields)]
 
@@ -66,7 +72,13 @@ def meaning(action: Action, view: View) -> str:
         parts += ["via", *map(str, action.via)]
     if isinstance(action, kinds.Do):
         parts.append(str(action.ap))
+    if isinstance(action, kinds.Attack):
+        parts += [f"{key}{figure:+}" for key, figure in _modifiers(action)]
     return " ".join(parts)
+
+
+def _modifiers(attack: kinds.Attack) -> list[tuple[str, int]]:
+    return [(key, getattr(attack, key)) for key in ("hit", "damage") if getattr(attack, key)]
 
 
 def typed(actions: Sequence[Action], view: View) -> str:
@@ -92,6 +104,8 @@ def worded(action: Action, view: View, words: Words) -> str:
         parts.append(words("action.via", cells=action.via))
     if weapon := getattr(action, "weapon", None):
         parts.append(words("action.weapon", name=weapon))
+    if isinstance(action, kinds.Attack):
+        parts += [f"{words(f'stat.{key}')}{figure:+}" for key, figure in _modifiers(action)]
     return " ".join(parts)
 
 
@@ -105,11 +119,22 @@ def worded_plan(planned: Plan, words: Words) -> str:
     for step in planned.steps:
         action = step.action
         if isinstance(action, kinds.Attack) and step.deed in ("shoot", "cast"):
-            action = kinds.Attack("shoot" if step.deed == "shoot" else "cast", action.targets)
+            action = replace(action, verb="shoot" if step.deed == "shoot" else "cast")
+            action = replace(action, weapon=None)  # The blow's own line names it.
+        if isinstance(action, kinds.Attack) and (ability := ability_of(planned, step)):
+            action = replace(action, weapon=ability.name)
         text = worded(action, view, words)
         counted = step.ap and system_of(view.rules).turns.counts_ap
         parts.append(words("action.cost", action=text, ap=step.ap) if counted else text)
     return words("action.then").join(parts)
+
+
+def ability_of(planned: Plan, step: Step) -> Weapon | None:
+    """What a step uses, if that has a cost or an area."""
+    name = getattr(step.action, "weapon", None)
+    named = carried(planned.after.by_id[planned.unit], name) if name else None
+    weapon = step.strikes[0].weapon if step.strikes else named
+    return weapon if weapon and not weapon.plain else None
 
 
 def worded_effect(effect: Effect, words: Words) -> str:

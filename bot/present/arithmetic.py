@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from bot.present.actions import worded_effect
 from bot.words import Words
 from engine.strike import Strike, Term
 from engine.systems.registry import system_of
@@ -58,4 +59,6 @@ def strike_prospect(strike: Strike, view: View, words: Words) -> str:
     if attacks.rolls_damage(strike):
         working = strike.weapon.damage + worded_terms(strike.damage_terms, words)
         parts.append(words("strike.damage", working=working))
+    if strike.weapon.effect:
+        parts.append(words("ability.effect", effect=worded_effect(strike.weapon.effect, words)))
     return words("list.gap").join(filter(None, parts))

@@ -35,6 +35,10 @@ def _risks(part: shows.Risks, page: Page) -> str:
         heading = strike_heading(strike, view, view.by_id, words)
         chance = "" if strike.chance is None else words("strike.chance", chance=strike.chance)
         lines.append(words("list.gap").join(filter(None, (heading, chance))))
+    if planned.area:
+        page.data["area"] = list(map(str, planned.area))
+    if friends := planned.friends_caught:
+        lines.append(words("area.friends", units=friends))
     if planned.falls:
         lost = actor.hp - view.by_id[actor.id].hp
         lines.append(words("ask.fatal_fall" if view.by_id[actor.id].down else "ask.fall", hp=lost))

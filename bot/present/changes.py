@@ -21,7 +21,7 @@ from bot.present.page import Page, lines_of, page_for, working
 from bot.present.posts import joined, secret_post, table_post
 from bot.present.reports import attacks_report
 from bot.present.units import turn_heading
-from engine.events import Damaged, Defended, Healed, InitiativeRolled, Struck
+from engine.events import Damaged, Defended, Event, Healed, InitiativeRolled, Struck
 from engine.guidance import on_its_turn
 from engine.views import View, actor_view, gm_view, public_events, veiled
 
@@ -74,9 +74,16 @@ def with_change(call: Call, outcome: Outcome, change: Change, answers: Result) -
     ).replying(
         status="asked" if waits else outcome.status,
         posts=tuple(posts.values()),
-        data={"attacks": attacks_report(gm_view(session.battle), change.events)}
+        data={"attacks": attacks_report(gm_view(session.battle), _witnessed(call, session, change))}
         | answers.reply.data,
     )
+
+
+def _witnessed(call: Call, session: Session, change: Change) -> Iterator[Event]:
+    for event in change.events:
+        to = secrecy.event_witnesses(session, event, session.battle.by_id)
+        if to is None or call.user in to:
+            yield event
 
 
 def _lines(call: Call, session: Session, change: Change, beat: Beat) -> Iterator[Line]:

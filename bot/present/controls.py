@@ -40,17 +40,21 @@ def menu(label: str, options: list[Button]) -> list[Control]:
 
 
 def attack_menu(openings: Sequence[Opening], view: View, words: Words) -> list[Control]:
-    options = []
-    for opening in openings:
-        label, chance = worded_all(opening.actions, view, words), opening.plan.strikes[0].chance
-        label = label if chance is None else words("control.chance", label=label, chance=chance)
-        options.append(button(label, typed(opening.actions, view)))
+    options = [button(opening_label(o, view, words), typed(o.actions, view)) for o in openings]
     return menu(words("control.attack"), options)
+
+
+def opening_label(opening: Opening, view: View, words: Words) -> str:
+    label, strikes = worded_all(opening.actions, view, words), opening.plan.strikes
+    if opening.plan.area:
+        label = words("area.option", label=label, units=[view.by_id[s.target] for s in strikes])
+    chance = strikes[0].chance
+    return label if chance is None else words("control.chance", label=label, chance=chance)
 
 
 def turn_controls(prospects: Prospects, words: Words) -> list[Control]:
     view, unit = prospects.view, prospects.unit
-    controls = attack_menu(prospects.openings, view, words)
+    controls = attack_menu([*prospects.sweeps, *prospects.openings], view, words)
     if system_of(view.rules).turns.by_team:
         controls.append(button(words("control.select"), "menu select"))
     for gait in GAITS:

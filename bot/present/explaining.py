@@ -5,7 +5,7 @@ from bot.formats.topics import topics_of
 from bot.model import shows
 from bot.model.call import Call
 from bot.present import controls
-from bot.present.actions import meaning, typed, worded_all, worded_plan
+from bot.present.actions import ability_of, meaning, typed, worded_all, worded_plan
 from bot.present.arithmetic import strike_heading, strike_prospect
 from bot.present.overlays import plan_overlay
 from bot.present.page import Page, lines_of, put
@@ -70,8 +70,12 @@ def _path(route: Route, words: Words) -> str:
     return words("why.path", path="→".join(cells), cost=route.cost / STEP)
 
 
-def _working(step: Step, view: View, words: Words) -> list[str]:
+def _working(planned: Plan, step: Step, view: View, words: Words) -> list[str]:
     lines = [_path(step.route, words)] if step.route else []
+    if ability := ability_of(planned, step):
+        lines += [words("ability.cost", name=name, price=n) for name, n in ability.cost.items()]
+    if step.area and not step.strikes and step.deed != "heal":
+        lines.append(words("area.nobody"))
     for strike in (*step.provoked, *step.strikes, *step.counters):
         lines.append(strike_heading(strike, view, view.by_id, words))
         lines.append(strike_prospect(strike, view, words))
@@ -94,8 +98,13 @@ def _preview(part: shows.Preview, page: Page) -> str:
     else:
         echo = words("why.would", unit=actor, actions=worded_plan(planned, words))
         left = words("why.ap_left", ap=planned.ap, left=actor.ap_left - planned.ap)
-        working = (line for step in planned.steps for line in _working(step, view, words))
-        text = lines_of(echo, *working, left)
+        working = (line for step in planned.steps for line in _working(planned, step, view, words))
+        friends = planned.friends_caught
+        text = lines_of(
+            echo, *working, words("area.friends", units=friends) if friends else "", left
+        )
+        if planned.area:
+            page.data["area"] = list(map(str, planned.area))
         page.draw(plan_overlay(planned))
         plain = not any(hasattr(action, "effect") for action in actions)
         button = controls.button(words("control.do_it"), typed(actions, view), primary=True)

@@ -87,6 +87,11 @@ def _targets(part: shows.Targets, page: Page) -> str:
     prospects = Prospects(view, unit)
     found = _all_openings(prospects)
     lines = [_target_line(openings, prospects, words) for openings in found]
+    lines += [
+        words("area.listed", label=controls.opening_label(opening, view, words))
+        for opening in prospects.sweeps
+    ]
+    found.insert(0, prospects.sweeps)
     page.draw(targets_overlay(view, unit))
     current = view.current is not None and view.current.id == unit.id and not view.defence
     if current and not page.session.paused:

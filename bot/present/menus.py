@@ -15,6 +15,7 @@ from engine.actions import Action, Gait
 from engine.acts.interacting import doors_near
 from engine.acts.riding import landing_places
 from engine.board.cell import Cell, in_order
+from engine.combat.weapons import for_use
 from engine.guidance import legal, may
 from engine.movement.style import STEP
 from engine.prospects import GAITS, Prospects
@@ -88,7 +89,12 @@ def _other_menus(prospects: Prospects, words: Words) -> list[Control]:
         allowed = [(action,) for action in candidates(view, unit) if legal(view, unit, (action,))]
         offers += menu(words(f"control.{name}"), controls.action_buttons(allowed, view, words))
     field = Field(key="text", label=words("param.declaration.help"), required=True)
-    return [*offers, Form(label=words("control.write"), command="menu form", fields=(field,))]
+    write = Form(label=words("control.write"), command="menu form", fields=(field,))
+    return [
+        *offers,
+        write,
+        *controls.fitting([button(words("ability.button"), f"ability {unit.name}")]),
+    ]
 
 
 def _turns(view: View, unit: Unit) -> Sequence[Action]:
@@ -99,7 +105,9 @@ def _turns(view: View, unit: Unit) -> Sequence[Action]:
 def _aids(view: View, unit: Unit) -> Iterator[Action]:
     near = sorted(view.units, key=lambda other: gap(view, unit, other))[:MENU_OPTIONS]
     friends = [other for other in near if view.relation(unit, other) == "ally"]
-    yield from (kinds.Heal(other.id) for other in friends)
+    spells = for_use(view, unit, "heal")
+    for name in [spell.name for spell in spells] if len(spells) > 1 else [None]:
+        yield from (kinds.Heal(other.id, name) for other in friends)
     yield from (kinds.UseSkill(skill.name, other.id) for skill in unit.skills for other in near)
     yield kinds.Ward(Effect(name=""))
     if may(view, unit, "support"):

@@ -5,11 +5,12 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from bot.scene import Cells, Overlay
+from engine.areas import caught
 from engine.board.cell import Cell, in_order
 from engine.combat.arcs import neighbours_in
 from engine.combat.sight import sight_between, viewer_at
 from engine.combat.weapons import bands_of, reach_of
-from engine.events import Damaged, Event, Healed, Moved
+from engine.events import Damaged, Event, Healed, Moved, Swept
 from engine.guidance import Opening
 from engine.movement.reach import Allowance
 from engine.planning import Plan
@@ -87,6 +88,8 @@ def plan_overlay(planned: Plan) -> Overlay:
         provoking=tuple(route.path[-1] for route in routes if route.provoked),
         falls=tuple(route.path[-1] for route in routes if route.falls),
         targets=tuple((strike.target, strike.chance) for strike in planned.strikes),
+        area=tuple(planned.area),
+        caught=tuple(s.target for step in planned.steps if step.area for s in step.strikes),
     )
 
 
@@ -102,7 +105,14 @@ def with_aftermath(overlay: Overlay, view: View, events: Iterable[Event]) -> Ove
                 continue
             sign = 1 if isinstance(event, Damaged) else -1
             damage[event.unit] = damage.get(event.unit, 0) + sign * event.amount
+        elif isinstance(event, Swept):
+            overlay = with_area(overlay, view, event.cells)
     return replace(overlay, path=_joined(m.path for m in moves), damage=tuple(damage.items()))
+
+
+def with_area(overlay: Overlay, view: View, cells: Iterable[Cell]) -> Overlay:
+    area = tuple(cells)
+    return replace(overlay, area=area, caught=tuple(unit.id for unit in caught(view, area)))
 
 
 def _bands(view: View, unit: Unit, lasts: list[int]) -> tuple[Cells, ...]:

@@ -9,12 +9,17 @@ from bot.access import secrecy
 from bot.model.call import Call, Result
 from bot.model.messages import Post, Progress, Reply, UserId
 from bot.model.outcome import Outcome, Telling
+from bot.model.session import Session
 
 # Importing these registers how each part is put on a page.
-from bot.present import asking, explaining, looking, menus, records, sheets  # noqa: F401
+from bot.present import areas, asking, explaining, looking, menus, records, sheets  # noqa: F401
 from bot.present.changes import with_change
 from bot.present.page import Page, lines_of, page_for, working
 from bot.present.posts import joined, post_for
+from engine.areas import caught
+from engine.board.cell import parse_cell
+from engine.events import Swept
+from engine.views import public_events
 
 
 def present(call: Call, outcome: Outcome) -> Result:
@@ -23,6 +28,7 @@ def present(call: Call, outcome: Outcome) -> Result:
         result = with_change(call, outcome, outcome.change, result)
     elif session and outcome.why and (why := working(call, session, outcome.why)):
         result = changed(result, session=session.changed(why=why))
+    result = _remembering_area(result, outcome, result.session or session)
     if outcome.pings:
         posts = (p if p.to else replace(p, pings=outcome.pings) for p in result.reply.posts)
         result = result.replying(posts=tuple(posts))
@@ -33,6 +39,17 @@ def present(call: Call, outcome: Outcome) -> Result:
         return _answered(call, await work(progress)).reply
 
     return changed(result, later=later)
+
+
+def _remembering_area(result: Result, outcome: Outcome, session: Session | None) -> Result:
+    """Who was in the last area shown or struck, hidden or not, for the GM's `damage area`."""
+    events = public_events(outcome.change.events) if outcome.change else ()
+    if swept := [event for event in events if isinstance(event, Swept)]:
+        result = result.replying(data=result.reply.data | {"area": list(map(str, swept[-1].cells))})
+    if session is None or (names := result.reply.data.get("area")) is None:
+        return result
+    inside = caught(session.battle, filter(None, map(parse_cell, names)))
+    return changed(result, session=session.changed(caught=tuple(unit.id for unit in inside)))
 
 
 def _answered(call: Call, outcome: Outcome) -> Result:

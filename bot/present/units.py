@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping
 
+from bot.formats.vocabulary import name_of
 from bot.present.actions import worded_effect
 from bot.words import Words
+from engine.combat.abilities import template_of
 from engine.combat.weapons import bands_of
 from engine.movement.speed import speed
 from engine.systems.protocol.economy import rolls_of
@@ -120,7 +122,7 @@ def stat_lines(unit: Unit, view: View, words: Words) -> list[str]:
     stats += [f"{words(f'stat.{stat}')} {unit.stat(stat)}" for stat in system.profile.stats]
     stats += [words(key, **facts) for key, facts in system.attacks.sheet(unit)]
     lines = [words("list.gap").join(stats)]
-    lines += [_weapon_line(weapon, view, words) for weapon in unit.weapons]
+    lines += [weapon_line(weapon, view, words) for weapon in unit.weapons]
     for skill in unit.skills:
         lines.append(words(f"unit.skill.{skill.kind}", name=skill.name, percent=skill.percent))
     return [*lines, *_sheet_lines(unit, words)]
@@ -133,8 +135,20 @@ def _sheet_lines(unit: Unit, words: Words) -> list[str]:
     return list(filter(None, lines))
 
 
-def _weapon_line(weapon: Weapon, view: View, words: Words) -> str:
-    notes = [weapon.damage, words("unit.bands", bands="/".join(map(str, bands_of(view, weapon))))]
+def weapon_line(weapon: Weapon, view: View, words: Words) -> str:
+    """Troops lose what the clash says, and their own range serves where a weapon has none."""
+    troops, notes = view.rules.counts_troops, []
+    notes += [words("deed.heal")] if weapon.kind == "healing" else []
+    notes += [] if troops or weapon.harmless else [weapon.damage]
+    pointed = weapon.area and template_of(weapon.area, view.options).pointed
+    if weapon.range or not (troops or pointed):
+        notes.append(words("unit.bands", bands="/".join(map(str, bands_of(view, weapon)))))
+    if weapon.area:
+        shape, size = template_of(weapon.area, view.options)
+        notes.append(words("ability.area", shape=name_of(shape, words.lang), size=size))
+    notes += [words("ability.cost", name=name, price=n) for name, n in weapon.cost.items()]
+    if weapon.effect:
+        notes.append(words("ability.effect", effect=worded_effect(weapon.effect, words)))
     notes += [words(f"element.{weapon.element}")] if weapon.element else []
     notes += [words("unit.stowed")] if weapon.stowed else []
     return words("unit.weapon", name=weapon.name, notes=notes)

@@ -111,7 +111,7 @@ async def attempt(
     except Refusal as refusal:
         outcome = _refuse(actor, actions, refusal, _unseen(call, actor, actions, refusal))
     else:
-        risky = (planned.provoked or planned.falls) and not confirmed
+        risky = (planned.provoked or planned.falls or planned.friends_caught) and not confirmed
         outcome = _ask_if_sure(call, actor, planned) if risky else _carry_out(call, planned)
     return outcome.telling(meant)
 

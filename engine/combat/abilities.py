@@ -5,7 +5,7 @@ from typing import NamedTuple, cast
 from msgspec.structs import replace
 
 from engine import counters, limits
-from engine.board.shapes import Shape
+from engine.board.shapes import LARGEST, Shape
 from engine.events import Damaged
 from engine.lengths import in_cells, parse_length
 from engine.params import expand, sum_for
@@ -56,6 +56,15 @@ def shortfall(unit: Unit, weapon: Weapon) -> Refusal | None:
     except Refusal as refusal:
         return refusal.with_traceback(None)
     return None
+
+
+def check_sheet(unit: Unit, weapon: Weapon, options: Options) -> None:
+    """Refuses an ability that the unit could never use, as its sheet stands."""
+    for name in _price(weapon)[1]:
+        counters.name_on(unit, name)
+    sum_for(unit, weapon.damage)
+    if weapon.area and template_of(weapon.area, options).size > LARGEST:
+        raise Refusal("too_big", "area_size", limit=LARGEST)
 
 
 def pay(play: Play, unit: UnitId, weapon: Weapon) -> None:

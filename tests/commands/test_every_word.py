@@ -16,7 +16,19 @@ STRAYS = ("zyzzyx", "47", "鼹鼠", "+47")
 TRIES = 6
 
 NAMING = {"join", "spawn", "char", "ally", "gm", "claim"}
-FREE_TEXT = {*NAMING, "new", "title", "say", "save", "roll", "effect", "set", "paint", "damage"}
+FREE_TEXT = {
+    "ability",
+    *NAMING,
+    "new",
+    "title",
+    "say",
+    "save",
+    "roll",
+    "effect",
+    "set",
+    "paint",
+    "damage",
+}
 """Commands that may take a stray word for a name, a title, a comment or a term of a sum,
  and must then show it."""
 

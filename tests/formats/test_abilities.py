@@ -11,7 +11,7 @@ from engine.refusal import Refusal
     [
         ("Ice Lance/magic/3D6/MP3", {"cost": {"MP": 3}, "damage": "3D6"}),
         ("X/cost slot3 1 HP 2/range 6/circle 1", {"cost": {"slot3": 1, "HP": 2}, "range": "6"}),
-        ("火球／２Ｄ６／コストＭＰ３／射程６マス／半径１", {"area": "circle 1", "range": "6"}),
+        ("火球／２Ｄ６／消費ＭＰ３／射程６マス／半径１", {"area": "circle 1", "range": "6"}),
         ("X/range 80/320ft/1D8", {"range": "80ft/320ft", "damage": "1D8"}),
         ("X/range 6/3", {"range": "6", "damage": "3"}),
         ("X/15ft cone/2d6+{Str}", {"area": "cone 15ft", "damage": "2D6+{Str}"}),

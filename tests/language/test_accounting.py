@@ -76,7 +76,7 @@ def test_a_foreign_word_anywhere_is_never_passed_over(order, commanded):
     [
         ("attack Orc A with advantage", "not_understood", "advantage"),
         ("attack Orc A twice", "not_understood", "twice"),
-        ("attack Orc A (R+20)", "not_understood", "(R+20)"),
+        ("walk E3 (R+20)", "not_understood", "(R+20)"),
         ("attack Orc A, and again", "not_understood", "again"),
         ("Orc Aを攻撃（有利）", "not_understood", "（有利）"),
         ("attack Orc A x2", "not_understood", "x2"),

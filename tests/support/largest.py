@@ -36,6 +36,8 @@ export encounters help finish range zones targets why order status threat menu
 dismount solo start battles admit"""
 
 SAMPLES = {name: [name] for name in _BARE.split()} | {
+    "area": ["area circle 60 B2"],
+    "ability": ["ability Hero arm3 1D6 circle 60 range 200", "cast arm3 at {far}", "yes"],
     "config": ["config theme dark"],
     "rule": ["rule zoc stop"],
     "choose": ["choose 1"],

@@ -69,7 +69,7 @@ async def char(call: Call) -> Outcome:
     if action == "list" or not text:
         nothing_more(text)
         return await _roster(call)
-    saved, rest_of_line = await _leading_character(call, text)
+    saved, rest_of_line = await leading_character(call, text)
     if saved is None and action in ("edit", "portrait"):
         raise await _unknown(call, unquoted(words_of(text)[0]))
     if saved and not rest_of_line and not files:
@@ -80,7 +80,7 @@ async def char(call: Call) -> Outcome:
     return await _write(call, line.sheet, line.note, saved)
 
 
-async def _leading_character(call: Call, text: str) -> tuple[Fields | None, str]:
+async def leading_character(call: Call, text: str) -> tuple[Fields | None, str]:
     words = words_of(text)
     names = {fold(name) for name in await shelves.names_on(call, "character")}
     for count in range(min(len(words), 8), 0, -1):
@@ -122,7 +122,7 @@ async def _write(call: Call, given: Fields, note: str, old: Fields | None = None
     overwrites = old and (meant_as_new or "template" in given)
     if overwrites and (question := await _asking_first(call, [sheet])):
         return question
-    return outcome.but(writes=(*writes, *await _keep(call, [sheet])))
+    return outcome.but(writes=(*writes, *await keep(call, [sheet])))
 
 
 async def _asking_first(call: Call, sheets: list[Fields]) -> Outcome | None:
@@ -139,7 +139,7 @@ def _portable(sheet: Fields) -> Fields:
     return {k: v for k, v in sheet.items() if k not in _OF_ONE_BATTLE and k != "template"}
 
 
-async def _keep(call: Call, sheets: list[Fields]) -> tuple[Write, ...]:
+async def keep(call: Call, sheets: list[Fields]) -> tuple[Write, ...]:
     items: dict[str, tuple[object, set[str]]] = {
         sheet["name"]: (sheet, set(filter(None, [sheet.get("portrait")]))) for sheet in sheets
     }
@@ -165,7 +165,7 @@ async def _import(call: Call, text: str) -> Outcome:
     if question := await _asking_first(call, sheets):
         return question
     heading = Note("char.imported", names=names, prefix=call.prefix)
-    writes = (*image_writes(imported.images), *await _keep(call, sheets))
+    writes = (*image_writes(imported.images), *await keep(call, sheets))
     return said(heading, *note_lines(call, imported)).but(writes=writes)
 
 

@@ -4,6 +4,7 @@ from bot.access.authority import named_unit, usual_unit
 from bot.access.secrecy import channel_view, is_secret
 from bot.commands import completion
 from bot.commands.completion import ANY_UNIT
+from bot.commands.look.areas import names_an_area, show_area
 from bot.commands.registry import Param, command
 from bot.language.accounting import unused
 from bot.language.keywords import take_keywords
@@ -39,6 +40,8 @@ async def board(call: Call) -> Outcome:
 
 @command("range", "anyone", ANY_UNIT)
 async def move_range(call: Call) -> Outcome:
+    if names_an_area(call.args):  # 範囲 is the word for both.
+        return await show_area(call)
     unit = named_unit(call, call.args)
     return said(shows.Range(unit.id), about=(unit,))
 

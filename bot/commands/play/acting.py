@@ -19,6 +19,7 @@ from engine.unit import Mode
 
 _TARGET = Param("target", complete=completion.targets)
 _WEAPON = Param("weapon", required=False, lead="with", complete=completion.weapons)
+_MODIFIERS = Param("modifiers", required=False)
 _ITEM = Param("item", required=False, complete=completion.weapons)
 _ANY_CELL = Param("cell", required=False)
 _EFFECT = Param("effect", required=False)
@@ -39,9 +40,7 @@ _ACTIONS: dict[str, tuple[Param, ...]] = {
     "dive": (Param("feet", required=False),),
     "surface": (),
     "mode": (Param("mode", complete=_MODES),),
-    "attack": (_TARGET, _WEAPON),
-    "shoot": (_TARGET, _WEAPON),
-    "cast": (_TARGET, _WEAPON),
+    **dict.fromkeys(("attack", "shoot", "cast"), (_TARGET, _WEAPON, _MODIFIERS)),
     "heal": (Param("target", complete=completion.friends), _WEAPON),
     "support": (Param("target", complete=completion.units), _EFFECT),
     "ward": (Param("radius", required=False, lead="radius"), _EFFECT),

@@ -1,10 +1,13 @@
 """The clauses of free text that are aimed at a unit: attacks, spells and healing."""
 
-from bot.language.clause import Clause, Referent
+from dataclasses import replace
+
+from bot.language.clause import Clause, Leg, Referent
 from bot.language.names import units_at
 from bot.language.prose.nouns import bearing_role
-from bot.language.prose.parts import Part
+from bot.language.prose.parts import BLOWS, Part
 from bot.language.prose.setting import Setting
+from bot.language.prose.tokens import Token
 from engine.refusal import Refusal
 
 _VERB_BY_USE = {"cast": "magic", "shoot": "shoot", "heal": "heal"}
@@ -14,6 +17,10 @@ def blow(part: Part, setting: Setting) -> list[Clause]:
     """The blow, after any walk that its phrase implies."""
     clause = Clause(part.action, units=_targets(part, setting))
     clause.text = next((noun.value for noun in part.of("skill")), "")
+    for noun in part.of("modifier"):
+        clause.modify(noun.value)
+    aim = _ground_aimed_at(part, clause, setting)
+    part = replace(part, nouns=[noun for noun in part.nouns if noun is not aim])
     walks = _read_cells(part, clause, setting)
     if legs := [noun.value for noun in part.of("leg")]:
         walks.append(Clause("walk", legs=legs))
@@ -60,6 +67,26 @@ def _targets(part: Part, setting: Setting) -> list[Referent]:
     definite = [referent for referent in named if referent.ids]
     fitting = [referent for referent in definite if setting.is_friend(referent) == helps]
     return fitting or definite or named[:1]
+
+
+def _ground_aimed_at(part: Part, clause: Clause, setting: Setting) -> Token | None:
+    """An area's cell or direction. With no weapon named, it is one where nobody stands."""
+    places = [noun for noun in part.of("cell", "heading") if noun.mark not in ("from", "by")]
+    if len(places) > 1 and setting.sweeps(part) and not part.unread:
+        raise Refusal("not_understood", "area_one_aim", name=setting.words(part.of("weapon")[0]))
+    if clause.units or len(places) != 1 or part.action not in BLOWS - {"charge"}:
+        return None
+    aim = places[0]
+    if aim.kind == "heading":
+        if not setting.sweeps(part) or aim.value.frame == "vague":
+            return None
+        clause.legs = [Leg(aim.value)]
+        return aim
+    unnamed = not part.of("weapon") and any(weapon.area for weapon in setting.actor.weapons)
+    if not (setting.sweeps(part) or (unnamed and not units_at(setting.view, aim.value))):
+        return None
+    clause.cells = [aim.value]
+    return aim
 
 
 def _read_cells(part: Part, clause: Clause, setting: Setting) -> list[Clause]:

@@ -60,6 +60,7 @@ def _is_definite(part: Part) -> bool:
     aimed = part.action in AIMED and any(noun.mark in ("to", "object") for noun in part.of("unit"))
     named = any(noun.form in ("unit", "") for noun in part.of("unit"))
     counted = any(leg.heading and leg.length for leg in legs_of(part))
+    aimed = aimed or (part.action in AIMED and bool(part.of("weapon") and part.of("heading")))
     return aimed or named or counted or bool(part.of("cell"))
 
 
@@ -122,6 +123,10 @@ class _Builder:
         ends = following.action == "end"
         if self.hands_on(part):
             self.setting.ledger.spend(part.nouns)
+        elif self.modifies_the_blow(part):
+            for noun in part.nouns:
+                self.clauses[-1].modify(noun.value)
+            self.setting.ledger.spend(part.nouns)
         elif blow := blow_clauses.unread_blow(part, self.clauses, ends, self.setting):
             self.unread = len(self.clauses), blow
 
@@ -148,6 +153,11 @@ class _Builder:
         used = [noun for noun in (*part.nouns, *part.unread) if is_used(noun, clauses, setting)]
         told = [*part.echoes, *filter(None, [part.verb])] if clauses or used else []
         setting.ledger.spend([*used, *(token for token in told if token.mark != "special")])
+
+    def modifies_the_blow(self, part: Part) -> bool:
+        """ゴブリンを攻撃、命中+20."""
+        alone = bool(part.nouns) and part.nouns == part.of("modifier") and not part.unread
+        return alone and bool(self.clauses) and self.clauses[-1].verb in BLOWS
 
     def hands_on(self, part: Part) -> bool:
         """ "Done. Bob, you're up"."""
@@ -200,6 +210,8 @@ class _Builder:
         return "walk" if is_walk else ""
 
     def is_at_a_unit(self, part: Part) -> bool:
+        if self.setting.sweeps(part) and not part.unread:
+            return any(n.mark == "to" or self.setting.commanded for n in part.of("cell", "heading"))
         cells = [noun.value for noun in part.of("cell") if noun.mark in ("to", "object")]
         return not part.unread and any(units_at(self.setting.view, cell) for cell in cells)
 

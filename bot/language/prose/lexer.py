@@ -9,7 +9,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from bot.language.places import cell_at, number_at
+from bot.language.modifiers import modifiers_at
+from bot.language.places import cell_at, number_at, place_at
 from bot.language.prose.lexicon import Word, lexicon
 from bot.language.prose.parts import BLOWS
 from bot.language.prose.spans import Spans
@@ -56,6 +57,7 @@ _FIGURE = re.compile(
       | (?<![a-z])(?:r\ ?[-+]|(?<![0-9])[-+])[0-9]{1,6}(?![0-9]|\ ?ap)""",
     re.VERBOSE,
 )
+_SIGNED = re.compile(r"[-+ー] ?[0-9]")
 _LISTED = re.compile(r"(?<![^\n ])[1-9][.)](?![0-9])")
 
 
@@ -125,6 +127,7 @@ class _Lexer:
         self.labels = lookup("names", "labels")
         self.gear = _gear(actor.weapons, actor.skills)
         self.spans = Spans(self.text)
+        self.signed = _SIGNED.search(self.text) is not None
 
     def cheapest(self) -> list[Token]:
         best: dict[int, Edge] = {0: (0, Token(""))}
@@ -148,6 +151,8 @@ class _Lexer:
         if character.isdigit() and (end := self.list_mark(at)):
             return [(0, Token("link", None, at, end))]
         names = list(self.names(at))
+        if self.signed and (found := modifiers_at(self.text, at)):
+            return [(0, Token("modifier", found[1], at, found[0])), *self.longer(names, found[0])]
         if span := self.spans.at(at):
             quoted = self.quoted_name(span)
             return [(0, quoted or span), *(edge for edge in names if edge[1].end >= span.end)]
@@ -158,6 +163,10 @@ class _Lexer:
             return [*edges, (3 * _UNREAD, Token(kind, None, at, word.end()))]
         kind = "drawl" if character in _DRAWL else "unknown" if character.isalnum() else "noise"
         return [*edges, (_UNREAD, Token(kind, None, at, at + 1))]
+
+    def longer(self, names: list[Edge], end: int) -> list[Edge]:
+        """The names that hold a whole modifier, as "+1 Sword" does. They come before it."""
+        return [(-1, name) for _, name in names if name.end >= end]
 
     def list_mark(self, at: int) -> int | None:
         """① and "1)" number the steps of a message that begins with one."""
@@ -254,6 +263,8 @@ class _Lexer:
             # E3マス is the cell, not three cells east.
             end = cell[0] + 2 * text.startswith("ます", cell[0])
             yield _WORD, Token("cell", cell[1], at, end)
+        elif labelled := place_at(text, at, self.board):
+            yield _WORD, Token("cell", labelled[1], at, labelled[0])
         if not (is_latin(text[at]) and is_latin(text[at + 1 : at + 2])):
             yield from self.spelt_cell(at)
         yield from self.counts(at)

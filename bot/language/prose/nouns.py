@@ -24,7 +24,7 @@ _TRANSPARENT = frozenset(
 )
 _MARKABLE = _QUALITIES | {
     *("unit", "cell", "heading", "leg", "length", "number", "weapon", "skill"),
-    *("unknown", "item", "door", "intent", "turn"),
+    *("unknown", "item", "door", "intent", "turn", "modifier"),
 }
 
 

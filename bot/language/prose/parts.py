@@ -19,6 +19,7 @@ SLOTS = {
     "item": "thing",
     "skill": "thing",
     "door": "thing",
+    "modifier": "thing",
 }
 
 

@@ -176,7 +176,7 @@ class _Phrase:
         if part.verb is None or (part.either and noun.kind in ("cell", "unit", "heading")):
             return True
         if self.closed or part.action in NO_NOUNS:
-            return noun.kind == "weapon" and part.action in family("strike")
+            return noun.kind in ("weapon", "modifier") and part.action in family("strike")
         if part.action in family("move") + family("face"):
             if noun.kind == "unit":
                 return not part.of("cell", "unit")

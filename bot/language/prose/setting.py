@@ -28,7 +28,13 @@ class Setting(NamedTuple):
     def use_of(self, part: Part) -> str:
         """What the weapon that a part names is for."""
         rules = (self.view.rules.weapons.get(noun.value[0]) for noun in part.of("weapon"))
-        return next((rule.use for rule in rules if rule), "")
+        carried = any(noun.value[1] for noun in part.of("weapon"))
+        return next((rule.use for rule in rules if rule), "attack" if carried else "")
+
+    def sweeps(self, part: Part) -> bool:
+        """Whether the weapon that a part names has an area."""
+        names = {name for noun in part.of("weapon")[:1] for name in noun.value[1]}
+        return bool(names) and all(w.area for w in self.actor.weapons if w.name in names)
 
     def is_friend(self, referent: Referent) -> bool:
         units = (self.view.by_id[id_] for id_ in referent.ids)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from bot.language.clause import Clause, Heading
 from bot.language.names import units_at
-from bot.language.prose.parts import AIMED, HANDLING, family
+from bot.language.prose.parts import AIMED, BLOWS, HANDLING, family
 from bot.language.prose.setting import Setting
 from bot.language.prose.tokens import Token
 from engine.board.cell import Direction
@@ -61,12 +61,14 @@ def _cell(noun: Token, clause: Clause, setting: Setting) -> bool:
     if _goes(clause) or _turns(clause) or clause.verb in _WITH_A_CELL:
         return noun.value in (*clause.cells, *clause.via)
     there = {unit.id for unit in units_at(setting.view, noun.value)}
-    return any(not there.isdisjoint(referent.ids) for referent in clause.units)
+    aimed = clause.verb in AIMED and noun.value in clause.cells
+    return aimed or any(not there.isdisjoint(referent.ids) for referent in clause.units)
 
 
 def _heading(noun: Token, clause: Clause, setting: Setting) -> bool:
     if clause.verb in AIMED:
-        return any(referent.role for referent in clause.units)
+        aimed = any(leg.heading == noun.value for leg in clause.legs)
+        return aimed or any(referent.role for referent in clause.units)
     if _goes(clause) and (clause.cells or clause.units):
         return _leads_there(noun.value, clause, setting)
     return bool(clause.legs) and (_goes(clause) or not (clause.cells or clause.units))
@@ -124,5 +126,6 @@ _TESTS: dict[str, Callable[[Token, Clause, Setting], bool]] = {
     "cell": _cell,
     "heading": _heading,
     "weapon": _weapon,
+    "modifier": lambda noun, clause, setting: clause.verb in BLOWS and bool(clause.modifiers),
     **dict.fromkeys(("leg", "length", "number", "degrees"), _figure),
 }
