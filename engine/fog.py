@@ -79,9 +79,10 @@ def _seen_by_the_party(battle: Battle) -> bytes:
 
 def _seen_with(battle: Battle, others: Sequence[Unit]) -> bytes:
     board, viewers = battle.board, [*party(battle), *others]
-    own = frozenset(cell for unit in viewers for cell in _cells(battle, unit))
     if battle.options.fog == "manual":
-        return union(battle.fog.shown, mask_of(board, own))
+        in_the_open = (cell for unit in viewers if not unit.hidden for cell in _cells(battle, unit))
+        return union(battle.fog.shown, mask_of(board, in_the_open))
+    own = frozenset(cell for unit in viewers for cell in _cells(battle, unit))
     eyes = frozenset(eye for unit in viewers if unit.hp for eye in _eyes(battle, unit))
     return _in_sight(board, own, eyes, _lamps(battle))
 

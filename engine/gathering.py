@@ -6,7 +6,7 @@ from engine.corrections import move_hidden_aside
 from engine.events import Placed
 from engine.play import Play
 from engine.space import nearest_room
-from engine.views import public_view
+from engine.views import placing_view
 
 
 def gather(play: Play) -> None:
@@ -17,7 +17,7 @@ def gather(play: Play) -> None:
     room = rooms.main_room()
     for unit in sorted(before.units, key=lambda unit: unit.hidden):
         if unit.riding is None and not room.holds[board.index(unit.at)]:
-            seen = play.battle if unit.hidden else public_view(play.battle)
+            seen = play.battle if unit.hidden else placing_view(play.battle)
             if at := nearest_room(seen, unit, rooms.nearest_in(room, unit.at)):
                 put_party(play, unit, at)
                 play.emit(Placed(unit.id, at))

@@ -9,6 +9,7 @@ from engine.applying import answer
 from engine.battle import Battle
 from engine.dice.rolling import Dice
 from engine.play import Play
+from engine.sighting import look
 from engine.systems.registry import system_of
 from engine.turns import order
 from engine.unit import UnitId
@@ -50,7 +51,8 @@ def play_out(
 
 def _opened(battle: Battle, dice: Dice) -> Play:
     unasked = [unit.changed(auto_defend=True) for unit in battle.units]
-    play = Play(battle.with_units(*unasked).with_options(resolution="auto"), dice)
+    play = Play(battle.with_units(*unasked).with_options(resolution="auto", fog="off"), dice)
+    look(play)
     if not battle.started:
         order.start(play)
     if battle.defence is not None:

@@ -74,6 +74,8 @@ SAMPLES = {name: [name] for name in _BARE.split()} | {
     "set": ["set Hero footprint 10"],
     "place": ["place Hero {far}"],
     "remove": ["remove Foe1"],
+    "label": ["label A1 Well"],
+    "indoors": ["indoors"],
     "hide": ["hide Foe1"],
     "reveal": ["hide Foe1", "reveal Foe1"],
     "swap": ["swap Hero Foe199"],

@@ -23,7 +23,7 @@ from engine.refusal import Refusal
 from engine.setup import add_unit
 from engine.space import has_room
 from engine.unit import Unit
-from engine.views import public_view
+from engine.views import placing_view, public_view
 
 _MOST_A_USER = 3
 _MOST = 10
@@ -140,7 +140,7 @@ def _still_free(battle: Battle, asked: Unit) -> bool:
 
 def _bring_in(stage: Stage, asked: Unit) -> Unit:
     """The battle has gone on meanwhile, so its name or its cell may have been taken."""
-    view = public_view(stage.play.battle)
+    view = placing_view(stage.play.battle)
     name = next(free_names(view, asked.name, plain=True))
     taken = any(fold(unit.name) == fold(asked.name) for unit in view.units)
     unit = asked.changed(name=name) if taken else asked
