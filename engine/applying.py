@@ -33,7 +33,7 @@ def apply(play: Play, planned: Plan) -> None:
     unit, steps = planned.unit, planned.steps
     if play.battle.defence:  # One that the actor's view does not show.
         raise Refusal("not_now", "nobody_to_act")
-    if steps and not play[unit].hidden and not steps[0].ends_turn:
+    if steps and play.battle.turns and not play[unit].hidden and not steps[0].ends_turn:
         _bring_forward(play, unit)
     dared = tuple(strike.attacker for strike in planned.provoked)
     for place, step in enumerate(steps, start=1):
@@ -42,6 +42,9 @@ def apply(play: Play, planned: Plan) -> None:
         _perform(play, unit, step, rest)
         happened = set(map(type, play.events[mark:]))
         if play.battle.defence or CutShort in happened:
+            return
+        if play.battle.exploring and rest.actions and Revealed in happened:
+            play.emit(CutShort(unit))
             return
         # Dice and discoveries may have changed what the remaining actions cost or risk.
         if step.strikes or step.provoked or step.deed == "heal" or Revealed in happened:

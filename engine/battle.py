@@ -99,7 +99,11 @@ class Battle(Record, frozen=True, kw_only=True, dict=True):
     fog: Fog = Fog()
 
     round: int = 0
-    """0 until the battle starts."""
+    """0 until the battle starts, and while its units explore."""
+    exploring: bool = False
+    """Turns are set aside, and each unit moves at will."""
+    past_rounds: int = 0
+    """Of the fights on this map that ended in exploring."""
     order: tuple[UnitId, ...] = ()
     turns: tuple[Turn, ...] = ()
     """The open turns, the current one first.
@@ -131,6 +135,10 @@ class Battle(Record, frozen=True, kw_only=True, dict=True):
     @property
     def started(self) -> bool:
         return self.round > 0
+
+    @property
+    def in_play(self) -> bool:
+        return self.started or self.exploring
 
     @property
     def pictures(self) -> set[str]:
