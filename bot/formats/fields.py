@@ -97,7 +97,7 @@ def set_field(unit: Unit, key: str, value_text: str, battle: Battle) -> Unit:
     with within(key):
         changed = _with_field(unit, field, text, battle)
         units.check_ranges(changed)
-    changed = fit_to_rules(battle, changed)
+    changed = fit_to_rules(battle, units.with_plain_references(changed))
     if field == "name":
         check_name(battle, changed)
     if field in ("at", "size", "footprint"):

@@ -62,9 +62,13 @@ def _keep_entry(sheet: Fields, entry: Entry, named: set[str]) -> bool:
     """Prose is kept only where the palette refers to it."""
     if entry.pool and _keep_counter(sheet, entry):
         return True
-    masked = narrow(REFERENCE.sub("1", entry.held[: limits.LINE_LENGTH]))
+    text = entry.held
+    if text[:1].isdecimal():
+        with suppress(Refusal):
+            text = str(whole(text))  # Dice cannot read a spreadsheet's 1,200 or 12.0.
+    masked = narrow(REFERENCE.sub("1", text[: limits.LINE_LENGTH]))
     wanted = _FIGURE.fullmatch(masked) or folded(entry.label) in named
-    return bool(wanted) and _keep_param(sheet, entry.label, entry.held)
+    return bool(wanted) and _keep_param(sheet, entry.label, text)
 
 
 def _keep_counter(sheet: Fields, entry: Entry) -> bool:

@@ -20,6 +20,8 @@ choose 1; defend; take; admit; admit 1; undo; undo 2; redo; board; board private
 board Lurker; order; range; range Goblin; zones; targets; why; try attack Goblin;
 try walk {cell}; threat; status; status Goblin; status Lurker; measure Alice {cell}; join;
 join Zed {cell}; join Spy team=red; claim Page; claim Lurker; claim Ogre; help; rules; roll 2D6;
+counter; counter MP 5; counter Lurker MP 5; counter HP-1; param DEX 3; palette add 1D6 jab;
+palette; palette jab; palette Lurker;
 log; log export; log gm; replay; config; config joins open; char; gm; export; encounters;
 forget; load; new nowhere 0x0; demo nothing; solo; battles; start; finish; pause; resume; next;
 next; next; force walk {cell}; auto; auto; suggest; spawn name=Goblin x2;

@@ -17,6 +17,9 @@ TRIES = 6
 
 NAMING = {"join", "spawn", "char", "ally", "gm", "claim"}
 FREE_TEXT = {
+    "counter",
+    "param",
+    "palette",
     "ability",
     *NAMING,
     "new",

@@ -38,6 +38,9 @@ dismount solo start battles admit"""
 SAMPLES = {name: [name] for name in _BARE.split()} | {
     "area": ["area circle 60 B2"],
     "ability": ["ability Hero arm3 1D6 circle 60 range 200", "cast arm3 at {far}", "yes"],
+    "counter": ["counter MP 10"],
+    "param": ["param DEX 3"],
+    "palette": ["palette add 2D6 spot", "palette"],
     "config": ["config theme dark"],
     "rule": ["rule zoc stop"],
     "choose": ["choose 1"],

@@ -88,7 +88,7 @@ async def param(call: Call) -> Outcome:
 def _subject(call: Call) -> tuple[list[Unit], str]:
     """In `MP 10` the first word is no unit, even if one's name begins with it."""
     words = words_of(call.args)
-    figure = len(words) == 2 and _FIGURE.match(narrow(words[1]))
+    figure = len(words) == 2 and _FIGURE.match(narrow(words[1])) and not is_change(words[1])
     if figure or is_change(call.args):
         return speakers_units(call), call.args
     removes = any(keyword(word, "remove") for word in words[:1] + words[-1:])

@@ -19,6 +19,7 @@ from bot.referee.arrivals import bring_in, npc_team
 from bot.referee.change import Stage
 from bot.referee.encounters import saved_encounter
 from bot.referee.sheets import rules_here
+from bot.referee.sides import players_team
 from bot.referee.uploads import image_writes, is_pasted, note_lines, read_upload
 from engine import corrections
 from engine.battle import Battle, Fog
@@ -28,6 +29,7 @@ from engine.play import Play
 from engine.refusal import Refusal
 from engine.rules import Ruleset
 from engine.systems.registry import system_of
+from engine.views import public_view
 
 _SHIPPED = completion.offering(lambda call: (*catalog.scenario_names(), *catalog.arena_names()))
 
@@ -126,8 +128,13 @@ async def _stage_for(call: Call, imported: Imported) -> Stage:
         stage = open_battle(call, catalog.arena(shipped.DEFAULT_ARENA, words.lang))
     else:
         stage = Stage.of(call)
-    sheets = [{"team": npc_team(stage.play.battle, sheet)} | sheet for sheet in imported.sheets]
-    bring_in(stage, sheets)
+    here = stage.play.battle
+    # Another tool's sheets name no side, and a table begins with its players' characters.
+    party = bool(imported.leftovers) and not public_view(here).units
+    teams = (players_team(here) if party else npc_team(here, sheet) for sheet in imported.sheets)
+    bring_in(stage, [{"team": t} | sheet for t, sheet in zip(teams, imported.sheets, strict=True)])
+    if party:
+        stage.tell(Note("sheet.import_side", unit=imported.sheets[0]["name"], prefix=call.prefix))
     return stage
 
 
