@@ -1,0 +1,1 @@
+"""Fifth edition: the combat chapter of the System Reference Document 5.1."""

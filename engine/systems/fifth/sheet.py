@@ -1,0 +1,75 @@
+"""The figures that follow from a sheet."""
+
+from typing import NamedTuple, cast, get_args
+
+from engine.battle import Battle
+from engine.combat.weapons import rule_of
+from engine.unit import Ability, Check, Size, Unit, Weapon
+
+ABILITIES: tuple[Ability, ...] = get_args(Ability)
+_SIZES: tuple[Size, ...] = get_args(Size)
+_AVERAGE = 10
+_SKILLS: dict[Ability, tuple[Check, ...]] = {
+    "str": ("athletics",),
+    "dex": ("acrobatics", "sleight_of_hand", "stealth"),
+    "int": ("arcana", "history", "investigation", "nature", "religion"),
+    "wis": ("animal_handling", "insight", "medicine", "perception", "survival"),
+    "cha": ("deception", "intimidation", "performance", "persuasion"),
+}
+_ABILITY_OF = {skill: ability for ability, skills in _SKILLS.items() for skill in skills}
+
+
+class Save(NamedTuple):
+    ability: Ability
+    dc: int
+    half: bool = False
+
+
+def save_of(text: str) -> Save:
+    """Reads `dex 15 half`, as sheets store it."""
+    ability, dc, *rest = text.split()
+    return Save(cast(Ability, ability), int(dc), "half" in rest)
+
+
+def score(unit: Unit, ability: Ability) -> int:
+    return unit.abilities.get(ability, _AVERAGE)
+
+
+def modifier(unit: Unit, ability: Ability) -> int:
+    return (score(unit, ability) - _AVERAGE) // 2
+
+
+def save_bonus(unit: Unit, ability: Ability) -> int:
+    return unit.saves.get(ability, modifier(unit, ability))
+
+
+def check_bonus(unit: Unit, name: str) -> int:
+    """For a skill or a bare ability."""
+    skill = cast(Check, name)
+    return unit.checks.get(skill, modifier(unit, _ABILITY_OF.get(skill, cast(Ability, name))))
+
+
+def initiative_bonus(unit: Unit) -> int:
+    return modifier(unit, "dex") if unit.initiative_bonus is None else unit.initiative_bonus
+
+
+def passive_perception(unit: Unit) -> int:
+    return _AVERAGE + check_bonus(unit, "perception")
+
+
+def sizes_above(unit: Unit, other: Unit) -> int:
+    return _SIZES.index(unit.size) - _SIZES.index(other.size)
+
+
+def takes_a_slot(weapon: Weapon) -> bool:
+    return any(name.casefold().startswith("slot") for name in weapon.cost)
+
+
+def is_spell(battle: Battle, weapon: Weapon) -> bool:
+    """What recharges, or spends a counter of its own, is a feat of some other kind."""
+    cantrip = rule_of(battle, weapon).use == "cast" and not (weapon.cost or weapon.recharge)
+    return cantrip or takes_a_slot(weapon)
+
+
+def is_magical(battle: Battle, weapon: Weapon) -> bool:
+    return weapon.magical or (rule_of(battle, weapon).use == "cast" and not weapon.recharge)
