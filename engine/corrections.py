@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from engine import fog, limits
@@ -21,6 +22,7 @@ from engine.rules import Ruleset
 from engine.setup import check_name, check_place, fit_to_rules
 from engine.sighting import look, vanish
 from engine.space import bearer_of, cells_of, fits, footing, has_room, nearest_room, party_of
+from engine.systems.registry import settle
 from engine.turns import initiative, order
 from engine.unit import Unit, UnitId
 from engine.views import placing_view, without_units
@@ -69,6 +71,8 @@ def amend(play: Play, after: Unit) -> None:
     if after.initiative != before.initiative:
         after = after.changed(tiebreak=())
     play.battle = battle.with_units(after.changed(hidden=before.hidden))
+    if after.name != before.name:
+        _credit_to(play, before.name, after.name)
     put_party(play, play[after.id], after.at)
     if _stance(after) != _stance(before):
         move_hidden_aside(play, battle)
@@ -81,6 +85,14 @@ def amend(play: Play, after: Unit) -> None:
     if after.hidden != before.hidden:
         hide(play, after.id) if after.hidden else play.give_away(after.id, interrupts=False)
     resume(play)
+
+
+def _credit_to(play: Play, was: str, name: str) -> None:
+    """Effects know their source by name."""
+    for unit in play.battle.units:
+        effects = tuple(replace(e, source=name) if e.source == was else e for e in unit.effects)
+        if effects != unit.effects:
+            play.update(unit.id, effects=effects)
 
 
 def _stance(unit: Unit) -> tuple[object, ...]:
@@ -205,6 +217,7 @@ def _stands(battle: Battle, unit: Unit) -> bool:
 
 def resume(play: Play) -> None:
     """Gives the turn to the next unit if a correction has left nobody with it."""
+    settle(play)
     look(play)
     if play.battle.started:
         order.proceed(play)

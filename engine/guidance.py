@@ -105,7 +105,7 @@ def _ways(view: View, unit: Unit) -> Iterator[_Way]:
     """Each way to declare an attack on one target for which the unit's turn has room."""
     attacks = system_of(view.rules).attacks
     for verb, weapon in attacks.arms(view, unit):
-        if not weapon.area and may(view, unit, attacks.deed(verb, weapon)):
+        if not weapon.area and may(view, unit, attacks.deed(view, unit, verb, weapon)):
             named = weapon.name if needs_naming(view, unit, verb, weapon) else None
             yield _Way(verb, named, reach_of(view, weapon, verb))
 
@@ -146,7 +146,7 @@ def area_openings(view: View, unit: Unit, most: int = 3) -> list[Opening]:
     """
     openings: list[Opening] = []
     for verb, weapon in area_arms(view, unit):
-        if may(view, unit, system_of(view.rules).attacks.deed(verb, weapon)):
+        if may(view, unit, system_of(view.rules).attacks.deed(view, unit, verb, weapon)):
             openings += islice(_aimed(view, unit, verb, weapon), most)
     return openings
 

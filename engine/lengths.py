@@ -58,3 +58,16 @@ def lengthened(move: int | float | str, cells: int, options: Options) -> str:
     else:
         amount = (in_cells(move, options) + cells) * Fraction(str(options.cell_scale or 1))
     return f"{max(0.0, float(amount)):.6f}".rstrip("0").rstrip(".") + "sq"
+
+
+def in_metres(cells: float, options: Options) -> float:
+    cell = parse_length(options.cell_length)
+    return cells * float(cell.metres or 0) if cell else 0
+
+
+def feet_of(metres: float) -> int:
+    return round(metres / _FOOT)
+
+
+def in_feet(cells: float, options: Options) -> int:
+    return feet_of(in_metres(cells, options))

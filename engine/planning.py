@@ -7,7 +7,7 @@ from typing import Any
 from engine import actions as kinds
 from engine import limits
 from engine.actions import Action
-from engine.acts import aiding, ending, interacting, moving, posture, riding, striking
+from engine.acts import aiding, ending, interacting, maneuvering, moving, posture, riding, striking
 from engine.acts.draft import Draft, Step
 from engine.battle import Battle, Turn
 from engine.board.cell import Cell
@@ -25,6 +25,7 @@ _ACTS: dict[type, Callable[[Draft, Any], None]] = {
     kinds.Dive: posture.dive,
     kinds.SetMode: posture.set_mode,
     kinds.Attack: striking.attack,
+    kinds.Maneuver: maneuvering.maneuver,
     kinds.Heal: aiding.heal,
     kinds.Support: aiding.support,
     kinds.Ward: aiding.ward,

@@ -21,6 +21,8 @@ class Play:
         self.battle = battle
         self.dice = dice
         self.events: list[Event] = []
+        self.settled = 0
+        """How many of the events the game system has drawn the consequences of."""
 
     def __getitem__(self, unit: UnitId) -> Unit:
         return self.battle.by_id[unit]

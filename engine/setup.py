@@ -35,6 +35,8 @@ def fit_to_rules(battle: Battle, unit: Unit) -> Unit:
         unit = unit.changed(facing=grid.nearest_direction(grid.heading(unit.facing)))
     if not battle.rules.flies_by_altitude:
         return unit.changed(mode="fly") if unit.altitude else unit
+    if unit.altitude > (most := len(battle.rules.altitudes) - 1):
+        raise Refusal("cannot", "no_such_altitude", most=most)
     if unit.mode == "fly":
         unit = unit.changed(mode="walk", altitude=unit.altitude or 1)
     elif unit.mode == "climb":

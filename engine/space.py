@@ -10,6 +10,7 @@ from engine.board.grid import Point
 from engine.board.map import Board
 from engine.board.rooms import Zone, rooms_of
 from engine.board.terrain import Passage
+from engine.lengths import in_cells, in_metres
 from engine.rules import Passing
 from engine.unit import Unit
 
@@ -64,6 +65,24 @@ def level_of(battle: Battle, unit: Unit) -> int:
     return unit.altitude + battle.board.tier(unit.at)
 
 
+def height_of(battle: Battle, unit: Unit) -> int:
+    """Its level, less how far it is under water where heights are counted in cells."""
+    return level_of(battle, unit) - cells_under(battle, unit)
+
+
+def cells_under(battle: Battle, unit: Unit) -> int:
+    if not unit.depth or battle.rules.flies_by_altitude:
+        return 0
+    return in_cells(f"{unit.depth}ft", battle.options)
+
+
+def metres_up(battle: Battle, unit: Unit) -> float:
+    """Above the ground under it."""
+    if battle.rules.flies_by_altitude:
+        return battle.rules.altitudes[unit.altitude]
+    return in_metres(unit.altitude, battle.options)
+
+
 def gap(battle: Battle, a: Unit, b: Unit) -> int:
     """Cells between the nearest parts of two units, seen from above. Neighbours are 1 apart."""
     grid = battle.board.grid
@@ -73,7 +92,7 @@ def gap(battle: Battle, a: Unit, b: Unit) -> int:
 
 
 def distance(battle: Battle, a: Unit, b: Unit) -> int:
-    return max(gap(battle, a, b), abs(level_of(battle, a) - level_of(battle, b)))
+    return max(gap(battle, a, b), abs(height_of(battle, a) - height_of(battle, b)))
 
 
 def adjacent(battle: Battle, a: Unit, b: Unit) -> bool:
@@ -133,6 +152,8 @@ def passing(battle: Battle, mover: Unit, other: Unit) -> Passing:
     """How the mover treats the cells of a standing unit."""
     options = battle.options
     if mover.altitude != other.altitude or (other.seats and can_board(battle, mover, other)):
+        return "share"
+    if options.overlap and cells_under(battle, mover) != cells_under(battle, other):
         return "share"
     if options.overlap and (abs(mover.width - other.width) >= 2 or _layer(mover) != _layer(other)):
         return "share"

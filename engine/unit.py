@@ -343,7 +343,7 @@ class Unit(Record, frozen=True, kw_only=True):
     footprint: Annotated[int, Meta(ge=1, le=limits.FOOTPRINT)] | None = None
     held_by: Annotated[int, Meta(ge=1, le=limits.UNITS)] | None = None
     can_fly: bool = False
-    altitude: Annotated[int, Meta(ge=0, le=2)] = 0
+    altitude: Reach = 0
     """One of the ruleset's altitudes or, where flight is a mode, cells above the ground."""
     waited: bool = False
 

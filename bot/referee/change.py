@@ -23,6 +23,7 @@ from engine.events import (
 from engine.planning import Plan
 from engine.play import Play
 from engine.sighting import strays
+from engine.systems.registry import settle
 from engine.unit import Unit
 from engine.views import public_events
 
@@ -35,6 +36,7 @@ class Stage:
         self.session = with_names(session, call.message)
         self.play = Play(session.battle, call.dice)
         self.play.events += change.events
+        self.play.settled = len(change.events)
         self.writes: list[Write] = []
         self.undoable, self.rewinds = change.undoable, change.rewinds
         self._beats, self._told = list(change.beats), len(change.events)
@@ -95,11 +97,14 @@ class Stage:
         def rewind() -> None:
             self.play.battle, self._told = battle, told
             del self.play.events[events:], self._beats[beats:]
+            self.play.settled = min(self.play.settled, events)
             rewind_dice()
 
         return rewind
 
     def close(self) -> Outcome:
+        if not self.rewinds:
+            settle(self.play)
         if fog.is_foggy(self.play.battle) and not self.rewinds:
             resume(self.play)
         if self._told < len(self.play.events):

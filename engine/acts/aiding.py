@@ -24,6 +24,7 @@ from engine.unit import Effect, Unit, UnitId, Weapon
 def heal(draft: Draft, action: Heal) -> None:
     spot, resolver = action.at or action.toward, system_of(draft.battle.rules).attacks
     healer, spell = draft.unit, _healing(draft, action.weapon, aimed=spot is not None)
+    spell = resolver.as_bonus(draft.battle, healer, spell) if action.bonus else spell
     take_up(draft, "heal", spell)
     if spell.area:
         return _heal_area(
@@ -32,6 +33,8 @@ def heal(draft: Draft, action: Heal) -> None:
     if spot is not None:
         raise Refusal("cannot", "no_area", unit=healer, aim=spot)
     target = draft.other(action.target)
+    if not resolver.can_be_healed(target):
+        raise Refusal("cannot", "past_healing", target=target)
     _check_reach(draft, target, reach_of(draft.battle, spell, "heal"))
 
     def sequel(play: Play) -> None:
@@ -39,7 +42,7 @@ def heal(draft: Draft, action: Heal) -> None:
         _mend(play, healer.id, [target], spell)
 
     draft.step.change = lambda play: resolver.use_up(play, healer.id, spell)
-    draft.step.sequel = sequel
+    draft.step.sequel, draft.step.uncertain = sequel, True
     return None
 
 
@@ -48,7 +51,8 @@ def _heal_area(draft: Draft, spell: Weapon, aim: Cell | Direction) -> None:
     healer, swept = draft.unit, sweep(draft, "heal", spell, aim)
 
     def friends(battle: Battle) -> list[Unit]:
-        inside = in_turn_order(battle, swept.cells)
+        mendable = system_of(battle.rules).attacks.can_be_healed
+        inside = filter(mendable, in_turn_order(battle, swept.cells))
         return [unit for unit in inside if battle.relation(healer, unit) != "enemy"]
 
     def change(play: Play) -> None:

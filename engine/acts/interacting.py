@@ -5,9 +5,11 @@ from msgspec.structs import replace
 from engine import fog, limits
 from engine.actions import Do, Door, Minor, MinorVerb, Seek, Sense
 from engine.acts.draft import Draft
+from engine.acts.moving import movement_objection
 from engine.battle import Battle
 from engine.board.cell import Cell
 from engine.board.map import Board
+from engine.combat.effects import lift
 from engine.combat.sight import sight_between
 from engine.combat.weapons import carried, is_spell, ready_weapons
 from engine.edges import walled_off
@@ -15,6 +17,7 @@ from engine.events import Did, DoorMoved, Sought
 from engine.play import Play
 from engine.refusal import Refusal
 from engine.space import cells_of, distance
+from engine.systems.registry import system_of
 from engine.unit import Status, Unit, Weapon
 
 _POSTURES: dict[str, tuple[Status, ...]] = {
@@ -64,7 +67,8 @@ def seek(draft: Draft, action: Seek) -> None:
 
 def minor(draft: Draft, action: Minor) -> None:
     unit = draft.unit
-    draft.spend(action.verb)
+    draft.spend("bonus" if action.bonus else action.verb)
+    effort = _effort_to_rise(draft) if action.verb in ("stand", "crouch") else 0
     weapon = _weapon_meant(draft, action)
     changed = [_after_minor(unit, action, weapon)]
     if action.verb == "hand_over":
@@ -73,11 +77,22 @@ def minor(draft: Draft, action: Minor) -> None:
     def change(play: Play) -> None:
         for after in changed:
             play.update(after.id, weapons=after.weapons, statuses=after.statuses)
+        if action.verb in ("stand", "crouch"):
+            play.update_turn(unit.id, spent=draft.turn.spent + effort)
+            lift(play, unit.id, [e for e in unit.effects if effort and e.statuses == ("prone",)])
         if not changed[-1].hidden:
             play.reveal(unit.id, interrupts=True)
         play.emit(Did(unit.id, action.verb, weapon.name if weapon else action.item, action.target))
 
     draft.step.change = change
+
+
+def _effort_to_rise(draft: Draft) -> int:
+    battle, unit, turns = draft.battle, draft.unit, system_of(draft.battle.rules).turns
+    if (cost := turns.cost_to_stand(battle, unit)) is None:
+        draft.uphold(Refusal("cannot", "cannot_move", unit=unit))
+    draft.uphold(movement_objection(draft, cost or 0, "stand"))
+    return cost or 0
 
 
 def _weapon_meant(draft: Draft, action: Minor) -> Weapon | None:

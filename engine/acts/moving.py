@@ -14,6 +14,7 @@ from engine.board.cell import Cell
 from engine.combat.harm import fall, put_party
 from engine.edges import parted
 from engine.events import CutShort, Mounted, Moved
+from engine.lengths import in_feet
 from engine.movement.reach import Allowance, Heed, Reach, Route, front_lines
 from engine.movement.speed import speed
 from engine.movement.style import STEP
@@ -71,6 +72,17 @@ def move(draft: Draft, action: Move) -> None:
 def step_ap(battle: Battle, unit: Unit, cost: int) -> int:
     """A step is free on plain ground, and pays the rest in AP."""
     return ap_cost(battle, unit, "step", extra=max(0, -(-cost // STEP) - 1))
+
+
+def movement_objection(draft: Draft, cost: int, deed: str, body: Unit | None = None) -> Refusal | None:
+    """Why the turn's movement cannot pay so many half steps for something other than a walk."""
+    battle = draft.battle.with_units(body) if body else draft.battle
+    unit, turns = battle.by_id[draft.unit.id], system_of(battle.rules).turns
+    left = turns.allowance(battle, unit, draft.turn, "walk").budget if cost else None
+    if left is None or cost <= left:
+        return None
+    feet = {"cost": in_feet(cost / STEP, battle.options), "left": in_feet(left / STEP, battle.options)}
+    return Refusal("unreachable", "too_little_movement", deed=deed, **feet)
 
 
 def check_free_to_move(draft: Draft) -> None:
@@ -167,7 +179,7 @@ def _travel(play: Play, mover: UnitId, gait: Gait, route: Route) -> None:
         share = route.cost * (len(path) - 1) // (len(route.path) - 1)
         route = route._replace(path=path, cost=share, falls=False)
     if turn := play.battle.turn_of(mover):
-        play.battle = play.battle.with_turn(economy.after_move(turn, gait, route))
+        play.battle = play.battle.with_turn(economy.after_move(play.battle, turn, gait, route))
     if play.battle.fog.in_sight is None and fog.is_foggy(play.battle):
         if strays(play.battle, play[mover], path):
             vanish(play, mover)
@@ -226,7 +238,7 @@ def _arrive(play: Play, mover: UnitId, gait: Gait, route: Route) -> None:
     ):
         play.update(mover, statuses=(*play[mover].statuses, "running"))
     if route.falls:
-        metres = int(battle.board.elevation(before) - battle.board.elevation(to))
+        metres = battle.board.elevation(before) - battle.board.elevation(to)
         for member in reversed(party_of(battle, body)):
             fall(play, member.id, metres)
     _board_transport(play, body.id)

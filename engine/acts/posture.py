@@ -1,21 +1,25 @@
 """Changing facing, altitude, depth and the way of moving."""
 
+from engine import limits
 from engine.actions import Dive, Face, Fly, SetMode
 from engine.acts.draft import Draft
-from engine.acts.moving import check_free_to_move
+from engine.acts.moving import check_free_to_move, movement_objection
 from engine.acts.striking import free_attacks, turn_to
 from engine.battle import Battle
+from engine.combat.abilities import cells_in
 from engine.combat.arcs import astride
 from engine.combat.harm import put_party
 from engine.events import Dived, Flew, ModeSet
+from engine.lengths import feet_of, in_feet
 from engine.movement.reach import Allowance
-from engine.movement.speed import speed, swimming
+from engine.movement.speed import speed
+from engine.movement.style import STEP
 from engine.play import Play
 from engine.refusal import Refusal
 from engine.rules import Water
 from engine.setup import fit_to_rules
-from engine.space import adjacent, body_of, cells_of, fits, footing, occupant, party_of
-from engine.systems.registry import new_reach
+from engine.space import adjacent, body_of, cells_of, fits, footing, in_water, occupant, party_of
+from engine.systems.registry import new_reach, system_of
 from engine.unit import Unit, UnitId
 
 _FREE_LOAD = 4
@@ -37,13 +41,14 @@ def face(draft: Draft, action: Face) -> None:
 
 
 def fly(draft: Draft, action: Fly) -> None:
-    battle, unit, level = draft.battle, draft.unit, action.level
+    battle, unit, level = draft.battle, draft.unit, _level_meant(draft.battle, action)
     body, by_mode = body_of(battle, unit), not battle.rules.flies_by_altitude
     check_free_to_move(draft)
-    if level and not (body.can_fly or body.flying or by_mode):
+    paid = system_of(battle.rules).turns.pays_for_height
+    if level and not (body.can_fly or body.fly or body.flying or (by_mode and not paid)):
         draft.uphold(Refusal("cannot", "cannot_fly", unit=body))
-    if not 0 <= level < len(battle.rules.altitudes):
-        raise Refusal("cannot", "no_such_altitude", most=len(battle.rules.altitudes) - 1)
+    if not 0 <= level <= (most := limits.MAP_SIDE if by_mode else len(battle.rules.altitudes) - 1):
+        raise Refusal("cannot", "no_such_altitude", most=most)
     if level == body.altitude and body.flying == bool(level):
         raise Refusal("not_now", "at_altitude" if level else "on_ground", unit=body, level=level)
     draft.spend("fly" if level else "land", times=abs(level - body.altitude))
@@ -52,6 +57,9 @@ def fly(draft: Draft, action: Fly) -> None:
     mode = ("fly" if level else "walk") if by_mode else body.mode
     after = body.changed(altitude=level, mode=mode)
     _check_stand(battle, after)
+    effort = STEP * abs(level - body.altitude) if paid else 0
+    deed = "fly" if level else "land"
+    draft.uphold(movement_objection(draft, effort, deed, body.changed(mode="fly")))
     watchers = new_reach(battle, unit, Allowance(0)).hindrance.watchers
     left = [
         enemy.id
@@ -66,9 +74,20 @@ def fly(draft: Draft, action: Fly) -> None:
                 play.update(member.id, altitude=level, depth=0)
             play.update(body.id, mode=mode)
             put_party(play, play[body.id], body.at)
+            play.update_turn(unit.id, spent=draft.turn.spent + effort)
             play.emit(Flew(unit.id, level))
 
     draft.step.change = change
+
+
+def _level_meant(battle: Battle, action: Fly) -> int:
+    """A height is the nearest of the ruleset's altitudes, or else a number of cells."""
+    if action.feet is None:
+        return action.level
+    if not battle.rules.flies_by_altitude:
+        return cells_in(f"{action.feet}ft", battle.options)
+    gaps = [abs(feet_of(metres) - action.feet) for metres in battle.rules.altitudes]
+    return gaps.index(min(gaps))
 
 
 def set_mode(draft: Draft, action: SetMode) -> None:
@@ -77,6 +96,13 @@ def set_mode(draft: Draft, action: SetMode) -> None:
         return fly(draft, Fly(unit.altitude or 1))
     if battle.rules.flies_by_altitude and action.mode == "walk" and unit.altitude:
         return fly(draft, Fly(0))
+    if system_of(battle.rules).turns.pays_for_height and unit.flying != (action.mode == "fly"):
+        if unit.altitude and action.mode == "walk":
+            return fly(draft, Fly(0))
+        if unit.altitude:
+            draft.uphold(Refusal("not_now", "land_first", unit=unit))
+        elif action.mode == "fly" and not (unit.fly or unit.can_fly):
+            draft.uphold(Refusal("cannot", "cannot_fly", unit=unit))
     draft.spend("mode")
     changes = {"altitude": 0} if not battle.rules.flies_by_altitude and action.mode != "fly" else {}
     grounded = tuple(status for status in unit.statuses if status != "climbing")
@@ -114,9 +140,11 @@ def dive(draft: Draft, action: Dive) -> None:
     battle, unit, water = draft.battle, draft.unit, draft.battle.rules.water
     draft.spend("dive")
     check_free_to_move(draft)
-    if water is None or not swimming(battle, unit):
+    if not in_water(battle, unit):
         raise Refusal("cannot", "not_in_water", unit=unit)
-    left, bottom = _feet_left(draft, water), battle.board.depth(unit.at)
+    pace = 0 if water else STEP * (1 if unit.swim else 2)
+    left = _feet_left(draft, water) if water else _feet_to_swim(draft, pace)
+    bottom = battle.board.depth(unit.at)
     depth = min(bottom, unit.depth + left) if action.depth is None else action.depth
     if not 0 <= depth <= bottom:
         raise Refusal("unreachable", "too_deep", cell=unit.at, bottom=bottom)
@@ -128,9 +156,18 @@ def dive(draft: Draft, action: Dive) -> None:
         for member in party_of(play.battle, body_of(play.battle, play[unit.id])):
             play.update(member.id, depth=depth, breath_held=member.breath_held if depth else 0)
         play.update_turn(unit.id, dived=draft.turn.dived + feet)
+        effort = pace * cells_in(f"{feet}ft", battle.options)
+        play.update_turn(unit.id, spent=draft.turn.spent + effort)
         play.emit(Dived(unit.id, depth))
 
     draft.step.change = change
+
+
+def _feet_to_swim(draft: Draft, pace: int) -> int:
+    """Without water rules of its own, a ruleset takes a dive out of the turn's movement."""
+    turns = system_of(draft.battle.rules).turns
+    budget = turns.allowance(draft.battle, draft.unit, draft.turn, "walk").budget
+    return limits.STAT if budget is None else in_feet(budget // pace, draft.battle.options)
 
 
 def _feet_left(draft: Draft, water: Water) -> int:

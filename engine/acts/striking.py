@@ -3,6 +3,7 @@
 from engine.actions import Attack, AttackVerb
 from engine.acts.draft import Draft
 from engine.acts.sweeping import Sweep, aim_of, covered, in_turn_order, sweep
+from engine.acts.teleporting import teleport
 from engine.battle import Battle
 from engine.board.cell import Direction
 from engine.combat.arcs import WEDGE, astride, facing_toward, fit_wedge, open_flanks, perched
@@ -27,7 +28,10 @@ def attack(draft: Draft, action: Attack) -> None:
         meant = area_weapon(battle, draft.unit, action.verb)
         name = meant.name if meant else None
     verb, weapon = resolver.arm(battle, draft.unit, action.verb, name)
+    weapon = resolver.as_bonus(battle, draft.unit, weapon) if action.bonus else weapon
     take_up(draft, verb, weapon)
+    if weapon.teleport:
+        return teleport(draft, weapon, None if action.targets else action.at)
     if weapon.harmless and action.damage:
         raise Refusal("cannot", "deals_no_damage", name=weapon.name)
     if weapon.area:
@@ -40,7 +44,7 @@ def attack(draft: Draft, action: Attack) -> None:
 def take_up(draft: Draft, use: WeaponUse, weapon: Weapon) -> None:
     """Not even the GM's word pays a cost."""
     resolver = system_of(draft.battle.rules).attacks
-    draft.spend(resolver.deed(use, weapon))
+    draft.spend(resolver.deed(draft.battle, draft.unit, use, weapon))
     if refusal := resolver.unusable(draft.battle, draft.unit, weapon):
         raise refusal
 
@@ -66,7 +70,8 @@ def _strike_area(draft: Draft, action: Attack, verb: AttackVerb, weapon: Weapon)
         same = battle.board is draft.battle.board
         cells = swept.cells if same else covered(battle, caster, weapon, aim)
         units = filter(resolver.can_be_struck, in_turn_order(battle, cells))
-        return [resolver.declared(first._replace(target=astride(battle, u)), action) for u in units]
+        aims = (first._replace(target=astride(battle, unit)) for unit in units)
+        return [resolver.declared(aim, action) for aim in aims if resolver.catches(aim)]
 
     seen = aims_in(draft.battle)
     spread = _spread(seen) if seen else []
@@ -86,15 +91,18 @@ def _strike_area(draft: Draft, action: Attack, verb: AttackVerb, weapon: Weapon)
 
 def _strike_targets(draft: Draft, action: Attack, verb: AttackVerb, weapon: Weapon) -> None:
     resolver = system_of(draft.battle.rules).attacks
-    targets = targets_of(draft, action.targets)
+    boon = weapon.harmless and not weapon.save
+    named = action.targets or ((draft.unit.id,) if boon else ())
+    targets = targets_of(draft, named, max(weapon.targets, weapon.rays))
     for target in targets:
-        if target.id == draft.unit.id:
+        if target.id == draft.unit.id and not boon:
             raise Refusal("cannot", "own_target")
         if not resolver.can_be_struck(target):
             raise Refusal("cannot", "target_down", target=target)
     aims = [resolver.declared(aim, action) for aim in _best_stand(draft, targets, verb, weapon)]
     attacker = aims[0].attacker
     turned = attacker.facing != draft.unit.facing
+    aims += [aims[ray % len(aims)] for ray in range(len(aims), weapon.rays)]
     aims += _spread(aims)
     draft.step.strikes = tuple(map(resolver.assess, aims))
     draft.step.counters = tuple(blow for aim in aims for blow in resolver.counters(aim))
@@ -108,9 +116,9 @@ def _strike_targets(draft: Draft, action: Attack, verb: AttackVerb, weapon: Weap
     draft.step.change = change
 
 
-def targets_of(draft: Draft, ids: tuple[UnitId, ...]) -> list[Unit]:
+def targets_of(draft: Draft, ids: tuple[UnitId, ...], allowed: int = 1) -> list[Unit]:
     targets = [draft.other(unit) for unit in dict.fromkeys(ids)]
-    most = system_of(draft.battle.rules).attacks.most_targets(draft.unit)
+    most = max(allowed, system_of(draft.battle.rules).attacks.most_targets(draft.unit))
     if not targets:
         raise Refusal("not_understood", "no_target")
     if len(targets) > most:

@@ -5,10 +5,11 @@ from msgspec.structs import replace
 from engine.battle import Battle
 from engine.board.cell import Cell
 from engine.events import Damaged, Dismounted, Downed, Fell, Healed, Placed
+from engine.lengths import feet_of
 from engine.movement.speed import swimming
 from engine.play import Play
-from engine.space import cells_of, has_room, nearest_room, occupant, party_of
-from engine.strike import Term, total
+from engine.space import cells_of, has_room, metres_up, nearest_room, occupant, party_of
+from engine.strike import Dealt, Term, total
 from engine.unit import Effect, Unit, UnitId
 from engine.views import actor_view
 
@@ -21,6 +22,8 @@ def hurt(
     *,
     source: UnitId | None = None,
     shown: str = "",
+    parts: tuple[Dealt, ...] = (),
+    critical: bool = False,
 ) -> None:
     """Takes `figure`, after `terms`, off extra HP and then HP."""
     unit, amount = play[target], max(0, total(terms, figure))
@@ -29,7 +32,9 @@ def hurt(
     play.update(target, hp=hp, extra_hp=unit.extra_hp - absorbed, awake=True)
     if absorbed and unit.effects:
         play.update(target, effects=_drained(unit.effects, absorbed))
-    play.emit(Damaged(target, amount, hp, source, shown or str(figure), terms))
+    excess = amount - absorbed - (unit.hp - hp)
+    shown = shown or str(figure)
+    play.emit(Damaged(target, amount, hp, source, shown, terms, parts, excess, critical))
     if hp == 0 and not unit.down:
         go_down(play, target)
 
@@ -62,7 +67,7 @@ def go_down(play: Play, target: UnitId) -> None:
     play.update(target, statuses=tuple(s for s in unit.statuses if s != "running"), waited=False)
     if unit.riding is not None:
         unseat(play, target)
-    elif unit.altitude:
+    elif unit.altitude and "hover" not in unit.features:
         drop_from_the_air(play, target)
     for rider in play.battle.riders(unit):
         unseat(play, rider.id)
@@ -80,14 +85,18 @@ def unseat(play: Play, rider: UnitId) -> None:
 def drop_from_the_air(play: Play, target: UnitId) -> None:
     unit = play[target]
     play.update(target, altitude=0, mode="walk" if unit.mode == "fly" else unit.mode)
-    fall(play, target, play.battle.rules.altitudes[unit.altitude])
+    fall(play, target, metres_up(play.battle, unit))
 
 
-def fall(play: Play, target: UnitId, metres: int) -> None:
+def fall(play: Play, target: UnitId, height: float) -> None:
     """Armour counts against the ground, but nothing does against the void."""
     battle, unit = play.battle, play[target]
     void = any(battle.board.terrain(cell).passage == "void" for cell in cells_of(battle, unit))
+    metres = int(height)
     figure = battle.options.void_damage if void else metres * battle.options.fall_damage
+    if figure and battle.rules.fall_dice and not void:
+        play.emit(Fell(target, metres, feet_of(height)))
+        figure = 0
     if figure:
         play.emit(Fell(target, None if void else metres))
     if figure and not unit.down:

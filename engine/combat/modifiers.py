@@ -12,7 +12,7 @@ from engine.combat.sight import Sight
 from engine.combat.weapons import band_at, rule_of
 from engine.movement.speed import swimming
 from engine.space import distance
-from engine.strike import Arc, Term, total
+from engine.strike import Arc, Odds, Term, total
 from engine.unit import Unit, Weapon
 
 BANDS = ("basic", "middle", "far", "extreme")
@@ -33,6 +33,8 @@ class Aim(NamedTuple):
     """For an area, the range to the aimed cell, which counts for all whom it strikes."""
     origin: Cell | None = None
     """Where an area spreads from."""
+    said: Odds = Odds()
+    """What the speaker declared of a D20."""
 
     @property
     def distance(self) -> int:

@@ -37,6 +37,8 @@ class Viewer(NamedTuple):
     """That of the higher end of the line, so that sight is the same both ways."""
     screens: dict[Cell, Unit]
     ward: bool = False
+    over_low: bool = False
+    """Low obstacles give cover, and hide nothing."""
 
     def look(self, a: Cell, b: Cell) -> Sight:
         lines = _lines(self.board.grid, a, b)
@@ -75,6 +77,7 @@ class Viewer(NamedTuple):
     def _opaque(self, cell: Cell) -> bool:
         terrain, tier = self.board.terrain(cell), self.board.tier(cell)
         blocks = terrain.blocks_sight or (self.ward and terrain.blocks_wards)
+        blocks &= not (self.over_low and terrain.look == "low")
         return tier > self.level or (blocks and self.level <= tier + terrain.height)
 
     def _shut(self, cell: Cell, to: Cell) -> bool:
@@ -113,7 +116,7 @@ def sight_between(
     if (murk := _murk(battle, a, b)) is not None and distance(battle, a, b) > murk:
         return Sight(murk=murk)
     if screens is None:
-        screens = () if "striker" in a.tags else _near_the_line(battle, a, b)
+        screens = () if "striker" in a.tags or battle.rules.cover else _near_the_line(battle, a, b)
     viewer = viewer_at(battle, a, max(level_of(battle, a), level_of(battle, b)), screens, b, ward)
     pairs = list(product(cells_of(battle, a), cells_of(battle, b)))
     if len(pairs) == 1:
@@ -147,7 +150,7 @@ def viewer_at(
         if other.riding is None and other.id not in ends and level_of(battle, other) == top
         for cell in cells_of(battle, other)
     }
-    return Viewer(battle.board, top, cells, ward)
+    return Viewer(battle.board, top, cells, ward, battle.rules.cover)
 
 
 def _worse(sight: Sight) -> tuple[bool, int]:

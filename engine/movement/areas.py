@@ -7,7 +7,7 @@ from engine.battle import Battle
 from engine.combat.sight import viewer_at
 from engine.edges import parted
 from engine.movement.ground import Ground
-from engine.space import cells_of, level_of, width_of
+from engine.space import cells_of, cells_under, height_of, level_of, width_of
 from engine.unit import Unit, UnitId
 
 
@@ -27,7 +27,8 @@ class Areas:
 
     def within(self, other: Unit, radius: int, four_way: bool = False) -> set[int]:
         """As `around`, less where the mover would be too far above or below."""
-        rise = level_of(self._battle, other) - self._body.altitude
+        rise = height_of(self._battle, other) - self._body.altitude
+        rise += cells_under(self._battle, self._body)
         area = self.around(other, radius, four_way)
         return self._board.on_tiers(area, rise - radius, rise + radius)
 

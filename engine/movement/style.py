@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from engine.battle import Battle
 from engine.board.terrain import Passage, Terrain
-from engine.movement.speed import swimming
+from engine.movement.speed import own_speed, swimming
 from engine.space import footing
 from engine.unit import Unit
 
@@ -45,6 +45,9 @@ class Style(NamedTuple):
 def style_of(battle: Battle, body: Unit, *, carrying: bool, zircon: bool) -> Style:
     options = battle.options
     slow = body.mode in ("climb", "swim", "crawl") or "climbing" in body.conditions
+    slow &= not own_speed(battle, body)
+    slow |= any(rule.crawls for s in body.conditions if (rule := battle.rules.statuses.get(s)))
+    wades = battle.rules.wading and not body.swim and body.mode != "swim"
     jumping = body.mode == "jump" and not battle.rules.flies_by_altitude
     leap = (options.jump_distance or battle.board.width + battle.board.height) if jumping else 0
     return Style(
@@ -56,7 +59,7 @@ def style_of(battle: Battle, body: Unit, *, carrying: bool, zircon: bool) -> Sty
         diagonal=options.diagonal if battle.board.grid.diagonals else "equal",
         corners="both_open" if carrying and not body.flying else options.corners,
         dearer=options.terrain_cost == "dearer",
-        wading=battle.rules.water is not None and not swimming(battle, body),
+        wading=wades or (battle.rules.water is not None and not swimming(battle, body)),
         wind=0 if zircon else options.wind,
         gusts=options.wind > 0,
         ledge_cost=options.ledge_cost,

@@ -2,15 +2,17 @@
 
 from engine.battle import Battle
 from engine.movement.reach import Allowance, Heed, Reach
+from engine.play import Play
 from engine.rules import Ruleset
 from engine.systems.d20 import D20
+from engine.systems.fifth.system import FIFTH
 from engine.systems.free import FREE
 from engine.systems.protocol.system import System
 from engine.systems.tactics import TACTICS
 from engine.systems.wargame.system import WARGAME
 from engine.unit import Unit
 
-SYSTEMS = {system.name: system for system in (TACTICS, D20, WARGAME, FREE)}
+SYSTEMS = {system.name: system for system in (TACTICS, D20, FIFTH, WARGAME, FREE)}
 
 
 def system_of(rules: Ruleset) -> System:
@@ -21,3 +23,8 @@ def system_of(rules: Ruleset) -> System:
 def new_reach(battle: Battle, unit: Unit, allowance: Allowance, heed: Heed = "all") -> Reach:
     """A move, hindered by other units as the battle's system has it."""
     return Reach(battle, unit, allowance, system_of(battle.rules).contact, heed)
+
+
+def settle(play: Play) -> None:
+    """Lets the battle's system draw the consequences of whatever has happened."""
+    system_of(play.battle.rules).upkeep.settle(play)

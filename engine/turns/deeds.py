@@ -5,6 +5,7 @@ from engine.movement.speed import swimming
 from engine.refusal import Refusal
 from engine.rules import Deed
 from engine.space import body_of
+from engine.systems.registry import system_of
 from engine.unit import IMMOBILE, Unit
 
 _UNLISTED = Deed()
@@ -33,6 +34,8 @@ def objection(battle: Battle, unit: Unit, turn: Turn, name: str) -> Refusal | No
     """Why the unit may not do this now, AP aside."""
     if name not in battle.rules.deeds:
         return Refusal("cannot", "not_in_ruleset", deed=name, ruleset=battle.rules.name)
+    if refusal := system_of(battle.rules).turns.objection(battle, unit, turn, name):
+        return refusal
     deed = battle.rules.deeds[name]
     if deed.kind == "combat" and (held := IMMOBILE.intersection(unit.conditions)):
         return Refusal("cannot", "immobile", unit=unit, status=min(held))

@@ -8,7 +8,7 @@ from engine.movement.speed import swimming
 from engine.play import Play
 from engine.refusal import Refusal
 from engine.space import steerer
-from engine.systems.registry import system_of
+from engine.systems.registry import settle, system_of
 from engine.turns import effects
 from engine.turns.initiative import moved_behind, ranked
 from engine.turns.resuming import take_up
@@ -114,7 +114,9 @@ def _lapse(play: Play, unit: UnitId) -> None:
 
 def _begin_round(play: Play) -> None:
     order = ranked(play.battle)
-    play.change(round=play.battle.round + 1, order=order, queue=order, reacted=(), delayed=())
+    play.change(round=play.battle.round + 1, order=order, queue=order, delayed=())
+    if system_of(play.battle.rules).turns.reacts_by_round:
+        play.change(reacted=())
     play.emit(RoundBegan(play.battle.round))
 
 
@@ -133,17 +135,21 @@ def _begin(play: Play, unit: UnitId) -> None:
     battle = play.battle
     turn = next((turn for turn in battle.delayed if turn.unit == unit), None)
     play.change(delayed=tuple(other for other in battle.delayed if other is not turn))
+    if turn is None:
+        system_of(battle.rules).turns.come_round(play, play[unit])
+        settle(play)
     if not takes_turns(battle, play[unit]):
         take_ticks(play, unit)
-        effects.tick(play, unit)
+        _run_down(play, unit)
         return
     if turn is None:
         rested, turn = fresh_turn(battle, play[unit])
         play.battle = play.battle.with_units(rested)
         system_of(battle.rules).turns.begin_turn(play, rested)
         take_ticks(play, unit)
+        settle(play)
         if play[unit].down and any(effect.tick for effect in rested.effects):
-            effects.tick(play, unit)
+            _run_down(play, unit)
             return
     play.change(turns=(*play.battle.turns, turn))
     play.emit(TurnBegan(unit))
@@ -153,4 +159,10 @@ def _close(play: Play, unit: UnitId) -> None:
     turn = play.battle.turn_of(unit)
     play.change(turns=tuple(other for other in play.battle.turns if other is not turn))
     play.emit(TurnEnded(unit))
-    effects.tick(play, unit, turn.fresh if turn else ())
+    _run_down(play, unit, turn.fresh if turn else ())
+
+
+def _run_down(play: Play, unit: UnitId, fresh: tuple[str, ...] = ()) -> None:
+    system_of(play.battle.rules).turns.end_turn(play, play[unit])
+    effects.tick(play, unit, fresh)
+    settle(play)

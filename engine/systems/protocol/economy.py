@@ -19,6 +19,7 @@ from engine.movement.reach import Allowance, Route
 from engine.movement.speed import speed
 from engine.movement.style import STEP
 from engine.play import Play
+from engine.refusal import Refusal
 from engine.systems.protocol.phrase import Phrase
 from engine.unit import Unit, UnitId
 from engine.views import public_view
@@ -42,6 +43,10 @@ class Economy:
     """AP are a figure of the unit's own, which players count."""
     sprints: ClassVar[bool] = False
     """A run is a straight dash that leaves the unit running."""
+    reacts_by_round: ClassVar[bool] = True
+    """Reactions come back as a round begins. If not, `come_round` gives each back."""
+    pays_for_height: ClassVar[bool] = False
+    """Flying takes a flying speed, and rising, sinking and diving take movement."""
 
     def roll_initiative(self, play: Play) -> None:
         """Rolls for those who have none, then breaks every tie."""
@@ -64,6 +69,31 @@ class Economy:
             *(sign * roll for roll in (*rolls_of(battle.by_id[unit]), _MIDDLE)),
             unit,
         )
+
+    def come_round(self, play: Play, unit: Unit) -> None:
+        """What befalls a unit as its place in the order comes, though it is down."""
+
+    def end_turn(self, play: Play, unit: Unit) -> None:
+        """What befalls a unit as its turn ends or passes it by, before its effects run down."""
+
+    def objection(self, battle: Battle, unit: Unit, turn: Turn, deed: str) -> Refusal | None:
+        """Why it may not take one of the ruleset's deeds, beyond what their table says."""
+        return None
+
+    def reaction_objection(self, battle: Battle, unit: Unit) -> Refusal | None:
+        """Why it may not act out of turn."""
+        return Refusal("cannot", "not_in_ruleset", deed="reaction", ruleset=battle.rules.name)
+
+    def reacted(self, play: Play, unit: Unit) -> None:
+        """It has acted out of turn."""
+
+    def attacks_left(self, battle: Battle, unit: Unit) -> int:
+        """Of an action of several attacks that it has begun."""
+        return 0
+
+    def cost_to_stand(self, battle: Battle, unit: Unit) -> int | None:
+        """In half steps of movement. None: it cannot."""
+        return 0
 
     def begin_turn(self, play: Play, unit: Unit) -> None:
         """What befalls a unit as its turn begins, but not as a delayed one is taken up."""
@@ -88,7 +118,7 @@ class Economy:
         shape = "straight" if gait == "run" and self.sprints else "any"
         return Allowance(budget, shape, may_shift=may_shift)  # type: ignore[arg-type]
 
-    def after_move(self, turn: Turn, gait: Gait, route: Route) -> Turn:
+    def after_move(self, battle: Battle, turn: Turn, gait: Gait, route: Route) -> Turn:
         bonus = turn.bonus if gait == "step" else 0
         return replace(turn, bonus=bonus, shifted=turn.shifted or route.shift)
 
@@ -116,7 +146,7 @@ class Pool(Economy):
         shares = 1 + turn.deeds.count("run") + (gait == "run")
         return Allowance(max(0, cells * STEP * shares - turn.spent), parity=turn.diagonals)
 
-    def after_move(self, turn: Turn, gait: Gait, route: Route) -> Turn:
+    def after_move(self, battle: Battle, turn: Turn, gait: Gait, route: Route) -> Turn:
         return replace(turn, spent=turn.spent + route.cost, diagonals=route.parity)
 
 

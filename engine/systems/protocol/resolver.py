@@ -55,9 +55,13 @@ class Resolver:
         """Why the unit cannot use an ability now, wherever it is aimed."""
         return abilities.shortfall(unit, weapon)
 
-    def deed(self, use: WeaponUse, weapon: Weapon) -> str:
+    def deed(self, battle: Battle, unit: Unit, use: WeaponUse, weapon: Weapon) -> str:
         """The row of the ruleset's deeds that using it takes."""
         return use
+
+    def as_bonus(self, battle: Battle, unit: Unit, weapon: Weapon) -> Weapon:
+        """The weapon as it is when it is used for a bonus action, if it can be."""
+        raise Refusal("cannot", "not_in_ruleset", deed="bonus", ruleset=battle.rules.name)
 
     def use_up(self, play: Play, unit: UnitId, weapon: Weapon) -> None:
         """What using it costs, hit or miss. Planning rehearses this, so it rolls nothing."""
@@ -65,6 +69,8 @@ class Resolver:
 
     def declared(self, aim: Aim, attack: Attack) -> Aim:
         """With the speaker's own modifiers."""
+        if attack.advantage or attack.disadvantage or attack.dice:
+            raise Refusal("cannot", "no_advantage_here", ruleset=aim.battle.rules.name)
         return aim._replace(hit=attack.hit, damage=attack.damage)
 
     def area(
@@ -74,6 +80,13 @@ class Resolver:
 
     def can_be_struck(self, unit: Unit) -> bool:
         return not unit.down
+
+    def can_be_healed(self, unit: Unit) -> bool:
+        return True
+
+    def catches(self, aim: Aim) -> bool:
+        """Whether an area strikes a unit that is over or under one of its cells."""
+        return True
 
     def volley(self, play: Play, strikes: tuple[Strike, ...]) -> tuple[Strike, ...]:
         """The strikes of one attack, with whatever is rolled once for them all."""

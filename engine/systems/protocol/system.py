@@ -5,8 +5,10 @@ from dataclasses import dataclass, field
 
 from engine.movement.contact import Zones
 from engine.systems.protocol.economy import Economy
+from engine.systems.protocol.maneuvers import Maneuvers
 from engine.systems.protocol.resolver import Resolver
-from engine.unit import Stat
+from engine.systems.protocol.upkeep import Upkeep
+from engine.unit import Stat, Status
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,6 +24,10 @@ class Profile:
     """If not, the table rules on them, so there are no odds to show and nothing to simulate."""
     needs_sight: bool = True
     counterattacks: bool = False
+    has_abilities: bool = False
+    """Sheets have ability scores, and initiative takes a bonus."""
+    status_ids: Mapping[Status, str] = field(default_factory=dict)
+    """What programs are told that a status is called, where the game has its own word."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -31,4 +37,6 @@ class System:
     turns: Economy
     attacks: Resolver
     contact: type[Zones] = Zones
+    maneuvers: Maneuvers = field(default_factory=Maneuvers)
+    upkeep: Upkeep = field(default_factory=Upkeep)
     profile: Profile
