@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from engine.actions import Attack, AttackVerb
+from engine import scores
 from engine.battle import Battle
 from engine.board.cell import Cell
 from engine.combat import abilities, weapons
@@ -106,7 +107,7 @@ class Attacks(Resolver):
     def assess(self, aim: Aim) -> Strike:
         bonuses = {"bonus": aim.attacker.stat("damage"), "declared": aim.damage}
         if not aim.weapon.name:
-            bonuses["bonus"] += sheet.modifier(aim.attacker, "str")
+            bonuses["bonus"] += scores.modifier(aim.attacker, "str")
             aim = aim._replace(weapon=replace(aim.weapon, element="bludgeoning"))
         strike = Strike(
             attacker=aim.attacker.id,
@@ -117,7 +118,7 @@ class Attacks(Resolver):
             damage_terms=tuple(Term(name=name, value=n) for name, n in bonuses.items() if n),
         )
         if aim.weapon.save:
-            return _against_a_save(aim, strike, sheet.save_of(aim.weapon.save))
+            return _against_a_save(aim, strike, scores.save_of(aim.weapon.save))
         return _against_armour(aim, strike) if _rolls_to_hit(aim) else strike
 
     def volley(self, play: Play, strikes: tuple[Strike, ...]) -> tuple[Strike, ...]:
@@ -159,7 +160,7 @@ class Attacks(Resolver):
     def expected_damage(self, strike: Strike) -> float:
         mean = sum(parse_sum(part.damage).mean for part in damage.parts_of(strike.weapon))
         share = 1 if strike.chance is None else strike.chance / 100
-        if strike.weapon.save and sheet.save_of(strike.weapon.save).half:
+        if strike.weapon.save and scores.save_of(strike.weapon.save).half:
             share += (1 - share) / 2
         return max(0, mean + total(strike.damage_terms)) * share if mean else 0
 
@@ -193,7 +194,7 @@ def _against_armour(aim: Aim, strike: Strike) -> Strike:
     )
 
 
-def _against_a_save(aim: Aim, strike: Strike, save: sheet.Save) -> Strike:
+def _against_a_save(aim: Aim, strike: Strike, save: scores.Save) -> Strike:
     cover = save.ability == "dex" and _has_cover(aim)
     magic = sheet.is_magical(aim.battle, aim.weapon)
     odds = rolls.save_odds(aim.battle, aim.target, save.ability, cover=cover, magic=magic)
@@ -253,7 +254,7 @@ def _spend_edges(play: Play, strike: Strike) -> None:
 def _damage_of(play: Play, strike: Strike, *, hit: bool) -> list[Dealt]:
     weapon, target = strike.weapon, play[strike.target]
     if weapon.save:
-        share = _share(target, sheet.save_of(weapon.save), saved=not hit)
+        share = _share(target, scores.save_of(weapon.save), saved=not hit)
         parts = [replace(part, terms=share) for part in strike.rolled or ()]
         return [] if damage.NONE in share else damage.with_bonuses(strike, parts)
     if not hit:
@@ -264,7 +265,7 @@ def _damage_of(play: Play, strike: Strike, *, hit: bool) -> list[Dealt]:
     parts = list(damage.roll_parts(play, listed, critical=strike.critical, secret=target.hidden))
     for place, part in enumerate(listed):
         if part.save:
-            save = sheet.save_of(part.save)
+            save = scores.save_of(part.save)
             saved = rolls.save(play, target.id, save.ability, save.dc, against=weapon.name)
             parts[place] = replace(parts[place], terms=_share(target, save, saved=saved))
     own = weapons.carried(play[strike.attacker], weapon.name)
@@ -273,7 +274,7 @@ def _damage_of(play: Play, strike: Strike, *, hit: bool) -> list[Dealt]:
     return damage.with_bonuses(strike, parts)
 
 
-def _share(target: Unit, save: sheet.Save, *, saved: bool) -> tuple[Term, ...]:
+def _share(target: Unit, save: scores.Save, *, saved: bool) -> tuple[Term, ...]:
     if save.half and save.ability == "dex" and "evasion" in target.features:
         return (damage.NONE if saved else replace(damage.HALF, name="evasion"),)
     return ((damage.HALF if save.half else damage.NONE),) if saved else ()

@@ -42,10 +42,11 @@ def after_damage(play: Play, blow: Damaged) -> None:
 
 def death_save(play: Play, unit: Unit) -> None:
     thrown = rolls.throw(play, rolls.own_odds(play.battle, unit, "saves"), secret=unit.hidden)
-    play.emit(Tested(unit.id, "death", "", thrown, _DC))
+    passed = thrown.kept == rolls.DIE or (thrown.kept > 1 and thrown.total >= _DC)
+    play.emit(Tested(unit.id, "death", "", thrown, _DC, passed=passed))
     if thrown.kept == rolls.DIE:
         heal(play, unit.id, 1)
-    elif thrown.kept == 1 or thrown.total < _DC:
+    elif not passed:
         _count(play, unit.id, failures=1 + (thrown.kept == 1))
     else:
         _count(play, unit.id, successes=1)

@@ -13,7 +13,8 @@ from engine.strike import Odds, Term
 from engine.systems.fifth import actions, dying, grappling, rolls
 from engine.systems.fifth.conditions import causes, grappled_by, immune, take_stance
 from engine.systems.fifth.cover import watchers_of
-from engine.systems.fifth.sheet import ABILITIES, sizes_above
+from engine.scores import ABILITIES
+from engine.systems.fifth.sheet import sizes_above
 from engine.systems.protocol.maneuvers import Maneuvers, Test
 from engine.unit import Ability, Unit, UnitId
 

@@ -10,7 +10,7 @@ from engine.events import Noted
 from engine.play import Play
 from engine.systems.fifth import spells
 from engine.systems.fifth.conditions import add_statuses, drop_statuses, exhaustion
-from engine.systems.fifth.sheet import modifier
+from engine.scores import modifier
 from engine.unit import EXHAUSTION, Stance, Unit, UnitId
 
 _HIT_DICE = ("hit dice", "hit_dice", "hitdice", "hd", "ヒット・ダイス", "ヒットダイス")

@@ -104,8 +104,9 @@ def save(
 ) -> bool:
     odds = save_odds(play.battle, play[unit], ability, magic=magic) + said
     thrown = throw(play, odds, secret=play[unit].hidden)
-    play.emit(Tested(unit, "save", ability, thrown, dc, against))
-    return passes(thrown, dc or 0)
+    passed = passes(thrown, dc or 0)
+    play.emit(Tested(unit, "save", ability, thrown, dc, against, passed))
+    return passed
 
 
 def check(play: Play, unit: UnitId, name: str, dc: int | None = None, said: Odds = _PLAIN) -> int:
@@ -116,7 +117,7 @@ def check(play: Play, unit: UnitId, name: str, dc: int | None = None, said: Odds
         odds += Odds(advantage=("helped",))
         take_stance(play, helper.id, helps=None, distracts=())
     thrown = throw(play, odds + own_odds(battle, roller, "checks") + said, secret=roller.hidden)
-    play.emit(Tested(unit, "check", name, thrown, dc))
+    play.emit(Tested(unit, "check", name, thrown, dc, passed=passes(thrown, dc or 0)))
     return thrown.total
 
 

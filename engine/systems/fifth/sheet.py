@@ -1,14 +1,14 @@
 """The figures that follow from a sheet."""
 
-from typing import NamedTuple, cast, get_args
+from typing import cast, get_args
 
 from engine.battle import Battle
 from engine.combat.weapons import rule_of
+from engine.scores import modifier
 from engine.unit import Ability, Check, Size, Unit, Weapon
 
-ABILITIES: tuple[Ability, ...] = get_args(Ability)
 _SIZES: tuple[Size, ...] = get_args(Size)
-_AVERAGE = 10
+_PASSIVE = 10
 _SKILLS: dict[Ability, tuple[Check, ...]] = {
     "str": ("athletics",),
     "dex": ("acrobatics", "sleight_of_hand", "stealth"),
@@ -17,26 +17,6 @@ _SKILLS: dict[Ability, tuple[Check, ...]] = {
     "cha": ("deception", "intimidation", "performance", "persuasion"),
 }
 _ABILITY_OF = {skill: ability for ability, skills in _SKILLS.items() for skill in skills}
-
-
-class Save(NamedTuple):
-    ability: Ability
-    dc: int
-    half: bool = False
-
-
-def save_of(text: str) -> Save:
-    """Reads `dex 15 half`, as sheets store it."""
-    ability, dc, *rest = text.split()
-    return Save(cast(Ability, ability), int(dc), "half" in rest)
-
-
-def score(unit: Unit, ability: Ability) -> int:
-    return unit.abilities.get(ability, _AVERAGE)
-
-
-def modifier(unit: Unit, ability: Ability) -> int:
-    return (score(unit, ability) - _AVERAGE) // 2
 
 
 def save_bonus(unit: Unit, ability: Ability) -> int:
@@ -54,7 +34,7 @@ def initiative_bonus(unit: Unit) -> int:
 
 
 def passive_perception(unit: Unit) -> int:
-    return _AVERAGE + check_bonus(unit, "perception")
+    return _PASSIVE + check_bonus(unit, "perception")
 
 
 def sizes_above(unit: Unit, other: Unit) -> int:

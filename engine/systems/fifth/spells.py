@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from engine import scores
 from engine.battle import Battle
 from engine.combat import effects
 from engine.events import Noted
@@ -93,7 +94,7 @@ def landing(play: Play, source: UnitId, target: UnitId, weapon: Weapon) -> Effec
         play.emit(Noted(target, "fifth.immune", {"status": effect.statuses[0]}))
         return None
     if effect.save:
-        save, magic = sheet.save_of(effect.save), sheet.is_magical(play.battle, weapon)
+        save, magic = scores.save_of(effect.save), sheet.is_magical(play.battle, weapon)
         if rolls.save(play, target, save.ability, save.dc, against=effect.name, magic=magic):
             return None
     return replace(effect, source=play[source].name, concentration=weapon.concentration, save=None)
@@ -102,6 +103,6 @@ def landing(play: Play, source: UnitId, target: UnitId, weapon: Weapon) -> Effec
 def shake_off(play: Play, unit: UnitId) -> None:
     for effect in play[unit].effects:
         if effect.save_ends:
-            save, magic = sheet.save_of(effect.save_ends), effect.concentration
+            save, magic = scores.save_of(effect.save_ends), effect.concentration
             if rolls.save(play, unit, save.ability, save.dc, against=effect.name, magic=magic):
                 effects.lift(play, unit, [effect])
