@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, Literal, Self, cast, get_args
 
 import assets
@@ -35,14 +35,18 @@ class Words:
     An entry may have `one` and `other` forms, chosen by the fact `count` or the one named in `by`.
     """
 
-    def __init__(self, lang: Lang, wording: str = "") -> None:
+    def __init__(self, lang: Lang, wording: str = "", cell_feet: float = 0) -> None:
         self.lang: Lang = lang
+        self.cell_feet = cell_feet
+        """On a table that is measured in feet, how many a cell is."""
         entries, own = _entries(lang), f"under.{wording}."
         self.entries = entries | {
             key.removeprefix(own): text for key, text in entries.items() if key.startswith(own)
         }
 
     def __call__(self, key: str, /, **facts: object) -> str:
+        for name in _LENGTHS.get(key, ()) if self.cell_feet else ():
+            facts[name] = self.length(facts[name])
         for name, fact in facts.items():
             if type(fact) is not str:
                 facts[name] = self.show(fact)
@@ -50,6 +54,12 @@ class Words:
         if isinstance(entry, _Counted) and facts[entry.by] == "1":
             entry = entry.one
         return entry.format_map(facts)
+
+    def length(self, cells: object) -> str:
+        """A count of cells, in feet on a table that is measured in them."""
+        if not (self.cell_feet and isinstance(cells, int | float)):
+            return self.show(cells)
+        return self("length.feet", feet=cells * self.cell_feet)
 
     def show(self, fact: object) -> str:
         # Most facts are of these types, and matching takes a while to reach them.
@@ -115,6 +125,18 @@ class Words:
         return next((re.split("[| ]", name)[0] for name in names if name), key)
 
 
+_LENGTHS = {
+    "refusal.too_far": ("cost", "budget"),
+    "refusal.out_of_range": ("distance", "reach"),
+    "refusal.too_near": ("distance", "least"),
+    "strike.distance": ("distance",),
+    "unit.move_left": ("cells",),
+    "control.cell": ("cost",),
+    "control.risky_cell": ("cost",),
+    "look.path": ("cost",),
+    "look.range": ("move",),
+}
+"""By entry, the facts that are counts of cells."""
 _ID_FACTS = frozenset({"deed", "status", "mode"})
 _KEY_FACTS = frozenset({"key", "keys", "choices", "values", "value", "ruleset", "rulesets"})
 _NAMING = ("value", "status", "mode", "element", "direction", "names", "keyword", "stat", "deed")
@@ -138,6 +160,6 @@ def _entries(lang: Lang) -> dict[str, str]:
     return {key: text for table in tables for key, text in _flatten(table)}
 
 
-@cache
-def words_for(lang: Lang, wording: str = "") -> Words:
-    return Words(lang, wording)
+@lru_cache(maxsize=64)
+def words_for(lang: Lang, wording: str = "", cell_feet: float = 0) -> Words:
+    return Words(lang, wording, cell_feet)

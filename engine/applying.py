@@ -7,14 +7,14 @@ from engine.actions import Action
 from engine.acts.draft import Step
 from engine.battle import Defence
 from engine.combat.harm import put_party
-from engine.events import CutShort, Moved, Revealed
+from engine.events import CutShort, EffectBegan, Fell, Moved, Revealed
 from engine.planning import Plan, pay, plan
 from engine.play import Play
 from engine.refusal import Refusal
 from engine.sighting import look
 from engine.space import body_of, has_room
 from engine.strike import Strike
-from engine.systems.registry import system_of
+from engine.systems.registry import settle, system_of
 from engine.turns.order import select
 from engine.unit import UnitId
 from engine.views import mover_view
@@ -47,7 +47,8 @@ def apply(play: Play, planned: Plan) -> None:
             play.emit(CutShort(unit))
             return
         # Dice and discoveries may have changed what the remaining actions cost or risk.
-        if step.strikes or step.provoked or step.deed == "heal" or Revealed in happened:
+        rolled = step.strikes or step.provoked or step.deed == "heal" or step.uncertain
+        if rolled or Revealed in happened or EffectBegan in happened or Fell in happened:
             _go_on(play, unit, rest)
             return
 
@@ -80,6 +81,7 @@ def _perform(play: Play, unit: UnitId, step: Step, rest: _Rest) -> None:
         if not (step.strikes or step.unseen):
             look(play)
         step.sequel(play)
+        settle(play)
         strikes = step.unseen(play.battle) if step.unseen else step.strikes
         _strike_all(play, system_of(play.battle.rules).attacks.volley(play, strikes), rest)
     else:
@@ -93,6 +95,7 @@ def _survives_free_attacks(play: Play, mover: UnitId, step: Step) -> bool:
             play.change(reacted=(*play.battle.reacted, strike.attacker))
         body = body_of(play.battle, play[mover])
         system_of(play.battle.rules).attacks.resolve(play, strike)
+        settle(play)
         if play[mover].down:
             if step.route and body.id == mover:
                 _fall_on_the_way(play, mover, step, places[strike.attacker])
@@ -121,6 +124,7 @@ def _strike_all(play: Play, strikes: Sequence[Strike], rest: _Rest) -> None:
         if play[strike.attacker].down and not strike.weapon.area:
             continue
         roll = attacks.resolve(play, strike)
+        settle(play)
         if roll is not None:
             later = tuple(strikes[place + 1 :])
             play.change(defence=Defence(strike=strike, roll=roll, strikes=later, **rest._asdict()))

@@ -138,6 +138,7 @@ class Tested(_Event, frozen=True, tag="Tested"):
     throw: Throw
     dc: int | None = None
     against: str = ""
+    passed: bool = False
 
 
 class Noted(_Event, frozen=True, tag="Noted"):

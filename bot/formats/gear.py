@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import get_args
 
-from bot.formats import abilities, measures, resources
+from bot.formats import abilities, feats, measures, resources
 from bot.formats.problems import flaw, quoted
 from bot.formats.text import narrow
 from bot.formats.values import Fields, Reader, listing, optional, pairs_of, shape_of, table
@@ -26,12 +26,24 @@ _SPACED_PRICE = re.compile(r"(?:[A-Z]P|SAN|cost [a-z]+[0-9]) [0-9]+", re.IGNOREC
 _SLASHED = re.compile(r"^[^0-9]*/|/(?![0-9]+(?:ft|m|マス)?(?: |$))")
 _FAR = re.compile(r"[0-9]+ ?(ft|m|マス)?")
 
-_effect_table = table(shape_of(Effect, tick=resources.tick), "name")
+_effect_table = table(
+    shape_of(
+        Effect,
+        tick=resources.tick,
+        save=optional(feats.saving_throw),
+        save_ends=optional(feats.saving_throw),
+        dice=feats.added_dice,
+    ),
+    "name",
+)
 _weapon_table = table(
     shape_of(
         Weapon,
         damage=partial(measures.dice, references=True),
         bands=measures.bands,
+        extra=feats.parts,
+        save=optional(feats.saving_throw),
+        teleport=optional(feats.distance),
         cost=abilities.cost,
         range=optional(abilities.reach),
         area=optional(abilities.area),
@@ -141,7 +153,9 @@ def _weapon_part(fields: Fields, part: str) -> None:
 
 
 def read_weapon(value: object) -> Fields:
-    weapon: Fields = _weapon_table(_spelt_out(value, _weapon_part))
+    weapon: Fields = _weapon_table(feats.with_parts(_spelt_out(value, _weapon_part)))
+    if any(weapon.get(key) for key in ("teleport", "save", "concentration", "auto_hit")):
+        weapon.setdefault("damage", "0")
     if isinstance(value, str) and weapon.get("effect"):
         weapon.setdefault("damage", "0")  # `Sleep/magic/effect sleep` does nothing else.
     if weapon.get("range") and weapon.get("bands"):
@@ -162,7 +176,7 @@ def read_weapon(value: object) -> Fields:
 def _effect_part(fields: Fields, part: str) -> None:
     if part.isdecimal():
         _put(fields, "turns", part)
-    elif not part[-1].isdecimal():
+    elif not part[-1].isdecimal() or find(part, STATUSES):
         fields.setdefault("statuses", []).append(choose(part, STATUSES))
     else:
         for key, amount in pairs_of(part):

@@ -124,7 +124,8 @@ class Session(Record, frozen=True, kw_only=True):
 
     @property
     def words(self) -> Words:
-        return words_for(self.settings.lang, system_of(self.battle.rules).turns.wording)
+        cell, wording = self.battle.options.cell_length, system_of(self.battle.rules).turns.wording
+        return words_for(self.settings.lang, wording, float(cell[:-2]) if cell[-2:] == "ft" else 0)
 
     def scene(self, view: View, overlay: Overlay | None = None, **crop: Any) -> Scene:
         lang, theme = self.settings.lang, self.settings.theme

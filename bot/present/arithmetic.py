@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from bot.present.actions import worded_effect
+from bot.present.throws import strike_odds
 from bot.words import Words
 from engine.strike import Strike, Term
 from engine.systems.registry import system_of
@@ -42,6 +43,8 @@ def strike_heading(strike: Strike, view: View, units: Mapping[UnitId, Unit], wor
 
 def strike_figures(strike: Strike, view: View, words: Words) -> str:
     """What must be rolled, before any die is."""
+    if strike.odds:
+        return strike_odds(strike, strike.odds, words)
     if not strike.terms or figures_veiled(view, strike.attacker, strike.target):
         return ""
     working = worded_sum(strike.terms, strike.rating, words)

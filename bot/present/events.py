@@ -4,12 +4,14 @@ from collections.abc import Mapping
 
 from msgspec.structs import asdict
 
+from bot.present import throws
 from bot.present.actions import worded_effect
 from bot.present.arithmetic import strike_figures, strike_heading, strike_prospect, worded_terms
 from bot.present.units import hp_of
 from bot.words import Words
 from engine import events as kinds
 from engine.events import Event
+from engine.lengths import feet_of
 from engine.systems.registry import system_of
 from engine.unit import Unit, UnitId
 from engine.views import View, amount_veiled, veiled
@@ -43,11 +45,34 @@ class Narrator:
             return self._struck(event)
         if isinstance(event, kinds.Counted):
             return self._counted(event)
+        if told := self._of_the_d20(event):
+            return told
         facts = asdict(event)
         for field in ("unit", "target", "source"):
             facts[field] = self.units.get(facts.get(field, 0))
         key, more = self._variant(event)
         return self.words(f"event.{key}", **facts | more) if key else ""
+
+    def _of_the_d20(self, event: Event) -> str:
+        words, unit = self.words, self.units.get(getattr(event, "unit", 0))
+        match event:
+            case kinds.Tested():
+                return throws.tested(event, unit, words)
+            case kinds.InitiativeRolled() if event.throw:
+                return words(
+                    "throw.initiative", unit=unit, working=throws.working(event.throw, words)
+                )
+            case kinds.Fell() if event.feet is not None:
+                return words("throw.fell", unit=unit, feet=event.feet)
+            case kinds.Fell() if event.metres and words.cell_feet:
+                return words("throw.fell", unit=unit, feet=feet_of(event.metres))
+            case kinds.Noted():
+                facts = dict(event.facts)
+                if "status" in facts:
+                    facts["status"] = words(f"status.{facts['status']}")
+                target = self.units.get(event.target or 0)
+                return words(f"noted.{event.key}", unit=unit, target=target, **facts)
+        return ""
 
     def _variant(self, event: Event) -> tuple[str, dict[str, object]]:
         name, words = str(event.__struct_config__.tag), self.words
@@ -58,8 +83,9 @@ class Narrator:
             case kinds.Damaged() | kinds.Healed() if amount_veiled(self.battle, event):
                 return f"{name}.veiled", self._hp(event)
             case kinds.Damaged():
-                worked = event.terms or event.dice != str(event.amount)
-                working = event.dice + worded_terms(event.terms, words)
+                dice = throws.dealt(event.parts, words) or event.dice
+                worked = event.terms or dice != str(event.amount)
+                working = dice + worded_terms(event.terms, words)
                 plain = "troops" if self.battle.rules.counts_troops else "plain"
                 facts = self._hp(event) | {"working": working}
                 return f"{name}.{'worked' if worked else plain}", facts
@@ -97,6 +123,8 @@ class Narrator:
         if event.hit is None:
             left = words("strike.manual", target=self.units[strike.target])
             return "\n".join(filter(None, (heading, strike_prospect(strike, battle, words), left)))
+        if strike.throw:
+            return f"{heading}\n{throws.strike_throw(strike, strike.throw, hit=event.hit, words=words)}"
         figures = strike_figures(strike, battle, words)
         if event.roll is None:
             return f"{heading}\n{figures}".rstrip()

@@ -7,12 +7,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from engine import fog
+from engine import fog, scores
 from engine.battle import Battle
 from engine.board.cell import column_name
 from engine.board.masks import unpacked
 from engine.events import Defended, Event, Struck
+from engine.lengths import feet_of
 from engine.movement.speed import speed
+from engine.space import metres_up
 from engine.strike import Strike
 from engine.systems.registry import system_of
 from engine.unit import Stat, Unit
@@ -20,7 +22,6 @@ from engine.verdict import decided
 from engine.views import View, figures_veiled
 
 _STATS: tuple[Stat, ...] = ("max_hp", "hit", "defence", "armour")
-_METRES_A_FOOT = 0.3048
 
 
 def state_report(view: View) -> dict[str, Any]:
@@ -55,7 +56,9 @@ def _winner(view: View) -> str | None:
 
 def _unit_report(view: View, unit: Unit) -> dict[str, Any]:
     """A veiled unit's figures are null, and its `hp_band` runs from 0 (down) to 4 (unhurt)."""
-    shown = () if unit.veiled else ("max_hp", *system_of(view.rules).profile.stats)
+    profile = system_of(view.rules).profile
+    shown = () if unit.veiled else ("max_hp", *profile.stats)
+    scored = profile.has_abilities and not unit.veiled
     return {
         "at": str(unit.at),
         "facing": str(unit.facing),
@@ -65,12 +68,13 @@ def _unit_report(view: View, unit: Unit) -> dict[str, Any]:
         "ap": unit.ap_left,
         "altitude": unit.altitude,
         "down": unit.down,
-        "statuses": list(unit.conditions),
+        "statuses": [profile.status_ids.get(status, status) for status in unit.conditions],
         **{stat: unit.stat(stat) if stat in shown else None for stat in _STATS},
         "move": None if unit.veiled else speed(view, unit),
         "initiative": unit.initiative,
-        "height": round(view.rules.altitudes[unit.altitude] / _METRES_A_FOOT),
+        "height": feet_of(metres_up(view, unit)),
         "counters": None if unit.veiled else {name: c.now for name, c in unit.counters.items()},
+        "abilities": {a: scores.score(unit, a) for a in scores.ABILITIES} if scored else None,
         "effects": [effect.name for effect in unit.effects],
         "team": unit.team,
         "player": unit.player,

@@ -4,10 +4,13 @@ from collections.abc import Mapping
 
 from bot.formats.vocabulary import name_of
 from bot.present.actions import worded_effect
+from bot.present.stat_block import block_lines, stance_notes, weapon_notes
 from bot.words import Words
 from engine.combat.abilities import template_of
 from engine.combat.weapons import bands_of
+from engine.lengths import feet_of
 from engine.movement.speed import speed
+from engine.space import metres_up
 from engine.systems.protocol.economy import rolls_of
 from engine.systems.registry import system_of
 from engine.turns.order import next_up
@@ -46,10 +49,13 @@ def budget_of(unit: Unit, view: View, words: Words) -> str:
 def conditions_of(unit: Unit, view: View, words: Words) -> list[str]:
     notes = [words(f"status.{status}") for status in unit.statuses]
     notes += [worded_effect(effect, words) for effect in unit.effects]
+    notes += stance_notes(unit, words)
+    if unit.altitude and words.cell_feet:
+        notes.append(words("length.up", feet=feet_of(metres_up(view, unit))))
     marks = {
         "down": unit.down,
         "hidden": unit.hidden,
-        "altitude": unit.altitude,
+        "altitude": not words.cell_feet and unit.altitude,
         "depth": unit.depth,
         "riding": view.by_id.get(unit.riding or 0),
         "mode": unit.mode != "walk" and words(f"mode.{unit.mode}"),
@@ -117,11 +123,12 @@ def sheet_lines(unit: Unit, view: View, words: Words) -> list[str]:
 
 def stat_lines(unit: Unit, view: View, words: Words) -> list[str]:
     cells = speed(view, unit)
-    stats = [f"{words('stat.move')} {'∞' if cells is None else cells}"]
+    stats = [f"{words('stat.move')} {'∞' if cells is None else words.length(cells)}"]
     system = system_of(view.rules)
     stats += [f"{words(f'stat.{stat}')} {unit.stat(stat)}" for stat in system.profile.stats]
     stats += [words(key, **facts) for key, facts in system.attacks.sheet(unit)]
     lines = [words("list.gap").join(stats)]
+    lines += block_lines(unit, words) if system.profile.has_abilities else []
     lines += [weapon_line(weapon, view, words) for weapon in unit.weapons]
     for skill in unit.skills:
         lines.append(words(f"unit.skill.{skill.kind}", name=skill.name, percent=skill.percent))
@@ -142,7 +149,7 @@ def weapon_line(weapon: Weapon, view: View, words: Words) -> str:
     notes += [] if troops or weapon.harmless else [weapon.damage]
     pointed = weapon.area and template_of(weapon.area, view.options).pointed
     if weapon.range or not (troops or pointed):
-        notes.append(words("unit.bands", bands="/".join(map(str, bands_of(view, weapon)))))
+        notes.append(words("unit.bands", bands="/".join(map(words.length, bands_of(view, weapon)))))
     if weapon.area:
         shape, size = template_of(weapon.area, view.options)
         notes.append(words("ability.area", shape=name_of(shape, words.lang), size=size))
@@ -150,5 +157,6 @@ def weapon_line(weapon: Weapon, view: View, words: Words) -> str:
     if weapon.effect:
         notes.append(words("ability.effect", effect=worded_effect(weapon.effect, words)))
     notes += [words(f"element.{weapon.element}")] if weapon.element else []
+    notes += weapon_notes(weapon, words)
     notes += [words("unit.stowed")] if weapon.stowed else []
     return words("unit.weapon", name=weapon.name, notes=notes)

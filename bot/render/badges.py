@@ -16,6 +16,8 @@ from bot.render.sprite import Pen, Sprite, Stamp
 from bot.words import Words
 from engine.battle import Battle
 from engine.board.cell import Direction
+from engine.lengths import feet_of
+from engine.space import metres_up
 from engine.unit import Unit, UnitId
 
 _SKY = mix(palette.CYAN, WHITE, 0.55)
@@ -72,16 +74,19 @@ def _badges(battle: Battle, unit: Unit, words: Words) -> Iterator[Badge]:
     if unit.effects:
         names = dict.fromkeys(effect.name for effect in unit.effects if not effect.statuses)
         yield from (Badge(name, effect_icon(name)) for name in names)
+    if unit.concentrating:
+        yield Badge(words("block.weapon.concentration"), status_icon("concentration"))
     if unit.riding is not None:
         yield Badge(words("picture.legend.riding"), status_icon("riding"), worn=False)
 
 
 def _altitude(battle: Battle, unit: Unit, words: Words) -> Iterator[Badge]:
     if unit.altitude:
-        metres = battle.rules.altitudes[unit.altitude]
-        yield Badge(
-            words("picture.legend.altitude", metres=metres), None, "▲" * unit.altitude, _SKY
-        )
+        metres = metres_up(battle, unit)
+        in_feet = battle.options.cell_length.endswith("ft")
+        key = "length.up" if in_feet else "picture.legend.altitude"
+        text = words(key, metres=metres, feet=feet_of(metres))
+        yield Badge(text, None, "▲" * min(2, unit.altitude), _SKY)
     elif unit.flying:
         yield Badge(words("picture.legend.flying"), None, "▲", _SKY)
     elif unit.depth or unit.mode == "burrow":

@@ -74,14 +74,19 @@ def step_ap(battle: Battle, unit: Unit, cost: int) -> int:
     return ap_cost(battle, unit, "step", extra=max(0, -(-cost // STEP) - 1))
 
 
-def movement_objection(draft: Draft, cost: int, deed: str, body: Unit | None = None) -> Refusal | None:
+def movement_objection(
+    draft: Draft, cost: int, deed: str, body: Unit | None = None
+) -> Refusal | None:
     """Why the turn's movement cannot pay so many half steps for something other than a walk."""
     battle = draft.battle.with_units(body) if body else draft.battle
     unit, turns = battle.by_id[draft.unit.id], system_of(battle.rules).turns
     left = turns.allowance(battle, unit, draft.turn, "walk").budget if cost else None
     if left is None or cost <= left:
         return None
-    feet = {"cost": in_feet(cost / STEP, battle.options), "left": in_feet(left / STEP, battle.options)}
+    feet = {
+        "cost": in_feet(cost / STEP, battle.options),
+        "left": in_feet(left / STEP, battle.options),
+    }
     return Refusal("unreachable", "too_little_movement", deed=deed, **feet)
 
 

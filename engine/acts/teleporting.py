@@ -25,9 +25,14 @@ def teleport(draft: Draft, weapon: Weapon, to: Cell | None) -> None:
     if to == unit.at:
         raise Refusal("unreachable", "already_there", unit=unit, cell=to)
     there = unit.changed(at=to, riding=None)
-    apart, reach = battle.board.grid.distance(unit.at, to), cells_in(weapon.teleport, battle.options)
+    apart, reach = (
+        battle.board.grid.distance(unit.at, to),
+        cells_in(weapon.teleport, battle.options),
+    )
     if apart > reach:
-        draft.uphold(Refusal("out_of_range", "out_of_range", target=to, distance=apart, reach=reach))
+        draft.uphold(
+            Refusal("out_of_range", "out_of_range", target=to, distance=apart, reach=reach)
+        )
     sight = sight_between(battle, unit, there, screens=())
     if not sight.clear or battle.board.unknown(to) or "blinded" in unit.conditions:
         draft.uphold(Refusal("no_line_of_sight", "teleport_unseen", unit=unit, cell=to))

@@ -14,12 +14,24 @@ def swimming(battle: Battle, unit: Unit) -> bool:
     return battle.rules.water is not None and in_water(battle, unit)
 
 
+def own_speed(battle: Battle, unit: Unit) -> str | None:
+    """The speed that it has for flying, swimming or climbing, if that is what it is doing."""
+    if unit.flying:
+        return unit.fly
+    if unit.swim and (unit.mode == "swim" or in_water(battle, unit)):
+        return unit.swim
+    return unit.climb if unit.mode == "climb" else None
+
+
 def speed(battle: Battle, unit: Unit, bonus: int = 0) -> int | None:
     """Its move in cells, or that of the mount that it steers. None has no limit."""
     body = body_of(battle, unit)
     if not IMMOBILE.isdisjoint((*unit.conditions, *body.conditions)):
         return 0
-    if body.move is None:
-        return None
-    cells = max(0, move_in_cells(body.move, battle.options) + body.bonus("move") + bonus)
+    rules = battle.rules.statuses
+    shares = [rules[status].move for status in {*unit.conditions, *body.conditions} & rules.keys()]
+    share, move = min(shares, default=100), own_speed(battle, body) or body.move
+    if move is None:
+        return None if share else 0
+    cells = max(0, move_in_cells(move, battle.options) + body.bonus("move") + bonus) * share // 100
     return max(1, cells // 2) if cells and swimming(battle, body) else cells

@@ -26,7 +26,7 @@ from engine.lengths import parse_length
 from engine.movement.style import STEP
 from engine.refusal import Refusal
 from engine.setup import off_board
-from engine.space import bearer_of, cells_of, distance, gap, party_of
+from engine.space import bearer_of, cells_of, distance, gap, metres_up, party_of
 from engine.unit import Unit
 from engine.views import View, without_units
 
@@ -163,7 +163,7 @@ def _height(view: View, start: Goal, goal: Goal) -> Part:
 
 
 def _metres_up(view: View, end: Goal) -> float:
-    flown = view.rules.altitudes[end.altitude] if isinstance(end, Unit) else 0
+    flown = metres_up(view, end) if isinstance(end, Unit) else 0
     return view.board.elevation(place_of(end)) + flown
 
 

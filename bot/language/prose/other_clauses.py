@@ -36,7 +36,7 @@ def _amount(verb: str, text: str, view: View) -> int | None:
     length = parse_length(text)
     if length is None or length.metres is None:
         return int(length.amount) if length else None
-    if verb == "ward":
+    if verb == "ward" or (verb == "fly" and not view.rules.flies_by_altitude):
         return in_cells(text, view.options)
     if verb == "fly":
         gaps = [abs(height - length.metres) for height in view.rules.altitudes]

@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
-from engine.actions import Attack, AttackVerb
 from engine import scores
+from engine.actions import Attack, AttackVerb
 from engine.battle import Battle
 from engine.board.cell import Cell
 from engine.combat import abilities, weapons

@@ -34,7 +34,9 @@ def sure_critical(aim: Aim) -> bool:
 def flanked(aim: Aim) -> bool:
     """Whether an able ally of the attacker is beside the target."""
     allies = aim.battle.allies(aim.attacker)
-    return any(adjacent(aim.battle, ally, aim.target) and not incapacitated(ally) for ally in allies)
+    return any(
+        adjacent(aim.battle, ally, aim.target) and not incapacitated(ally) for ally in allies
+    )
 
 
 def helpers(units: tuple[Unit, ...], attacker: Unit, target: Unit) -> list[Unit]:

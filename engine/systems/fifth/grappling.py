@@ -52,7 +52,9 @@ def knock_down(play: Play, shover: UnitId, target: UnitId) -> None:
 def push_to(battle: Battle, shover: Unit, target: Unit) -> Cell | None:
     """The next cell away from the shover, if the target can be forced into it."""
     board = battle.board
-    way = board.grid.nearest_direction(bearing(centre_of(battle, shover), centre_of(battle, target)))
+    way = board.grid.nearest_direction(
+        bearing(centre_of(battle, shover), centre_of(battle, target))
+    )
     to = board.grid.step(target.at, way, 1)
     if to not in board or board.barred(target.at, to) or board.tier(to) > board.tier(target.at):
         return None

@@ -8,12 +8,12 @@ from engine.combat.sight import sight_between
 from engine.events import Noted
 from engine.play import Play
 from engine.refusal import Refusal
+from engine.scores import ABILITIES
 from engine.space import adjacent, distance
 from engine.strike import Odds, Term
 from engine.systems.fifth import actions, dying, grappling, rolls
 from engine.systems.fifth.conditions import causes, grappled_by, immune, take_stance
 from engine.systems.fifth.cover import watchers_of
-from engine.scores import ABILITIES
 from engine.systems.fifth.sheet import sizes_above
 from engine.systems.protocol.maneuvers import Maneuvers, Test
 from engine.unit import Ability, Unit, UnitId
@@ -56,7 +56,11 @@ class StandardActions(Maneuvers):
         if not sight_between(battle, unit, target).clear:
             return Refusal("out_of_range", "walled_off", target=target)
         if verb == "stabilise":
-            return None if dying.is_dying(target) else Refusal("cannot", "fifth.not_dying", target=target)
+            return (
+                None
+                if dying.is_dying(target)
+                else Refusal("cannot", "fifth.not_dying", target=target)
+            )
         return _contest_obstacle(battle, unit, target, verb)
 
     def prepare(self, play: Play, unit: UnitId, action: Maneuver) -> None:
@@ -93,7 +97,11 @@ class StandardActions(Maneuvers):
                 dying.stabilise(play, target)
         elif verb in _CONTESTS and target is not None:
             play.update(target, awake=True)
-            won = {"grapple": grappling.seize, "shove": grappling.knock_down, "push": grappling.push}
+            won = {
+                "grapple": grappling.seize,
+                "shove": grappling.knock_down,
+                "push": grappling.push,
+            }
             if grappling.overpowers(play, unit, target, said):
                 won[verb](play, unit, target)
 

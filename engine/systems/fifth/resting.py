@@ -8,9 +8,9 @@ from engine.combat.harm import heal
 from engine.dice.sums import parse_sum
 from engine.events import Noted
 from engine.play import Play
+from engine.scores import modifier
 from engine.systems.fifth import spells
 from engine.systems.fifth.conditions import add_statuses, drop_statuses, exhaustion
-from engine.scores import modifier
 from engine.unit import EXHAUSTION, Stance, Unit, UnitId
 
 _HIT_DICE = ("hit dice", "hit_dice", "hitdice", "hd", "ヒット・ダイス", "ヒットダイス")

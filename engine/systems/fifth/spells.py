@@ -74,7 +74,9 @@ def let_lapse(play: Play, ended: Effect) -> None:
     """A spell is over when the last of its effects is."""
     units = play.battle.units
     for caster in (unit for unit in units if unit.name == ended.source):
-        if not any(held_by(caster, unit) for unit in units) and not marked(play.battle, caster, _NEW):
+        if not any(held_by(caster, unit) for unit in units) and not marked(
+            play.battle, caster, _NEW
+        ):
             end_concentration(play, caster.id)
 
 

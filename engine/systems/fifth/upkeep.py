@@ -122,7 +122,9 @@ def _shed_immunities(play: Play, unit: Unit) -> None:
     if not barred:
         return
     drop_statuses(play, unit.id, *barred)
-    left = (replace(e, statuses=tuple(s for s in e.statuses if s not in barred)) for e in unit.effects)
+    left = (
+        replace(e, statuses=tuple(s for s in e.statuses if s not in barred)) for e in unit.effects
+    )
     play.update(unit.id, effects=tuple(left))
     for status in barred:
         play.emit(Noted(unit.id, "fifth.immune", {"status": status}))
