@@ -69,7 +69,7 @@ def with_parts(weapon: object) -> object:
     """Spreads a `damage` such as `2D10+6 piercing + 1D6 fire` over `element` and `extra`."""
     if not isinstance(weapon, dict):
         return weapon
-    key = next((key for key in weapon if find(str(key), ("damage",))), None)
+    key = next((key for key in weapon if find(str(key), ("damage",))), "")
     if not isinstance(weapon.get(key), str):
         return weapon
     text = narrow(weapon[key][: limits.LINE_LENGTH])

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from bot.formats import faces, gear, measures, resources
+from bot.formats import faces, feats, gear, measures, resources
 from bot.formats.problems import flaw
 from bot.formats.text import narrow
 from bot.formats.traits import playbook

@@ -124,7 +124,8 @@ class Narrator:
             left = words("strike.manual", target=self.units[strike.target])
             return "\n".join(filter(None, (heading, strike_prospect(strike, battle, words), left)))
         if strike.throw:
-            return f"{heading}\n{throws.strike_throw(strike, strike.throw, hit=event.hit, words=words)}"
+            thrown = throws.strike_throw(strike, strike.throw, hit=event.hit, words=words)
+            return f"{heading}\n{thrown}"
         figures = strike_figures(strike, battle, words)
         if event.roll is None:
             return f"{heading}\n{figures}".rstrip()

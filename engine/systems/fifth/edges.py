@@ -45,7 +45,8 @@ def helpers(units: tuple[Unit, ...], attacker: Unit, target: Unit) -> list[Unit]
 
 def _helping(aim: Aim) -> Iterator[str]:
     battle, attacker, target = aim.battle, aim.attacker, aim.target
-    open_to = among(target, "restrained", *HELPLESS, *(["prone"] if aim.distance <= 1 else []))
+    open_to = among(target, "restrained", *HELPLESS)
+    open_to += among(target, "prone") if aim.distance <= 1 else []
     yield from (f"against_{status}" for status in open_to)
     cause = "hiding" if attacker.hidden else blindness(battle, target, attacker)
     if cause and cause not in open_to:

@@ -1,7 +1,5 @@
 """The standard actions other than attacking and casting, and rolls made from the sheet."""
 
-from typing import cast
-
 from engine.actions import Maneuver
 from engine.battle import Battle
 from engine.combat.sight import sight_between
@@ -16,7 +14,7 @@ from engine.systems.fifth.conditions import causes, grappled_by, immune, take_st
 from engine.systems.fifth.cover import watchers_of
 from engine.systems.fifth.sheet import sizes_above
 from engine.systems.protocol.maneuvers import Maneuvers, Test
-from engine.unit import Ability, Unit, UnitId
+from engine.unit import Unit, UnitId
 
 _CONTESTS = ("grapple", "shove", "push")
 _ROLLED = (*_CONTESTS, "hide", "escape", "search", "stabilise")
@@ -109,7 +107,7 @@ class StandardActions(Maneuvers):
         if test.kind == "check":
             rolls.check(play, unit, test.name, test.dc, test.said)
         elif test.name in ABILITIES:
-            rolls.save(play, unit, cast(Ability, test.name), test.dc, test.said)
+            rolls.save(play, unit, test.name, test.dc, test.said)
 
 
 def _said(action: Maneuver) -> Odds:
