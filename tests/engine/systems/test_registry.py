@@ -16,7 +16,13 @@ OUTSIDE = [
     if not file.is_relative_to(ROOT / "engine" / "systems")
 ]
 MACHINERY = ("resolver", "economy", "contact", "flight")
-STORED = {"tactics": "percentile", "d20": "d20", "wargame": "troops", "free": "manual"}
+STORED = {
+    "tactics": "percentile",
+    "d20": "d20",
+    "5e": "fifth",
+    "wargame": "troops",
+    "free": "manual",
+}
 
 
 def nodes_outside(*words):
