@@ -100,7 +100,7 @@ def set_mode(draft: Draft, action: SetMode) -> None:
         if unit.altitude and action.mode == "walk":
             return fly(draft, Fly(0))
         if unit.altitude:
-            draft.uphold(Refusal("not_now", "land_first", unit=unit))
+            draft.uphold(Refusal("not_now", "in_the_air", unit=unit))
         elif action.mode == "fly" and not (unit.fly or unit.can_fly):
             draft.uphold(Refusal("cannot", "cannot_fly", unit=unit))
     draft.spend("mode")
