@@ -28,9 +28,9 @@ class Template(NamedTuple):
 
 def cells_in(length: str, options: Options) -> int:
     """A bare figure is cells. A length short of one cell still reaches the next."""
+    if length.isdecimal():
+        return int(length)
     parsed = parse_length(length)
-    if parsed is not None and parsed.metres is None:
-        return int(parsed.amount)
     return max(in_cells(length, options), int(bool(parsed and parsed.amount)))
 
 

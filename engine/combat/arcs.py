@@ -34,10 +34,20 @@ def arc_at(grid: Grid, centre: Point, facing: Direction, point: Point) -> Arc:
 
 def arc_of(battle: Battle, unit: Unit, other: Unit) -> Arc:
     """Where `other` stands as `unit` faces. Directly above or below is in front."""
-    if not battle.options.facing or gap(battle, unit, other) == 0:
+    if not battle.options.facing:
         return "front"
     grid = battle.board.grid
+    if unit.width == other.width == 1:
+        return _arc_between(grid, unit.at, unit.facing, other.at)
+    if gap(battle, unit, other) == 0:
+        return "front"
     return arc_at(grid, centre_of(battle, unit), unit.facing, centre_of(battle, other))
+
+
+@lru_cache(maxsize=1024)
+def _arc_between(grid: Grid, at: Cell, facing: Direction, other: Cell) -> Arc:
+    """One blow asks several times, and an area has a blow for everyone in it."""
+    return "front" if at == other else arc_at(grid, grid.centre(at), facing, grid.centre(other))
 
 
 def facing_toward(battle: Battle, unit: Unit, other: Unit) -> Direction:
