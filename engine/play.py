@@ -69,7 +69,8 @@ class Play:
         """Gives all of them away. Not even fog covers one who has to do with a visible unit."""
         units = (actor, *others)
         seen = any(not fog.out_of_sight(self.battle, self[unit]) for unit in units)
-        for unit in units:
+        hiding = {bearer_of(self.battle, unit).id for unit in self.battle.units if unit.hidden}
+        for unit in [each for each in units if bearer_of(self.battle, self[each]).id in hiding]:
             (self.reveal if seen else self.give_away)(unit, interrupts=unit == actor)
 
     def _requeue(self, unit: UnitId, *, first: bool) -> None:
