@@ -2,9 +2,10 @@
 
 from msgspec.structs import replace
 
+from bot.language.accounting import shortened
 from bot.model import shows
 from bot.model.call import Call
-from bot.model.outcome import Outcome
+from bot.model.outcome import Note, Outcome, Part
 from engine.refusal import Refusal
 
 _COMMAND_LENGTH = 70
@@ -18,9 +19,20 @@ def with_retries(call: Call, refusal: Refusal, outcome: Outcome) -> Outcome:
     if not found or call.message.files or "\n" in call.line:
         return outcome
     retries = (shows.Shortcut(f"{before}{near}{after}", label=near) for near in nearest)
-    buttons = tuple(retry for retry in retries if len(retry.command) <= _COMMAND_LENGTH)
+    return _adding(outcome, *(each for each in retries if len(each.command) <= _COMMAND_LENGTH))
+
+
+def with_spawning(call: Call, name: str, outcome: Outcome) -> Outcome:
+    """Whoever would `place` a unit that is not there may mean to bring one in."""
+    line = f"{name} {call.args}"
+    hint = Note("spawn.instead", prefix=call.prefix, line=shortened(line))
+    retry = (shows.Shortcut(line, label=name),) if len(line) <= _COMMAND_LENGTH else ()
+    return _adding(outcome, hint, *retry)
+
+
+def _adding(outcome: Outcome, *parts: Part) -> Outcome:
     (telling,) = outcome.told
-    return outcome.but(told=(replace(telling, parts=(*telling.parts, *buttons)),))
+    return outcome.but(told=(replace(telling, parts=(*telling.parts, *parts)),))
 
 
 def _slip_in(refusal: Refusal) -> tuple[str, list[str]]:

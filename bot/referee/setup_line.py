@@ -21,6 +21,10 @@ from engine.refusal import Refusal
 from engine.rules import Ruleset
 
 _SIZE = re.compile(r"([0-9]{1,6})[x×*]([0-9]{1,6})")
+_SPELT_SIZE = re.compile(
+    r"「[^」]*」|\"[^\"]*\"|[(（]?(?:横(\d+)(?:マス)?[ 　、x×]*縦(\d+)|縦(\d+)(?:マス)?[ 　、x×]*横(\d+)"
+    r"|(?<![\dx×])(\d+)(?:[xｘ×]| by )(\d+)(?![\dx×]))(?:マス)?[)）]?"
+)
 _FIGURES = re.compile(r"[0-9x×* ]*[0-9][0-9x×* ]*")
 _TITLE_LENGTH = 100
 _LONGEST_NAME = 3
@@ -36,7 +40,7 @@ async def read_setup(call: Call, text: str, usual: Ruleset | None = None) -> Bat
     """`usual` is the ruleset if none is named."""
     uploaded = await server_rulesets(call)
     names = _names([*shipped.ruleset_names(), *uploaded])
-    given, title = _sort_out(words_of(text), names)
+    given, title = _sort_out(words_of(_SPELT_SIZE.sub(_plain_size, text)), names)
     name = given.get("ruleset", shipped.DEFAULT_RULESET)
     rules, place = uploaded.get(name) or shipped.ruleset(name), given.get("place", "")
     rules = usual if usual and "ruleset" not in given else rules
@@ -46,6 +50,12 @@ async def read_setup(call: Call, text: str, usual: Ruleset | None = None) -> Bat
     kind = next((kind for kind in GRIDS if kind == given.get("grid")), battle.board.grid.kind)
     board = open_board(int(size[1]), int(size[2]), kind) if size else battle.board
     return battle.changed(board=board.changed(grid=kind), title=title or battle.title)
+
+
+def _plain_size(match: re.Match[str]) -> str:
+    """`16×12マス`, `横16 縦12` and `(16 by 12)` are all `16x12`. Quoted text stays."""
+    width, height = match[1] or match[4] or match[5], match[2] or match[3] or match[6]
+    return f" {width}x{height} " if width else match[0]
 
 
 def read_title(text: str) -> str:

@@ -25,7 +25,8 @@ PLAYERS_TEAM = fog.PLAYERS_TEAM
 ENEMIES_TEAM = "red"
 _WORDS = 200
 _COPIES = re.compile(
-    r"(?:^|\s|(?<=[^\x00-\x7f]))[xｘXＸ×*＊]\s?(\d{1,6})(?=\s|$)|\s?(\d{1,6})体|^(\d{1,6})\s"
+    r"(?:^|\s|(?<=[^\x00-\x7f]))[xｘXＸ×*＊]\s?(\d{1,6})(?=\s|$)"
+    r"|\s?(\d{1,6})(?:体|[匹人頭羽](?=\s|$))|^(\d{1,6})\s"
 )
 _OBJECT = re.compile("(?<=[^ぁ-ゖ])を(?=$|[ A-Za-zＡ-Ｚａ-ｚ])")
 _SUFFIX = re.compile(r"[a-z]|[0-9]+")
@@ -157,6 +158,8 @@ def _take_marks(lead: list[str]) -> Fields:
     teams: list[str] = []
     while lead and _team(lead[-1]) and (len(lead) > 1 or not lead[0].istitle()):
         teams.insert(0, lead.pop())
+    if len(lead) > 1 and keyword(lead[0], "side_first") and not lead[0].istitle():
+        teams.insert(0, lead.pop(0))
     at_most_one(teams)
     return sheet | ({"team": _team(teams[0])} if teams else {})
 

@@ -14,6 +14,8 @@ Kind = Literal["command", "declaration", "narration", "file"]
 _FENCE = "```"
 _FENCED = re.compile(r"```\w*\n(.*?)\n?```", re.DOTALL)
 _FORM_FIELD = re.compile(r"[^\s=]+\s*=")
+_BULLET = re.compile(r"^(?:[-*] |[・•]|\d{1,2}[.．)）]) ?")
+_REMARK = re.compile(r"\s*(?:[#＃]{1,3}|//)\s+[^\s#]")
 FORM_KEY = "lines"
 
 
@@ -40,13 +42,29 @@ def lines_of(call: Call, command: Command | None) -> list[Line]:
         bare = after_prefix(raw, call.typed_prefix)
         if bare is None and raw.startswith("/") and find_command(raw[1:])[0]:
             bare = raw[1:]  # As prompts write a command where the prefix is not heard.
-        line = _read(call, number, raw.strip() if bare is None else bare)
+        line = _read(call, number, _unlisted(call, raw.strip()) if bare is None else bare)
+        if _REMARK.match(raw) and not (lines and _holds_remarks(lines[-1])):
+            continue
         if lines and _continues(call, lines[-1], line, prefixed=bare is not None):
             more = raw if bare is None or lines[-1].kind == "file" else bare
             lines[-1] = lines[-1]._replace(text=f"{lines[-1].text}\n{more}")
         elif line.text:
             lines.append(line)
     return [line._replace(text=line.text.strip()) for line in lines]
+
+
+def _holds_remarks(line: Line) -> bool:
+    """In a pasted file, `#` is a wall or the file's own comment."""
+    args = find_command(line.text)[1]
+    open_ended = line.text.count(_FENCE) != 2 and (not args or is_pasted(args))
+    return line.kind == "file" and open_ended
+
+
+def _unlisted(call: Call, text: str) -> str:
+    """A command without the bullet or number of a list."""
+    item = _BULLET.sub("", text)
+    item = after_prefix(item, call.typed_prefix) or item
+    return item if find_command(item)[0] else text
 
 
 def _read(call: Call, number: int, text: str) -> Line:

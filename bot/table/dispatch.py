@@ -8,7 +8,7 @@ from bot.access.authority import check_gm, own_turn, question_for
 from bot.access.secrecy import betrays, touches_secrets
 from bot.commands.gm.timers import tick
 from bot.commands.play import counting
-from bot.commands.registry import Command, after_prefix, find_command, near_commands
+from bot.commands.registry import COMMANDS, Command, after_prefix, find_command, near_commands
 from bot.language.accounting import is_filler
 from bot.language.reader import read
 from bot.language.reading import Unreadable, is_whole
@@ -19,7 +19,7 @@ from bot.model.outcome import SILENCE, Outcome, refused
 from bot.model.session import Server, Session
 from bot.referee.declaring import Heard, declare
 from bot.referee.dice_systems import COMMON, OFF, setting_in
-from bot.referee.near_words import with_retries
+from bot.referee.near_words import with_retries, with_spawning
 from bot.table import requests
 from bot.table.listening import is_bare_change, is_bare_dice, is_listened_to, overhear, roll_bare
 from engine.refusal import Refusal
@@ -72,9 +72,12 @@ async def _answered(call: Call, command: Command | None, answer: str) -> Outcome
 
 
 def turned_down(call: Call, refusal: Refusal) -> Outcome:
-    call, _ = parsed(call)
+    call, command = parsed(call)
     private = betrays(call, refusal) or touches_secrets(call)
-    return with_retries(call, refusal, refused(refusal, to="sender" if private else "table"))
+    outcome = refused(refusal, to="sender" if private else "table")
+    if command and command.name == "place" and refusal.code == "unknown_unit":
+        return with_spawning(call, COMMANDS["spawn"].names(call.words.lang)[0], outcome)
+    return with_retries(call, refusal, outcome)
 
 
 def parsed(call: Call) -> tuple[Call, Command | None]:

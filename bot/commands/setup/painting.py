@@ -1,5 +1,6 @@
 """The GM's changes to the map: terrain, heights, edge walls, bases and its size."""
 
+import re
 from typing import Literal
 
 from bot.commands import completion
@@ -42,6 +43,7 @@ _EDGES: dict[str, EdgeKind | None] = {
 }
 _LEVELS: tuple[Literal["elevation", "depth"], ...] = ("elevation", "depth")
 _BRUSHES = (*_SYMBOLS, *_LEVELS, *_LIGHTING, _SECRET, "base")
+_PARTICLE = re.compile("^(?:まで)?[にをへでは]?|[にをで]$")
 _HIGHEST = 10_000
 _BASES = 200
 
@@ -60,7 +62,8 @@ async def paint(call: Call) -> Outcome:
 
 def _paint(stage: Stage) -> None:
     call, board = stage.call, stage.play.battle.board
-    areas, (word, *rest) = areas_and_words(call.args)
+    areas, words = areas_and_words(call.args)
+    word, *rest = _without_particles(board, words) or [""]
     if rest and _brush(board, f"{word}_{rest[0]}"):
         word, rest = f"{word}_{rest[0]}", rest[1:]
     if len(rest) == 1 and _brush(board, rest[0]) and read_direction(word):
@@ -85,6 +88,12 @@ def _paint(stage: Stage) -> None:
 def _usage(call: Call) -> Refusal:
     usage = Refusal("not_understood", "paint_how", prefix=call.prefix, names=_brush_names(call))
     return misused(call.args, usage)
+
+
+def _without_particles(board: Board, words: list[str]) -> list[str]:
+    """`a pond at C3`, `C3に池` and `池をC3に` all leave the pond."""
+    bare = (word if _brush(board, word) else _PARTICLE.sub("", word) for word in words)
+    return [w for w in bare if w in board.legend or (w and not keyword(w, "around_areas"))]
 
 
 def _unknown_brush(call: Call, word: str) -> Refusal:
