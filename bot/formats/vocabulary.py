@@ -84,7 +84,3 @@ def nearest(text: str, written: Mapping[str, str], least: int = _FAINT_LIKENESS)
         fold(text), list(written), scorer=fuzz.ratio, score_cutoff=least, limit=_NEAREST
     )
     return [written[folded] for folded, _, _ in found]
-
-
-def other_names(key: str) -> list[str]:
-    return [name for lang in LANGS for name in _names(lang).get(key, ())]

@@ -8,7 +8,7 @@ from rapidfuzz import process
 from bot.formats import shipped
 from bot.formats.fields import is_field_name, measured_in_feet, parse_fields
 from bot.formats.values import Fields
-from bot.formats.vocabulary import name_of
+from bot.formats.vocabulary import name_of, nearest
 from bot.language.accounting import at_most_one, shortened, unused
 from bot.language.keywords import keyword, whole_number, without_particles
 from bot.language.places import read_cell
@@ -24,11 +24,17 @@ from engine.rules import Ruleset
 PLAYERS_TEAM = fog.PLAYERS_TEAM
 ENEMIES_TEAM = "red"
 _WORDS = 200
+_SLIP_LIKENESS = 60
 _COPIES = re.compile(
     r"(?:^|\s|(?<=[^\x00-\x7f]))[xｘXＸ×*＊]\s?(\d{1,6})(?=\s|$)"
     r"|\s?(\d{1,6})(?:体|[匹人頭羽](?=\s|$))|^(\d{1,6})\s"
 )
 _OBJECT = re.compile("(?<=[^ぁ-ゖ])を(?=$|[ A-Za-zＡ-Ｚａ-ｚ])")
+_JOINED = (
+    re.compile("(?P<name>.+)[(（](?P<mark>.+)[)）]"),
+    re.compile("(?P<mark>.+?(?:た|ている|てる|中の))(?P<name>.+)"),
+)
+_KATAKANA = re.compile("[ァ-ヶー・]+")
 _SUFFIX = re.compile(r"[a-z]|[0-9]+")
 
 
@@ -58,7 +64,7 @@ async def read_sheet_line(
     call: Call, text: str, *, several: bool = False, named: bool = False
 ) -> SheetLine:
     """`several` allows a count and more cells. A line that is `named` already holds no name."""
-    words = words_of(text)
+    words = [part for word in words_of(text) for part in _apart_from_hidden(word)]
     if len(words) > _WORDS:
         raise Refusal("too_big", "long_sheet", limit=_WORDS)
     names = [word for word in words[: _first_field(words)] if is_quoted(word)]
@@ -100,6 +106,14 @@ async def with_saved(call: Call, sheet: Fields) -> tuple[Fields, bool]:
     if saved is None or (key == "template" and "name" in sheet and template_of(call, sheet[key])):
         return sheet, False
     return saved | {field: value for field, value in sheet.items() if field != key}, True
+
+
+def _apart_from_hidden(word: str) -> list[str]:
+    """`隠れた悪魔` and `悪魔（隠密）` must not stand in plain sight under that name."""
+    for pattern in () if is_quoted(word) or _is_field(word) else _JOINED:
+        if (found := pattern.fullmatch(word)) and keyword(found["mark"], "hidden"):
+            return [found["name"], found["mark"]]
+    return [word]
 
 
 def _take_count(call: Call, words: list[str]) -> tuple[int | None, list[str]]:
@@ -194,12 +208,18 @@ def _divided(call: Call, words: list[str], saved: set[str]) -> Fields:
             return {"name": head, "template": tail}
         if template_of(call, head) and _SUFFIX.fullmatch(fold(tail)):
             return {"name": whole, "template": head}
-        if template_of(call, head) and _stands_out(words[cut:], head):
+        if template_of(call, head) and (_stands_out(words[cut:], head) or _is_given(call, tail)):
             return {"name": tail, "template": head}
     if _is_one_word(words):
         return {"name": whole}
     plainly_named = len(words) == 2 and not words[0].islower() and _is_name(words[:1], whole)
     raise _unknown_template(call, words[1] if plainly_named else whole)
+
+
+def _is_given(call: Call, word: str) -> bool:
+    """In `魔女 ノア` the katakana are a name, unless they are a slip for a template."""
+    written = {fold(name): name for name in template_names(call)}
+    return bool(_KATAKANA.fullmatch(word)) and not nearest(word, written, _SLIP_LIKENESS)
 
 
 def _without_articles(call: Call, words: list[str]) -> list[str]:

@@ -101,9 +101,8 @@ def _unknown_brush(call: Call, word: str) -> Refusal:
     near = nearest(word, {fold(name): name for name in " ".join(names).split()})
     if not near:
         return _usage(call)
-    return Refusal(
-        "not_understood", "near_brushes", slip=word[:64], nearest=near, usage=_usage(call)
-    )
+    facts = {"slip": word[:64], "nearest": near, "prefix": call.prefix}
+    return Refusal("not_understood", "near_brushes", **facts)
 
 
 def _brush(board: Board, word: str) -> str | None:
