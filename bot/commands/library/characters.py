@@ -25,12 +25,13 @@ from bot.model.call import Call
 from bot.model.outcome import Note, Outcome, Part, said
 from bot.model.store import Write
 from bot.referee import replacing, shelves
+from bot.referee.growing import grown_sheets
 from bot.referee.sheets import read_fields, read_sheet_line, rules_here, template_of
 from bot.referee.uploads import image_writes, in_line, is_pasted, note_lines, read_upload
 from engine.refusal import Refusal
 from engine.views import gm_view
 
-_ACTIONS = ("new", "edit", "remove", "import", "portrait", "list")
+_ACTIONS = ("new", "edit", "remove", "import", "portrait", "list", "take_up")
 _OF_ONE_BATTLE = frozenset(
     {"at", "facing", "player", "hidden", "initiative", "riding", "owner", "forced", "current_hp"}
 )
@@ -58,8 +59,10 @@ async def char(call: Call) -> Outcome:
     files = call.message.files
     if action == "form":
         return await _write(call, *read_fields(call, _FORM_LINE.sub("", text)))
-    if files and action in ("remove", "list"):
+    if files and action in ("remove", "list", "take_up"):
         raise Refusal("not_understood", "no_file", names=[files[0].name])
+    if action == "take_up":
+        return await _take_up(call, unquoted(text))
     if action == "import" or (files and not is_picture(files[0].data)) or text.startswith(_PASTED):
         return await _import(call, text)
     if action == "remove":
@@ -167,6 +170,13 @@ async def _import(call: Call, text: str) -> Outcome:
     heading = Note("char.imported", names=names, prefix=call.prefix)
     writes = (*image_writes(imported.images), *await keep(call, sheets))
     return said(heading, *note_lines(call, imported)).but(writes=writes)
+
+
+async def _take_up(call: Call, name: str) -> Outcome:
+    sheets, secret = await grown_sheets(call, name)
+    note = Note("party.taken_up", names=[sheet["name"] for sheet in sheets])
+    outcome = said(note, to="sender" if secret else "table")
+    return outcome.but(writes=await _keep(call, [_portable(sheet) for sheet in sheets]))
 
 
 async def _stored(call: Call, name: str) -> str:
