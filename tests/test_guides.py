@@ -22,7 +22,9 @@ def rolls_for(line):
 @pytest.mark.parametrize("guide", GUIDES, ids=lambda guide: guide.name)
 async def test_every_line_of_a_guide_is_carried_out(guide):
     blocks = re.findall(r"```chat\n(.*?)```", guide.read_text(encoding="utf-8"), re.DOTALL)
-    lines = [line.split("> ", 1) for block in blocks for line in block.splitlines()]
+    # An indented line goes on with the message above it.
+    messages = (text for block in blocks for text in re.split(r"\n(?! )", block.strip()))
+    lines = [re.sub(r"\n +", "\n", text).split("> ", 1) for text in messages]
     assert len(lines) > 20
     async with Chat(lang="ja" if guide.name.endswith(".ja.md") else "en") as chat:
         for user, line in lines:

@@ -4,6 +4,7 @@ import re
 from typing import Literal, NamedTuple
 
 from bot.commands.registry import Command, after_prefix, find_command, near_commands
+from bot.language.accounting import is_a_form
 from bot.model.call import Call
 from bot.referee.dice_systems import COMMON, OFF, setting_in
 from bot.referee.uploads import is_pasted
@@ -92,7 +93,7 @@ def _continues(call: Call, last: Line, line: Line, *, prefixed: bool) -> bool:
         return _is_paste(last, line, prefixed=prefixed)
     if last.kind == "narration":
         return not prefixed and not _looks_typed(line)
-    if last.command and last.command.name == "menu":  # The fields of its form.
+    if (last.command and last.command.name == "menu") or is_a_form(last.text):
         return not prefixed
     if last.kind != "declaration":
         return False

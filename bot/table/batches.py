@@ -1,6 +1,7 @@
 """Several commands in one message: carried out in order as one change, or not at all."""
 
 from dataclasses import replace as changed
+from itertools import zip_longest
 
 from msgspec.structs import replace
 
@@ -46,17 +47,20 @@ async def _batch(call: Call, command: Command | None, lines: list[Line]) -> Outc
     with_files = next((line for line in lines if line.takes_files), lines[0])
     whole, secret = Outcome(), False
     losses: list[Part] = []
-    for line in lines:
+    for line, following in zip_longest(lines, lines[1:]):
         own = _call_for(call, line, whole, files=line is with_files)
         outcome = await dispatch.carry_out(own)
         if any(isinstance(write, Ask) for write in outcome.writes):
             losses.append(outcome.told[0].parts[0])
             outcome = await dispatch.carry_out(changed(own, confirmed=True))
         secret = secret or touches_secrets(own) or _is_private(own, outcome)
-        if fault := _fault(own, line, outcome, last=line is lines[-1]):
+        if fault := _fault(own, line, outcome, last=following is None):
             rewind()
             heading = Note("batch.stopped", number=line.number, line=shortened(line.text))
             told = (Telling((heading,)), *map(_without_buttons, fault.told[:1]))
+            if following and outcome.status != "refused":
+                told += (Telling((Note("batch.followed", line=shortened(following.text)),)),)
+                secret = secret or touches_secrets(_call_for(call, following, whole, files=False))
             return _refusing(call, command, fault.but(told=told), private=secret)
         whole = _joined(own, whole, _in_place(line, outcome))
     if losses:

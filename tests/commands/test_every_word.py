@@ -179,7 +179,7 @@ async def test_a_yes_with_conditions_is_no_yes(chat, asker, line):
     [
         ("start round 3", {}, "round 3"),
         ("swap Alice Bob Goblin A", {}, "Goblin A"),
-        ("damage Alice 3\n!damage Bob 4", {}, "damage Bob 4"),
+        ("damage Alice 3\n!damage Bob 4 twice", {}, "twice"),
         ("damage Alice -3 armour", {}, "armour"),
         ("board all C3", {}, "C3"),
         ("gm Bob handover remove", {}, "handover, remove"),

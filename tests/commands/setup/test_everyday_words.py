@@ -52,7 +52,7 @@ async def test_hidden_is_never_taken_for_part_of_a_name(table, words):
 async def test_weapons_and_elements(table):
     await table.say("!spawn Ann orc\nset Ann 武器 拳/無手/1D6/電気,糸/ワイアード/1D6/1-3/氷")
     weapons = (await table.session()).battle.units[0].weapons
-    assert [(w.kind, w.element) for w in weapons] == [("unarmed", "lightning"), ("wired", "water")]
+    assert [(w.kind, w.element) for w in weapons] == [("unarmed", "lightning"), ("wired", "cold")]
 
 
 @pytest.mark.parametrize(

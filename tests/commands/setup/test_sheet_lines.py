@@ -22,11 +22,11 @@ async def figures(chat, line, ruleset="tactics"):
         ("spawn goblin, orc", "goblin, orc"),
         ("spawn 2 orcs x3", "x3"),
         ("spawn goblin shaman", "shaman"),
-        ("join Mira wizard", '"wizard"'),
+        ("join Mira juggler", '"juggler"'),
         ("join Mira archr", "Archer"),
         ("参加 ミラ 忍者", "忍者"),
-        ('join "Old Tom" wizard', "wizard"),
-        ("char Mira wizard", "wizard"),
+        ('join "Old Tom" juggler', "juggler"),
+        ("char Mira juggler", "juggler"),
         ("char Mira archer C3 init=12", "initiative"),
         ("join Mira archer C3 D4", "D4"),
         ("spawn orc x2 C3 D4 E5", "E5"),
@@ -121,7 +121,7 @@ async def test_a_speed_is_feet_on_a_table_of_feet(chat, ruleset, field, cells):
 
 async def test_a_saved_character_keeps_its_name_and_its_feet(chat):
     assert "30ft" in (await chat.say("!char “old tom” archer speed=30")).text
-    assert "wizard" in (await chat.say("!char old tom wizard")).text
+    assert "juggler" in (await chat.say("!char old tom juggler")).text
     assert (await figures(chat, "join old tom", "d20"))["old tom"]["move"] == 6
     assert (await chat.say("!spawn Twin old tom")).unit("Twin")["move"] == 6
 
