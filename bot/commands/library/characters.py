@@ -61,12 +61,10 @@ async def char(call: Call) -> Outcome:
         return await _write(call, *read_fields(call, _FORM_LINE.sub("", text)))
     if files and action in ("remove", "list", "take_up"):
         raise Refusal("not_understood", "no_file", names=[files[0].name])
-    if action == "take_up":
-        return await _take_up(call, unquoted(text))
+    if action in ("remove", "take_up"):
+        return await (_remove if action == "remove" else _take_up)(call, unquoted(text))
     if action == "import" or (files and not is_picture(files[0].data)) or text.startswith(_PASTED):
         return await _import(call, text)
-    if action == "remove":
-        return await _remove(call, unquoted(text))
     if files and not text:
         raise Refusal("not_understood", "char_needs_name", prefix=call.prefix)
     if action == "list" or not text:
@@ -176,7 +174,7 @@ async def _take_up(call: Call, name: str) -> Outcome:
     sheets, secret = await grown_sheets(call, name)
     note = Note("party.taken_up", names=[sheet["name"] for sheet in sheets])
     outcome = said(note, to="sender" if secret else "table")
-    return outcome.but(writes=await _keep(call, [_portable(sheet) for sheet in sheets]))
+    return outcome.but(writes=await keep(call, [_portable(sheet) for sheet in sheets]))
 
 
 async def _stored(call: Call, name: str) -> str:
