@@ -70,6 +70,9 @@ def _of_a_unit(call: Call, seen: Unit, text: str) -> Outcome:
     stage = Stage.of(call)
     stage.play.update(unit.id, weapons=after.weapons)
     stage.tell(told, unit, figures=True, cover=Note("ability.unseen", unit=unit))
+    added = (weapon for weapon in after.weapons if weapon not in unit.weapons)
+    if call.battle.rules.counts_troops and not all(weapon.harmless for weapon in added):
+        stage.tell(Note("ability.no_dice"), unit)
     return stage.close()
 
 
