@@ -42,14 +42,14 @@ def admit(play: Play, grown: Battle, near: Cell | None = None) -> Unit:
             raise Refusal("too_big", "too_many_units", limit=limits.UNITS, unseen=spare)
         play.emit(CrowdedOut(spare.id))
         remove(play, spare.id)
-    if not added.hidden and fog.out_of_sight(play.battle, added):
-        yield_name(play, added)
-        added = added.changed(hidden=True, fogged=True)
+    if near is not None:
+        crowd = grown if fog.is_in_sight(play.battle, near) else play.battle
+        added = added.changed(at=nearest_room(crowd, added, near) or added.at)
     yield_name(play, added)
+    if not added.hidden and fog.out_of_sight(play.battle, added):
+        added = added.changed(hidden=True, fogged=True)
     before = play.battle
     check_name(before, added)
-    if near is not None:
-        added = added.changed(at=nearest_room(grown, added, near) or added.at)
     play.change(units=(*before.units, added), next_id=grown.next_id)
     play.emit(Joined(added.id, added.at))
     move_hidden_aside(play, before)
@@ -149,6 +149,8 @@ def change_rules(play: Play, rules: Ruleset) -> None:
     _refit(play, before, before.units)
     if rules.options.initiative_order != before.options.initiative_order:
         initiative.reorder(play)
+    if rules.options.fog != before.options.fog:
+        resume(play)
 
 
 def change_board(play: Play, board: Board) -> None:

@@ -28,8 +28,9 @@ from bot.formats.values import (
 from bot.formats.vocabulary import choose
 from engine import limits
 from engine.board.cell import Cell, Direction
+from engine.board.editing import labelled
 from engine.board.grid import GridKind
-from engine.board.map import Background, Board, Label, Layout, Light
+from engine.board.map import Background, Board, Layout, Light
 from engine.board.terrain import STANDARD, EdgeKind, Terrain
 from engine.rules import Ruleset
 
@@ -172,10 +173,9 @@ def build_board(fields: Fields, rules: Ruleset) -> Board:
             changes["dark"] = mask_from(board, fields.get("dark", []))
         with problems.at("lights"):
             changes["lights"] = _lights(board, fields.get("lights", {}))
-    changes["labels"] = _labels(board, fields)
     if "background" in fields:
         changes["background"] = Background(fields["background"])
-    return board.changed(**changes).with_edges(edges)
+    return _labelled(board, fields).changed(**changes).with_edges(edges)
 
 
 def _ground(fields: Fields, grid: GridKind) -> Board:
@@ -188,16 +188,15 @@ def _ground(fields: Fields, grid: GridKind) -> Board:
     return Board(Layout(rows=rows, grid=grid, legend=legend))
 
 
-def _labels(board: Board, fields: Fields) -> tuple[Label, ...]:
-    found = []
+def _labelled(board: Board, fields: Fields) -> Board:
     for key in _LABEL_KEYS:
-        for cell, text in fields.get(key, {}).items():
-            with within(key):
+        with within(key):
+            for cell in fields.get(key, ()):
                 check_on(board, cell)
-            found.append(Label(cell, text, hidden=key == "hidden_labels"))
-    if len(found) > limits.LABELS:
-        raise excess("too_many", count=len(found), limit=limits.LABELS)
-    return tuple(sorted(found, key=lambda one: (one.cell, one.hidden)))
+    public, hidden = (fields.get(key, {}) for key in _LABEL_KEYS)
+    if (count := len(public) + len(hidden)) > limits.LABELS:
+        raise excess("too_many", count=count, limit=limits.LABELS)
+    return labelled(board, public, hidden)
 
 
 def _lights(board: Board, written: dict[Cell, int]) -> tuple[Light, ...]:

@@ -1,10 +1,10 @@
 """Changes to a map's size and heights."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal, TypeVar
 
 from engine.board.cell import Cell
-from engine.board.map import Board
+from engine.board.map import Board, Label
 from engine.board.masks import holds, mask_of
 
 Level = TypeVar("Level", int, float)
@@ -34,6 +34,17 @@ def resized(board: Board, width: int, height: int) -> Board:
     if not layout.dark:
         return cut
     return cut.changed(dark=mask_of(cut, (c for c in cells if holds(board, layout.dark, c))))
+
+
+def labels_of(board: Board, *, hidden: bool) -> dict[Cell, str]:
+    return {one.cell: one.text for one in board.layout.labels if one.hidden == hidden}
+
+
+def labelled(board: Board, public: Mapping[Cell, str], hidden: Mapping[Cell, str]) -> Board:
+    """A cell may have one of each, so that neither displaces the other."""
+    labels = [Label(*item) for item in public.items()]
+    labels += [Label(*item, hidden=True) for item in hidden.items()]
+    return board.changed(labels=tuple(sorted(labels, key=lambda one: one.cell)))
 
 
 def levelled(

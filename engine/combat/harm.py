@@ -11,7 +11,7 @@ from engine.play import Play
 from engine.space import cells_of, has_room, metres_up, nearest_room, occupant, party_of
 from engine.strike import Dealt, Term, total
 from engine.unit import Effect, Unit, UnitId
-from engine.views import actor_view
+from engine.views import mover_view
 
 
 def hurt(
@@ -115,11 +115,11 @@ def find_footing(play: Play, target: UnitId) -> None:
     unit = play[target]
     if unit.riding is not None:
         return
-    at = _place_for(actor_view(play.battle, unit), unit)
+    at = _place_for(mover_view(play.battle, unit), unit)
     while at and (other := occupant(play.battle, unit, at)) and other.hidden:
         play.reveal(target, interrupts=True)
         play.reveal(other.id)
-        at = _place_for(actor_view(play.battle, play[target]), unit)
+        at = _place_for(mover_view(play.battle, play[target]), unit)
     if at and at != unit.at:
         put_party(play, play[target], at)
         play.emit(Placed(target, at))

@@ -27,6 +27,7 @@ from bot.referee.counting import check_weapons, count, tell_entry
 from bot.referee.groups import acting_last, leading_units
 from bot.referee.sides import keep_side
 from engine import corrections, counters
+from engine.fog import out_of_sight
 from engine.refusal import Refusal
 from engine.unit import Unit
 from engine.views import placing_view
@@ -107,8 +108,8 @@ def _set(stage: Stage, unit: Unit, word: str, value: str) -> None:
     facts = {"unit": unit, "field": name_of(key, call.words.lang)}
     told = Note("correct.set", value=_new_value(stage, after, key) or value, **facts)
     other = battle.by_id.get(fields.field_value(after, key)) if key in _LINKS else None
-    about = (unit, other) if other else (unit,)
-    about = (after, *about[1:]) if is_secret(battle, after.changed(hidden=False)) else about
+    subject = after if out_of_sight(battle, after) else unit
+    about = (subject, other) if other else (subject,)
     stage.tell(told, *about, figures=key in _BANDED, cover=Note("correct.set_unseen", **facts))
     corrections.amend(stage.play, after)
     keep_side(stage.play, battle)

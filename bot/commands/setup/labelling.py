@@ -14,7 +14,7 @@ from bot.referee.change import Stage
 from bot.referee.mapping import redraw
 from engine import fog, limits
 from engine.board.cell import Cell
-from engine.board.map import Label
+from engine.board.editing import labelled, labels_of
 from engine.refusal import Refusal
 from engine.setup import off_board
 
@@ -30,26 +30,25 @@ _SWITCH = completion.offering(lambda call: (spelling(k, call.words) for k in ("o
     Param("label_way", required=False, complete=_WAYS),
 )
 async def label(call: Call) -> Outcome:
-    """A cell has one label for everyone and one for the GM, so that neither displaces the other."""
     cell, text, way = _parts(call)
     board, stage = call.battle.board, Stage.of(call)
-    old = board.layout.labels
+    public, private = labels_of(board, hidden=False), labels_of(board, hidden=True)
+    was = public.get(cell), private.get(cell)
+    for labels in (public, private):
+        if cell in labels and text in ("", labels[cell]):
+            del labels[cell]
     if way == "remove":
-        gone = [one for one in old if one.cell == cell and text in ("", one.text)]
-        if not gone:
+        if was == (public.get(cell), private.get(cell)):
             raise Refusal("not_now", "no_label", cell=cell)
-        labels, told = [one for one in old if one not in gone], Note("label.removed", cell=cell)
-        hidden = all(one.hidden for one in gone)
+        told, for_gm = Note("label.removed", cell=cell), was[0] == public.get(cell)
     else:
-        hidden = way == "hidden"
-        others = (o for o in old if o.cell != cell or (o.hidden != hidden and o.text != text))
-        labels = [*others, Label(cell, text, hidden)]
-        told = Note("label.hidden" if hidden else "label.set", cell=cell, text=text)
-    if len(labels) > limits.LABELS:
+        for_gm = way == "hidden"
+        (private if for_gm else public)[cell] = text
+        told = Note("label.hidden" if for_gm else "label.set", cell=cell, text=text)
+    if len(public) + len(private) > limits.LABELS:
         raise Refusal("too_big", "too_many_labels", limit=limits.LABELS)
-    labels.sort(key=lambda one: (one.cell, one.hidden))
-    secret = hidden or not fog.is_known(call.battle, cell)
-    redraw(stage, board.changed(labels=tuple(labels)), told, secret=secret)
+    secret = for_gm or not fog.is_known(call.battle, cell)
+    redraw(stage, labelled(board, public, private), told, secret=secret)
     return stage.close()
 
 
