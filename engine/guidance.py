@@ -20,6 +20,7 @@ from engine.refusal import Refusal
 from engine.space import body_of, cells_of, gap
 from engine.systems.registry import new_reach, system_of
 from engine.turns.deeds import ap_cost, objection
+from engine.turns.exploring import free_reach
 from engine.turns.order import fresh_turn
 from engine.unit import Unit, UnitId, Weapon
 from engine.views import View
@@ -81,6 +82,8 @@ def reach_for(view: View, unit: Unit, gait: Gait, like: Reach | None = None) -> 
     carried = unit.riding is not None and body_of(view, unit).id == unit.id
     if turn is None or carried or not may(view, unit, gait):
         return None
+    if view.exploring:
+        return free_reach(view, unit) if gait == "walk" else None
     allowance = system_of(view.rules).turns.allowance(view, unit, turn, gait)
     if gait == "step" and allowance.budget is None:
         cells = next(c for c in range(1, 1000) if c == 999 or _dear(view, unit, c + 1))
@@ -104,7 +107,7 @@ class _Way(NamedTuple):
 def _ways(view: View, unit: Unit) -> Iterator[_Way]:
     """Each way to declare an attack on one target for which the unit's turn has room."""
     attacks = system_of(view.rules).attacks
-    for verb, weapon in attacks.arms(view, unit):
+    for verb, weapon in () if view.exploring else attacks.arms(view, unit):
         if not weapon.area and may(view, unit, attacks.deed(view, unit, verb, weapon)):
             named = weapon.name if needs_naming(view, unit, verb, weapon) else None
             yield _Way(verb, named, reach_of(view, weapon, verb))

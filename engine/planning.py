@@ -9,6 +9,7 @@ from engine import limits
 from engine.actions import Action
 from engine.acts import aiding, ending, interacting, maneuvering, moving, posture, riding, striking
 from engine.acts.draft import Draft, Step
+from engine.acts.roaming import check_peaceful
 from engine.battle import Battle, Turn
 from engine.board.cell import Cell
 from engine.play import Play
@@ -117,7 +118,11 @@ def plan_step(view: View, unit: UnitId, action: Action, *, forced: bool = False)
     draft = Draft(view, open_turn(view, unit), action, forced=forced)
     if draft.unit.down and not isinstance(action, kinds.End):
         raise Refusal("cannot", "unit_down", unit=draft.unit)
+    if view.exploring:
+        check_peaceful(view, draft.unit, action)
     _ACTS[type(action)](draft, action)
+    if view.exploring:
+        draft.step.ap, draft.step.provoked = 0, ()
     return draft.step
 
 
@@ -128,12 +133,14 @@ def check_no_defence(battle: Battle) -> None:
 
 
 def check_started(view: Battle) -> None:
-    if not view.started:
+    if not view.in_play:
         raise Refusal("not_now", "not_started")
 
 
 def open_turn(view: Battle, unit: UnitId) -> Turn:
     check_started(view)
+    if view.exploring:
+        return Turn(unit=unit)
     turn, current = view.turn_of(unit), view.current
     if current is None:
         raise Refusal("not_now", "nobody_to_act")

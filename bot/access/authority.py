@@ -36,6 +36,9 @@ def gm_only(session: Session) -> Refusal:
 def own_turn(session: Session, user: UserId) -> Unit | None:
     """The unit of this player's that may act now."""
     battle = session.battle
+    if battle.exploring:
+        own = (unit for unit in battle.units if unit.player == user)
+        return min(own, key=lambda unit: (unit.down, "mount" in unit.tags), default=None)
     open_units = [battle.by_id[turn.unit] for turn in battle.turns]
     current = next((unit for unit in open_units if not concealed(battle, unit)), None)
     any_order = system_of(battle.rules).turns.by_team
@@ -59,6 +62,8 @@ def acting_unit(call: Call) -> Unit:
     """The unit that this user's actions apply to. A GM's apply to the current one."""
     session, stamp = call.session, call.message.stamp
     check_started(session.battle)
+    if session.battle.exploring:
+        return _own_explorer(call)
     from_channel_control = bool(stamp) and not is_secret_stamp(stamp)
     if not from_channel_control and (hidden := secret_turn(session, call.user)):
         return hidden
@@ -70,6 +75,14 @@ def acting_unit(call: Call) -> Unit:
     if (own := own_turn(session, call.user)) and not concealed(session.battle, own):
         return own
     raise Refusal("not_your_turn", "not_your_turn", unit=current)
+
+
+def _own_explorer(call: Call) -> Unit:
+    if own := own_turn(call.session, call.user):
+        return own
+    if call.is_gm:
+        raise Refusal("not_now", "name_the_mover", prefix=call.prefix)
+    raise Refusal("not_allowed", "no_explorer", prefix=call.prefix)
 
 
 def own_units(call: Call) -> list[Unit]:

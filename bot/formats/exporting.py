@@ -39,6 +39,8 @@ def export_scenario(battle: Battle, images: Mapping[str, bytes] | None = None) -
     document = {
         "title": battle.title,
         "ruleset": rules["name"] if rules["name"] == rules["extends"] else rules,
+        "exploring": battle.exploring,
+        "past_rounds": battle.past_rounds,
         "alliances": battle.alliances,
         "bases": [msgspec.to_builtins(base) | {"at": str(base.at)} for base in battle.bases],
         "rules": options,

@@ -19,7 +19,17 @@ from bot.formats.sheet import SHEET, identifier, read_named_sheet, team
 from bot.formats.shipped import DEFAULT_ARENA, DEFAULT_RULESET, ruleset, ruleset_names, titled
 from bot.formats.text import fold
 from bot.formats.units import filled, misplaced, populate
-from bot.formats.values import Fields, distinct, label, listing, mapping, optional, table
+from bot.formats.values import (
+    Fields,
+    distinct,
+    flag,
+    label,
+    listing,
+    mapping,
+    optional,
+    table,
+    whole,
+)
 from bot.formats.vocabulary import find, unknown
 from bot.words import Lang
 from engine import limits
@@ -28,6 +38,7 @@ from engine.board.map import Board
 from engine.refusal import Refusal
 from engine.rules import Ruleset
 from engine.sighting import looked
+from engine.systems.registry import system_of
 
 Rulesets = Mapping[str, Ruleset]
 NO_RULESETS: Rulesets = MappingProxyType({})
@@ -61,6 +72,8 @@ SECTIONS = {
     "bases": listing(table({"at": measures.cell, "team": optional(team)}, "at"), limits.UNITS),
     "midway": read_midway,
     "explored": read_explored,
+    "exploring": flag,
+    "past_rounds": lambda value: whole(value, low=0),
     "images": mapping(identifier, from_base64, limits.UNITS + 1),
 }
 
@@ -101,6 +114,8 @@ def scenario_from(
         board=board,
         rules=with_options(rules, options | sections.get("rules", {})),
         title=sections.get("title", ""),
+        exploring=sections.get("exploring", False) or not system_of(rules).profile.fights,
+        past_rounds=sections.get("past_rounds", 0),
         alliances=tuple(tuple(filter(None, teams)) for teams in sections.get("alliances", ())),
     )
     with problems.at("bases"):
@@ -114,6 +129,8 @@ def scenario_from(
     for key, written in document.items():
         if find(key, SECTIONS) == "ruleset" and isinstance(written, dict):
             notes += ruleset_notes(written) if battle.options.zoc == rules.options.zoc else ()
+    if "midway" in sections and battle.exploring:
+        raise flaw("midway_exploring")
     if "midway" in sections:
         battle, said = at_midway(battle, sections["midway"])
         notes += said

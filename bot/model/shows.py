@@ -29,6 +29,19 @@ class Team(Show, frozen=True):
     team: str | None
 
 
+class Movers(Show, frozen=True):
+    """A menu of the units that an explorer can move."""
+
+    units: Sequence[Unit]
+
+
+class Ways(Show, frozen=True):
+    """Menus of where an explorer can go, alone or with the party."""
+
+    actor: Unit
+    together: bool = False
+
+
 class Hp(Show, frozen=True):
     unit: UnitId
 

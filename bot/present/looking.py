@@ -68,6 +68,8 @@ def _range(part: shows.Range, page: Page) -> str:
     page.data["cells"] = {
         str(c): cost / STEP if cost % STEP else cost // STEP for c, cost in stops.items()
     }
+    if view.exploring and stops:
+        return page.words("explore.range", unit=unit)
     if cells is None:
         return page.words("look.no_limit", unit=unit)
     return page.words("look.range", unit=unit, move=cells, count=len(stops))

@@ -11,9 +11,11 @@ from bot.access.stamps import public_stamp, secret_stamp
 from bot.model.messages import Control, Post, UserId
 from bot.model.session import Session
 from bot.present import controls
+from bot.present.exploring import exploring_controls
 from bot.present.overlays import prospects_overlay
 from bot.present.page import lines_of
 from bot.scene import Overlay, Scene
+from engine.fog import is_foggy
 from engine.prospects import Prospects
 from engine.verdict import decided
 from engine.views import actor_view
@@ -49,7 +51,7 @@ def table_post(session: Session, text: str, **crop: Any) -> Post:
     if session.paused:
         offers = [controls.button(words("control.resume"), "resume", primary=True)]
     elif not view.started:
-        offers = controls.lobby_controls(view, words)
+        offers = (exploring_controls if view.exploring else controls.lobby_controls)(view, words)
         # With no action to crop to, whoever is setting up wants to see all of the map.
         if not crop.get("around") and max(view.board.width, view.board.height) <= _WHOLE_SIDE:
             crop["whole"] = True
@@ -60,6 +62,9 @@ def table_post(session: Session, text: str, **crop: Any) -> Post:
     elif view.current:
         prospects = Prospects(view, view.current)
         overlay, offers = prospects_overlay(prospects), controls.turn_controls(prospects, words)
+    between_fights = decided(view) or not (view.in_play or session.paused)
+    if between_fights and view.units and (is_foggy(view) or view.past_rounds):
+        offers.append(controls.button(words("explore.control.explore"), "explore"))
     if decided(view):
         offers.append(controls.finish_control(words))
     scene = session.scene(view, overlay, **crop)

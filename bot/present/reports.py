@@ -30,6 +30,7 @@ def state_report(view: View) -> dict[str, Any]:
         "winner": _winner(view),
         "seen": _seen(view) if fog.is_foggy(view) else None,
         "round": view.round,
+        "exploring": view.exploring,
         "turn": view.current.name if view.current else None,
         "order": [view.by_id[unit].name for unit in view.order],
         "units": {unit.name: _unit_report(view, unit) for unit in view.units},
@@ -57,13 +58,14 @@ def _winner(view: View) -> str | None:
 def _unit_report(view: View, unit: Unit) -> dict[str, Any]:
     """A veiled unit's figures are null, and its `hp_band` runs from 0 (down) to 4 (unhurt)."""
     profile = system_of(view.rules).profile
-    shown = () if unit.veiled else ("max_hp", *profile.stats)
+    no_hp = unit.veiled or not system_of(view.rules).profile.keeps_hp
+    shown = () if no_hp else ("max_hp", *profile.stats)
     scored = profile.has_abilities and not unit.veiled
     return {
         "at": str(unit.at),
         "facing": str(unit.facing),
-        "hp": None if unit.veiled else unit.hp,
-        "extra_hp": None if unit.veiled else unit.extra_hp,
+        "hp": None if no_hp else unit.hp,
+        "extra_hp": None if no_hp else unit.extra_hp,
         **({"hp_band": unit.hp} if unit.veiled else {}),
         "ap": unit.ap_left,
         "altitude": unit.altitude,

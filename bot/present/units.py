@@ -24,6 +24,8 @@ _PARAMS_LENGTH = 600
 
 
 def hp_of(unit: Unit, view: View, words: Words) -> str:
+    if not system_of(view.rules).profile.keeps_hp:
+        return ""
     if unit.veiled:
         return words(f"hp_band.{unit.hp}")
     kind = "troops" if view.rules.counts_troops else "hp"
@@ -41,6 +43,8 @@ def counters_of(unit: Unit) -> list[str]:
 
 def budget_of(unit: Unit, view: View, words: Words) -> str:
     """What is left of its turn."""
+    if view.exploring:
+        return ""
     return words("list.gap").join(
         words(key, **facts) for key, facts in system_of(view.rules).turns.budget(view, unit)
     )
@@ -118,7 +122,8 @@ def team_name(team: str | None, words: Words) -> str:
 def sheet_lines(unit: Unit, view: View, words: Words) -> list[str]:
     lines = [words("unit.sheet", unit=unit, team=team_name(unit.team, words))]
     lines.append(unit_line(unit, view, words, budget=True, whole=True))
-    return lines if unit.veiled else [*lines, *stat_lines(unit, view, words)]
+    plain = unit.veiled or not system_of(view.rules).profile.fights
+    return lines if plain else [*lines, *stat_lines(unit, view, words)]
 
 
 def stat_lines(unit: Unit, view: View, words: Words) -> list[str]:

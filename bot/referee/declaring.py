@@ -24,6 +24,7 @@ from bot.model.call import Call
 from bot.model.outcome import SILENCE, Note, Outcome, Part, Telling, refused, said
 from bot.model.session import Choice, Question
 from bot.referee.change import Stage
+from bot.referee.explorers import explorer, move_party, party_bound_for
 from bot.referee.offering import offer
 from engine import actions as kinds
 from engine.actions import Action
@@ -46,6 +47,8 @@ async def declare(
 ) -> Outcome:
     """Text that is certainly meant as the acting unit's declaration."""
     stamps.check_turn(call)
+    if call.battle.exploring:
+        return await _declare_at_will(call, text, forced)
     try:
         actor = spoken_for(call, text, acting_unit(call))
     except Refusal:
@@ -55,6 +58,14 @@ async def declare(
         reading = heard.reading
     else:
         reading = read(text, actor_view(call.battle, actor), actor, commanded=True)
+    return await act_on(call, actor, reading, forced=forced)
+
+
+async def _declare_at_will(call: Call, text: str, forced: bool) -> Outcome:
+    if cell := party_bound_for(call, text, commanded=True):
+        return move_party(call, cell)
+    actor, text = explorer(call, text)
+    reading = read(text, actor_view(call.battle, actor), actor, commanded=True)
     return await act_on(call, actor, reading, forced=forced)
 
 
@@ -103,7 +114,8 @@ async def attempt(
     view = mover_view(call.battle, actor)
     meant = shows.Meaning(view, actions)
     actions = [_named(action, call) for action in actions]
-    if actions != [kinds.End()]:
+    # Explorers move at once, and one's move must not spoil the menu that another has open.
+    if actions != [kinds.End()] and not call.battle.exploring:
         stamps.check_moment(call)
     try:
         check_running(call)

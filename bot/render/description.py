@@ -13,6 +13,7 @@ from engine.battle import Battle
 from engine.board.cell import Cell
 from engine.board.masks import unpacked
 from engine.space import cells_of
+from engine.systems.registry import system_of
 from engine.unit import Unit
 
 ALT_LENGTH = 1024
@@ -47,7 +48,8 @@ def units_shown(scene: Scene, window: Window) -> list[Unit]:
 
 def unit_facts(battle: Battle, unit: Unit, words: Words) -> list[str]:
     team = [team_name(unit.team, words)] if unit.team else []
-    facts = [str(unit.at), *team, _health(battle, unit, words)]
+    health = [_health(battle, unit, words)] if system_of(battle.rules).profile.keeps_hp else []
+    facts = [str(unit.at), *team, *health]
     if battle.options.facing and not unit.down:
         facts.append(words("picture.facing", direction=unit.facing))
     if unit.hidden:

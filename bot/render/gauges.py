@@ -72,7 +72,9 @@ def _wedge(size: int, heading: int) -> Sprite:
     return pen.sprite()
 
 
-def footer(piece: Piece, text: int, *, tagged: bool, counted: bool) -> Iterator[Stamp]:
+def footer(
+    piece: Piece, text: int, *, tagged: bool, counted: bool, gauged: bool
+) -> Iterator[Stamp]:
     """Along a token's foot: its tag in a corner that its wedge leaves free, and then its health."""
     unit, size = piece.unit, piece.size
     side = 1 if unit.facing == Direction.SW else -1
@@ -82,7 +84,7 @@ def footer(piece: Piece, text: int, *, tagged: bool, counted: bool) -> Iterator[
     if unit.hp and counted:
         count = plate("?" if unit.veiled else str(unit.hp), height, WHITE, BLACK)
         yield Stamp(count, piece.x - side * (size * (7 if tagged else 4) // 20), y)
-    elif unit.hp:
+    elif unit.hp and gauged:
         width = max(size // 3, 2 * free - plaque.width + size // 12) if plaque else size * 2 // 3
         yield Stamp(
             _health_bar(unit, size, width), piece.x - side * (free - width // 2) * tagged, y

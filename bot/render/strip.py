@@ -95,6 +95,8 @@ class Strip:
             yield Stamp(lines, left + size + 2 * gap, middle)
 
     def _health(self, unit: Unit) -> tuple[str, Colour | None]:
+        if not self._cast.gauged:
+            return str(unit.at), None
         most = max(1, unit.max_hp if unit.veiled else unit.stat("max_hp"))
         figure = f"{unit.hp}/{most}+{unit.extra_hp}" if unit.extra_hp else f"{unit.hp}/{most}"
         share = unit.hp / most

@@ -19,6 +19,7 @@ from bot.render.tokens import Likeness, likeness_of, token, token_stamps
 from bot.render.window import subject
 from bot.scene import Scene
 from bot.words import words_for
+from engine.systems.registry import system_of
 from engine.unit import Unit
 
 _SMALLEST_BADGE = 9
@@ -36,6 +37,7 @@ class Cast:
         self.blocked = [pieces[unit] for unit in overlay.blocked if unit in pieces]
         self.damage = [(pieces[unit], amount) for unit, amount in overlay.damage if unit in pieces]
         self.counted = battle.rules.counts_troops
+        self.gauged = system_of(battle.rules).profile.keeps_hp
         self.caught = [pieces[unit] for unit in overlay.caught if unit in pieces]
         self.badges = badges_by_unit(battle, (piece.unit for piece in pieces.values()), self.words)
         self.likenesses = {i: likeness_of(p, images, p.size, sheet.text) for i, p in pieces.items()}
@@ -74,7 +76,9 @@ class Cast:
     def _footers(self, pieces: Iterable[Piece]) -> Iterator[Stamp]:
         for piece in pieces:
             tagged = not self.likenesses[piece.unit.id].letters
-            yield from footer(piece, self.sheet.text, tagged=tagged, counted=self.counted)
+            yield from footer(
+                piece, self.sheet.text, tagged=tagged, counted=self.counted, gauged=self.gauged
+            )
 
     def _wedges(self) -> Iterator[Stamp]:
         battle = self.scene.battle

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from bot.access.secrecy import readers, touches_secrets
 from bot.commands.registry import Command
+from bot.commands.sharing import is_theirs, shares_channel
 from bot.language.accounting import shortened
 from bot.model import shows
 from bot.model.call import Call
@@ -28,6 +29,9 @@ _PROMPTS = ("open.empty", "open.ready")
 async def carry_out(call: Call) -> Outcome:
     """A message of one command, or of many."""
     call, command = dispatch.parsed(call)
+    shared = shares_channel(call.open_session) and not call.message.addressed
+    if shared and (command is None or is_theirs(call, command)):
+        return await dispatch.carry_out(call)
     announced = command is not None and command.name == "batch"
     lines = lines_of(call, command) if announced or "\n" in call.line else []
     if not (announced or any(line.command or line.kind == "command" for line in lines)):

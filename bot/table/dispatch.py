@@ -9,7 +9,9 @@ from bot.access.secrecy import betrays, touches_secrets
 from bot.commands.gm.timers import tick
 from bot.commands.play import counting
 from bot.commands.registry import COMMANDS, Command, after_prefix, find_command, near_commands
+from bot.commands.sharing import MAP_COMMANDS, is_theirs, shares_channel
 from bot.language.accounting import is_filler
+from bot.language.explorers import mover_in, said_of_everyone, starts_with_a_move
 from bot.language.reader import read
 from bot.language.reading import Unreadable, is_whole
 from bot.language.strangers import may_be_foreign
@@ -19,6 +21,7 @@ from bot.model.outcome import SILENCE, Outcome, refused
 from bot.model.session import Server, Session
 from bot.referee.declaring import Heard, declare
 from bot.referee.dice_systems import COMMON, OFF, setting_in
+from bot.referee.explorers import is_worth_a_reply
 from bot.referee.near_words import with_retries, with_spawning
 from bot.table import requests
 from bot.table.listening import is_bare_change, is_bare_dice, is_listened_to, overhear, roll_bare
@@ -97,9 +100,23 @@ async def _route(call: Call, command: Command | None) -> Outcome:
         return await tick(call)
     if not call.line:
         return await overhear(call)
+    if shares_channel(call.open_session) and not call.message.addressed:
+        return await _if_about_the_map(call, command)
     if command is None or _may_be_a_sentence(call, command):
         return await _unlisted(call, command)
     return await _run(call, command)
+
+
+async def _if_about_the_map(call: Call, command: Command | None) -> Outcome:
+    """The other bot has the same prefix, so a line that we do not know is no slip to correct."""
+    if command and is_theirs(call, command):
+        return SILENCE
+    if command is None or _may_be_a_sentence(call, command):
+        heard = await _as_declaration(call, command)
+        moves = heard and starts_with_a_move(call.line, public_view(call.battle), heard.actor)
+        if heard and (moves or is_worth_a_reply(call, heard.reading)):
+            return await declare(call, call.line)
+    return await _run(call, command) if command else SILENCE
 
 
 def _may_be_a_sentence(call: Call, command: Command) -> bool:
@@ -112,6 +129,8 @@ def _may_be_a_sentence(call: Call, command: Command) -> bool:
 async def _run(call: Call, command: Command) -> Outcome:
     if call.message.stamp:
         stamps.check_battle(call)
+    if shares_channel(call.open_session) and command.name not in MAP_COMMANDS:
+        raise Refusal("not_now", "only_a_map")
     if command.authority == "gm":
         check_gm(call)
     return await command.handler(call)
@@ -144,7 +163,7 @@ def _could_apply(call: Call, command: Command) -> bool:
     if session is None:
         return command.name in _WITHOUT_A_BATTLE
     if command.authority == "unit":
-        return session.battle.started and (call.is_gm or own_turn(session, call.user) is not None)
+        return session.battle.in_play and (call.is_gm or own_turn(session, call.user) is not None)
     if command.authority == "answer":
         return bool(session.battle.defence or question_for(session, call.user))
     return command.authority == "anyone" or call.is_gm
@@ -160,7 +179,12 @@ async def _as_declaration(call: Call, command: Command | None) -> Heard | None:
     actor = view.current or next(iter(view.units), None)
     if actor is None:
         return None
-    reading = read(call.line, view, actor, commanded=True)
+    line = call.line
+    if view.exploring:
+        actor = next((unit for unit in view.units if unit.player == call.user), actor)
+        subject, line = mover_in(said_of_everyone(line) or line, view, actor)
+        actor = view.by_id[subject.unit] if subject else actor
+    reading = read(line, view, actor, commanded=True)
     if is_whole(reading):
         return Heard(actor, reading)
     # With nothing to offer, a command's own complaint or a near one's name is of more help.

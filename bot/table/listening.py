@@ -9,32 +9,41 @@ from bot.access.stamps import check_turn
 from bot.commands.play import counting
 from bot.commands.play.rolling import is_dice, roll_text
 from bot.commands.registry import COMMANDS
+from bot.commands.sharing import shares_channel
 from bot.language.changes import is_change
+from bot.language.explorers import could_be_an_order
 from bot.language.reader import read, read_answer
-from bot.language.reading import Chatter
+from bot.language.reading import Chatter, Reading
 from bot.model.call import Call
 from bot.model.messages import UserId
 from bot.model.outcome import SILENCE, Outcome
 from bot.model.session import Session
 from bot.referee.declaring import act_on, spoken_for
 from bot.referee.dice_systems import OFF, setting_in
+from bot.referee.explorers import explorer, is_worth_a_reply, move_party, party_bound_for
 from engine.dice.games.registry import SYSTEMS
 from engine.dice.lexer import spelt_plainly
 from engine.dice.spacing import split_comment
 from engine.refusal import Refusal
+from engine.unit import Unit
 from engine.views import actor_view
 
 _SPEECH_MARKS = frozenset('「『"“')
+_SHORT_ROLL = re.compile(r"S?D[0-9]+(?:$|[-+*/<>=ANS])")
 _PERCENTILE = re.compile(r"1?D100(?:[<>=].+)?")
 
 
 def is_bare_dice(text: str, session: Session | None, setting: str) -> bool:
-    return setting != OFF and is_dice(text, session, SYSTEMS.get(setting))
+    return (
+        setting != OFF
+        and not shares_channel(session)
+        and is_dice(text, session, SYSTEMS.get(setting))
+    )
 
 
 def is_bare_change(text: str, session: Session | None) -> bool:
     """Only the counters that the channel may know of make a mistyped change more than talk."""
-    if session is None or text.lstrip()[:1] not in (":", "："):
+    if session is None or shares_channel(session) or text.lstrip()[:1] not in (":", "："):
         return False
     units = (unit for unit in channel_view(session.battle).units if not unit.veiled)
     return is_change(text, {name for unit in units for name in unit.counters})
@@ -73,16 +82,43 @@ async def overhear(call: Call) -> Outcome:
     actor = None if session.battle.defence else own_turn(session, call.user)
     if actor is None:
         return SILENCE
+    if session.battle.exploring:
+        return await _overhear_explorer(call, actor)
     try:
         actor = spoken_for(call, text, actor)
     except Refusal:
         return SILENCE  # It tells of a unit that cannot act now.
     reading = read(text, actor_view(session.battle, actor), actor, commanded=False)
+    return await _heed(call, actor, reading)
+
+
+async def _heed(call: Call, actor: Unit, reading: Reading) -> Outcome:
+    session, text = call.session, call.message.text
     if isinstance(reading, Chatter):
         spoke = not _SPEECH_MARKS.isdisjoint(text) and not is_secret(session.battle, actor)
         return SILENCE.but(session=session, speech=text) if spoke else SILENCE
     check_turn(call)
     return await act_on(call, actor, reading)
+
+
+async def _overhear_explorer(call: Call, own: Unit) -> Outcome:
+    """Every player is listened to at once, so it takes more to be heard."""
+    text = call.message.text
+    if _is_a_roll(text) or not could_be_an_order(text, actor_view(call.battle, own), own):
+        return await _heed(call, own, Chatter())
+    if cell := party_bound_for(call, text, commanded=False):
+        return move_party(call, cell)
+    try:
+        actor, text = explorer(call, text)
+    except Refusal:
+        return SILENCE  # It tells of someone else's unit.
+    reading = read(text, actor_view(call.battle, actor), actor, commanded=False)
+    return await _heed(call, actor, reading if is_worth_a_reply(call, reading) else Chatter())
+
+
+def _is_a_roll(text: str) -> bool:
+    """Another bot's `d20` or `D66` is no cell, whatever is said after it."""
+    return _SHORT_ROLL.match(spelt_plainly(split_comment(text)[0])) is not None
 
 
 def _is_short_defence(call: Call, setting: str) -> bool:

@@ -7,6 +7,7 @@ from itertools import pairwise
 from engine import fog, limits
 from engine.actions import Gait, Move
 from engine.acts.draft import Draft
+from engine.acts.roaming import until_sighting
 from engine.acts.striking import free_attacks
 from engine.bases import capture_base
 from engine.battle import Battle
@@ -37,6 +38,7 @@ from engine.space import (
 )
 from engine.systems.registry import new_reach, system_of
 from engine.turns.deeds import ap_cost
+from engine.turns.exploring import free_reach
 from engine.unit import Unit, UnitId
 
 Find = Callable[[Allowance, Heed], Route | None]
@@ -50,11 +52,11 @@ def move(draft: Draft, action: Move) -> None:
     for cell in (*action.via, action.to):
         if cell not in battle.board:
             raise off_board(battle, cell)
-    draft.spend(action.gait)
+    draft.spend("walk" if battle.exploring else action.gait)
     check_free_to_move(draft)
     if unseen := next(filter(battle.board.unknown, (*action.via, action.to)), None):
         raise Refusal("unreachable", "unseen_cell", cell=unseen)
-    route = _route(draft, action)
+    route = (_free_route if battle.exploring else _route)(draft, action)
     if not battle.options.opportunity_attacks:  # Those who hold it strike before it sets off.
         route = route._replace(provoked=tuple(sorted((enemy, 0) for enemy, _ in route.provoked)))
     step.route = route
@@ -115,6 +117,13 @@ def _route(draft: Draft, action: Move) -> Route:
         raise refusal
     draft.step.warnings.append(refusal)
     return route
+
+
+def _free_route(draft: Draft, action: Move) -> Route:
+    reach = free_reach(draft.battle, draft.unit, action.gait)
+    if route := reach.route(action.to, action.via):
+        return route
+    raise _why_not(reach, draft.unit, action, lambda loose, heed: None)
 
 
 def _put_down(battle: Battle, body: Unit, to: Cell) -> Route:
@@ -180,6 +189,8 @@ def _in_line(battle: Battle, body: Unit, to: Cell) -> bool:
 def _travel(play: Play, mover: UnitId, gait: Gait, route: Route) -> None:
     body, economy = body_of(play.battle, play[mover]), system_of(play.battle.rules).turns
     path, met = _until_met(play.battle, body, _until_barred(play.battle, body, route.path))
+    if (seen := until_sighting(play.battle, body, path)) != path:
+        path, met = seen, None
     if stopped := path != route.path:
         share = route.cost * (len(path) - 1) // (len(route.path) - 1)
         route = route._replace(path=path, cost=share, falls=False)
@@ -238,6 +249,7 @@ def _arrive(play: Play, mover: UnitId, gait: Gait, route: Route) -> None:
         play.update(unit, **turned)
     if (
         gait == "run"
+        and not battle.exploring
         and system_of(battle.rules).turns.sprints
         and "running" not in play[mover].statuses
     ):

@@ -7,12 +7,13 @@ from engine.rules import Ruleset
 from engine.systems.d20 import D20
 from engine.systems.fifth.system import FIFTH
 from engine.systems.free import FREE
+from engine.systems.map_only import MAP_ONLY
 from engine.systems.protocol.system import System
 from engine.systems.tactics import TACTICS
 from engine.systems.wargame.system import WARGAME
 from engine.unit import Unit
 
-SYSTEMS = {system.name: system for system in (TACTICS, D20, FIFTH, WARGAME, FREE)}
+SYSTEMS = {system.name: system for system in (TACTICS, D20, FIFTH, WARGAME, FREE, MAP_ONLY)}
 
 
 def system_of(rules: Ruleset) -> System:

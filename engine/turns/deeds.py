@@ -25,6 +25,8 @@ def turns_freely(turn: Turn) -> bool:
 
 
 def ap_cost(battle: Battle, unit: Unit, name: str, extra: int = 0, times: int = 1) -> int:
+    if battle.exploring:
+        return 0
     deed = deed_rule(battle, name)
     doubled = deed.kind == "move" and swimming(battle, body_of(battle, unit))
     return (deed.ap * times + extra) * (2 if doubled else 1)
@@ -36,6 +38,8 @@ def objection(battle: Battle, unit: Unit, turn: Turn, name: str) -> Refusal | No
         return Refusal("cannot", "not_in_ruleset", deed=name, ruleset=battle.rules.name)
     if refusal := system_of(battle.rules).turns.objection(battle, unit, turn, name):
         return refusal
+    if battle.exploring and battle.rules.deeds[name].kind != "combat":
+        return None
     deed = battle.rules.deeds[name]
     if deed.kind == "combat" and (held := IMMOBILE.intersection(unit.conditions)):
         return Refusal("cannot", "immobile", unit=unit, status=min(held))

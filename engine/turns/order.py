@@ -21,6 +21,9 @@ def start(play: Play) -> None:
         raise Refusal("not_now", "already_started")
     if not play.battle.standing:
         raise Refusal("not_now", "no_units")
+    if not system_of(play.battle.rules).profile.fights:
+        raise Refusal("not_now", "only_a_map")
+    play.change(exploring=False)
     if progress := play.battle.suspended:
         take_up(play, progress)
     else:

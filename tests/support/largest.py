@@ -79,6 +79,8 @@ SAMPLES = {name: [name] for name in _BARE.split()} | {
     "remove": ["remove Foe1"],
     "label": ["label A1 Well"],
     "indoors": ["indoors"],
+    "explore": ["explore"],
+    "party": ["party A1"],
     "hide": ["hide Foe1"],
     "reveal": ["hide Foe1", "reveal Foe1"],
     "swap": ["swap Hero Foe199"],

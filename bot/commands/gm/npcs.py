@@ -84,6 +84,8 @@ def _switch(call: Call) -> Outcome:
 
 def _check_waiting_for_nobody(battle: Battle) -> None:
     check_started(battle)
+    if battle.exploring:
+        raise Refusal("not_now", "no_turns")
     check_no_defence(battle)
 
 

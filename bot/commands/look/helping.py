@@ -5,8 +5,10 @@ from bot.access.secrecy import channel_view
 from bot.commands import completion
 from bot.commands.look.rulebook import rules
 from bot.commands.registry import COMMANDS, Command, Param, command, find_command
+from bot.commands.sharing import MAP_COMMANDS, shares_channel
 from bot.language.accounting import is_filler
 from bot.language.keywords import keyword
+from bot.language.text import fold
 from bot.model import shows
 from bot.model.call import Call
 from bot.model.outcome import Note, Outcome, said
@@ -29,7 +31,7 @@ async def give_help(call: Call) -> Outcome:
     prefix = call.prefix
     if keyword(call.args, "all"):
         return said(*(_command_list(call, authority) for authority in _AUTHORITIES))
-    if call.args:
+    if call.args and not (shares_channel(call.open_session) and fold(call.args) == "map"):
         found, rest = find_command(call.args.removeprefix(prefix))
         if found and is_filler(rest):
             return said(_command_help(call, found))
@@ -46,6 +48,9 @@ def _advice(call: Call) -> list[Note]:
     view, unit = channel_view(session.battle), own_turn(session, call.user)
     if session.paused:
         return [Note("refusal.paused", prefix=prefix)]
+    if view.exploring:
+        keys = ("explore.help", "explore.help_gm") if call.is_gm else ("explore.help",)
+        return [Note(key, prefix=prefix) for key in keys]
     if not view.started:
         return [Note("help.lobby_gm" if call.is_gm else "help.lobby", prefix=prefix)]
     if view.defence and (call.is_gm or defender(session) == call.user):
@@ -81,7 +86,9 @@ def _turn_advice(call: Call, unit: Unit) -> list[Note]:
 
 def _command_list(call: Call, authority: str) -> Note:
     lang = call.words.lang
-    names = [c.names(lang)[0] for c in COMMANDS.values() if c.authority == authority]
+    answered = MAP_COMMANDS if shares_channel(call.open_session) else COMMANDS
+    listed = (c for c in COMMANDS.values() if c.authority == authority and c.name in answered)
+    names = [c.names(lang)[0] for c in listed]
     return Note(f"help.group.{authority}", names=names)
 
 

@@ -80,6 +80,7 @@ async def why(call: Call) -> Outcome:
 async def turn_order(call: Call) -> Outcome:
     view = channel_view(call.battle)
     heading = Note("order.heading", round=view.round) if view.started else Note("order.unstarted")
+    heading = Note("explore.heading") if view.exploring else heading
     return said(heading, shows.Order(), to="each")
 
 

@@ -98,7 +98,7 @@ async def _scenes(call: Call, session: Session) -> list[Scene]:
     views, past = [_moment(session)], session
     while past.undo is not None and len(views) < _MOMENTS:
         past = await call.archive.revision(session.id, past.undo)
-        if not past.battle.started or past.battle.board.grid is not session.battle.board.grid:
+        if not past.battle.in_play or past.battle.board.grid is not session.battle.board.grid:
             break
         if (view := _moment(past)) != views[-1]:
             views.append(view)

@@ -19,6 +19,7 @@ from bot.referee.change import Stage
 from bot.referee.sides import is_players_side, keep_side
 from engine import corrections
 from engine.battle import Battle
+from engine.fog import is_foggy
 from engine.refusal import Refusal
 from engine.setup import add_unit
 from engine.space import has_room
@@ -35,7 +36,10 @@ def needs_leave(call: Call, team: str | None) -> bool:
     """It never depends on whether the side has secrets, which would be one itself."""
     if call.is_gm:
         return False
-    late = call.battle.started and call.session.settings.joins == "ask"
+    battle = call.battle
+    # A newcomer who could walk at will would lift the fog for everyone.
+    begun = battle.started or (battle.exploring and (battle.past_rounds > 0 or is_foggy(battle)))
+    late = begun and call.session.settings.joins == "ask"
     return late or not is_players_side(call.battle, team)
 
 

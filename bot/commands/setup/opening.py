@@ -20,10 +20,13 @@ from bot.referee.setup_line import read_setup, read_title
 from bot.referee.shelves import offering_shelf
 from engine.battle import Battle
 from engine.board.grid import GRIDS
+from engine.corrections import contested
 from engine.dice.sums import parse_sum
 from engine.events import InitiativeRolled
+from engine.fog import is_foggy
 from engine.refusal import Refusal
-from engine.turns import order
+from engine.systems.registry import system_of
+from engine.turns import exploring, order
 
 _EXPERIENCE = "3D6"
 _EXPERIENCE_NEEDS = 5
@@ -52,7 +55,7 @@ def open_battle(call: Call, battle: Battle, *, lobby: bool = True) -> Stage:
         raise gm_only(session)
     elif not call.is_gm:
         raise Refusal("not_allowed", "battle_open", gms=display_names(session, session.gms))
-    elif session.battle.started:
+    elif session.battle.in_play and system_of(session.battle.rules).profile.fights:
         raise Refusal("not_now", "battle_running", prefix=call.prefix)
     stage, view = Stage.of(call, session), channel_view(battle)
     stage.play.battle = battle
@@ -64,10 +67,23 @@ def open_battle(call: Call, battle: Battle, *, lobby: bool = True) -> Stage:
         stage.tell(Note("request.dropped", units=[r.unit for r in session.requests]))
     if lobby:
         stage.tell(shows.Order())
-        stage.tell(Note("open.ready" if view.units else "open.empty", prefix=call.prefix))
+        stage.tell(Note(_next_step(view), prefix=call.prefix))
     if hidden := secrets_among(battle, battle.units):
         stage.tell(Note("open.hidden", units=hidden), secret=True)
     return stage
+
+
+def _next_step(view: Battle) -> str:
+    if not view.units:
+        return "open.empty"
+    if view.exploring:
+        return "explore.begun"
+    return "explore.ready" if _is_a_dungeon(view) else "open.ready"
+
+
+def _is_a_dungeon(view: Battle) -> bool:
+    """There is fog, and no enemy in sight."""
+    return is_foggy(view) and not contested(view) and not view.suspended
 
 
 @command(
@@ -121,7 +137,11 @@ async def solo(call: Call) -> Outcome:
 
 def _play_alone(stage: Stage) -> Outcome:
     take_the_players_side(stage)
-    return stage.close() if stage.play.battle.started else _start(stage)
+    view = channel_view(stage.play.battle)
+    if not view.in_play and _is_a_dungeon(view):
+        exploring.explore(stage.play)
+        stage.tell(Note("explore.begun", prefix=stage.call.prefix))
+    return stage.close() if stage.play.battle.in_play else _start(stage)
 
 
 @command("start", "gm")
@@ -143,15 +163,16 @@ def _start(stage: Stage) -> Outcome:
 @command("finish", "gm")
 async def finish(call: Call) -> Outcome:
     session, view = call.session, channel_view(call.battle)
+    rounds, keeps_hp = view.past_rounds + view.round, system_of(view.rules).profile.keeps_hp
     lines: list[Part] = [
-        Note("finish.heading", title=view.title or Note("open.untitled"), rounds=view.round)
+        Note("finish.heading", title=view.title or Note("open.untitled"), rounds=rounds)
     ]
     lines.append(shows.Winners())
-    for unit in view.units:
+    for unit in view.units if keeps_hp else ():
         facts = {"hp": shows.Hp(unit.id), "dealt": session.dealt.get(unit.id, 0)}
         lines.append(Note("finish.down" if unit.down else "finish.standing", unit=unit, **facts))
     participants = [unit for unit in view.units if "mount" not in unit.tags]
-    if view.started and view.options.experience and len(participants) >= _EXPERIENCE_NEEDS:
+    if rounds and view.options.experience and len(participants) >= _EXPERIENCE_NEEDS:
         rolled = parse_sum(_EXPERIENCE).roll(call.dice)
         lines.append(Note("finish.experience", dice=rolled.shown, total=rolled.value))
     outcome = said(*lines, logged=True).telling(Note("finish.after", prefix=call.prefix))

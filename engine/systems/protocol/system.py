@@ -24,6 +24,11 @@ class Profile:
     """If not, the table rules on them, so there are no odds to show and nothing to simulate."""
     needs_sight: bool = True
     counterattacks: bool = False
+    fights: bool = True
+    """If not, its tables are always exploring."""
+    keeps_hp: bool = True
+    shares_channel: bool = False
+    """Another bot runs the game, so whatever is not about the map is left to that one."""
     has_abilities: bool = False
     """Sheets have ability scores, and initiative takes a bonus."""
     status_ids: Mapping[Status, str] = field(default_factory=dict)

@@ -1,0 +1,130 @@
+"""Moving at will between fights."""
+
+import pytest
+
+from bot.formats import shipped
+
+FIGHTING = [name for name in shipped.ruleset_names() if name != "map"]
+OPEN = ["........"] * 6
+BEND = ["......", "#####.", "......", "#####."]
+
+
+def scenario(rows=OPEN, ruleset="tactics", fog="off", ann="B1", bob="A1", orc="H6"):
+    return f"""
+ruleset = "{ruleset}"
+rules = {{ fog = "{fog}" }}
+map = {{ rows = {rows}, grid = "square" }}
+units = [
+  {{ name = "Ann", team = "blue", at = "{ann}", player = "ann", hp = 10, move = 2 }},
+  {{ name = "Bob", team = "blue", at = "{bob}", player = "bob", hp = 10, move = 2 }},
+  {{ name = "Orc", team = "red", at = "{orc}", hp = 10, move = 2 }},
+]
+"""
+
+
+async def exploring(chat, **layout):
+    await chat.load(scenario(**layout))
+    heard = await chat.say("!explore")
+    assert heard.status == "ok", heard
+    return heard
+
+
+def places(heard):
+    return {name: unit["at"] for name, unit in heard.state["units"].items()}
+
+
+@pytest.mark.parametrize("ruleset", FIGHTING)
+async def test_anyone_walks_any_distance_and_opens_doors_under_every_ruleset(chat, ruleset):
+    await exploring(chat, ruleset=ruleset, rows=["......+.", "######.."], orc="H2")
+    heard = await chat.say("!walk F1, open G1", "bob")
+    assert (heard.status, heard.unit("Bob")["at"], heard.state["turn"]) == ("ok", "F1", None)
+    assert (await chat.say("!run H1", "ann")).unit("Ann")["at"] == "H1"
+    assert (await chat.say("!attack Orc", "ann")).code == "not_now"
+    away = await chat.say("!walk A1", "ann")
+    assert (away.status, away.unit("Ann")["hp"]) == ("ok", 10)
+    assert (await chat.say("!start")).state["round"] == 1
+
+
+@pytest.mark.parametrize(
+    "line", ["!walk Orc C4", "!move Orc to C4", "!Orc to C4", "!歩行 Orc C4", "!OrcをC4へ移動"]
+)
+async def test_the_gm_moves_the_unit_named_and_a_player_cannot(chat, line):
+    await exploring(chat)
+    assert places(await chat.say(line, "ann")) == {"Ann": "B1", "Bob": "A1", "Orc": "H6"}
+    assert places(await chat.say(line))["Orc"] == "C4"
+
+
+@pytest.mark.parametrize("line", ["!end", "!wait", "!next", "!auto", "!walk C3"])
+async def test_there_is_no_turn_for_the_gm_to_play(chat, line):
+    await exploring(chat)
+    assert (await chat.say(line)).code == "not_now"
+
+
+async def test_a_second_fight_rolls_afresh_and_keeps_wounds(chat):
+    await chat.load(scenario())
+    await chat.say("!config timer 5m")
+    await chat.say("!start", rolls=[90, 50, 10])
+    await chat.say("!damage Ann 3")
+    await chat.say("!explore")
+    assert await chat.wait(3600) == []
+    assert (await chat.say("!join Eve", "eve")).status == "asked"
+    state = (await chat.say("!start", rolls=[10, 50, 90])).state
+    assert (state["order"], state["units"]["Ann"]["hp"]) == (["Orc", "Bob", "Ann"], 7)
+
+
+@pytest.mark.parametrize(
+    "line", ["!party H1", "!全員移動 H1", "everyone move to H1", "みんなでH1へ移動", "!party to H1"]
+)
+async def test_the_party_closes_up_on_its_nearest(chat, line):
+    await exploring(chat, rows=["........", "#######."], orc="H2")
+    assert places(await chat.say(line, "bob")) == {"Ann": "H1", "Bob": "G1", "Orc": "H2"}
+    assert places(await chat.say("!undo", "bob"))["Ann"] == "B1"
+    assert (await chat.say("!party H1", "eve")).code == "not_allowed"
+
+
+async def test_the_party_stops_behind_whoever_sights_an_enemy_and_that_is_final(chat):
+    await exploring(chat, rows=BEND, fog="sight", orc="A3")
+    await chat.say("!party F1", "ann")
+    assert places(await chat.say("!party F4", "ann")) == {"Ann": "F3", "Bob": "F2", "Orc": "A3"}
+    assert (await chat.say("!undo", "ann")).code == "not_allowed"
+
+
+async def test_two_players_use_their_menus_at_once(chat):
+    board = await exploring(chat)
+    anns, bobs = [await chat.press("menu", user, on=board) for user in ("ann", "bob")]
+    await chat.press("C3", "ann", on=anns)
+    assert places(await chat.press("B3", "bob", on=bobs)) == {"Ann": "C3", "Bob": "B3", "Orc": "H6"}
+    await chat.say("!start")
+    assert (await chat.press("A2", "bob", on=bobs)).code == "not_now"
+
+
+@pytest.mark.parametrize(
+    "talk",
+    [
+        *("wait", "I'm done", "ok", "brb", "should we go to C3?", "C3", "the orc is at H6"),
+        *("Bob, go to C3", "I look around", "we went to C3 last time", "let me check the door"),
+        *(
+            "待って",
+            "終わり",
+            "C3に行こうか？",
+            "了解",
+            "みんなお疲れ",
+            "H6にOrcがいる",
+            "扉あるね",
+        ),
+    ],
+)
+async def test_talk_is_left_alone(chat, talk):
+    await exploring(chat)
+    assert (await chat.say(talk, "ann")).status == "ignored"
+
+
+async def test_a_save_and_an_export_go_on_exploring(chat):
+    await exploring(chat)
+    await chat.say("!save cave")
+    (file,) = (await chat.say("!export")).files.values()
+    assert (await chat.say("!new")).code == "not_now"
+    await chat.load(file, channel="file")
+    await chat.say("!load cave", channel="saved")
+    for channel in ("file", "saved"):
+        assert (await chat.say("!walk Ann H1", channel=channel)).unit("Ann")["at"] == "H1"
