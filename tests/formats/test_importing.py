@@ -122,6 +122,7 @@ def test_a_udonarium_character_with_its_picture():
             "hp": 20,
             "current_hp": 5,
             "move": "25ft",
+            "params": {"生命力": "24", "速度": "9", "移動": "1", "命中": "{器用}"},
         },
     )
     assert Image.open(io.BytesIO(face)).size == (256, 171)

@@ -28,6 +28,7 @@ from engine.unit import Unit
 
 _PAGE = 25
 _SHOWN = 60
+_ECHOED = 5
 _COMPLETED = 100
 _NUMBER = re.compile(r"#?([0-9]{1,3})(?:\.([0-9a-f]{4}))?")
 _PAGE_NUMBER = re.compile(r"#p([0-9]{1,2})")
@@ -173,7 +174,8 @@ def _add(call: Call, unit: Unit, text: str) -> Outcome:
     after = fields.with_more(after, "palette", [line for line in lines if not kept.variable(line)])
     check_weapons(call, unit, after)
     added = len(after.palette) - len(unit.palette)
-    return _changed(call, after, Note("sheet.added", unit=unit, lines=added, params=len(named)))
+    told = Note("sheet.added", unit=unit, lines=added, params=len(named))
+    return _changed(call, after, told, *map(shortened, lines[:_ECHOED]))
 
 
 def _remove(call: Call, unit: Unit, text: str) -> Outcome:
@@ -185,9 +187,11 @@ def _remove(call: Call, unit: Unit, text: str) -> Outcome:
     return _changed(call, after, Note("sheet.removed", unit=unit, name=shortened(lines[place])))
 
 
-def _changed(call: Call, after: Unit, told: Note) -> Outcome:
+def _changed(call: Call, after: Unit, told: Note, *lines: str) -> Outcome:
     stage = Stage.of(call)
     stage.undoable = True
     stage.play.battle = stage.play.battle.with_units(after)
     stage.tell(told, after, figures=True, cover=Note("sheet.changed", unit=after))
+    for line in lines:
+        stage.tell(line, after, figures=True)
     return stage.close()

@@ -125,3 +125,10 @@ async def test_a_reply_whose_text_discord_withholds_is_not_met_with_silence(wire
         await wire.say("", mentions=[user(BOT)], type=REPLY)
         [told] = await wire.posted(1)
     assert f"@user{BOT}" in told and script.heard == []
+
+
+async def test_bare_dice_and_counters_arrive_when_nobody_is_awaited(guild):
+    assert "2D6" in (await guild.say("2D6")).text
+    for line in ("!new", "!spawn orc", "!counter MP 10"):
+        await guild.say(line)
+    assert "10 → 7" in (await guild.say(":MP-3")).text
