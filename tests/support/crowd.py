@@ -13,7 +13,6 @@ from dataclasses import dataclass, field
 
 from aiohttp import web
 
-from bot.words import words_for
 from tests.support.wire import BOT, Wire, message, until
 
 SCENARIO = """
@@ -36,7 +35,7 @@ weapons = [{{ name = "剣", damage = "1D6+2" }}]
 CHANNELS_A_SERVER = 4
 UNITS = 12
 SUMMARY = "📌"
-BUSY = words_for("ja")("refusal.discord.busy")
+BOARD_WITHIN_SECONDS = 15
 
 
 def name(side, rank):
@@ -103,7 +102,14 @@ class Crowd(Wire):
         self.seconds, self.picture_bytes = [], []
         self.requests_counted = 0
         """Those that Discord's limit of 50 a second applies to."""
-        self.adrift = False
+        self._boardless = {}
+        """By channel, since when a reply's text has been without a board."""
+
+    @property
+    def adrift(self):
+        """A command was refused, as when the bot is too busy, so the script no longer fits."""
+        oldest = next(iter(self._boardless.values()), None)
+        return oldest is not None and time.perf_counter() - oldest > BOARD_WITHIN_SECONDS
 
     def table(self, channel):
         return self.tables[int(channel) - self.tables[0].channel]
@@ -128,8 +134,10 @@ class Crowd(Wire):
         """A command is answered once it has its text, and then a board: posted or edited."""
         text = post.get("content", "")
         table.told += bool(text) and not text.startswith(SUMMARY)
-        self.adrift |= BUSY in text
+        if table.told:
+            self._boardless.setdefault(table.channel, request.time)
         if request.files:
+            self._boardless.pop(table.channel, None)
             self.picture_bytes += map(len, request.files.values())
             self.seconds += [request.time - table.waiting.popleft() for _ in range(table.told)]
             table.told, table.controls = 0, post.get("components") or table.controls
@@ -167,7 +175,7 @@ class Crowd(Wire):
     async def play(self, rate, seconds):
         """At random times and tables, whether or not the bot has kept up.
 
-        It ends if the bot turns a command away as too busy: the script is then adrift.
+        It ends early once it is adrift.
         """
         dice, due = random.Random(1), time.perf_counter()
         for _ in range(rate * seconds):
