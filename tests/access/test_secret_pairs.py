@@ -92,7 +92,8 @@ async def play_a_pair(ruleset, lines, rng):
             takes_back = session.undoable_by in twins.PLAYERS and rng.random() < 0.4
             name, line = ("undo", "undo") if takes_back else lines.pop()
             # A GM who names a hidden unit is answered in private, by design.
-            user = "alice" if "Lurker" in line else sender(name, session, rng)
+            names_one = "Lurker" in line or line.endswith(" Ali")  # It begins Alicia too.
+            user = "alice" if names_one else sender(name, session, rng)
             if not await compare(plain, secret, line.format(cell=rng.choice(twins.CELLS)), user):
                 return
         assert await twins.completions(secret, "bob") == await twins.completions(plain, "bob")
