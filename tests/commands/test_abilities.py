@@ -2,6 +2,8 @@
 
 import pytest
 
+from bot.model.messages import Form
+
 SCENARIO = """
 [map]
 rows = [ROWS]
@@ -142,6 +144,20 @@ async def test_the_turns_menu_and_autocomplete_offer_an_aim_that_catches_both(ta
     label = next(label for label in offered if "Fireball" in label and "Orc, Wolf" in label)
     assert offered[label].split()[1] in await table.complete("cast", "target", user="ann")
     assert len((await table.press(label, "ann")).data["attacks"]) == 2
+
+
+async def test_a_player_adds_an_ability_by_line_or_form_and_takes_it_away(table):
+    line = await table.say(
+        "!ability Wall of Fire 2D6 fire MP 2 range 4 line 3 effect burn 2T", "ann"
+    )
+    listed = await table.say("!ability", "ann")
+    form = next(c for post in listed.reply.posts for c in post.controls if isinstance(c, Form))
+    fields = "name=Wall of Fire\ndamage=2D6 fire\ncost=MP 2\nrange=4 line 3\neffect=burn 2T"
+    await table.say("!ability remove wall of fire", "ann")
+    assert "Wall of Fire" not in (await table.say("!status Ann", "ann")).text
+    filled = await table.say(f"{form.command}\n{fields}", "ann", addressed=True)
+    wanted = "• Wall of Fire: 2D6, range 4, line 3, costs 2 MP, effect: burn"
+    assert wanted in line.text and wanted in filled.text
 
 
 async def test_a_saved_character_takes_abilities_with_no_battle(chat):
