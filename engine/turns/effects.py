@@ -2,8 +2,7 @@
 
 from msgspec.structs import replace
 
-from engine.combat.effects import give as give
-from engine.combat.effects import lift as lift
+from engine.combat.effects import lift
 from engine.play import Play
 from engine.unit import UnitId
 

@@ -17,11 +17,10 @@ from bot.referee.bearers import field_of, speakers_units
 from bot.referee.change import Stage
 from bot.referee.groups import leading_units
 from engine import corrections, counters, params
-from engine.combat import harm
+from engine.combat import effects, harm
 from engine.dice.sums import parse_sum
 from engine.refusal import Refusal
 from engine.strike import Term
-from engine.turns import effects
 from engine.unit import Effect, Stat, Status, Unit
 
 _ARMOUR: tuple[Stat, ...] = ("armour", "blessing")

@@ -2,9 +2,9 @@ import pytest
 
 from engine import limits
 from engine.actions import Support
+from engine.combat import effects
 from engine.events import EffectEnded
 from engine.refusal import Refusal
-from engine.turns import effects
 from engine.unit import Effect
 from tests.support.boards import Fight, walk
 
