@@ -1,10 +1,7 @@
 """How far a unit's move takes it."""
 
 from engine.battle import Battle
-from engine.lengths import in_cells as in_cells
-from engine.lengths import lengthened as lengthened
 from engine.lengths import move_in_cells
-from engine.lengths import parse_length as parse_length
 from engine.space import body_of, in_water
 from engine.unit import IMMOBILE, Unit
 

@@ -10,7 +10,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from bot.language.modifiers import modifiers_at
-from bot.language.places import cell_at, number_at, place_at
+from bot.language.places import cell_at, labels_at, number_at
 from bot.language.prose.lexicon import Word, lexicon
 from bot.language.prose.parts import BLOWS
 from bot.language.prose.spans import Spans
@@ -158,6 +158,8 @@ class _Lexer:
             return [(0, quoted or span), *(edge for edge in names if edge[1].end >= span.end)]
         edges = [*self.figures(at), *names] if _starts_a_figure(character) else names
         edges += self.vocabulary(at)
+        if len(places := labels_at(self.text, at, self.board)) == 1:
+            edges.append((_WORD, Token("cell", places[0][1], at, places[0][0])))
         if word := _LATIN.match(self.text, at):
             kind = _BY_SUFFIX.get(word[0][-2:], "unknown")
             return [*edges, (3 * _UNREAD, Token(kind, None, at, word.end()))]
@@ -263,8 +265,6 @@ class _Lexer:
             # E3マス is the cell, not three cells east.
             end = cell[0] + 2 * text.startswith("ます", cell[0])
             yield _WORD, Token("cell", cell[1], at, end)
-        elif labelled := place_at(text, at, self.board):
-            yield _WORD, Token("cell", labelled[1], at, labelled[0])
         if not (is_latin(text[at]) and is_latin(text[at + 1 : at + 2])):
             yield from self.spelt_cell(at)
         yield from self.counts(at)
