@@ -88,6 +88,15 @@ async def test_an_enemy_that_strikes_from_the_dark_is_seen_for_that_moment(chat)
     assert await known(chat) == ({"A1", "B1"}, {"Ann"})
 
 
+async def test_a_party_that_is_kept_finds_room_under_the_fog(chat):
+    await chat.load(dungeon(TWO_ROOMS, orc("H2")))
+    await chat.say("!save Crypt")
+    await begin(chat, ["..."], ann("A1"), fog="off")
+    await chat.say("!finish")
+    heard = await chat.say("!load Crypt keep")
+    assert heard.unit("Ann")["at"] in heard.state["seen"]
+
+
 async def test_a_player_cannot_join_in_the_fog_to_look_round(chat):
     await chat.load(dungeon(TWO_ROOMS, ann("D2"), orc("G1")))
     on_floor, on_orc = [await chat.say(f"!join Bob {cell}", "bob") for cell in ("H1", "G1")]
