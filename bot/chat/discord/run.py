@@ -16,6 +16,7 @@ from bot.chat.discord.gateway import LONGEST_PAUSE, STEADY_SECONDS, Logins
 from bot.chat.discord.routes import NETWORK_ERRORS, SEND_ERRORS, describe
 from bot.host.config import Config
 from bot.host.signals import STOP_SIGNALS
+from bot.language.prose.lexicon import lexicon
 from bot.storage.faults import Fault
 from bot.table.pipeline import result_of
 from bot.table.tables import Tables
@@ -42,6 +43,8 @@ def run(config: Config, words: Words) -> int:
         with _stop_signals() as stop:
             return await serve(config, words, stop)
 
+    # Left to the first commands, which take turns, each would build one of its own.
+    lexicon()
     # A full collection stops every table, so it is spared all that the imports made.
     gc.freeze()
     gc.set_threshold(*_GC_THRESHOLDS)
