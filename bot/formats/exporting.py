@@ -19,6 +19,7 @@ from bot.formats.units import unit_from
 from bot.formats.values import Fields
 from engine.battle import Battle
 from engine.board.cell import Cell
+from engine.board.editing import labels_of
 from engine.board.map import Board
 from engine.refusal import Refusal
 from engine.setup import check_place
@@ -133,8 +134,8 @@ def _map(board: Board) -> Fields:
         "depth": dict(_runs(board, layout.depth)),
         "dark": areas_of(board, layout.dark),
         "lights": {str(light.cell): light.radius for light in layout.lights},
-        "labels": {str(one.cell): one.text for one in layout.labels if not one.hidden},
-        "hidden_labels": {str(one.cell): one.text for one in layout.labels if one.hidden},
+        "labels": {str(at): text for at, text in labels_of(board, hidden=False).items()},
+        "hidden_labels": {str(at): text for at, text in labels_of(board, hidden=True).items()},
     }
     for key, kind in EDGE_KEYS.items():
         fields[key] = [f"{edge.a}|{edge.b}" for edge in layout.edges if edge.kind == kind]
