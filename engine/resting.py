@@ -4,14 +4,14 @@ from engine import counters
 from engine.combat.effects import lift
 from engine.combat.harm import heal
 from engine.play import Play
-from engine.unit import Unit, UnitId
+from engine.unit import Effect, Stance, Unit, UnitId
 
-_STANCES = ("fallen", "prone", "running", "climbing", "off_balance", "crouching")
+_STANCES = ("fallen", "prone", "running", "climbing", "off_balance", "crouching", "grappled")
 
 
 def out_of_battle(unit: Unit) -> Unit:
     """With its wounds, counters, gear and untimed effects, and nothing of where or how it stood."""
-    unit = unit.bearing(tuple(effect for effect in unit.effects if effect.turns is None))
+    unit = unit.bearing(tuple(filter(_outlasts_the_fight, unit.effects)))
     return unit.changed(
         hp=min(unit.hp, max(1, unit.stat("max_hp"))),
         statuses=tuple(status for status in unit.statuses if status not in _STANCES),
@@ -26,7 +26,16 @@ def out_of_battle(unit: Unit) -> Unit:
         owner=None,
         awake=False,
         idle_turns=0,
+        fogged=False,
+        met=False,
+        concentrating=None,
+        stance=Stance(),
     )
+
+
+def _outlasts_the_fight(effect: Effect) -> bool:
+    held = effect.concentration or effect.save_ends or effect.escape is not None
+    return effect.turns is None and not held
 
 
 def rest(play: Play, target: UnitId) -> None:

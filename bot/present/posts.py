@@ -46,6 +46,8 @@ def post_for(
 def table_post(session: Session, text: str, **crop: Any) -> Post:
     """The channel's board, with what can be done next highlighted and offered."""
     view, words = channel_view(session.battle), session.words
+    if session.finished:  # Its controls would all be stale.
+        return replace(post_for(session, text, scene=session.scene(view, **crop)), stamp="")
     overlay = Overlay()
     offers: list[Control] = []
     if session.paused:

@@ -75,3 +75,17 @@ async def test_a_saved_character_takes_up_what_changed(chat):
     luna = (await chat.say("!join Luna", "ann")).unit("Luna")
     assert (luna["hit"], luna["hp"], luna["effects"]) == (91, 24, [])
     assert (await chat.say("!char update", "eve")).status == "refused"
+
+
+async def test_short_and_long_rests_are_the_game_system_s(chat):
+    await chat.say("!new\njoin Ann")
+    assert (await chat.say("!rest short")).code == "cannot"
+    full = (await chat.say("!new 5e\njoin Ann fighter")).unit("Ann")["hp"]
+    await chat.say(f"!damage Ann {full - 1}")
+    assert 1 < (await chat.say("!rest short 1", rolls=[1])).unit("Ann")["hp"] < full
+    assert (await chat.say("!rest")).unit("Ann")["hp"] == full
+
+
+async def test_a_battle_that_was_only_prepared_does_not_lose_the_party(played):
+    await played.say("!new Crypt\nspawn Ghoul orc H8\nrule fog sight\nsave Crypt\nfinish")
+    assert set((await played.say("!load Crypt keep")).state["units"]) == {"Ann", "Ghoul"}
