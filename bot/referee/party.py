@@ -20,6 +20,8 @@ from engine.systems.registry import system_of
 from engine.unit import Unit
 from engine.views import View, placing_view, public_view
 
+_LOOKED_BACK = 10
+"""Battles."""
 _PLACE = ("id", "at", "facing", "initiative", "tiebreak", "ap_left", "altitude", "riding", "owner")
 
 
@@ -41,15 +43,18 @@ def without_keep(text: str) -> tuple[bool, str]:
 
 
 async def last_battle(call: Call) -> Session:
-    """The open battle if the party is in it, and otherwise the one before."""
+    """The newest that the party was in: one that was only prepared here is passed over."""
     here = call.open_session
     if here and any(unit.player for unit in here.battle.units):
         return here
     earlier = [one for one in await call.archive.battles() if not here or one.id != here.id]
-    last = await call.archive.revision(earlier[-1].id, earlier[-1].revision) if earlier else here
-    if last is None or not party_of(view_of(last, call.user)):
+    for one in reversed(earlier[-_LOOKED_BACK:]):
+        last = await call.archive.revision(one.id, one.revision)
+        if party_of(view_of(last, call.user)):
+            return last
+    if here is None or not party_of(view_of(here, call.user)):
         raise Refusal("not_now", "no_party", prefix=call.prefix)
-    return last
+    return here
 
 
 def carry_on(stage: Stage, last: Session) -> None:
@@ -66,7 +71,8 @@ def carry_on(stage: Stage, last: Session) -> None:
     names = {user: name for user, name in last.names.items() if user in {u.player for u in party}}
     stage.session = stage.session.changed(names=names | stage.session.names)
     seen = public_view(last.battle)
-    stage.tell(Note("party.kept", units=[unit for unit in party if unit.id in seen.by_id] or "-"))
+    title, named = seen.title or Note("open.untitled"), [u for u in party if u.id in seen.by_id]
+    stage.tell(Note("party.kept", title=title, units=named or "-"))
     came = {unit.id for unit in party}
     if left := [u for u in seen.units if u.id not in came and is_players_side(seen, u.team)]:
         stage.tell(Note("party.left", units=left))
