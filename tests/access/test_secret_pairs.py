@@ -30,7 +30,7 @@ damage Page 1; effect Goblin slow move-1 2 turns; remove Page; hide Ogre; reveal
 swap Alice Bob; ally blue gold; paint wall {cell}; resize 9x8; rule zoc stop; save Mill;
 area circle 2 {cell}; area cone 4 north; ability; ability Alice Ball 1D6 circle 2 range 9;
 cast Ball at {cell}; simulate; title Mill;
-label {cell} Well; indoors; explore; party {cell}; say Night falls.;
+label {cell} Well; indoors; explore; party {cell}; say Night falls.; rest; batch;
 auto on; attack Goblin; attack Goblin; walk F5; walk D5; face W
 """
 SAMPLES = [(line.split()[0], line.strip()) for line in _LINES.split(";")]
