@@ -11,46 +11,50 @@ from tests.support.dungeons import dungeon, rooms
 from tests.support.table import Chat
 
 
-async def walked(side, viewers, fog):
-    """The median milliseconds of a five-cell walk to a new place, and the bytes of a revision."""
+def homes_of(side, viewers):
+    """Each in a room of its own."""
     across = side // 10
-    homes = [
-        Cell(n * 7 % across**2 % across * 10 + 2, n * 7 % across**2 // across * 10 + 4)
-        for n in range(viewers)
-    ]
-    party = [
-        {"name": f"Hero {n}", "team": "blue", "player": "ann", "at": str(at), "move": 6}
-        for n, at in enumerate(homes)
-    ]
-    # Their own rooms' guards, who are in sight with fog and without.
-    foes = [
-        {"name": f"Orc {n}", "team": "red", "at": str(Cell(x + 3, y + 4))}
-        for n, (x, y) in enumerate(homes)
-    ]
-    times = []
-    async with Chat() as chat:
-        await chat.load(dungeon(rooms(side), *party, *foes, fog=fog))
-        await chat.say("!start")
-        for ahead, down in ((5, 0), (0, 1), (5, 2)):
-            for x, y in homes:
-                start = time.process_time()
-                heard = await chat.say(f"!walk {Cell(x + ahead, y + down)}", "ann")
-                times.append(time.process_time() - start)
-                assert heard.status == "ok", heard
-                await chat.say("!next")
-            for _ in foes:
-                await chat.say("!next")
-        stored = blobs.pack(parts.detach((await chat.session()).battle, {}))
-    return statistics.median(times) * 1000, len(stored)
+    places = (divmod(n * 7 % across**2, across) for n in range(viewers))
+    return [Cell(column * 10 + 2, row * 10 + 4) for row, column in places]
+
+
+async def lay(chat, side, homes, fog):
+    """Every room has a guard, who is in sight with fog and without."""
+    hero = {"team": "blue", "player": "ann", "move": 6}
+    party = [hero | {"name": f"Hero {n}", "at": str(at)} for n, at in enumerate(homes)]
+    posts = (str(Cell(x + 3, y + 4)) for x, y in homes)
+    guards = [{"name": f"Orc {n}", "team": "red", "at": at} for n, at in enumerate(posts)]
+    await chat.load(dungeon(rooms(side), *party, *guards, fog=fog))
+    await chat.say("!start")
+
+
+async def walk(chat, to):
+    start = time.process_time()
+    heard = await chat.say(f"!walk {to}", "ann")
+    spent = time.process_time() - start
+    assert heard.status == "ok", heard
+    await chat.say("!next")
+    return spent * 1000
+
+
+async def revision_size(chat):
+    return len(blobs.pack(parts.detach((await chat.session()).battle, {})))
 
 
 @pytest.mark.parametrize(("side", "viewers", "allowed"), [(60, 6, 5), (200, 20, 30)])
 async def test_fog_adds_little_to_a_move(side, viewers, allowed):
-    plain, plain_bytes = await walked(side, viewers, "off")
-    foggy, foggy_bytes = await walked(side, viewers, "sight")
-    more = foggy_bytes - plain_bytes
-    print(
-        f"\n{side}x{side}, {viewers} viewers: {plain:.1f} ms, {foggy:.1f} with fog; +{more} bytes"
-    )
-    assert foggy - plain <= allowed
-    assert more <= 600
+    """The two tables take turns, so that a busy machine slows both."""
+    homes, times = homes_of(side, viewers), []
+    async with Chat() as clear, Chat() as foggy:
+        await lay(clear, side, homes, "off")
+        await lay(foggy, side, homes, "sight")
+        for ahead, down in ((5, 0), (0, 1), (5, 2)):
+            for x, y in homes:
+                times.append([await walk(c, Cell(x + ahead, y + down)) for c in (clear, foggy)])
+            for chat in (clear, foggy) * viewers:
+                await chat.say("!next")
+        more = await revision_size(foggy) - await revision_size(clear)
+    plain, fogged = map(statistics.median, zip(*times, strict=True))
+    print(f"\n{side}x{side}, {viewers} viewers: {plain:.1f} ms, {fogged:.1f} in fog; +{more} bytes")
+    assert fogged - plain <= allowed
+    assert more <= 400
