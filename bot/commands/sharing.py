@@ -24,12 +24,18 @@ MAP_COMMANDS = frozenset(_OURS.split())
 
 _THEIR_ALIASES = frozenset({"init", "initiative", "import"})
 _SAVES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma", "death")
+_SHORT_ROLL = re.compile(r"s?d[0-9]+(?:$|[-+*/<>=\sans])")
 _FLAG = re.compile(r"(?<!\S)--?[a-z]+(?!\S)")
 _SHORTEST_SAVE = 3
 
 
 def shares_channel(session: Session | None) -> bool:
     return session is not None and system_of(session.battle.rules).profile.shares_channel
+
+
+def is_short_roll(text: str) -> bool:
+    """Another bot's `d20` or `D66` is no cell, whatever is said after it."""
+    return _SHORT_ROLL.match(fold(text).strip()) is not None
 
 
 def is_theirs(call: Call, command: Command) -> bool:

@@ -1,10 +1,13 @@
 """Who is to move, where no turn says: "walk Orc C3", "everyone go to the Altar"."""
 
+from bot.language.names import mention_at
+from bot.language.places import place_at
 from bot.language.prose.lexer import lex
 from bot.language.prose.parts import family
 from bot.language.prose.tokens import token_at
 from bot.language.subjects import Subject, subject_of
-from bot.language.text import Folded, is_boundary, skip
+from bot.language.text import Folded, fold, is_boundary, skip
+from bot.language.typed import starts_typed
 from bot.language.vocabulary import lookup
 from engine.unit import Unit
 from engine.views import View
@@ -15,15 +18,14 @@ _LOOKED_AT = 120
 def mover_in(text: str, view: View, actor: Unit) -> tuple[Subject | None, str]:
     """The unit that the text names as acting, and the text as that unit would declare it."""
     folded = Folded(text[:_LOOKED_AT])
-    tokens = lex(folded, view, actor).tokens
-    for index, token in enumerate(tokens[:2]):
-        if token.kind != "unit" or len(token.value) != 1:
-            continue
-        before, following = token_at(tokens, index - 1), token_at(tokens, index + 1)
-        sent = before.kind == "verb" and before.value in family("move") and following.kind == "cell"
-        if sent or (index == 0 and following.kind == "verb" and following.form == "en"):
-            rest = text[len(folded.original(0, token.end)) :].lstrip()
-            return Subject(token.value[0], sent), folded.original(0, token.start) + rest
+    first = token_at(lex(folded, view, actor).tokens, 0)
+    sent = first.kind == "verb" and first.value in family("move")
+    start = skip(folded.text, first.end) if sent else 0
+    named = mention_at(folded, start, view, actor)
+    if named and len(named.ids) == 1:
+        rest = text[len(folded.original(0, named.end)) :].lstrip()
+        if place_at(fold(rest), 0, view.board) if sent else starts_typed(Folded(rest)):
+            return Subject(named.ids[0], sent), folded.original(0, start) + rest
     return subject_of(text, view, actor), text
 
 

@@ -1,6 +1,7 @@
 """The controls of a table that explores. Each user's own menu names the unit that it moves."""
 
 from collections.abc import Iterator
+from math import dist
 
 from bot.model import shows
 from bot.model.messages import Button, Control, Field, Form
@@ -20,6 +21,7 @@ from engine.unit import Unit
 from engine.views import View, actor_view, public_view
 
 _NEAREST = 2 * MENU_OPTIONS
+_SLACK = 1e-6
 _DOORS_SOUGHT = 400
 """Doors are looked for beside this many of the nearest cells."""
 
@@ -68,16 +70,22 @@ def _ways(part: shows.Ways, page: Page) -> str:
 
 
 def _doors(view: View, unit: Unit, nearest: list[Cell], words: Words) -> list[Button]:
-    """Each closed door that it can walk to, and each open one beside it."""
-    found: dict[frozenset[Cell | None], Button] = {}
+    """Each open door beside it, and each closed one, from squarely in front if it has to walk."""
+    centre, stands = view.board.grid.centre, dict[frozenset[Cell | None], tuple[Cell, Cell]]()
     for at in (unit.at, *nearest[:_DOORS_SOUGHT]):
-        walk: list[Action] = [] if at == unit.at else [Move("walk", at)]
-        for opening in (True,) if walk else (True, False):
-            for door, inside in doors_near(view, unit.changed(at=at), opening=opening).items():
-                label = words("explore.open" if opening else "explore.close", cell=door)
-                command = f"act {unit.name} {typed([*walk, Door(opening, door)], view)}"
-                found.setdefault(frozenset((door, inside)), button(label, command))
-    return list(found.values())
+        for door, inside in doors_near(view, unit.changed(at=at), opening=True).items():
+            best, _ = stands.setdefault(key := frozenset((door, inside)), (at, door))
+            squarer = dist(centre(at), centre(door)) < dist(centre(best), centre(door)) - _SLACK
+            if best != unit.at and inside is None and squarer:
+                stands[key] = at, door
+
+    def offer(key: str, at: Cell, door: Door) -> Button:
+        actions: list[Action] = [door] if at == unit.at else [Move("walk", at), door]
+        return button(words(key, cell=door.at), f"act {unit.name} {typed(actions, view)}")
+
+    opened = doors_near(view, unit, opening=False)
+    closing = [offer("explore.close", unit.at, Door(False, door)) for door in opened]
+    return [offer("explore.open", at, Door(True, door)) for at, door in stands.values()] + closing
 
 
 def _places(reach: Reach, nearest: list[Cell], words: Words) -> Iterator[tuple[Cell, str]]:

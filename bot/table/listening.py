@@ -9,7 +9,7 @@ from bot.access.stamps import check_turn
 from bot.commands.play import counting
 from bot.commands.play.rolling import is_dice, roll_text
 from bot.commands.registry import COMMANDS
-from bot.commands.sharing import shares_channel
+from bot.commands.sharing import is_short_roll, shares_channel
 from bot.language.changes import is_change
 from bot.language.explorers import could_be_an_order
 from bot.language.reader import read, read_answer
@@ -29,7 +29,6 @@ from engine.unit import Unit
 from engine.views import actor_view
 
 _SPEECH_MARKS = frozenset('「『"“')
-_SHORT_ROLL = re.compile(r"S?D[0-9]+(?:$|[-+*/<>=ANS])")
 _PERCENTILE = re.compile(r"1?D100(?:[<>=].+)?")
 
 
@@ -104,7 +103,7 @@ async def _heed(call: Call, actor: Unit, reading: Reading) -> Outcome:
 async def _overhear_explorer(call: Call, own: Unit) -> Outcome:
     """Every player is listened to at once, so it takes more to be heard."""
     text = call.message.text
-    if _is_a_roll(text) or not could_be_an_order(text, actor_view(call.battle, own), own):
+    if is_short_roll(text) or not could_be_an_order(text, actor_view(call.battle, own), own):
         return await _heed(call, own, Chatter())
     if cell := party_bound_for(call, text, commanded=False):
         return move_party(call, cell)
@@ -114,11 +113,6 @@ async def _overhear_explorer(call: Call, own: Unit) -> Outcome:
         return SILENCE  # It tells of someone else's unit.
     reading = read(text, actor_view(call.battle, actor), actor, commanded=False)
     return await _heed(call, actor, reading if is_worth_a_reply(call, reading) else Chatter())
-
-
-def _is_a_roll(text: str) -> bool:
-    """Another bot's `d20` or `D66` is no cell, whatever is said after it."""
-    return _SHORT_ROLL.match(spelt_plainly(split_comment(text)[0])) is not None
 
 
 def _is_short_defence(call: Call, setting: str) -> bool:

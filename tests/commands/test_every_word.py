@@ -47,6 +47,7 @@ BEFORE = {
     "solo": ["finish", "demo"],
     "admit": ["start", ("eve", "join Zed")],
     "reveal": ["start", "hide Goblin B"],
+    "party": ["explore"],
     "resume": ["start", "pause"],
     "redo": ["start", "next", "undo"],
     "auto": ["start", "next", "next"],

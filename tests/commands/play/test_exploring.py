@@ -15,9 +15,9 @@ ruleset = "{ruleset}"
 rules = {{ fog = "{fog}" }}
 map = {{ rows = {rows}, grid = "square" }}
 units = [
-  {{ name = "Ann", team = "blue", at = "{ann}", player = "ann", hp = 10, move = 2 }},
-  {{ name = "Bob", team = "blue", at = "{bob}", player = "bob", hp = 10, move = 2 }},
-  {{ name = "Orc", team = "red", at = "{orc}", hp = 10, move = 2 }},
+  {{ name = "Ann", team = "blue", at = "{ann}", player = "ann", hp = 8, move = 2 }},
+  {{ name = "Bob", team = "blue", at = "{bob}", player = "bob", hp = 8, move = 2 }},
+  {{ name = "Orc", team = "red", at = "{orc}", hp = 8, move = 2 }},
 ]
 """
 
@@ -41,7 +41,7 @@ async def test_anyone_walks_any_distance_and_opens_doors_under_every_ruleset(cha
     assert (await chat.say("!run H1", "ann")).unit("Ann")["at"] == "H1"
     assert (await chat.say("!attack Orc", "ann")).code == "not_now"
     away = await chat.say("!walk A1", "ann")
-    assert (away.status, away.unit("Ann")["hp"]) == ("ok", 10)
+    assert (away.status, away.unit("Ann")["hp"]) == ("ok", 8)
     assert (await chat.say("!start")).state["round"] == 1
 
 
@@ -69,7 +69,7 @@ async def test_a_second_fight_rolls_afresh_and_keeps_wounds(chat):
     assert await chat.wait(3600) == []
     assert (await chat.say("!join Eve", "eve")).status == "asked"
     state = (await chat.say("!start", rolls=[10, 50, 90])).state
-    assert (state["order"], state["units"]["Ann"]["hp"]) == (["Orc", "Bob", "Ann"], 7)
+    assert (state["order"], state["units"]["Ann"]["hp"]) == (["Orc", "Bob", "Ann"], 5)
 
 
 @pytest.mark.parametrize(
