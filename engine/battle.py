@@ -102,6 +102,8 @@ class Battle(Record, frozen=True, kw_only=True, dict=True):
     """0 until the battle starts, and while its units explore."""
     exploring: bool = False
     """Turns are set aside, and each unit moves at will."""
+    from_exploring: bool = False
+    """The fight broke out while exploring, so the rooms not yet found have no part in it."""
     past_rounds: int = 0
     """Of the fights on this map that ended in exploring."""
     order: tuple[UnitId, ...] = ()

@@ -41,6 +41,7 @@ def export_scenario(battle: Battle, images: Mapping[str, bytes] | None = None) -
         "title": battle.title,
         "ruleset": rules["name"] if rules["name"] == rules["extends"] else rules,
         "exploring": battle.exploring,
+        "from_exploring": battle.from_exploring,
         "past_rounds": battle.past_rounds,
         "alliances": battle.alliances,
         "bases": [msgspec.to_builtins(base) | {"at": str(base.at)} for base in battle.bases],

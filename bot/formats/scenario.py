@@ -73,6 +73,7 @@ SECTIONS = {
     "midway": read_midway,
     "explored": read_explored,
     "exploring": flag,
+    "from_exploring": flag,
     "past_rounds": lambda value: whole(value, low=0),
     "images": mapping(identifier, from_base64, limits.UNITS + 1),
 }
@@ -115,6 +116,7 @@ def scenario_from(
         rules=with_options(rules, options | sections.get("rules", {})),
         title=sections.get("title", ""),
         exploring=sections.get("exploring", False) or not system_of(rules).profile.fights,
+        from_exploring=sections.get("from_exploring", False),
         past_rounds=sections.get("past_rounds", 0),
         alliances=tuple(tuple(filter(None, teams)) for teams in sections.get("alliances", ())),
     )

@@ -98,6 +98,7 @@ def _preview(part: shows.Preview, page: Page) -> str:
     else:
         echo = words("why.would", unit=actor, actions=worded_plan(planned, words))
         left = words("why.ap_left", ap=planned.ap, left=actor.ap_left - planned.ap)
+        left = "" if view.exploring else left
         working = (line for step in planned.steps for line in _working(planned, step, view, words))
         friends = planned.friends_caught
         text = lines_of(

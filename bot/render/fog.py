@@ -17,7 +17,7 @@ from engine.board.masks import holds, unpacked
 _SHADES = {
     "unseen_tint": Tint(rgb("1d1230"), 0.62, shade=True),
     "remembered": Tint(BLACK, 0.42, shade=True),
-    "dark": Tint(rgb("0a1244"), 0.3, shade=True),
+    "dark": Tint(rgb("1838b8"), 0.24, shade=True),
 }
 """By their keys under `picture.legend`. Where two share a cell, the earlier one shades it."""
 _COVER, _HATCH = BLACK, mix(BLACK, WHITE, 3 / 18)

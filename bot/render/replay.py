@@ -41,7 +41,8 @@ def animate(scenes: Sequence[Scene], images: Images, max_bytes: int) -> Picture:
         while len(data := _gif(_thinned(frames, count))) > max_bytes and count > fewest:
             count = max(fewest, int(count * min(0.8, max_bytes / len(data))))
         if len(data) <= max_bytes:
-            alt = words("picture.alt.replay", frames=count, round=last.battle.round)
+            key = "explore.replay" if last.battle.exploring else "picture.alt.replay"
+            alt = words(key, frames=count, round=last.battle.round)
             return Picture(data, "replay.gif", alt)
     raise Refusal("too_big", "replay_too_large", kilobytes=max_bytes // 1024)
 

@@ -20,7 +20,7 @@ def explore(play: Play) -> None:
         play.change(units=tuple(map(_at_ease, battle.units)))
     blank = dict.fromkeys(("order", "turns", "queue", "delayed", "reacted"), ())
     play.change(round=0, defence=None, suspended=None, **blank)
-    play.change(exploring=True, past_rounds=battle.past_rounds + rounds)
+    play.change(exploring=True, from_exploring=False, past_rounds=battle.past_rounds + rounds)
 
 
 def _at_ease(unit: Unit) -> Unit:

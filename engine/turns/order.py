@@ -7,6 +7,7 @@ from engine.events import Delayed, Lapsed, RoundBegan, TurnBegan, TurnEnded
 from engine.movement.speed import swimming
 from engine.play import Play
 from engine.refusal import Refusal
+from engine.sighting import dormant
 from engine.space import steerer
 from engine.systems.registry import settle, system_of
 from engine.turns import effects
@@ -21,9 +22,10 @@ def start(play: Play) -> None:
         raise Refusal("not_now", "already_started")
     if not play.battle.standing:
         raise Refusal("not_now", "no_units")
-    if not system_of(play.battle.rules).profile.fights:
+    battle = play.battle
+    if not system_of(battle.rules).profile.fights:
         raise Refusal("not_now", "only_a_map")
-    play.change(exploring=False)
+    play.change(exploring=False, from_exploring=battle.exploring or battle.from_exploring)
     if progress := play.battle.suspended:
         take_up(play, progress)
     else:
@@ -33,6 +35,8 @@ def start(play: Play) -> None:
 
 def takes_turns(battle: Battle, unit: Unit) -> bool:
     """A mount that is being steered moves on its rider's turn."""
+    if battle.from_exploring and unit.fogged and dormant(battle, unit):
+        return False
     return not unit.down and steerer(battle, unit) is None
 
 
