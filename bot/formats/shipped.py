@@ -12,7 +12,7 @@ from bot.formats.problems import flaw
 from bot.formats.sheet import read_sheet
 from bot.formats.text import fold
 from bot.formats.values import Fields
-from bot.formats.vocabulary import choose, unknown
+from bot.formats.vocabulary import choose, find, unknown
 from bot.words import LANGS, Lang
 from engine.rules import Ruleset
 from engine.systems.registry import system_of
@@ -34,6 +34,8 @@ def titled(folder: str, name: str, lang: Lang) -> Document:
     shelf = documents(folder)
     spelt = {text: key for key, file in shelf.items() for text in (*file["title"].values(), key)}
     keys = {fold(text): key for text, key in spelt.items()}
+    if fold(name) not in keys and (key := find(name, shelf)):
+        name = key
     if fold(name) not in keys:
         written = {fold(text): text for text in spelt}
         raise unknown(f"unknown_{folder}", name, written, offered(folder, lang))

@@ -43,7 +43,7 @@ async def _line(call: Call, one: Listed, *, newest: bool) -> Note:
         number=one.number,
         title=session.battle.title or Note("open.untitled"),
         date=date,
-        round=session.battle.round,
+        round=session.battle.past_rounds + session.battle.round,
     )
 
 

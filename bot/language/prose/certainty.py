@@ -81,6 +81,8 @@ def _names_nothing_here(prose: Prose) -> bool:
     if ahead and _of(prose, "anaphor", "enemy") and any(verb.value in BLOWS for verb in terms):
         return False
     told = any(_text(prose, word).isascii() for word in _of(prose, "intent"))
+    if told and prose.view.exploring and _of(prose, "door"):
+        return False
     japanese = not prose.folded.text.isascii() and all(verb.form != "en" for verb in verbs)
     heals = any(verb.value == "heal" for verb in verbs) and _of(prose, "self", "own", "ally")
     if (japanese and _of(prose, "enemy", "item", "door", "heading")) or (heals and not told):
