@@ -90,7 +90,15 @@ Check = Literal[
     "stealth",
     "survival",
 ]
-Feature = Literal["pack_tactics", "magic_resistance", "evasion", "flyby", "hover"]
+Feature = Literal[
+    "pack_tactics",
+    "magic_resistance",
+    "evasion",
+    "flyby",
+    "hover",
+    "nimble_escape",
+    "cunning_action",
+]
 D20Roll = Literal["attacks", "saves", "checks"]
 WeaponKind = Literal[
     "unarmed",

@@ -164,6 +164,23 @@ class Attacks(Resolver):
             share += (1 - share) / 2
         return max(0, mean + total(strike.damage_terms)) * share if mean else 0
 
+    def expected_harm(self, battle: Battle, strike: Strike) -> float:
+        target, magical = battle.by_id[strike.target], sheet.is_magical(battle, strike.weapon)
+        whole = kept = 0.0
+        for part in damage.parts_of(strike.weapon):
+            mean = parse_sum(part.damage).mean
+            terms = damage.resistance_terms(target, part.element, magical=magical)
+            whole, kept = whole + mean, kept + mean * total(terms, 100) / 100
+        return self.expected_damage(strike) * (kept / whole if whole else 1)
+
+    def routine(self, battle: Battle, unit: Unit, use: WeaponUse, weapon: Weapon) -> list[Weapon]:
+        if unit.attacks == 1 or self.deed(battle, unit, use, weapon) not in ("attack", "shoot"):
+            return [weapon]
+        if isinstance(unit.attacks, int):
+            return [weapon] * unit.attacks
+        listed = [w for name in unit.attacks if (w := weapons.carried(unit, name))]
+        return listed if weapon in listed else [weapon]
+
     def prospect(self, strike: Strike) -> list[Phrase]:
         if strike.weapon.save:
             return [Phrase("fifth.chance_to_fail", {"chance": strike.chance})]

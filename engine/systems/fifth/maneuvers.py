@@ -1,6 +1,6 @@
 """The standard actions other than attacking and casting, and rolls made from the sheet."""
 
-from engine.actions import Maneuver
+from engine.actions import Maneuver, ManeuverVerb
 from engine.battle import Battle
 from engine.combat.sight import sight_between
 from engine.events import Noted
@@ -19,6 +19,10 @@ from engine.unit import Unit, UnitId
 _CONTESTS = ("grapple", "shove", "push")
 _ROLLED = (*_CONTESTS, "hide", "escape", "search", "stabilise")
 _MEDICINE_DC = 10
+_QUICK: dict[str, tuple[ManeuverVerb, ...]] = {
+    "nimble_escape": ("disengage", "hide"),
+    "cunning_action": ("dash", "disengage", "hide"),
+}
 
 
 class StandardActions(Maneuvers):
@@ -30,6 +34,9 @@ class StandardActions(Maneuvers):
         if action.bonus:
             return "bonus"
         return actions.attack_deed(battle, unit, "") if action.verb in _CONTESTS else action.verb
+
+    def quick(self, unit: Unit) -> frozenset[ManeuverVerb]:
+        return frozenset(verb for feature in unit.features for verb in _QUICK.get(feature, ()))
 
     def obstacle(self, battle: Battle, unit: Unit, action: Maneuver) -> Refusal | None:
         verb, target = action.verb, battle.by_id.get(action.target or 0)

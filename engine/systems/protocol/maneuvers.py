@@ -2,7 +2,7 @@
 
 from typing import ClassVar, Literal, NamedTuple
 
-from engine.actions import Maneuver
+from engine.actions import Maneuver, ManeuverVerb
 from engine.battle import Battle
 from engine.play import Play
 from engine.refusal import Refusal
@@ -26,6 +26,10 @@ class Maneuvers:
     def deed(self, battle: Battle, unit: Unit, action: Maneuver) -> str:
         """The row of the ruleset's deeds that it takes."""
         return action.verb
+
+    def quick(self, unit: Unit) -> frozenset[ManeuverVerb]:
+        """Those that the unit's sheet lets it take as a bonus action."""
+        return frozenset()
 
     def obstacle(self, battle: Battle, unit: Unit, action: Maneuver) -> Refusal | None:
         return None

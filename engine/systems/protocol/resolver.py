@@ -205,6 +205,14 @@ class Resolver:
         chance = 100 if strike.chance is None else strike.chance
         return damage * chance * (100 - avoided) / 10_000
 
+    def expected_harm(self, battle: Battle, strike: Strike) -> float:
+        """With whatever the target takes off that is not among the strike's own terms."""
+        return self.expected_damage(strike)
+
+    def routine(self, battle: Battle, unit: Unit, use: WeaponUse, weapon: Weapon) -> list[Weapon]:
+        """The weapon of each attack in a whole action that uses this one."""
+        return [weapon]
+
     def prospect(self, strike: Strike) -> list[Phrase]:
         """What a preview says of the outcome, before the damage."""
         return [] if strike.chance is None else [Phrase("strike.chance", {"chance": strike.chance})]
