@@ -53,7 +53,7 @@ async def last_battle(call: Call) -> Session:
         if party_of(view_of(last, call.user)):
             return last
     if here is None or not party_of(view_of(here, call.user)):
-        raise Refusal("not_now", "no_party", prefix=call.prefix)
+        raise Refusal("not_now", "no_party_to_keep", prefix=call.prefix)
     return here
 
 
