@@ -70,6 +70,23 @@ class Base(Record, frozen=True, kw_only=True):
     team: str | None = None
 
 
+class Goal(Record, frozen=True, kw_only=True):
+    """A way for a team to win. Just one of the other fields is set."""
+
+    team: str
+    capture: Cell | None = None
+    """One of its side stands here."""
+    defeat: UnitId | None = None
+    survive: int | None = None
+    """This round ends with one of its side standing."""
+    bases: int | None = None
+    """Its side holds this many."""
+
+    @property
+    def kind(self) -> str:
+        return next(name for name in self.__struct_fields__[1:] if getattr(self, name) is not None)
+
+
 class Fog(Record, frozen=True, kw_only=True):
     """What the players know of the map. Its sets of cells are masks (`engine.board.masks`)."""
 
@@ -93,6 +110,9 @@ class Battle(Record, frozen=True, kw_only=True, dict=True):
     next_id: UnitId = 1
     alliances: tuple[tuple[str, ...], ...] = ()
     bases: tuple[Base, ...] = ()
+    goals: tuple[Goal, ...] = ()
+    won: Goal | None = None
+    """The first goal that was met in the open. It stands, whatever happens afterwards."""
     side: str | None = None
     """The players' own team, noted when someone is first given a unit on any team."""
 

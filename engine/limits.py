@@ -17,6 +17,9 @@ FOOTPRINT = 10
 STAT = 1_000_000
 EFFECTS = 50
 WEAPONS = 20
+GOALS = 20
+ROUNDS = 1_000
+"""That a goal may ask a team to hold out for."""
 LABELS = 200
 LIGHTS = 200
 COUNTERS = 30

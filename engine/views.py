@@ -165,6 +165,11 @@ def _as_explored(view: View, true: Battle, own: Sequence[Unit] = ()) -> View:
         board=under_veil(board, Veil(memory.seen, memory.cells, memory.edges)),
         fog=Fog(seen=memory.seen, in_sight=now),
         bases=tuple(base for base in view.bases if holds(board, memory.seen, base.at)),
+        goals=tuple(
+            goal
+            for goal in view.goals
+            if goal.capture is None or holds(board, memory.seen, goal.capture)
+        ),
     )
 
 
@@ -182,7 +187,20 @@ def _without(battle: Battle, unseen: Callable[[Unit], bool]) -> View:
     hidden = [unit for unit in battle.units if unit.hidden]
     known = {bearer_of(battle, unit).id for unit in hidden if not unseen(unit)}
     gone = {unit.id for unit in hidden if bearer_of(battle, unit).id not in known}
-    return cast(View, without_units(battle, gone) if gone else battle)
+    return cast(View, _with_known_goals(without_units(battle, gone) if gone else battle))
+
+
+def _with_known_goals(battle: Battle) -> Battle:
+    """A goal would tell of its team and its target, so it is known only when they are."""
+    if not battle.goals:
+        return battle
+    teams = {unit.team for unit in battle.units}
+    known = tuple(
+        goal
+        for goal in battle.goals
+        if goal.team in teams and (goal.defeat is None or goal.defeat in battle.by_id)
+    )
+    return battle if known == battle.goals else battle.changed(goals=known)
 
 
 def without_units(battle: _State, gone: set[UnitId]) -> _State:

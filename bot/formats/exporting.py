@@ -10,6 +10,7 @@ import tomli_w
 
 from bot.formats.areas import areas_of
 from bot.formats.fog_table import explored_of
+from bot.formats.goals import goals_written
 from bot.formats.maps import EDGE_KEYS
 from bot.formats.midway import midway_of
 from bot.formats.resources import written_counter
@@ -45,6 +46,7 @@ def export_scenario(battle: Battle, images: Mapping[str, bytes] | None = None) -
         "past_rounds": battle.past_rounds,
         "alliances": battle.alliances,
         "bases": [msgspec.to_builtins(base) | {"at": str(base.at)} for base in battle.bases],
+        "goals": _readable(goals_written(battle)),
         "rules": options,
         "map": _map(battle.board) | _roof(battle),
         "explored": _readable(explored_of(battle)),

@@ -9,6 +9,7 @@ from bot.formats import measures
 from bot.formats.areas import check_on
 from bot.formats.documents import Document, localised, read_toml
 from bot.formats.fog_table import as_explored, read_explored
+from bot.formats.goals import read_goals, with_goals
 from bot.formats.imported import Note
 from bot.formats.maps import build_board, read_map
 from bot.formats.midway import at_midway, read_midway
@@ -70,6 +71,7 @@ SECTIONS = {
     "squads": mapping(label, table({key: SHEET[key] for key in _SQUAD})),
     "alliances": listing(distinct(team)),
     "bases": listing(table({"at": measures.cell, "team": optional(team)}, "at"), limits.UNITS),
+    "goals": read_goals,
     "midway": read_midway,
     "explored": read_explored,
     "exploring": flag,
@@ -125,6 +127,8 @@ def scenario_from(
     with problems.at("units"):
         battle = populate(battle, sheets, forced=not strict)
     problems.settle()
+    with within("goals"):
+        battle = with_goals(battle, sections.get("goals", []))
     notes = [Note("misplaced", facts) for facts in misplaced(battle, sheets)]
     if battle.options.zoc != (options | sections.get("rules", {})).get("zoc", rules.options.zoc):
         notes.append(Note("zones_too"))

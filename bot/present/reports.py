@@ -18,7 +18,7 @@ from engine.space import metres_up
 from engine.strike import Strike
 from engine.systems.registry import system_of
 from engine.unit import Stat, Unit
-from engine.verdict import decided
+from engine.verdict import verdict
 from engine.views import View, figures_veiled
 
 _STATS: tuple[Stat, ...] = ("max_hp", "hit", "defence", "armour")
@@ -50,9 +50,9 @@ def _cell_names(width: int, height: int) -> NDArray[np.object_]:
 
 
 def _winner(view: View) -> str | None:
-    """Of allies who win together, the team that came first."""
-    teams = (unit.team for unit in view.standing if unit.team)
-    return next(teams, None) if decided(view) else None
+    """Of allies who win together, the one whose goal it was, or that came first."""
+    found = verdict(view)
+    return found.teams[0] if found and found.teams else None
 
 
 def _unit_report(view: View, unit: Unit) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """The one place that knows which game systems there are."""
 
 from engine.battle import Battle
+from engine.goals import judge
 from engine.movement.reach import Allowance, Heed, Reach
 from engine.play import Play
 from engine.rules import Ruleset
@@ -29,3 +30,4 @@ def new_reach(battle: Battle, unit: Unit, allowance: Allowance, heed: Heed = "al
 def settle(play: Play) -> None:
     """Lets the battle's system draw the consequences of whatever has happened."""
     system_of(play.battle.rules).upkeep.settle(play)
+    judge(play)
