@@ -35,6 +35,8 @@ def is_met(battle: Battle, goal: Goal) -> bool:
 
 def achieved(battle: Battle) -> Goal | None:
     """The goal that has decided the battle, as far as this battle or view can tell."""
+    if not battle.in_play:
+        return None
     return battle.won or next((goal for goal in battle.goals if is_met(battle, goal)), None)
 
 
@@ -42,5 +44,4 @@ def judge(play: Play) -> None:
     """A goal met in the open is won for good. One met in secret waits until it is seen."""
     battle = play.battle
     if battle.goals and not battle.won and achieved(battle):
-        if goal := achieved(public_view(battle)):
-            play.change(won=goal)
+        play.change(won=achieved(public_view(battle)))
