@@ -14,7 +14,17 @@ from bot.commands.gm import (
 )
 from bot.commands.library import abilities, characters, encounters, forgetting
 from bot.commands.look import areas, helping, history, looking, measuring, records, rulebook
-from bot.commands.play import acting, answering, counting, exploring, menus, palettes, rolling, undo
+from bot.commands.play import (
+    acting,
+    answering,
+    counting,
+    exploring,
+    maneuvers,
+    menus,
+    palettes,
+    rolling,
+    undo,
+)
 from bot.commands.setup import (
     admission,
     batching,

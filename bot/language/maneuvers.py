@@ -149,8 +149,12 @@ def _verb(text: str) -> tuple[act.ManeuverVerb, str] | None:
 def _used(text: str, view: View, actor: Unit) -> str | None:
     """`use` with an ability's name is the command that uses it."""
     word, _, rest = text.partition(" ")
-    weapon = carried(actor, rest) if fold(word) in split(load("commands")["commands"]["use"]["words"]) else None
-    if weapon is None or weapon.plain and rule_of(view, weapon).use != "heal":
+    weapon = (
+        carried(actor, rest)
+        if fold(word) in split(load("commands")["commands"]["use"]["words"])
+        else None
+    )
+    if weapon is None or (weapon.plain and rule_of(view, weapon).use != "heal"):
         return None
     return weapon.name
 

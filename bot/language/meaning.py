@@ -157,6 +157,9 @@ def _skill(draft: Draft, clause: Clause) -> list[Draft]:
 def _fly(draft: Draft, clause: Clause) -> list[Draft]:
     if clause.cells or clause.legs or clause.units:
         return motion.move(draft, clause)
+    figure, in_feet = clause.number or 0, draft.view.options.cell_length.endswith("ft")
+    if figure and (clause.text == "ft" or (in_feet and not clause.text and figure % 5 == 0)):
+        return [draft.then(act.Fly(1, feet=figure))]
     return [draft.then(act.Fly(1 if clause.number is None else clause.number))]
 
 

@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from typing import Literal, cast
 
+from bot.language.maneuvers import read_maneuvers
 from bot.language.meaning import interpret
 from bot.language.places import number_at
 from bot.language.prose.message import Prose
@@ -14,6 +15,7 @@ from bot.language.typed import parse_typed
 from bot.language.vocabulary import after, lookup
 from engine import limits
 from engine.refusal import Refusal
+from engine.systems.registry import system_of
 from engine.unit import Unit
 from engine.views import View
 
@@ -37,6 +39,12 @@ def read(text: str, view: View, actor: Unit, *, commanded: bool) -> Reading:
 
 
 def _command(folded: Folded, view: View, actor: Unit) -> Reading:
+    offered = system_of(view.rules).maneuvers.offered
+    reading = read_maneuvers(folded, view, actor, _plain_command) if offered else None
+    return reading or _plain_command(folded, view, actor)
+
+
+def _plain_command(folded: Folded, view: View, actor: Unit) -> Reading:
     if clauses := parse_typed(folded, view, actor):
         return interpret(clauses, view, actor)
     return read_addressed(Prose(folded, view, actor, commanded=True))

@@ -221,7 +221,7 @@ class _Parser:
         if found:
             end, self.clause.number = found
             self.advance(end)
-            self.keyword("feet")
+            self.clause.text = "ft" if self.keyword("feet") else ""
         return found is not None
 
     def radius(self) -> bool:

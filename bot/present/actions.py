@@ -4,17 +4,19 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from bot.present.throws import named
 from bot.words import Words
 from engine import actions as kinds
 from engine.actions import Action
 from engine.acts.draft import Step
 from engine.combat.weapons import carried
+from engine.lengths import in_feet
 from engine.planning import Plan
 from engine.systems.registry import system_of
 from engine.unit import Effect, Weapon
 from engine.views import View
 
-_TYPED_AS = {"take_out": "takeout", "hand_over": "give"}
+_TYPED_AS = {"take_out": "takeout", "hand_over": "give", "push": "shove"}
 
 
 def deed_of(action: Action) -> str:
@@ -22,7 +24,7 @@ def deed_of(action: Action) -> str:
     match action:
         case kinds.Move():
             return action.gait
-        case kinds.Attack() | kinds.Minor():
+        case kinds.Attack() | kinds.Minor() | kinds.Maneuver():
             return action.verb
         case kinds.Fly(level=0):
             return "land"
@@ -52,6 +54,10 @@ def _objects(action: Action, view: View) -> list[object]:
             return [*units, action.effect.name]
         case kinds.Minor() | kinds.UseSkill():
             return [action.item if isinstance(action, kinds.Minor) else action.name, *units]
+        case kinds.Fly() if action.feet:
+            return [f"{action.feet}ft"]
+        case kinds.Fly() if action.level and view.options.cell_length.endswith("ft"):
+            return [f"{in_feet(action.level, view.options)}ft"]
         case kinds.Ward():
             return [action.effect.name]
         case kinds.Attack() | kinds.Heal() if aim := action.at or action.toward:
@@ -74,7 +80,17 @@ def meaning(action: Action, view: View) -> str:
         parts.append(str(action.ap))
     if isinstance(action, kinds.Attack):
         parts += [f"{key}{figure:+}" for key, figure in _modifiers(action)]
-    return " ".join(parts)
+    parts = ["bonus"] * getattr(action, "bonus", False) + parts + ["away"] * (deed == "push")
+    return " ".join([*parts, *_edges(action), *_added(action)])
+
+
+def _edges(action: Action) -> list[str]:
+    return [edge for edge in ("advantage", "disadvantage") if getattr(action, edge, False)]
+
+
+def _added(action: Action) -> list[str]:
+    figure = f"{action.hit:+}" if isinstance(action, kinds.Maneuver) and action.hit else ""
+    return list(filter(None, (figure, getattr(action, "dice", ""))))
 
 
 def _modifiers(attack: kinds.Attack) -> list[tuple[str, int]]:
@@ -106,7 +122,9 @@ def worded(action: Action, view: View, words: Words) -> str:
         parts.append(words("action.weapon", name=weapon))
     if isinstance(action, kinds.Attack):
         parts += [f"{words(f'stat.{key}')}{figure:+}" for key, figure in _modifiers(action)]
-    return " ".join(parts)
+    lead = [words("block.as_bonus")] if getattr(action, "bonus", False) else []
+    edges = (words(f"block.{edge}") for edge in _edges(action))
+    return " ".join([*lead, *parts, *edges, *_added(action)])
 
 
 def worded_all(actions: Sequence[Action], view: View, words: Words) -> str:
@@ -150,6 +168,10 @@ def worded_effect(effect: Effect, words: Words) -> str:
         parts.append(words("effect.strength", value=f"{effect.strength:+}"))
     for name, amount in effect.tick.items():
         parts.append(words("effect.tick", name="HP" if name == "hp" else name, amount=amount))
+    parts += [words(f"block.added.{roll}", dice=dice) for roll, dice in effect.dice.items()]
+    if effect.save_ends:
+        ability, dc, *_ = effect.save_ends.split()
+        parts.append(words("block.save_ends", save=f"{named(ability, words)} {dc}"))
     if effect.turns:
         parts.append(words("effect.turns", turns=effect.turns))
     return words("effect.detailed", name=effect.name, parts=parts) if parts else effect.name

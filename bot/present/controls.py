@@ -62,6 +62,8 @@ def turn_controls(prospects: Prospects, words: Words) -> list[Control]:
         unbounded = reach is None and unit.move is None and gait == "walk" and may(view, unit, gait)
         if unbounded or (reach and reach.stops):
             controls.append(button(words(f"deed.{gait}"), f"menu {gait}"))
+    if not unit.down and system_of(view.rules).maneuvers.offered:
+        controls.append(button(words("control.standard"), "menu standard"))
     if not unit.down:
         controls.append(button(words("control.more"), "menu more"))
     if unit.player is None:

@@ -9,6 +9,7 @@ from bot.model.messages import Control, Field, Form
 from bot.present import controls
 from bot.present.controls import MENU_OPTIONS, button, menu
 from bot.present.page import Page, put
+from bot.present.standard import standard_menus
 from bot.words import Words
 from engine import actions as kinds
 from engine.actions import Action, Gait
@@ -40,6 +41,8 @@ def _turn_menu(part: shows.TurnMenu, page: Page) -> str:
         offers = _cell_menus(prospects, part.kind, part.page, words)
     elif part.kind == "more":
         offers = _other_menus(prospects, words)
+    elif part.kind == "standard":
+        offers = standard_menus(prospects, words)
     elif part.kind == "select":
         offers = _phase_menus(page.call, words)
     else:
@@ -118,7 +121,7 @@ def _errands(view: View, unit: Unit) -> Iterator[Action]:
     yield kinds.Wait()
     yield from (kinds.Delay(other.id) for other in upcoming(view)[:5])
     yield from (kinds.Seek(), kinds.Sense())
-    if unit.can_fly or unit.flying or unit.riding:
+    if unit.can_fly or unit.fly or unit.flying or unit.riding:
         yield from (kinds.Fly(level) for level in range(len(view.rules.altitudes)))
     yield from (kinds.Dive(), kinds.Dive(0))
     if not view.rules.flies_by_altitude:

@@ -8,6 +8,7 @@ from bot.access.authority import check_gm, own_turn, question_for
 from bot.access.secrecy import betrays, touches_secrets
 from bot.commands.gm.timers import tick
 from bot.commands.play import counting
+from bot.commands.play.maneuvers import meant
 from bot.commands.registry import COMMANDS, Command, after_prefix, find_command, near_commands
 from bot.commands.sharing import MAP_COMMANDS, is_theirs, shares_channel
 from bot.language.accounting import is_filler
@@ -92,7 +93,8 @@ def parsed(call: Call) -> tuple[Call, Command | None]:
     if not line:
         return call, None
     command, args = find_command(line)
-    return changed(call, line=line, args=args), command
+    call = changed(call, line=line, args=args)
+    return call, meant(call, command)
 
 
 async def _route(call: Call, command: Command | None) -> Outcome:

@@ -1,6 +1,7 @@
 """Damage and effects that the GM deals by decree."""
 
 import re
+from typing import cast, get_args
 
 from bot.access.secrecy import channel_view, is_secret
 from bot.commands.gm.targets import TARGETS
@@ -21,7 +22,7 @@ from engine.combat import effects, harm
 from engine.dice.sums import parse_sum
 from engine.refusal import Refusal
 from engine.strike import Term
-from engine.unit import Effect, Stat, Status, Unit
+from engine.unit import Effect, Element, Stat, Status, Unit
 
 _ARMOUR: tuple[Stat, ...] = ("armour", "blessing")
 _ON = re.compile(r"^に(?=[^ぁ-ゖ])")
@@ -32,18 +33,23 @@ async def damage(call: Call) -> Outcome:
     """The figure is final, unless `armour` is added. A negative one heals."""
     units, rest = leading_units(call)
     flags, amount = take_keywords(rest, "armour")
-    amount = without_particles(amount)
+    amount, element = _typed(without_particles(amount))
     if not amount:
         raise Refusal("not_understood", "damage_how", prefix=call.prefix)
     if params.REFERENCE.search(amount):
         amount = params.expand(amount, _dealer(call), field_of)
     secret = all(is_secret(call.battle, unit) for unit in units)
     rolled, stage = parse_sum(amount).roll(call.dice, secret=secret), Stage.of(call)
+    if element and (flags or rolled.value < 0):
+        raise unused(rest)
     if rolled.value < 0 and flags:
         raise unused(" ".join(word for word in rest.split() if keyword(word, "armour")))
     for unit in units:
         if rolled.value < 0:
             harm.heal(stage.play, unit.id, -rolled.value)
+            continue
+        if element:
+            system_of(call.battle.rules).upkeep.harm(stage.play, unit.id, *rolled, element)
             continue
         terms = tuple(
             Term(name=s, value=-unit.stat(s)) for s in _ARMOUR if flags and unit.stat(s) > 0
@@ -51,6 +57,13 @@ async def damage(call: Call) -> Outcome:
         harm.hurt(stage.play, unit.id, rolled.value, terms, shown=rolled.shown)
     corrections.resume(stage.play)
     return stage.close()
+
+
+def _typed(amount: str) -> tuple[str, Element | None]:
+    """`8D6 fire` is dice and a type of damage, which the target may resist."""
+    figure, _, word = amount.rpartition(" ")
+    element = find(word, get_args(Element)) if figure else None
+    return (figure, cast(Element, element)) if element else (amount, None)
 
 
 def _dealer(call: Call) -> Unit:

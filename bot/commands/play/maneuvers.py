@@ -42,7 +42,10 @@ _DECLARED = {
     "dash": (Param("cell", required=False, complete=completion.stops("run")),),
     "disengage": (),
     "grapple": (_TARGET,),
-    "shove": (_TARGET, Param("shove_way", required=False, complete=completion.worded("block.shove_away"))),
+    "shove": (
+        _TARGET,
+        Param("shove_way", required=False, complete=completion.worded("block.shove_away")),
+    ),
     "ready": (Param("text"),),
     "bonus": (_STANDARD, _ON),
 }

@@ -18,7 +18,7 @@ from engine.prospects import GAITS
 from engine.refusal import Refusal
 
 _TYPED_CELL = re.compile(r"\s+to=")
-_FORM = re.compile(r"form\s+(to|text)=")
+_FORM = re.compile(r"form\s+(to|text|ready\s+text)=")
 
 
 @command("menu", "unit", Param("kind", required=False))
@@ -30,14 +30,14 @@ async def open_menu(call: Call) -> Outcome:
         return await _explorers_menu(call)
     if filled := _FORM.match(call.args):
         typed = call.args[filled.end() :]
-        return await declare(call, f"walk {typed}" if filled[1] == "to" else typed)
+        return await declare(call, {"to": "walk ", "text": ""}.get(filled[1], "ready ") + typed)
     return _menus(call)
 
 
 def _menus(call: Call) -> Outcome:
     actor = acting_unit(call)
     kind, _, page = call.args.partition(" ")
-    if kind not in ("", "more", "select", *GAITS):
+    if kind not in ("", "more", "standard", "select", *GAITS):
         raise unused(call.args)
     if page and not (kind in GAITS and page.isdecimal()):
         raise unused(page)
