@@ -18,6 +18,7 @@ from bot.language.text import Folded, fold
 from bot.language.vocabulary import load, split
 from engine import actions as act
 from engine import limits
+from engine.board.cell import parse_cell
 from engine.combat.weapons import carried, rule_of
 from engine.dice.sums import parse_sum
 from engine.guidance import legal
@@ -132,7 +133,8 @@ def _names(view: View, actor: Unit) -> list[str]:
 
 def _is_ours(text: str, view: View, actor: Unit) -> bool:
     marks, rest = take_marks(text, _names(view, actor))
-    return bool(marks.words or marks.dice or _verb(rest)) or _used(rest, view, actor) is not None
+    special = _verb(rest) or _teleport(rest, actor) or _used(rest, view, actor)
+    return bool(marks.words or marks.dice or special)
 
 
 def _verb(text: str) -> tuple[act.ManeuverVerb, str] | None:
@@ -143,6 +145,17 @@ def _verb(text: str) -> tuple[act.ManeuverVerb, str] | None:
         after = "" if after in ("する", "します") else after.strip()
         if not before or (not after and before.rstrip()[-1:] in "をに" and not found[0].isascii()):
             return cast(act.ManeuverVerb, found.lastgroup), after or before.rstrip()[:-1]
+    return None
+
+
+def _teleport(text: str, actor: Unit) -> act.Attack | None:
+    """`cast Misty Step to C4`, in any order. The cell is where it goes, not whom it strikes."""
+    folded = fold(text)
+    for weapon in actor.weapons:
+        if weapon.teleport and fold(weapon.name) in folded:
+            rest = _pattern("teleport").sub(" ", folded.replace(fold(weapon.name), " ", 1)).strip()
+            if (cell := parse_cell(rest)) or not rest:
+                return act.Attack("cast", (), weapon.name, at=cell)
     return None
 
 
@@ -171,7 +184,9 @@ def _command(text: str, view: View, actor: Unit, usual: Reader) -> Reading:
         raise Refusal("not_understood", "language.unused_word", word=text[: limits.NAME_LENGTH])
     if (verb := _verb(rest)) and not (verb[0] == "dash" and verb[1]):
         marks, rest = take_marks(text, names, figures=True)
-        reading = _maneuver(*(_verb(rest.strip(" ,、"), actor) or verb), view)
+        reading = _maneuver(*(_verb(rest.strip(" ,、")) or verb), view, actor)
+    elif jump := _teleport(rest, actor):
+        reading = Declaration((jump,))
     elif name := _used(rest, view, actor):
         reading = Declaration((_on_itself(view, actor, name),))
     else:

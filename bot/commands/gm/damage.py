@@ -22,6 +22,7 @@ from engine.combat import effects, harm
 from engine.dice.sums import parse_sum
 from engine.refusal import Refusal
 from engine.strike import Term
+from engine.systems.registry import system_of
 from engine.unit import Effect, Element, Stat, Status, Unit
 
 _ARMOUR: tuple[Stat, ...] = ("armour", "blessing")
