@@ -26,6 +26,8 @@ def out_of_battle(unit: Unit) -> Unit:
         owner=None,
         awake=False,
         idle_turns=0,
+        stance=Stance(),
+        concentrating=None,
         fogged=False,
         met=False,
         concentrating=None,

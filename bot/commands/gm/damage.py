@@ -16,6 +16,7 @@ from bot.model.call import Call
 from bot.model.outcome import Note, Outcome
 from bot.referee.bearers import field_of, speakers_units
 from bot.referee.change import Stage
+from bot.referee.conditions import with_terms
 from bot.referee.groups import leading_units
 from engine import corrections, counters, params
 from engine.combat import effects, harm
@@ -87,7 +88,7 @@ async def effect(call: Call) -> Outcome:
         for unit in bearers or units:
             _lift(stage, stage.play[unit.id], name)
     else:
-        given = read_effect(_ON.sub("", rest))
+        given = with_terms(call, _ON.sub("", rest))
         for unit in units:
             _give(stage, stage.play[unit.id], given)
     return stage.close()
