@@ -26,8 +26,6 @@ def out_of_battle(unit: Unit) -> Unit:
         owner=None,
         awake=False,
         idle_turns=0,
-        stance=Stance(),
-        concentrating=None,
         fogged=False,
         met=False,
         concentrating=None,

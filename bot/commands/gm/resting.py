@@ -37,9 +37,6 @@ async def rest(call: Call) -> Outcome:
             continue
         if short:
             raise Refusal("cannot", "no_short_rest", text=call.args, prefix=call.prefix)
-        if upkeep.has_rests:
-            upkeep.rest(stage.play, unit.id, "short" if "rest_short" in kinds else "long")
-        else:
-            resting.rest(stage.play, unit.id)
+        resting.rest(stage.play, unit.id)
     corrections.resume(stage.play)
     return stage.close()
