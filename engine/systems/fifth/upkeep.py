@@ -26,8 +26,6 @@ _FEET_A_DIE, _MOST_DICE = 10, 20
 
 
 class Consequences(Upkeep):
-    has_rests = True
-
     def settle(self, play: Play) -> None:
         """Each consequence may have its own, so it goes on until nothing more happens."""
         while True:
@@ -47,10 +45,11 @@ class Consequences(Upkeep):
     ) -> None:
         damage.inflict(play, target, [Dealt(value=figure, shown=shown, element=element)])
 
-    def rest(self, play: Play, unit: UnitId, kind: Rest, dice: int | None = None) -> None:
+    def rest(self, play: Play, unit: UnitId, kind: Rest, dice: int | None = None) -> bool:
         if "dead" not in play[unit].statuses:
             resting.short(play, unit, dice) if kind == "short" else resting.long(play, unit)
             self.settle(play)
+        return True
 
 
 def _answer(play: Play, event: Event) -> None:

@@ -1,6 +1,6 @@
 """What a game system makes of harm and of rest, whoever brings them about."""
 
-from typing import ClassVar, Literal
+from typing import Literal
 
 from engine.combat.harm import hurt
 from engine.play import Play
@@ -11,9 +11,6 @@ Rest = Literal["short", "long"]
 
 
 class Upkeep:
-    has_rests: ClassVar[bool] = False
-    """It has short and long rests of its own, in place of the plain one."""
-
     def settle(self, play: Play) -> None:
         """Deals with what follows from the events since `play.settled`. It may roll."""
 
@@ -25,5 +22,9 @@ class Upkeep:
         terms = (Term(name="resist", value=kept, op="percent"),) if kept != 100 else ()
         hurt(play, target, figure, terms, shown=shown)
 
-    def rest(self, play: Play, unit: UnitId, kind: Rest, dice: int | None = None) -> None:
-        """`dice` is how many hit dice a short one is to spend."""
+    def rest(self, play: Play, unit: UnitId, kind: Rest, dice: int | None = None) -> bool:
+        """Whether it has rules of its own for a rest, which it has then applied.
+
+        `dice` is how many hit dice a short one is to spend.
+        """
+        return False
