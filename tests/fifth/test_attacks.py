@@ -1,0 +1,115 @@
+import pytest
+
+BOW = {"name": "bow", "kind": "bow", "damage": "1D8+3", "range": "20/60ft"}
+DAGGERS = [{"name": name, "kind": "dagger", "damage": "1D4+3"} for name in ("dirk", "knife")]
+
+
+def hp(heard, name="Orc"):
+    return heard.unit(name)["hp"]
+
+
+@pytest.mark.parametrize(
+    ("own", "theirs", "edge"),
+    [
+        *((s, None, "disadvantage") for s in ("blinded", "frightened", "poisoned", "prone")),
+        *((s, None, "disadvantage") for s in ("restrained", "exhaustion 3")),
+        *((None, s, "advantage") for s in ("blinded", "restrained", "stunned", "prone")),
+        ("invisible", None, "advantage"),
+        (None, "invisible", "disadvantage"),
+    ],
+)
+async def test_a_condition_gives_its_edge_and_is_named(fight, own, theirs, edge):
+    say = await fight(Ann={"statuses": own or []}, Orc={"statuses": theirs or []})
+    heard = await say("attack Orc", 2, 15, 4)
+    assert hp(heard) == (23 if edge == "advantage" else 30)
+    assert f"· {edge}: {own or f'target {theirs}'}" in heard.text
+
+
+async def test_edges_cancel_however_many_there_are(fight):
+    say = await fight(Ann={"statuses": ["poisoned", "prone"]}, Orc={})
+    heard = await say("attack Orc with advantage", 15, 4)
+    assert hp(heard) == 23
+    assert "advantage: declared · disadvantage: prone, poisoned · they cancel" in heard.text
+
+
+@pytest.mark.parametrize("status", ["paralyzed", "unconscious"])
+@pytest.mark.parametrize(("at", "left"), [("E4", 19), ("E2", 23)])
+async def test_a_hit_on_the_helpless_is_critical_only_from_beside(fight, status, at, left):
+    say = await fight(Ann={"weapons": [BOW]}, Orc={"at": at, "statuses": [status]})
+    straight = status == "unconscious" and at == "E2"  # It is prone too.
+    assert hp(await say("shoot Orc", *[15] * (2 - straight), 4, 4)) == left
+
+
+async def test_declared_dice_follow_the_d20(fight):
+    say = await fight(Ann={"attacks": 2}, Orc={})
+    assert hp(await say("attack Orc +1d4 +2", 5, 2, 4)) == 23
+    assert hp(await say("attack Orc -1d4", 10, 2)) == 23
+
+
+async def test_a_low_obstacle_gives_cover_and_blocks_nothing(fight):
+    sheets = {"Ann": {"at": "A1", "attacks": 2, "weapons": [BOW]}, "Orc": {"at": "D1"}}
+    say = await fight(map_={"rows": "..o.\n"}, **sheets)
+    assert "AC 16 (cover +2) → miss" in (await say("shoot Orc", 10)).text
+    assert hp(await say("shoot Orc", 11, 1)) == 26
+
+
+async def test_darkness_hides_from_those_without_darkvision(fight):
+    dark = {"size": "12x12", "dark": ["A1:L12"]}
+    say = await fight(map_=dark, Ann={}, Orc={"darkvision": "60ft"})
+    assert hp(await say("attack Orc", 15, 2)) == 30
+    await say("next")
+    assert hp(await say("attack Ann", 2, 15, 4), "Ann") == 23
+
+
+async def test_a_multiattack_takes_each_weapon_once(fight):
+    arms = [{"name": "Bite", "damage": "2"}, {"name": "Claw", "damage": "1"}]
+    say = await fight(Ann={"attacks": ["Bite", "Claw", "Claw"], "weapons": arms}, Orc={})
+    await say("attack Orc with Bite", 15)
+    await say("attack Orc with Bite", code="once_per_turn")
+    assert hp(await say("attack Orc twice", 15, 15)) == 26
+    await say("attack Orc", code="once_per_turn")
+
+
+async def test_a_second_light_weapon_strikes_without_its_bonus(fight):
+    say = await fight(Ann={"weapons": DAGGERS}, Orc={})
+    await say("bonus attack Orc with knife", code="cannot")
+    await say("attack Orc with dirk", 15, 1)
+    await say("bonus attack Orc with dirk", code="cannot")
+    assert hp(await say("bonus attack Orc with knife", 15, 2)) == 24
+
+
+async def test_sneak_attack_comes_once_a_turn(fight):
+    say = await fight(Ann={"attacks": 2, "sneak_attack": "1D6"}, Bob={}, Orc={})
+    assert hp(await say("attack Orc", 15, 1, 6)) == 20
+    assert hp(await say("attack Orc", 15, 1, 6)) == 16
+
+
+async def test_resistance_rounds_down_before_vulnerability(fight):
+    ward = {"name": "ward", "resist": {"fire": 50}}
+    say = await fight(Ann={}, Orc={"resist": {"fire": -100}, "effects": [ward]})
+    assert hp(await say("damage Orc 7 fire")) == 24
+
+
+async def test_the_petrified_resist_everything(fight):
+    say = await fight(Ann={}, Orc={"statuses": ["petrified"], "resist": {"slashing": 50}})
+    heard = await say("attack Orc", 15, 15, 5)
+    assert (hp(heard), heard.unit("Orc")["statuses"]) == (26, ["petrified"])
+    assert hp(await say("damage Orc 9 poison")) == 26
+
+
+async def test_temporary_hp_do_not_add_up(fight):
+    say = await fight(Ann={"extra_hp": 5}, Orc={})
+    assert (await say("effect Ann ward temp hp+3")).unit("Ann")["extra_hp"] == 5
+    assert (await say("effect Ann aid temp hp+8")).unit("Ann")["extra_hp"] == 8
+
+
+async def test_the_charmed_do_not_attack_their_charmer(fight):
+    say = await fight(Ann={}, Orc={}, Imp={"at": "D5"})
+    await say("effect Ann charmed by Orc")
+    await say("attack Orc", code="cannot")
+    await say("attack Imp", 2)
+
+
+async def test_advantage_is_never_dropped_under_another_ruleset(fight):
+    say = await fight("d20", Ann={}, Orc={})
+    await say("attack Orc with advantage", code="not_understood")
