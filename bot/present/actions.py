@@ -163,7 +163,7 @@ def worded_effect(effect: Effect, words: Words) -> str:
         parts.append(
             words("effect.resist", element=words(f"element.{element}"), value=f"{value:+}")
         )
-    parts += [words(f"status.{status}") for status in effect.statuses]
+    parts += [words(f"status.{status}") for status in effect.statuses if status != effect.name]
     if effect.strength:
         parts.append(words("effect.strength", value=f"{effect.strength:+}"))
     for name, amount in effect.tick.items():

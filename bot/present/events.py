@@ -119,6 +119,8 @@ class Narrator:
 
     def _struck(self, event: kinds.Struck) -> str:
         strike, battle, words = event.strike, self.battle, self.words
+        if event.hit and strike.weapon.harmless and event.roll is None and not strike.throw:
+            return ""  # A boon needs no roll, and its effect has a line of its own.
         heading = strike_heading(strike, battle, self.units, words)
         if event.hit is None:
             left = words("strike.manual", target=self.units[strike.target])

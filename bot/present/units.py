@@ -153,11 +153,13 @@ def weapon_line(weapon: Weapon, view: View, words: Words) -> str:
     notes += [words("deed.heal")] if weapon.kind == "healing" else []
     notes += [] if troops or weapon.harmless else [weapon.damage]
     pointed = weapon.area and template_of(weapon.area, view.options).pointed
-    if weapon.range or not (troops or pointed):
+    if weapon.range or not (troops or pointed or weapon.teleport):
         notes.append(words("unit.bands", bands="/".join(map(words.length, bands_of(view, weapon)))))
     if weapon.area:
         shape, size = template_of(weapon.area, view.options)
-        notes.append(words("ability.area", shape=name_of(shape, words.lang), size=size))
+        notes.append(
+            words("ability.area", shape=name_of(shape, words.lang), size=words.length(size))
+        )
     notes += [words("ability.cost", name=name, price=n) for name, n in weapon.cost.items()]
     if weapon.effect:
         notes.append(words("ability.effect", effect=worded_effect(weapon.effect, words)))

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from engine.battle import Battle
 from engine.board.cell import Cell
-from engine.events import Damaged, Dismounted, Downed, Fell, Healed, Placed
+from engine.events import Damaged, Dismounted, Downed, Fell, Healed, Noted, Placed
 from engine.lengths import feet_of
 from engine.movement.speed import swimming
 from engine.play import Play
@@ -53,6 +53,9 @@ def heal(
     play: Play, target: UnitId, figure: int, source: UnitId | None = None, shown: str = ""
 ) -> None:
     unit = play[target]
+    if "dead" in unit.statuses:
+        play.emit(Noted(target, "past_healing"))
+        return
     hp = max(unit.hp, min(unit.stat("max_hp"), unit.hp + figure))
     play.update(target, hp=hp)
     play.emit(Healed(target, hp - unit.hp, hp, source, shown))

@@ -28,6 +28,8 @@ next; next; force walk {cell}; auto; auto; suggest; spawn name=Goblin x2;
 spawn name=Imp at={cell}; place Page {cell}; set Page initiative 50; set Page size large;
 damage Page 1; effect Goblin slow move-1 2 turns; remove Page; hide Ogre; reveal Goblin;
 swap Alice Bob; ally blue gold; paint wall {cell}; resize 9x8; rule zoc stop; save Mill;
+dash; disengage; grapple Lurker; shove Goblin; ready a shot; bonus hide; standard dodge;
+react attack Goblin; check stealth; savingthrow Lurker dex 10;
 area circle 2 {cell}; area cone 4 north; ability; ability Alice Ball 1D6 circle 2 range 9;
 cast Ball at {cell}; simulate; title Mill;
 label {cell} Well; indoors; explore; party {cell}; say Night falls.; rest; batch;

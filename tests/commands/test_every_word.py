@@ -44,6 +44,7 @@ TABLE = scenario(
 STARTED = ["start"]
 BEFORE = {
     **{name: [] for name in ("start", "new", "demo", "load")},
+    **{name: ["finish", "new 5e", "spawn Ann", "start"] for name in ("check", "savingthrow")},
     "solo": ["finish", "demo"],
     "admit": ["start", ("eve", "join Zed")],
     "reveal": ["start", "hide Goblin B"],

@@ -154,7 +154,10 @@ def _start(stage: Stage) -> Outcome:
     order.start(stage.play)
     stage.pass_over(InitiativeRolled)
     rolled = any(unit.initiative is not None for unit in channel_view(stage.play.battle).units)
-    opening = Note("open.started" if rolled else "open.started_by_team")
+    with_bonus = system_of(stage.play.battle.rules).profile.has_abilities
+    opening = Note(
+        ("throw.started" if with_bonus else "open.started") if rolled else "open.started_by_team"
+    )
     stage.tell(Note("encounter.resumed", round=resumes.round) if resumes else opening)
     stage.tell_order()
     return stage.close()

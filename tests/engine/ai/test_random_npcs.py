@@ -124,7 +124,7 @@ def stalled(ruleset, seed):
     return battle, [d for d in decisions if not excused(battle, d, fleeing)]
 
 
-@pytest.mark.parametrize("ruleset", ["tactics", "d20", "wargame"])
+@pytest.mark.parametrize("ruleset", ["tactics", "d20", "5e", "wargame"])
 @pytest.mark.parametrize("seed", range(10))
 def test_no_trait_cheats_or_stalls(ruleset, seed):
     _, stuck = stalled(ruleset, seed)
