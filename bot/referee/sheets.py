@@ -20,7 +20,6 @@ from bot.words import LANGS
 from engine import fog
 from engine.refusal import Refusal
 from engine.rules import Ruleset
-from engine.systems.registry import system_of
 
 PLAYERS_TEAM = fog.PLAYERS_TEAM
 ENEMIES_TEAM = "red"
@@ -95,9 +94,8 @@ async def read_sheet_line(
 def read_fields(call: Call, text: str) -> tuple[Fields, str]:
     """With a note if a speed was taken for feet, as it also is away from any table."""
     feet = call.open_session is None or measured_in_feet(call.battle.options)
-    scored = call.open_session is not None and system_of(call.battle.rules).profile.has_abilities
-    fields = parse_fields(text, feet=feet, scored=scored)
-    guessed = fields.get("move") != parse_fields(text, scored=scored).get("move")
+    fields = parse_fields(text, feet=feet)
+    guessed = fields.get("move") != parse_fields(text).get("move")
     return fields, call.words("sheet.feet", length=fields["move"]) if guessed else ""
 
 
@@ -287,6 +285,6 @@ def _is_field(word: str) -> bool:
     if start is None or not is_field_name(start[1]):
         return False
     try:
-        return bool(parse_fields(word, scored=True).keys() - {"name", "at"})
+        return bool(parse_fields(word).keys() - {"name", "at"})
     except Refusal:
         return read_cell(word) is None

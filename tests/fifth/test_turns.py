@@ -24,7 +24,8 @@ async def test_help_serves_one_attack_on_an_enemy_beside_the_helper(fight):
 async def test_the_other_meanings_of_shared_words_are_kept(fight):
     say = await fight(Ann={}, Orc={})
     assert (await say("help attack")).unit("Ann")["ap"] == 1
-    assert "Orc" not in (await say("hide Orc")).state["units"]
+    await say("hide Orc")
+    assert "Orc" not in (await say("order", user="ann")).state["units"]
     await say("save the mill")
     assert "the mill" in (await say("encounters")).text
 
