@@ -119,6 +119,15 @@ def touches(battle: Battle, mask: bytes, unit: Unit) -> bool:
     return any(holds(battle.board, mask, cell) for cell in _cells(battle, unit))
 
 
+def in_darkness(battle: Battle, unit: Unit) -> bool:
+    """Whether every cell of it is dark and unlit, with fog or without."""
+    board = battle.board
+    if not board.layout.dark:
+        return False
+    lit = union(_lit_by_the_map(board), *(_near(board, lamp) for lamp in _lamps(battle)))
+    return not any(less(mask_of(board, _cells(battle, unit)), less(board.layout.dark, lit)))
+
+
 def moved(battle: Battle, body: Unit, to: Cell) -> Battle:
     return battle.with_units(*(member.changed(at=to) for member in party_of(battle, body)))
 

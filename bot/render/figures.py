@@ -8,18 +8,19 @@ from bot.render.sprite import Sprite, Stamp
 from bot.scene import Theme
 from engine.board.cell import Cell
 from engine.board.map import Board
+from engine.lengths import feet_of
 
 _SMALLEST_CELL = 24
 _CELLS_A_FIGURE = 24
 """A stretch of the same ground is labelled about once for this many cells."""
 
 
-def figures(board: Board, sheet: Sheet) -> dict[Cell, Stamp]:
+def figures(board: Board, sheet: Sheet, feet: bool = False) -> dict[Cell, Stamp]:
     if sheet.size < _SMALLEST_CELL:
         return {}
     window, rows = sheet.window.clipped(board), board.layout.rows
     uneven = window.cells() if board.layout.elevation or board.layout.depth else ()
-    levels = {cell: level for cell in uneven if (level := level_of(board, cell))}
+    levels = {cell: level for cell in uneven if (level := level_of(board, cell, feet))}
     costs = {s: f"+{t.cost}" for s, t in board.legend.items() if t.look == "rough" and t.cost}
     for y in window.rows:
         levels |= {Cell(x, y): costs[rows[y][x]] for x in window.columns if rows[y][x] in costs}
@@ -30,13 +31,14 @@ def figures(board: Board, sheet: Sheet) -> dict[Cell, Stamp]:
     }
 
 
-def level_of(board: Board, cell: Cell) -> str:
+def level_of(board: Board, cell: Cell, feet: bool = False) -> str:
     """Its height or its depth, where it has one worth saying."""
     terrain = board.terrain(cell)
     if terrain.look == "water" and board.layout.depth:
         return f"{board.depth(cell)}ft"
     metres = board.elevation(cell)
-    return f"{metres:.3g}m" if metres and terrain.passage == "open" else ""
+    height = f"{feet_of(metres)}ft" if feet else f"{metres:.3g}m"
+    return height if metres and terrain.passage == "open" else ""
 
 
 def _areas(levels: dict[Cell, str], sheet: Sheet) -> list[list[Cell]]:

@@ -51,18 +51,18 @@ class Ground(NamedTuple):
         return canvas
 
 
-def ground_of(board: Board, sheet: Sheet) -> Ground:
-    return GROUNDS.fetch((board.digest, sheet), lambda: _ground(board, sheet))
+def ground_of(board: Board, sheet: Sheet, *, feet: bool = False) -> Ground:
+    return GROUNDS.fetch((board.digest, sheet, feet), lambda: _ground(board, sheet, feet))
 
 
-def _ground(board: Board, sheet: Sheet) -> Ground:
+def _ground(board: Board, sheet: Sheet, feet: bool) -> Ground:
     window = sheet.window.clipped(board)
     if not (window.columns and window.rows):
         return Ground(sheet, window, [], np.empty(0), {})
     numbers = tile_numbers(board, window, sheet.lattice)
     tiles = np.unique(numbers)
     choices = tiles.searchsorted(numbers).astype(np.uint16)
-    return Ground(sheet, window, tiles.tolist(), choices, figures(board, sheet))
+    return Ground(sheet, window, tiles.tolist(), choices, figures(board, sheet, feet))
 
 
 @SPRITES.keep

@@ -37,16 +37,13 @@ class Attacks(Resolver):
             due = (weapons.carried(unit, name) for name in actions.still_due(battle, unit))
             fitting = (w for w in due if w and weapons.rule_of(battle, w).use == verb)
             name = next((weapon.name for weapon in fitting if not weapon.stowed), None)
-        return super().arm(battle, unit, verb, name)
+        use, weapon = super().arm(battle, unit, verb, name)
+        if name is None and verb != "cast" and not _strikes(weapon):
+            return verb, weapons.bare_hands(battle)
+        return use, weapon
 
     def arms(self, battle: Battle, unit: Unit) -> list[tuple[AttackVerb, Weapon]]:
-        """Reactions, teleports and boons are no ways to attack."""
-        return [
-            (verb, weapon)
-            for verb, weapon in super().arms(battle, unit)
-            if weapon.action != "reaction" and not weapon.teleport
-            if weapon.save or weapon.hit is not None or not weapon.harmless
-        ]
+        return [(verb, weapon) for verb, weapon in super().arms(battle, unit) if _strikes(weapon)]
 
     def unusable(self, battle: Battle, unit: Unit, weapon: Weapon) -> Refusal | None:
         if weapon.spent:
@@ -185,6 +182,12 @@ class Attacks(Resolver):
         if strike.weapon.save:
             return [Phrase("fifth.chance_to_fail", {"chance": strike.chance})]
         return super().prospect(strike)
+
+
+def _strikes(weapon: Weapon) -> bool:
+    """Reactions, teleports and boons are no ways to attack."""
+    hostile = weapon.save or weapon.hit is not None or not weapon.harmless
+    return bool(hostile) and weapon.action != "reaction" and not weapon.teleport
 
 
 def _rolls_to_hit(aim: Aim) -> bool:

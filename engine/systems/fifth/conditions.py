@@ -5,6 +5,8 @@ from msgspec.structs import replace
 from engine.battle import Battle
 from engine.combat.abilities import cells_in
 from engine.combat.sight import sight_between
+from engine.fog import in_darkness
+from engine.lengths import move_in_cells
 from engine.movement.speed import speed
 from engine.play import Play
 from engine.space import distance
@@ -76,6 +78,10 @@ def blindness(battle: Battle, viewer: Unit, other: Unit) -> str | None:
         return unaware[0]
     if "invisible" in other.conditions:
         return "invisible"
+    if in_darkness(battle, other):
+        reach = move_in_cells(viewer.darkvision, battle.options)
+        if not reach or distance(battle, viewer, other) > reach:
+            return "unlit"
     stealth = other.stance.stealth
     return "hiding" if stealth is not None and stealth > passive_perception(viewer) else None
 
