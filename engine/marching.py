@@ -34,7 +34,7 @@ def march(play: Play, to: Cell) -> list[Unit]:
     """
     view, units = public_view(play.battle), marchers(play.battle)
     if not units:
-        raise Refusal("not_now", "no_party")
+        raise Refusal("not_now", "no_marchers")
     leader, *rest = sorted(units, key=lambda unit: _way(view, unit, to))
     mark = len(play.events)
     if to not in cells_of(view, leader):

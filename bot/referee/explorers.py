@@ -63,7 +63,7 @@ def party_bound_for(call: Call, text: str, *, commanded: bool) -> Cell | None:
 def party_destination(call: Call, text: str) -> Cell:
     """A cell, a label, or anything else that a walk could be told."""
     if not marchers(call.battle):
-        raise Refusal("not_now", "no_party")
+        raise Refusal("not_now", "no_marchers")
     readings = [_read_for_the_party(call, each, True) for each in (f"walk {text}", text)]
     if cell := next(filter(None, map(_destination, readings)), None):
         return cell

@@ -50,7 +50,7 @@ async def _explorers_menu(call: Call) -> Outcome:
     if name == "party":
         check_may_lead(call)
         if not (units := marchers(call.battle)):
-            raise Refusal("not_now", "no_party")
+            raise Refusal("not_now", "no_marchers")
         leader = min(units, key=lambda unit: unit.player != call.user)
         return said(shows.Ways(leader, together=True), to="sender")
     view = view_of(call.session, call.user)

@@ -33,6 +33,7 @@ async def fight(chat):
         user = heard.unit(heard.state["turn"])["player"]
         blows = [line for line in heard.buttons.values() if "attack" in line or "cast" in line]
         heard = await chat.press(blows[0] if blows else "end", user, on=heard)
+        assert heard.status != "refused", heard
         if heard.status == "asked":
             heard = await play(chat, "!yes", user)
     raise AssertionError(f"nobody has won: {heard}")
