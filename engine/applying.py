@@ -79,7 +79,7 @@ def _perform(play: Play, unit: UnitId, step: Step, rest: _Rest) -> None:
     if _survives_free_attacks(play, unit, step):
         step.change(play)
         if not (step.strikes or step.unseen):
-            look(play)
+            look(play, unit)
         step.sequel(play)
         settle(play)
         strikes = step.unseen(play.battle) if step.unseen else step.strikes

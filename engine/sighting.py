@@ -14,8 +14,11 @@ from engine.space import bearer_of, party_of
 from engine.unit import Unit, UnitId
 
 
-def look(play: Play) -> None:
-    """Call it after anything that may change who sees what. Turns may then need to `proceed`."""
+def look(play: Play, actor: UnitId | None = None) -> None:
+    """Call it after anything that may change who sees what. Turns may then need to `proceed`.
+
+    An `actor` that comes into sight in its secret turn goes on with that turn.
+    """
     battle = play.battle
     if not fog.is_foggy(battle):
         for unit in battle.units:
@@ -38,7 +41,7 @@ def look(play: Play) -> None:
         if bearer_of(battle, unit).id not in shown:
             vanish(play, unit.id)
         elif unit.fogged:
-            play.reveal(unit.id, wakes=False)
+            play.reveal(unit.id, wakes=False, interrupts=unit.id == actor)
         elif not unit.hidden and not unit.met:
             play.update(unit.id, met=True)
 

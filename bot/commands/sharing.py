@@ -16,7 +16,7 @@ from engine.systems.registry import system_of
 _OURS = """
 walk run step jump face fly land mode open close mount dismount party act menu yes no choose
 board range measure area order status try why undo redo log replay battles help
-new demo load save export encounters title finish forget config rule gm pause resume
+new demo load save export encounters title finish forget config rule rules gm pause resume
 join claim admit spawn place remove set effect ally hide reveal explore
 paint resize label indoors batch
 """
