@@ -12,7 +12,7 @@ from bot.commands.gm import (
     simulating,
     timers,
 )
-from bot.commands.library import abilities, characters, encounters, forgetting
+from bot.commands.library import abilities, bestiary, characters, encounters, forgetting, spells
 from bot.commands.look import areas, helping, history, looking, measuring, records, rulebook
 from bot.commands.play import (
     acting,

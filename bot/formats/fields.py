@@ -35,7 +35,7 @@ from engine.unit import Unit
 
 _ATTRIBUTES = {"current_hp": "hp", "troops": "hp", "ap": "ap_left", "max_ap": "ap"}
 """In play, `hp` and `ap` are what is left. On a sheet they are the maximums."""
-_ONLY_AT_FIRST = ("template", "forced")
+_ONLY_AT_FIRST = ("template", "forced", "spells")
 _NEVER_A_BONUS = ("hp", "max_hp", "current_hp", "troops", "ap", "max_ap", "move", "initiative")
 _TYPES = {field.name: field.type for field in msgspec.structs.fields(Unit)}
 _CHANGE = re.compile(r"[+-] ?[0-9.]+")

@@ -11,6 +11,7 @@ from bot.formats.values import (
     distinct,
     flag,
     label,
+    listing,
     one_of,
     optional,
     shape_of,
@@ -85,6 +86,7 @@ _SPECIAL: dict[str, Reader] = {
     "troops": partial(_count, high=TROOPS),
     "assist": partial(whole, low=0, high=limits.MAP_SIDE),
     "forced": flag,
+    "spells": listing(label, limits.WEAPONS),
 }
 SHEET = {key: read for key, read in shape_of(Unit, **_SPECIAL).items() if key not in _OF_PLAY}
 

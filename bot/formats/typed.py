@@ -17,7 +17,7 @@ LISTS = ("nicknames", "weapons", "tags", "statuses", "effects", "skills", "resis
 TABLES = ("counters", "params")
 _SPEED = "speed_in_feet"
 _NAMES = ("name", "player", "team", "squad", "template", "owner", "riding")
-_SPACED = (*LISTS, *TABLES, *_NAMES, "move", _SPEED)
+_SPACED = (*LISTS, *TABLES, *_NAMES, "spells", "move", _SPEED)
 """Fields whose value may run on past a space."""
 
 _FIGURE = re.compile(r"[0-9]{1,7}")

@@ -28,6 +28,10 @@ async def by_key(call: Call) -> dict[str, str]:
     return {bestiary.name_key(name): name for name in await shelves.names_on(call, "monster")}
 
 
+async def in_play(call: Call) -> dict[str, str]:
+    return await by_key(call) if is_in_play(call) else {}
+
+
 async def spawnable(call: Call) -> list[str]:
     return await shelves.names_on(call, "monster") if is_in_play(call) else []
 

@@ -73,7 +73,9 @@ class Kinds:
         names = {name for lang in langs for name in shipped.templates(base, lang)}
         known = sorted(names | set(self.monsters.values()))
         near = [name for name, _, _ in process.extract(text, known, processor=fold, limit=3)]
-        return Refusal("not_understood", "near_templates", text=text, near=near)
+        return Refusal(
+            "not_understood", "near_templates", text=text, near=near, slip=text, nearest=near
+        )
 
 
 def parted(word: str) -> str:

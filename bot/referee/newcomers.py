@@ -6,6 +6,7 @@ from bot.language.places import read_cell
 from bot.language.text import fold
 from bot.model.call import Call
 from bot.model.outcome import Note, Part
+from bot.referee import bestiary
 from bot.referee.arrivals import check_count, free_names, npc_team
 from bot.referee.sheets import read_sheet_line, template_names, with_saved
 from bot.words import LANGS
@@ -24,13 +25,16 @@ async def spawned_sheets(call: Call) -> tuple[list[Fields], list[Part]]:
         )
     sheet, saved = await with_saved(call, line.sheet)
     sheet = {"team": npc_team(call.battle, sheet)} | sheet
-    base = sheet.get("name") or template_name(call, sheet)
+    uploaded = "template" in sheet and bestiary.is_in_play(call)
+    monster = await bestiary.monster(call, sheet["template"]) if uploaded else None
+    base = sheet.get("name") or (monster["name"] if monster else template_name(call, sheet))
     hidden, cells = bool(sheet.get("hidden")), filter(None, map(read_cell, line.cells))
     fogged = bool(line.cells) and not any(is_in_sight(call.battle, cell) for cell in cells)
     names = free_names(call.battle, base, plain=copies == 1, hidden=hidden, fogged=fogged)
     if copies == 1 and "name" in sheet and sheet.get("hidden"):
         names = iter([base])
     sheets = [sheet | {"name": next(names)} for _ in range(copies)]
+    sheets = [bestiary.under(each, monster) for each in sheets] if monster else sheets
     for number, each in enumerate(sheets if line.cells else ()):
         each["at"] = line.cells[min(number, len(line.cells) - 1)]
     plain = "template" not in sheet and not saved

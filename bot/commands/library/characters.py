@@ -26,7 +26,7 @@ from bot.model.outcome import Note, Outcome, Part, said
 from bot.model.store import Write
 from bot.referee import replacing, shelves
 from bot.referee.growing import grown_sheets
-from bot.referee.sheets import read_fields, read_sheet_line, rules_here, template_of
+from bot.referee.sheets import read_fields, read_sheet_line, rules_here
 from bot.referee.uploads import image_writes, in_line, is_pasted, note_lines, read_upload
 from engine.refusal import Refusal
 from engine.views import gm_view
@@ -104,7 +104,8 @@ async def _write(call: Call, given: Fields, note: str, old: Fields | None = None
         old = await shelves.saved_character(call, given["name"])
     base = dict(old or {})
     if "template" in given:
-        template = required_template(given["template"], rules_here(call), call.words.lang)
+        rules, lang = rules_here(call), call.words.lang
+        template = required_template(given["template"], rules, lang, given.get("level"))
         base |= template | {"name": base.get("name", template["name"])}
     sheet = _portable(fields.sheet_over(base, given))
     if "name" not in sheet:
@@ -153,10 +154,12 @@ async def _import(call: Call, text: str) -> Outcome:
     if call.message.files:
         nothing_more(text)
     imported = await read_upload(call, text, as_characters=True)
+    if imported.kind == "bestiary":
+        raise Refusal("bad_file", "monsters_by_load", prefix=call.prefix)
     battle, found = imported.battle, imported.sheets
     if battle and not found:
         found = tuple(sheet_of(battle, unit) for unit in battle.units)
-    sheets = [_portable((template_of(call, s.get("template", "")) or {}) | s) for s in found]
+    sheets = [_portable(_template_under(call, sheet) | sheet) for sheet in found]
     if not sheets:
         raise Refusal("bad_file", "no_characters")
     names = [sheet["name"] for sheet in sheets]
@@ -175,6 +178,11 @@ async def _take_up(call: Call, name: str) -> Outcome:
     note = Note("party.taken_up", names=[sheet["name"] for sheet in sheets])
     outcome = said(note, to="sender" if secret else "table")
     return outcome.but(writes=await keep(call, [_portable(sheet) for sheet in sheets]))
+
+
+def _template_under(call: Call, sheet: Fields) -> Fields:
+    name, level = sheet.get("template", ""), sheet.get("level")
+    return shipped.template(name, rules_here(call), call.words.lang, level) or {}
 
 
 async def _stored(call: Call, name: str) -> str:

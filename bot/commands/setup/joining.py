@@ -9,6 +9,7 @@ from bot.formats.vocabulary import name_of
 from bot.language.names import is_reserved
 from bot.model.call import Call
 from bot.model.outcome import Note, Outcome
+from bot.referee import bestiary
 from bot.referee.arrivals import bring_in, free_names, grown_by
 from bot.referee.change import Stage
 from bot.referee.newcomers import spawned_sheets, template_name
@@ -28,6 +29,10 @@ _UNCLAIMED = completion.offering(
     lambda call: (unit for unit in public_view(call.battle).units if not unit.player)
 )
 _FIELDS = Param("fields", required=False)
+
+
+async def _spawnable(call: Call) -> list[str]:
+    return [*await _TEMPLATES(call), *await bestiary.spawnable(call)]
 
 
 @command(
@@ -67,7 +72,7 @@ async def join(call: Call) -> Outcome:
 @command(
     "spawn",
     "gm",
-    Param("template", complete=offering_shelf("character", _TEMPLATES)),
+    Param("template", complete=offering_shelf("character", _spawnable)),
     Param("count", required=False, lead="x"),
     Param("cell", required=False),
     _FIELDS,

@@ -16,10 +16,11 @@ _SAVE = (
 _FAILURE = r"\b(?:or|taking|on a fail(?:ure|ed save)|failure:)"
 _HALF = r"half (?:as much |the )?(?:bludgeoning )?damage(?: only)?"
 _REPEAT = r"(?:can )?repeats? the sav(?:ing throw|e) at the end of (?:each of its turns|its next)"
-_IMPOSED = rf"\b(?:be|is|becomes?|falls?|has the|have the)(?: \w+ly| knocked| also)? ({CONDITION})"
+_IMPOSED = rf"\b(?:be|is|becomes?|falls?|has the|have the|knocked)(?: \w+ly| also)? ({CONDITION})"
 _ANY_VICTIM = re.compile(
     r"if (?:the target|it) is (?:an? )?(?:(?:medium|large|huge) or smaller|creature|humanoid)"
-    r"(?: creature)?(?: other than [a-z ]+|(?: that isn't| and isn't) [a-z ]+)?(?=[,.]|$)"
+    r"(?: creature)?(?: other than [a-z ]+|(?: that isn't| and isn't) [a-z ]+)?"
+    r"(?=[,.]|$| and the \w+ doesn't)"
     r"|if the \w+ isn't already|if the target can see"
 )
 _PROVISO = re.compile(r"\b(?:if|while|when|whenever|unless|instead)\b")

@@ -10,6 +10,7 @@ _COUNTS = {word: n for n, word in enumerate(_NUMBERS, 1)} | {"once": 1, "twice":
 _COUNTS |= {str(n): n for n in range(1, 11)}
 _COUNT = rf"\b({'|'.join(_COUNTS)})\b"
 _ALTERNATIVE = re.compile(rf",? or (?:it )?(?:makes |uses |{_COUNT})")
+_FURTHER = re.compile(r"\. if [^.]*can (?:also )?make (?:an?|one) (\w+) attack(?! in place)")
 _OPTIONS = re.compile(r"\b(?:or|if|can|only|each|uses?|instead)\b|\. \w")
 
 
@@ -22,6 +23,8 @@ def attacks_from(text: str, weapons: Sequence[str], traits: str) -> tuple[int | 
     routine = re.search(r"\b(?:makes?|attacks) ([^.]*)", text)
     if routine is None:
         return 1, False
+    if rolled := re.match(r"1d([2-8]) ", routine[1]):
+        return (int(rolled[1]) + 1) // 2, False
     first, *others = _ALTERNATIVE.split(routine[1])
     phrases = re.split(_COUNT, first.partition("only one")[0])[1:]
     counts = [_COUNTS[word] for word in phrases[::2]]
@@ -36,7 +39,8 @@ def attacks_from(text: str, weapons: Sequence[str], traits: str) -> tuple[int | 
         return counts[0], whole
     if not names[0] and len(listed) != counts[0]:  # The first figure is the total.
         return counts[0], False
-    return listed, whole
+    further = _FURTHER.search(text)
+    return listed + (_named(further[1], weapons)[:1] if further else []), whole
 
 
 def _named(phrase: str, weapons: Sequence[str]) -> list[str]:

@@ -82,8 +82,9 @@ def read_block(lines: list[str]) -> Block:
     block, rest = Block(name=_name(lines[0])), lines[1:]
     if rest and (kind := _KIND.fullmatch(rest[0])):
         block.size, block.creature = kind[1], kind[2].strip()
-        block.facts["Alignment"] = kind[4] or ""
-        rest = rest[1:]
+        head = next((at for at, line in enumerate(rest) if _LABEL.match(line)), 1)
+        block.facts["Alignment"] = " ".join([kind[4] or "", *rest[1:head]]).strip()
+        rest = rest[head:]
     figures, scores, body = _head(rest)
     _read_scores(scores, block)
     for label, value in figures.items():
