@@ -31,7 +31,8 @@ swap Alice Bob; ally blue gold; paint wall {cell}; resize 9x8; rule zoc stop; sa
 dash; disengage; grapple Lurker; shove Goblin; ready a shot; bonus hide; standard dodge;
 react attack Goblin; check stealth; savingthrow Lurker dex 10;
 area circle 2 {cell}; area cone 4 north; ability; ability Alice Ball 1D6 circle 2 range 9;
-cast Ball at {cell}; simulate; title Mill;
+cast Ball at {cell}; bestiary; bestiary ogre; learn; learn Lurker web;
+simulate; title Mill;
 label {cell} Well; indoors; explore; party {cell}; say Night falls.; rest; batch;
 auto on; attack Goblin; attack Goblin; walk F5; walk D5; face W
 """

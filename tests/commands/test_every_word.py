@@ -61,12 +61,14 @@ BEFORE = {
     "select": ["finish", "demo wargame", "start"],
     "endphase": ["finish", "demo wargame", "start"],
     "encounters": ["save mill"],
+    "learn": ["finish", "new 5e", "spawn Mira wizard 5"],
     "export": ["save mill"],
 }
 """What makes each command's samples work, if it takes more than starting the battle."""
 SAMPLES = {
     "admit": ["admit Zed"],
     "roll": ["roll 2D6+1 spot"],
+    "learn": ["learn Mira shatter"],
     "undo": ["undo 1"],
     "redo": ["redo 1"],
     "simulate": ["simulate 1"],

@@ -32,7 +32,7 @@ def scenario(ruleset, side, move):
 
 
 _BARE = """pause resume rules yes no defend take wait land surface seek lie stand end next endphase
-export encounters help finish range zones targets why order status threat menu
+export encounters bestiary learn help finish range zones targets why order status threat menu
 dismount solo start battles admit"""
 
 SAMPLES = {name: [name] for name in _BARE.split()} | {
