@@ -24,11 +24,11 @@ async def play(chat, line, user="gm", **fields):
     return heard
 
 
-async def fight(chat):
+async def fight(chat, *foes):
     """Each player takes the first attack on their menu. The monsters play themselves."""
     heard = await play(chat, "!start")
     for _ in range(MOST_TURNS):
-        if heard.state["winner"]:
+        if all(heard.state["units"].get(foe, {}).get("down") for foe in foes):
             return heard
         user = heard.unit(heard.state["turn"])["player"]
         blows = [line for line in heard.buttons.values() if "attack" in line or "cast" in line]
@@ -56,11 +56,9 @@ async def test_a_gm_and_two_players_clear_the_crypt(chat, lang):
     spring = await play(chat, "!walk M4", "ann")
     assert (spring.unit(alice)["at"], shade(spring, "B2")) == ("K4", "remembered")
     assert spring.state["units"].keys() == {alice, bob, goblin}
-    assert (await fight(chat)).state["winner"] == "blue"
+    await chat.press("explore", on=await fight(chat, goblin))
 
-    await chat.press("explore")
     await play(chat, "!party H5", "ann")
-    await chat.press("menu", "ann")
     await play(chat, "!open H6", "ann")
     await play(chat, "!walk H7", "ann")
     shrine = await play(chat, "!walk H10", "ann")
@@ -75,6 +73,7 @@ async def test_a_gm_and_two_players_clear_the_crypt(chat, lang):
     await play(chat, "!reveal G10|H10")
     await play(chat, "!open G10", "ann")
     await play(chat, "!party D10", "ann")
-    last = await fight(chat)
-    assert last.state["winner"] == "blue"
-    assert last.unit(orc)["down"] and last.unit(wolf)["down"]
+    last = await fight(chat, orc, wolf)
+    assert {"explore", "finish"} <= set(last.buttons.values())
+    assert not (last.unit(alice)["down"] and last.unit(bob)["down"])
+    await play(chat, "!finish")

@@ -128,3 +128,22 @@ async def test_a_save_and_an_export_go_on_exploring(chat):
     await chat.say("!load cave", channel="saved")
     for channel in ("file", "saved"):
         assert (await chat.say("!walk Ann H1", channel=channel)).unit("Ann")["at"] == "H1"
+
+
+async def test_a_form_moves_the_unit_whose_menu_it_is_in(chat):
+    await exploring(chat)
+    await chat.press("menu")
+    stamp = (await chat.press("menu Orc")).reply.posts[0].stamp
+    fields = {"addressed": True, "stamp": stamp}
+    assert (await chat.say("menu Orc\nto=D4", "ann", **fields)).code == "not_allowed"
+    assert places(await chat.say("menu Orc\nto=D4", **fields))["Orc"] == "D4"
+    assert places(await chat.say("party\nto=F1", "ann", **fields))["Ann"] == "F1"
+
+
+async def test_a_monster_not_yet_found_has_no_turn_until_it_is_seen(chat):
+    await exploring(chat, rows=BEND, fog="sight", orc="A3")
+    await chat.say("!start", rolls=[90, 10, 50])
+    assert (await chat.say("!next")).private == {}
+    await chat.say("!place Orc E1")
+    turns = [(await chat.say("!next")).state["turn"] for _ in range(3)]
+    assert "Orc" in turns
