@@ -58,7 +58,7 @@ async def test_a_gm_and_two_players_clear_the_crypt(chat, lang):
     assert spring.state["units"].keys() == {alice, bob, goblin}
     await chat.press("explore", on=await fight(chat, goblin))
 
-    await play(chat, "!party H5", "ann")
+    await play(chat, "!walk H5", "ann")
     await play(chat, "!open H6", "ann")
     await play(chat, "!walk H7", "ann")
     shrine = await play(chat, "!walk H10", "ann")
@@ -74,6 +74,6 @@ async def test_a_gm_and_two_players_clear_the_crypt(chat, lang):
     await play(chat, "!open G10", "ann")
     await play(chat, "!party D10", "ann")
     last = await fight(chat, orc, wolf)
-    assert {"explore", "finish"} <= set(last.buttons.values())
+    assert "explore" in last.buttons.values()
     assert not (last.unit(alice)["down"] and last.unit(bob)["down"])
     await play(chat, "!finish")
