@@ -64,7 +64,7 @@ def _ways(part: shows.Ways, page: Page) -> str:
         title = words("control.cells", deed=words("deed.walk"), first=some[0], last=some[-1])
         page.controls += menu(title, [button(str(cell), f"{lead} {cell}") for cell in some])
     field = Field(key="to", label=words("param.cell.help"), required=True)
-    command = "party" if part.together else f"menu {unit.name}"
+    command = "menu party" if part.together else f"menu {unit.name}"
     page.controls.append(Form(label=words("explore.menu.type"), command=command, fields=(field,)))
     return words("explore.party_where") if part.together else words("control.pick", unit=unit)
 

@@ -32,7 +32,6 @@ async def explore(call: Call) -> Outcome:
 async def party(call: Call) -> Outcome:
     stamps.check_turn(call)
     check_may_lead(call)
-    text = call.args.removeprefix("to=") if call.message.stamp else call.args
-    if not text:
+    if not call.args:
         raise Refusal("not_understood", "party_how", prefix=call.prefix)
-    return move_party(call, party_destination(call, text))
+    return move_party(call, party_destination(call, call.args))

@@ -11,7 +11,7 @@ from bot.model import shows
 from bot.model.call import Call
 from bot.model.outcome import Outcome, said
 from bot.referee.declaring import check_running, declare
-from bot.referee.explorers import check_may_lead
+from bot.referee.explorers import check_may_lead, move_party, party_destination
 from engine.marching import marchers
 from engine.planning import check_no_defence
 from engine.prospects import GAITS
@@ -49,6 +49,8 @@ async def _explorers_menu(call: Call) -> Outcome:
     name, *typed = _TYPED_CELL.split(call.args, maxsplit=1)
     if name == "party":
         check_may_lead(call)
+        if typed:
+            return move_party(call, party_destination(call, typed[0]))
         if not (units := marchers(call.battle)):
             raise Refusal("not_now", "no_marchers")
         leader = min(units, key=lambda unit: unit.player != call.user)

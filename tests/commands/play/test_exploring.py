@@ -137,7 +137,7 @@ async def test_a_form_moves_the_unit_whose_menu_it_is_in(chat):
     fields = {"addressed": True, "stamp": stamp}
     assert (await chat.say("menu Orc\nto=D4", "ann", **fields)).code == "not_allowed"
     assert places(await chat.say("menu Orc\nto=D4", **fields))["Orc"] == "D4"
-    assert places(await chat.say("party\nto=F1", "ann", **fields))["Ann"] == "F1"
+    assert places(await chat.say("menu party\nto=F1", "ann", **fields))["Ann"] == "F1"
 
 
 async def test_a_monster_not_yet_found_has_no_turn_until_it_is_seen(chat):
