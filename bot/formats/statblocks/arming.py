@@ -102,10 +102,9 @@ class Arms:
         if weapon["name"] in self._weapons or len(self._weapons) == limits.WEAPONS:
             return False
         try:
-            gear.weapons([weapon])
+            (self._weapons[weapon["name"]],) = gear.weapons([weapon])
         except Refusal:
             return False
-        self._weapons[weapon["name"]] = weapon
         return True
 
 

@@ -57,17 +57,16 @@ def monster_from(block: Block, lang: Lang) -> Monster:
     longest = feats.TRAIT_LENGTH
     monster.cut = len(texts) > feats.TRAITS or any(len(text) > longest for text in texts)
     monster.sheet["traits"] = [tidy(text)[:longest] for text in texts[: feats.TRAITS]]
-    given = {key: value for key, value in monster.sheet.items() if value or key == "weapons"}
+    weapons = monster.sheet.pop("weapons")  # Each has been checked already.
+    given = {key: value for key, value in monster.sheet.items() if value}
     zero = {key: 0 for key in ("defence", "initiative_bonus") if monster.sheet.get(key) == 0}
-    monster.sheet = read_named_sheet(given | zero)
+    monster.sheet = read_named_sheet(given | zero) | {"weapons": weapons}
     return monster
 
 
 def _figures(block: Block) -> Fields:
-    scores = read_named_sheet({"name": block.name, "abilities": block.abilities})
-    sheet = scores | read_named_sheet(
-        {"name": block.name, "hp": block.hp, "ac": block.armour_class}
-    )
+    figures = {"hp": block.hp, "ac": block.armour_class, "abilities": block.abilities}
+    sheet: Fields = read_named_sheet({"name": block.name} | figures)
     whole(sheet["hp"], low=1)
     creature = block.creature.lower()
     return sheet | {
