@@ -16,6 +16,7 @@ from bot.language.names import mention_at
 from bot.language.places import number_at, place_at
 from bot.language.roster import EXACT, NICKNAME, Mention
 from bot.language.text import Folded, fold, is_boundary, skip
+from bot.language.translations import by_name
 from bot.language.trie import Trie
 from bot.language.vocabulary import after, load, lookup, split
 from engine import limits
@@ -156,8 +157,8 @@ class _Parser:
 
     def weapon(self) -> bool:
         self.keyword("with")
-        names = [weapon.name for weapon in self.actor.weapons]
-        return self.named(names, lambda name: setattr(self.clause, "weapons", (name,)))
+        names = by_name([weapon.name for weapon in self.actor.weapons])
+        return self.named(list(names), lambda name: setattr(self.clause, "weapons", (names[name],)))
 
     def blow(self) -> bool:
         """Targets or an area's aim, a weapon and modifiers, in any order."""

@@ -3,20 +3,19 @@
 import re
 from dataclasses import dataclass
 
-from rapidfuzz import process
-
 from bot.formats import shipped
 from bot.formats.fields import is_field_name, measured_in_feet, parse_fields
 from bot.formats.values import Fields
 from bot.formats.vocabulary import name_of, nearest
-from bot.language.accounting import at_most_one, shortened, unused
+from bot.language.accounting import at_most_one, unused
 from bot.language.keywords import keyword, whole_number, without_particles
 from bot.language.places import read_cell
 from bot.language.quoting import is_quoted, unquoted, words_of
 from bot.language.text import fold
 from bot.model.call import Call
+from bot.referee import bestiary
+from bot.referee.kinds import Kinds, parted
 from bot.referee.shelves import names_on, saved_character
-from bot.words import LANGS
 from engine import fog
 from engine.refusal import Refusal
 from engine.rules import Ruleset
@@ -63,10 +62,12 @@ def template_names(call: Call) -> list[str]:
 async def read_sheet_line(
     call: Call, text: str, *, several: bool = False, named: bool = False
 ) -> SheetLine:
-    """`several` allows a count and more cells. A line that is `named` already holds no name."""
+    """`several` allows a count, more cells and monsters. A `named` line holds no name."""
     words = [part for word in words_of(text) for part in _apart_from_hidden(word)]
     if len(words) > _WORDS:
         raise Refusal("too_big", "long_sheet", limit=_WORDS)
+    kinds = Kinds(rules_here(call), await bestiary.in_play(call) if several else {})
+    level, words = kinds.take_level(kinds.joined(words))
     names = [word for word in words[: _first_field(words)] if is_quoted(word)]
     at_most_one(names)
     if names:
@@ -74,16 +75,17 @@ async def read_sheet_line(
         if named:
             raise unused(names[0])
     named = named or bool(names)
-    count, words = _take_count(call, words) if several else (None, words)
+    count, words = _take_count(kinds, words) if several else (None, words)
     lead, cells, rest = _parts(words, named=named)
     lead = [word for word in lead if not _is_courtesy(word)]
     sheet = _take_marks(lead)
-    if several and count is None and lead and lead[-1].isdecimal() and _ends_in_kind(call, lead):
+    if several and count is None and lead and lead[-1].isdecimal() and _ends_in_kind(kinds, lead):
         count = whole_number(lead.pop(), 1)
-    sheet |= await _name_and_template(call, lead, named=named)
+    sheet |= await _name_and_template(call, kinds, list(map(parted, lead)), named=named)
     sheet |= {"name": unquoted(names[0])} if names else {}
+    sheet |= {"level": whole_number(level, 1)} if level else {}
     sheet |= {"at": cells[0]} if cells else {}
-    fields, note = read_fields(call, " ".join(rest))
+    fields, note = read_fields(call, parted(" ".join(rest)))
     for key in sheet.keys() & fields.keys():
         raise Refusal("not_understood", "given_twice", field=name_of(key, call.words.lang))
     if len(cells) > (count or len(cells) if several else 1):
@@ -116,7 +118,7 @@ def _apart_from_hidden(word: str) -> list[str]:
     return [word]
 
 
-def _take_count(call: Call, words: list[str]) -> tuple[int | None, list[str]]:
+def _take_count(kinds: Kinds, words: list[str]) -> tuple[int | None, list[str]]:
     """`goblin x3`, `ゴブリン3体` and `3 goblins` are all three goblins."""
     text = " ".join(words)
     if not (match := _COPIES.search(text)):
@@ -126,14 +128,14 @@ def _take_count(call: Call, words: list[str]) -> tuple[int | None, list[str]]:
         at_most_one([match[0], again[0]])
     words = words_of(text)
     for at, word in enumerate(words[: _first_field(words)]):
-        if not template_of(call, word) and template_of(call, word.removesuffix("s")):
+        if word not in kinds and word.removesuffix("s") in kinds:
             words[at] = word.removesuffix("s")
     return whole_number(match[match.lastindex or 0], 1), words
 
 
-def _ends_in_kind(call: Call, lead: list[str]) -> bool:
+def _ends_in_kind(kinds: Kinds, lead: list[str]) -> bool:
     """The number in `goblin 3` is a count, and in `Guard 3` part of a name."""
-    return any(template_of(call, " ".join(lead[start:-1])) for start in range(len(lead) - 1))
+    return any(" ".join(lead[start:-1]) in kinds for start in range(len(lead) - 1))
 
 
 def _parts(words: list[str], *, named: bool) -> tuple[list[str], list[str], list[str]]:
@@ -182,51 +184,52 @@ def _team(word: str) -> str | None:
     return keyword(word, PLAYERS_TEAM, ENEMIES_TEAM)
 
 
-async def _name_and_template(call: Call, words: list[str], *, named: bool) -> Fields:
+async def _name_and_template(call: Call, kinds: Kinds, words: list[str], *, named: bool) -> Fields:
     """`[NAME] TEMPLATE`, where a saved character will do for a template."""
     saved, whole = set(map(fold, await names_on(call, "character"))), " ".join(words)
     if fold(whole) not in saved:
-        words = _without_articles(call, words)
+        words = _without_articles(kinds, words)
         whole = " ".join(words)
     if not words:
         return {}
-    if template_of(call, whole) or fold(whole) in saved:
-        return {"template" if named or template_of(call, whole) else "name": whole}
+    if whole in kinds or fold(whole) in saved:
+        return {"template" if named or whole in kinds else "name": whole}
     if named:
-        raise _unknown_template(call, whole)
-    return _divided(call, words, saved)
+        raise kinds.unknown(whole)
+    return _divided(kinds, words, saved)
 
 
-def _divided(call: Call, words: list[str], saved: set[str]) -> Fields:
+def _divided(kinds: Kinds, words: list[str], saved: set[str]) -> Fields:
     """Words that are not all one template are a name, with or without one."""
     whole = " ".join(words)
     for cut in range(1, len(words)):
         head, tail = " ".join(words[:cut]), " ".join(words[cut:])
         if fold(head).endswith((",", "、")):  # A list of units, as in `goblin, orc`.
-            raise _unknown_template(call, whole)
-        if (template_of(call, tail) or fold(tail) in saved) and _is_name(words[:cut], tail):
+            raise kinds.unknown(whole)
+        if (tail in kinds or fold(tail) in saved) and _is_name(words[:cut], tail):
             return {"name": head, "template": tail}
-        if template_of(call, head) and _SUFFIX.fullmatch(fold(tail)):
+        if head in kinds and _SUFFIX.fullmatch(fold(tail)):
             return {"name": whole, "template": head}
-        if template_of(call, head) and (_stands_out(words[cut:], head) or _is_given(call, tail)):
+        if head in kinds and (_stands_out(words[cut:], head) or _is_given(kinds, tail)):
             return {"name": tail, "template": head}
     if _is_one_word(words):
         return {"name": whole}
     plainly_named = len(words) == 2 and not words[0].islower() and _is_name(words[:1], whole)
-    raise _unknown_template(call, words[1] if plainly_named else whole)
+    raise kinds.unknown(words[1] if plainly_named else whole)
 
 
-def _is_given(call: Call, word: str) -> bool:
+def _is_given(kinds: Kinds, word: str) -> bool:
     """In `魔女 ノア` the katakana are a name, unless they are a slip for a template."""
-    written = {fold(name): name for name in template_names(call)}
+    names = shipped.templates(shipped.base_of(kinds.rules).name, "ja")
+    written = {fold(name): name for name in names}
     return bool(_KATAKANA.fullmatch(word)) and not nearest(word, written, _SLIP_LIKENESS)
 
 
-def _without_articles(call: Call, words: list[str]) -> list[str]:
+def _without_articles(kinds: Kinds, words: list[str]) -> list[str]:
     """`an orc`, `as Mira` and `Mira the archer`, but not `Mira the Bold`."""
     kept: list[str] = []
     for at, word in reversed(list(enumerate(words))):
-        leads = kept and (at == 0 or template_of(call, " ".join(kept)))
+        leads = kept and (at == 0 or " ".join(kept) in kinds)
         if not (leads and word.islower() and keyword(word, "article")):
             kept.insert(0, word)
     return kept
@@ -246,16 +249,6 @@ def _is_one_word(words: list[str]) -> bool:
 def _stands_out(name: list[str], template: str) -> bool:
     """In `Old Tom orc` the capitals tell which words are the name."""
     return all(word[0].isupper() for word in name) and not template[0].isupper()
-
-
-def _unknown_template(call: Call, text: str) -> Refusal:
-    base, text = shipped.base_of(rules_here(call)).name, shortened(text)
-    langs = [lang for lang in LANGS if (lang == "en") == text.isascii()]
-    names = [name for lang in langs for name in shipped.templates(base, lang)]
-    near = [name for name, _, _ in process.extract(text, names, processor=fold, limit=3)]
-    return Refusal(
-        "not_understood", "near_templates", text=text, near=near, slip=text, nearest=near
-    )
 
 
 def _first_field(words: list[str]) -> int:
