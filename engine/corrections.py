@@ -81,6 +81,8 @@ def amend(play: Play, after: Unit) -> None:
     elif before.down and not after.down:
         find_footing(play, after.id)
     if (after.initiative, after.team) != (before.initiative, before.team):
+        if battle.options.initiative == "sides":
+            initiative.keep_with_side(play, before)
         initiative.rerank(play, after.id)
     if after.hidden != before.hidden:
         hide(play, after.id) if after.hidden else play.give_away(after.id, interrupts=False)
@@ -140,6 +142,9 @@ def swap_initiative(play: Play, a: UnitId, b: UnitId) -> None:
     first, second = play[a], play[b]
     play.update(a, initiative=second.initiative, tiebreak=second.tiebreak)
     play.update(b, initiative=first.initiative, tiebreak=first.tiebreak)
+    if play.battle.options.initiative == "sides":
+        initiative.keep_with_side(play, first)
+        initiative.keep_with_side(play, second)
     initiative.rerank(play, a, b)
 
 
@@ -147,7 +152,9 @@ def change_rules(play: Play, rules: Ruleset) -> None:
     before = play.battle
     play.change(rules=rules)
     _refit(play, before, before.units)
-    if rules.options.initiative_order != before.options.initiative_order:
+    if rules.options.initiative != before.options.initiative and before.started:
+        initiative.roll_afresh(play)
+    elif rules.options.initiative_order != before.options.initiative_order:
         initiative.reorder(play)
     if rules.options.fog != before.options.fog:
         resume(play)
@@ -157,6 +164,7 @@ def change_board(play: Play, board: Board) -> None:
     before = play.battle
     play.change(fog=fog.carried_over(before, board))
     play.change(board=board, bases=tuple(base for base in before.bases if base.at in board))
+    play.change(goals=tuple(g for g in before.goals if g.capture is None or g.capture in board))
     for unit in before.units:
         edge = Cell(min(unit.at.x, board.width - 1), min(unit.at.y, board.height - 1))
         play.update(unit.id, at=edge, facing=fit_to_rules(play.battle, unit).facing)

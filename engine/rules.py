@@ -21,6 +21,7 @@ class Table(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknow
 class Options(Table, frozen=True, kw_only=True):
     """Everything that `rule OPTION VALUE` and a scenario's `[rules]` can set."""
 
+    initiative: Literal["individual", "sides"] = "individual"
     initiative_order: Literal["high", "low"] = "high"
     strict: bool = True
     resolution: Literal["auto", "manual"] = "auto"

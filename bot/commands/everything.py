@@ -5,6 +5,7 @@ from bot.commands.gm import (
     correcting,
     damage,
     gm_seat,
+    goals,
     narrating,
     npcs,
     resting,

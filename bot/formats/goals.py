@@ -38,9 +38,11 @@ def with_goals(battle: Battle, written: list[Fields]) -> Battle:
 
 
 def goals_written(battle: Battle) -> list[Fields]:
-    """A goal whose target has left the board is left out."""
+    """One is left out if its target or its bases have left the board."""
     written = []
     for goal in battle.goals:
+        if (goal.bases or 0) > len(battle.bases):
+            continue
         fields: Fields = {"team": goal.team, goal.kind: getattr(goal, goal.kind)}
         if goal.capture is not None:
             fields["capture"] = str(goal.capture)

@@ -64,7 +64,9 @@ def _ruleset(name: str) -> Ruleset:
 def base_of(rules: Ruleset) -> Ruleset:
     """The shipped ruleset that this one is, or extends. Each has a game system of its own."""
     system = system_of(rules)
-    return next(base for base in map(_ruleset, ruleset_names()) if system_of(base) is system)
+    return next(
+        base for base in map(_ruleset, ruleset_names()) if system_of(base).name == system.name
+    )
 
 
 def templates(ruleset_name: str, lang: Lang, *, levelled: bool | None = None) -> list[str]:

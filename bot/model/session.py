@@ -50,6 +50,8 @@ class Settings(Record, frozen=True, kw_only=True):
     auto: bool = False
     joins: Literal["ask", "open"] = "ask"
     """Whether joining the players' side in a running battle waits for a GM."""
+    zones: bool = False
+    """Zones of control are drawn with every range."""
     remind: int = 0
     """Seconds until an idle player is reminded. 0 is never."""
     timer: int = 0
@@ -130,6 +132,7 @@ class Session(Record, frozen=True, kw_only=True):
     def scene(self, view: View, overlay: Overlay | None = None, **crop: Any) -> Scene:
         lang, theme = self.settings.lang, self.settings.theme
         crop |= fog_over(view)._asdict()
+        crop["goals"] = tuple((goal.capture, goal.team) for goal in view.goals if goal.capture)
         return Scene(battle=view, overlay=overlay or Overlay(), lang=lang, theme=theme, **crop)
 
     @property

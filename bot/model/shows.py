@@ -9,7 +9,7 @@ from bot.model.store import Entry
 from bot.scene import Overlay
 from engine.actions import Action
 from engine.ai.trial import Result as Trial
-from engine.battle import Battle
+from engine.battle import Battle, Goal
 from engine.board.cell import Cell
 from engine.dice.notation import Roll
 from engine.planning import Plan
@@ -72,6 +72,20 @@ class Winners(Show, frozen=True):
     """Nothing until the battle is decided."""
 
 
+class Goals(Show, frozen=True):
+    """A line for each goal that the reader may know of."""
+
+
+class GoalLine(Show, frozen=True):
+    goal: Goal
+
+
+class GoalMenu(Show, frozen=True):
+    """Goals to give a team, or without one the teams, and the goals to remove."""
+
+    team: str | None = None
+
+
 class Table(Show, frozen=True):
     """The board with what can be done next. The sender's own, if it is for them alone."""
 
@@ -90,6 +104,8 @@ class Picture(Show, frozen=True):
 
 class Range(Show, frozen=True):
     unit: UnitId
+    via: tuple[Cell, ...] = ()
+    jump: bool = False
 
 
 class Zones(Show, frozen=True):

@@ -3,12 +3,12 @@
 from bot.access.authority import runners
 from bot.model.messages import UserId
 from bot.model.session import Session
+from bot.present.goals import verdict_line
 from bot.present.page import lines_of
-from bot.present.units import team_name, turn_heading, unit_line
+from bot.present.units import turn_heading, unit_line
 from bot.words import Words
 from engine.systems.registry import system_of
 from engine.unit import Unit
-from engine.verdict import decided
 from engine.views import View
 
 
@@ -20,11 +20,11 @@ def turn_mark(view: View) -> tuple[int, int, bool] | None:
 def announcement(
     session: Session, before: View, view: View, sender: UserId, words: Words
 ) -> tuple[str, tuple[UserId, ...]]:
-    verdict = _victory_line(view, words) if decided(view) and not decided(before) else ""
+    verdict = verdict_line(before, view, words)
     if view.defence:
         target = view.by_id[view.defence.strike.target]
         pings = runners(session, target) if view.defence != before.defence else ()
-        return awaited_line(view, words), pings
+        return lines_of(verdict, awaited_line(view, words)), pings
     if view.current is None:
         return verdict, ()
     if turn_mark(view) == turn_mark(before):
@@ -41,16 +41,6 @@ def awaited_line(view: View, words: Words) -> str:
         return ""
     state = unit_line(view.current, view, words, budget=True)
     return words("turn.goes_on", unit=view.current, state=state)
-
-
-def standing_teams(view: View, words: Words) -> list[str]:
-    teams = dict.fromkeys(unit.team for unit in view.standing if unit.team is not None)
-    return [team_name(team, words) for team in teams]
-
-
-def _victory_line(view: View, words: Words) -> str:
-    winners = standing_teams(view, words)
-    return words("turn.victory", teams=winners) if winners else words("turn.all_down")
 
 
 def _turn_pings(session: Session, unit: Unit, sender: UserId) -> tuple[UserId, ...]:

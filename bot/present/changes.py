@@ -16,6 +16,7 @@ from bot.model.session import Session
 from bot.present.announcing import announcement, turn_mark
 from bot.present.controls import button
 from bot.present.events import Narrator
+from bot.present.goals import verdict_for_the_gm
 from bot.present.overlays import with_aftermath
 from bot.present.page import Page, lines_of, page_for, working
 from bot.present.posts import joined, secret_post, table_post
@@ -41,6 +42,8 @@ def with_change(call: Call, outcome: Outcome, change: Change, answers: Result) -
     lines = [
         line for beat in change.beats for line in _lines(call, session, change, beat) if line.text
     ]
+    if truth := verdict_for_the_gm(change.before.battle, session.battle, session.words):
+        lines.append(Line(truth, session.gms))
     story = lines_of(*(line.text for line in lines if line.to is None))
     before, view = channel_view(change.before.battle), channel_view(session.battle)
     posts: dict[UserId | None, Post] = {}

@@ -2,17 +2,15 @@
 
 from bot.model import shows
 from bot.present import controls
-from bot.present.announcing import awaited_line, standing_teams
-from bot.present.overlays import prospects_overlay, targets_overlay, zone_overlay
+from bot.present.announcing import awaited_line
+from bot.present.goals import winners_line
+from bot.present.overlays import targets_overlay, zone_overlay
 from bot.present.page import Page, lines_of, put
 from bot.present.posts import secret_post, table_post
 from bot.present.units import order_lines, turn_heading
 from bot.words import Words
 from engine.guidance import Opening, openings_after_walk
-from engine.movement.speed import speed
-from engine.movement.style import STEP
 from engine.prospects import Prospects
-from engine.verdict import decided
 from engine.views import actor_view
 
 _PLACES_LISTED = 8
@@ -49,30 +47,12 @@ def _awaited(part: shows.Awaited, page: Page) -> str:
 
 @put.register
 def _winners(part: shows.Winners, page: Page) -> str:
-    winners = standing_teams(page.view, page.words) if decided(page.view) else []
-    return page.words("finish.winners", teams=winners) if winners else ""
+    return winners_line(page.session.battle, page.view, page.words)
 
 
 @put.register
 def _order(part: shows.Order, page: Page) -> str:
     return lines_of(*order_lines(page.view, page.session.names, page.words))
-
-
-@put.register
-def _range(part: shows.Range, page: Page) -> str:
-    view, unit = page.view, page.view.by_id[part.unit]
-    prospects = Prospects(view, unit)
-    walk, cells = prospects.reach("walk"), speed(view, prospects.unit)
-    stops = walk.stops if walk else {}
-    page.draw(prospects_overlay(prospects))
-    page.data["cells"] = {
-        str(c): cost / STEP if cost % STEP else cost // STEP for c, cost in stops.items()
-    }
-    if view.exploring and stops:
-        return page.words("explore.range", unit=unit)
-    if cells is None:
-        return page.words("look.no_limit", unit=unit)
-    return page.words("look.range", unit=unit, move=cells, count=len(stops))
 
 
 @put.register

@@ -24,13 +24,14 @@ _WIDEST_BAND = 20
 """Bands are drawn out to this many cells: further would not fit a phone."""
 
 
-def prospects_overlay(prospects: Prospects) -> Overlay:
+def prospects_overlay(prospects: Prospects, *, zones: bool = False) -> Overlay:
     run, walk, step = prospects.reach("run"), prospects.reach("walk"), prospects.reach("step")
     ranges = [reach for reach in (run, walk, step) if reach]
     shown = {cell: reach for reach in ranges for cell in reach.stops}
     visible = [reach for reach in ranges if reach in shown.values()]
     return Overlay(
         focus=prospects.unit.id,
+        zones=zone_overlay(prospects.view, prospects.unit).zones if zones else (),
         walk=_cells(cell for cell, reach in shown.items() if reach is walk),
         run=_cells(cell for cell, reach in shown.items() if reach is run),
         step=_cells(cell for cell, reach in shown.items() if reach is step),

@@ -17,7 +17,7 @@ from bot.present.page import lines_of
 from bot.scene import Overlay, Scene
 from engine.fog import is_foggy
 from engine.prospects import Prospects
-from engine.verdict import decided
+from engine.verdict import fought_out
 from engine.views import actor_view
 
 _WHOLE_SIDE = 32
@@ -63,11 +63,12 @@ def table_post(session: Session, text: str, **crop: Any) -> Post:
         offers = controls.defence_controls(words)
     elif view.current:
         prospects = Prospects(view, view.current)
-        overlay, offers = prospects_overlay(prospects), controls.turn_controls(prospects, words)
-    between_fights = decided(view) or not (view.in_play or session.paused)
+        overlay = prospects_overlay(prospects, zones=session.settings.zones)
+        offers = controls.turn_controls(prospects, words)
+    between_fights = fought_out(view) or not (view.in_play or session.paused)
     if between_fights and view.units and (is_foggy(view) or view.past_rounds):
         offers.append(controls.button(words("explore.control.explore"), "explore"))
-    if decided(view):
+    if fought_out(view):
         offers.append(controls.finish_control(words))
     scene = session.scene(view, overlay, **crop)
     return post_for(session, text, scene=scene, offers=offers)
@@ -80,7 +81,7 @@ def secret_post(session: Session, user: UserId, text: str, **crop: Any) -> Post:
     if (unit := secret_turn(session, user)) is None or view.defence or session.paused:
         return post
     prospects = Prospects(actor_view(session.battle, unit), unit)
-    scene = session.scene(view, prospects_overlay(prospects), **crop)
+    scene = session.scene(view, prospects_overlay(prospects, zones=session.settings.zones), **crop)
     return replace(post, scene=scene, controls=tuple(controls.turn_controls(prospects, words)))
 
 

@@ -12,7 +12,17 @@ from bot.model.outcome import Outcome, Telling
 from bot.model.session import Session
 
 # Importing these registers how each part is put on a page.
-from bot.present import areas, asking, explaining, looking, menus, records, sheets  # noqa: F401
+from bot.present import (  # noqa: F401
+    areas,
+    asking,
+    explaining,
+    goal_menus,
+    looking,
+    menus,
+    ranges,
+    records,
+    sheets,
+)
 from bot.present.changes import with_change
 from bot.present.page import Page, lines_of, page_for, working
 from bot.present.posts import joined, post_for

@@ -96,12 +96,22 @@ def order_lines(view: View, names: Mapping[str, str], words: Words) -> list[str]
     lines = []
     for place, unit in enumerate(units, start=1):
         player = names.get(unit.player, unit.player) if unit.player else ""
-        facts = {"place": place, "unit": unit, "state": unit_line(unit, view, words)}
+        facts = {"place": place, "unit": unit, "state": _standing(unit, view, words)}
         facts["mark"] = words("order.current") if view.current is unit else ""
         facts["notes"] = [note for note in (team_name(unit.team, words), player) if note]
         facts["roll"] = _rolls(unit, units, words)
         lines.append(words("order.line", **facts))
     return lines
+
+
+def _standing(unit: Unit, view: View, words: Words) -> str:
+    """Its line, then its full AP and its armour, as far as its sheet would show them."""
+    system, parts = system_of(view.rules), [unit_line(unit, view, words)]
+    if not unit.veiled and system.turns.counts_ap:
+        parts.append(f"{words('stat.ap')} {system.turns.ap(unit)}")
+    if not unit.veiled and "armour" in system.profile.stats:
+        parts.append(f"{words('stat.armour')} {unit.stat('armour')}")
+    return words("list.gap").join(parts)
 
 
 def _rolls(unit: Unit, units: list[Unit], words: Words) -> str:

@@ -85,10 +85,20 @@ class Reach:
     @cached_property
     def stops(self) -> dict[Cell, int]:
         """Every cell where it can safely end the move, with the cost in half steps."""
-        costs = self._search.cell_costs()
-        for index in (self._start, *self._nearby.no_stop):
-            costs.pop(index, None)
-        return dict(zip(map(self.ground.cells.__getitem__, costs), costs.values(), strict=True))
+        return self._stops_of(self._search)
+
+    def stops_after(self, via: Sequence[Cell]) -> dict[Cell, int]:
+        """Those of a move through these waypoints, which it can reach, at the whole move's cost."""
+        search = self._search_after(via)
+        return self._stops_of(search) if search else {}
+
+    def provoking_after(self, via: Sequence[Cell]) -> tuple[Cell, ...]:
+        """Of those, the ones whose last leg draws a blow."""
+        search = self._search_after(via) if self._nearby.watchers else None
+        if search is None:
+            return ()
+        safe, index = safe_cells(search, self._watch), self.battle.board.index
+        return tuple(cell for cell in self._stops_of(search) if index(cell) not in safe)
 
     @cached_property
     def falls(self) -> list[Cell]:
@@ -114,13 +124,9 @@ class Reach:
         if not marks or any(m in hindrance.no_stop or m in hindrance.blocked for m in marks):
             return None
         *waypoints, goal = marks
-        if waypoints and (self._stepper.one_cell or not hindrance.halts.isdisjoint(waypoints)):
+        if (legs := self._legs(waypoints)) is None:
             return None
-        legs, starts = [], self._starts
-        for waypoint in waypoints:
-            # Arriving dearer, with the other count of diagonals, can be cheaper in the end.
-            legs.append(self._run(starts, waypoint, both=self.ground.alternates))
-            starts = legs[-1].states_at(waypoint)
+        starts = legs[-1].states_at(waypoints[-1]) if legs else self._starts
         searched = "_search" in vars(self) and not waypoints
         return self._route([*legs, self._search if searched else self._run(starts, goal)], goal)
 
@@ -130,6 +136,28 @@ class Reach:
         starts = {index(cell) * 2: cost for cell, cost in cells.items()}
         stepper = self._stepper_for(self.hindrance)
         return stepper.search(starts, self.allowance.budget, None if goal is None else index(goal))
+
+    def _stops_of(self, search: Search) -> dict[Cell, int]:
+        costs = search.cell_costs()
+        for index in (self._start, *self._nearby.no_stop):
+            costs.pop(index, None)
+        return dict(zip(map(self.ground.cells.__getitem__, costs), costs.values(), strict=True))
+
+    def _legs(self, waypoints: Sequence[int]) -> list[Search] | None:
+        """The search for each waypoint in turn. None if the move would end at one of them."""
+        if waypoints and (self._stepper.one_cell or not self._nearby.halts.isdisjoint(waypoints)):
+            return None
+        legs, starts = [], self._starts
+        for waypoint in waypoints:
+            # Arriving dearer, with the other count of diagonals, can be cheaper in the end.
+            legs.append(self._run(starts, waypoint, both=self.ground.alternates))
+            starts = legs[-1].states_at(waypoint)
+        return legs
+
+    def _search_after(self, via: Sequence[Cell]) -> Search | None:
+        _, *marks = (self.battle.board.index(cell) for cell, _ in groupby((self.body.at, *via)))
+        legs = self._legs(marks)
+        return self._run(legs[-1].states_at(marks[-1]), None) if legs else None
 
     @cached_property
     def _nearby(self) -> Hindrance:

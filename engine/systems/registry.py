@@ -1,5 +1,7 @@
 """The one place that knows which game systems there are."""
 
+from dataclasses import replace
+
 from engine.battle import Battle
 from engine.goals import judge
 from engine.movement.reach import Allowance, Heed, Reach
@@ -15,11 +17,12 @@ from engine.systems.wargame.system import WARGAME
 from engine.unit import Unit
 
 SYSTEMS = {system.name: system for system in (TACTICS, D20, FIFTH, WARGAME, FREE, MAP_ONLY)}
+_IN_SIDES = {name: replace(one, turns=one.turns.in_sides()) for name, one in SYSTEMS.items()}
 
 
 def system_of(rules: Ruleset) -> System:
     """By the stored resolver, since an uploaded ruleset has a name of its own."""
-    return SYSTEMS[rules.resolver]
+    return (_IN_SIDES if rules.options.initiative == "sides" else SYSTEMS)[rules.resolver]
 
 
 def new_reach(battle: Battle, unit: Unit, allowance: Allowance, heed: Heed = "all") -> Reach:

@@ -18,6 +18,8 @@ def explore(play: Play) -> None:
     rounds = battle.suspended.round if battle.suspended else battle.round
     if rounds:
         play.change(units=tuple(map(_at_ease, battle.units)))
+    if battle.won:
+        play.change(goals=tuple(goal for goal in battle.goals if goal != battle.won), won=None)
     blank = dict.fromkeys(("order", "turns", "queue", "delayed", "reacted"), ())
     play.change(round=0, defence=None, suspended=None, **blank)
     play.change(exploring=True, from_exploring=False, past_rounds=battle.past_rounds + rounds)

@@ -11,7 +11,7 @@ from engine.sighting import dormant
 from engine.space import steerer
 from engine.systems.registry import settle, system_of
 from engine.turns import effects
-from engine.turns.initiative import moved_behind, ranked
+from engine.turns.initiative import moved_behind, ranked, roll
 from engine.turns.resuming import take_up
 from engine.turns.ticks import take_ticks
 from engine.unit import Unit, UnitId
@@ -29,7 +29,7 @@ def start(play: Play) -> None:
     if progress := play.battle.suspended:
         take_up(play, progress)
     else:
-        system_of(play.battle.rules).turns.roll_initiative(play)
+        roll(play)
     proceed(play)
 
 

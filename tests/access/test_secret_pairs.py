@@ -27,6 +27,8 @@ forget; load; new nowhere 0x0; demo nothing; solo; battles; start; finish; pause
 next; next; force walk {cell}; auto; auto; suggest; spawn name=Goblin x2;
 spawn name=Imp at={cell}; place Page {cell}; set Page initiative 50; set Page size large;
 damage Page 1; effect Goblin slow move-1 2 turns; remove Page; hide Ogre; reveal Goblin;
+goal blue capture {cell}; goal red survive 1; goal blue defeat Goblin; goal; goal remove blue;
+range Alice via F5; range Alice jump; config zones on; rule initiative sides;
 swap Alice Bob; ally blue gold; paint wall {cell}; resize 9x8; rule zoc stop; save Mill;
 dash; disengage; grapple Lurker; shove Goblin; ready a shot; bonus hide; standard dodge;
 react attack Goblin; check stealth; savingthrow Lurker dex 10;

@@ -84,6 +84,7 @@ SAMPLES = {name: [name] for name in _BARE.split()} | {
     "hide": ["hide Foe1"],
     "reveal": ["hide Foe1", "reveal Foe1"],
     "swap": ["swap Hero Foe199"],
+    "goal": ["goal blue defeat Foe1", "goal red survive 9", "goal"],
     "ally": ["ally blue red"],
     "save": ["save largest"],
     "forget": ["forget"],

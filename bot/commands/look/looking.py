@@ -1,7 +1,7 @@
 """Questions about the battle, which anyone may ask."""
 
 from bot.access.authority import named_unit, usual_unit
-from bot.access.secrecy import channel_view, is_secret
+from bot.access.secrecy import audience_about, channel_view, is_secret, view_of
 from bot.commands import completion
 from bot.commands.completion import ANY_UNIT
 from bot.commands.look.areas import names_an_area, show_area
@@ -9,11 +9,13 @@ from bot.commands.registry import Param, command
 from bot.language.accounting import unused
 from bot.language.keywords import take_keywords
 from bot.language.places import read_cell
+from bot.language.ranges import read_range
 from bot.language.reader import read
 from bot.language.reading import Ambiguity, Declaration, Inquiry, Unreadable
 from bot.model import shows
 from bot.model.call import Call
 from bot.model.outcome import Note, Outcome, refused, said
+from engine.onward import onward
 from engine.refusal import Refusal
 from engine.setup import off_board
 from engine.unit import Unit
@@ -38,12 +40,24 @@ async def board(call: Call) -> Outcome:
     return said(shows.Heading(), table)
 
 
-@command("range", "anyone", ANY_UNIT)
+@command(
+    "range",
+    "anyone",
+    ANY_UNIT,
+    Param("range_way", required=False, complete=completion.worded("range.way.jump")),
+    Param("via", required=False, lead="via"),
+)
 async def move_range(call: Call) -> Outcome:
     if names_an_area(call.args):  # 範囲 is the word for both.
         return await show_area(call)
-    unit = named_unit(call, call.args)
-    return said(shows.Range(unit.id), about=(unit,))
+    name, via, jump = read_range(call.args, view_of(call.session, call.user))
+    unit = named_unit(call, name)
+    if via or jump:
+        try:
+            onward(audience_about(call.session, call.user, unit).view, unit, via, jump=jump)
+        except Refusal as refusal:
+            return refused(refusal, about=(unit,))
+    return said(shows.Range(unit.id, via, jump), about=(unit,))
 
 
 @command("zones", "anyone", ANY_UNIT)
@@ -81,7 +95,7 @@ async def turn_order(call: Call) -> Outcome:
     view = channel_view(call.battle)
     heading = Note("order.heading", round=view.round) if view.started else Note("order.unstarted")
     heading = Note("explore.heading") if view.exploring else heading
-    return said(heading, shows.Order(), to="each")
+    return said(heading, shows.Order(), shows.Goals(), to="each")
 
 
 @command("status", "anyone", ANY_UNIT)

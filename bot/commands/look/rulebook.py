@@ -82,6 +82,6 @@ async def rule(call: Call) -> Outcome:
     elif key == "zoc" and rules.options.engagement and rules.options.zoc == "none":
         stage.tell(Note("correct.engagement_idle"))
     corrections.change_rules(stage.play, rules)
-    if key == "initiative_order":
+    if key in ("initiative", "initiative_order"):
         stage.tell_order()
     return stage.close()

@@ -160,6 +160,7 @@ def _start(stage: Stage) -> Outcome:
     )
     stage.tell(Note("encounter.resumed", round=resumes.round) if resumes else opening)
     stage.tell_order()
+    stage.tell(shows.Goals())
     return stage.close()
 
 

@@ -25,6 +25,7 @@ _ACTIONS_OF_NO_AP = ("bonus", "reaction", actions.FURTHER)
 class Turns(Pool):
     reacts_by_round = False
     pays_for_height = True
+    side_die = 20
 
     def roll_initiative(self, play: Play) -> None:
         for unit in play.battle.units:

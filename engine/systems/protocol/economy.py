@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from typing import ClassVar
+from copy import copy
+from typing import ClassVar, Self
 
 from msgspec.structs import replace
 
@@ -37,8 +38,10 @@ class Economy:
 
     wording: ClassVar[str] = ""
     """Locale entries `under.<wording>.<key>` take the place of `<key>` in its battles."""
-    by_team: ClassVar[bool] = False
+    by_team: bool = False
     """A team's turns are open together, and are taken in any order."""
+    moves_first: ClassVar[bool] = False
+    """No movement is left once a unit has done anything."""
     counts_ap: ClassVar[bool] = False
     """AP are a figure of the unit's own, which players count."""
     sprints: ClassVar[bool] = False
@@ -47,6 +50,14 @@ class Economy:
     """Reactions come back as a round begins. If not, `come_round` gives each back."""
     pays_for_height: ClassVar[bool] = False
     """Flying takes a flying speed, and rising, sinking and diving take movement."""
+    side_die: ClassVar[int] = _DIE
+    """What a team rolls for its initiative, with no modifier."""
+
+    def in_sides(self) -> Self:
+        """The same turns, taken a team at a time."""
+        sided = copy(self)
+        sided.by_team = True
+        return sided
 
     def roll_initiative(self, play: Play) -> None:
         """Rolls for those who have none, then breaks every tie."""
@@ -130,7 +141,7 @@ class Economy:
         turn = battle.turn_of(unit.id)
         if not turn or (budget := self.allowance(battle, unit, turn, "walk").budget) is None:
             return []
-        spent = self.by_team and turn.deeds
+        spent = self.moves_first and turn.deeds
         return [Phrase("unit.move_left", {"cells": 0 if spent else budget / STEP})]
 
 

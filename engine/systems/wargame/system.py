@@ -24,6 +24,7 @@ from engine.unit import Unit, Weapon
 class Phases(Economy):
     wording = "phases"
     by_team = True
+    moves_first = True
 
     def roll_initiative(self, play: Play) -> None:
         """Nobody rolls."""

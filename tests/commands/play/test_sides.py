@@ -1,0 +1,53 @@
+import pytest
+
+UNITS = "".join(
+    f'[[units]]\nname = "{name}"\nteam = "{team}"\nat = "{at}"\nplayer = "{name.lower()}"\n'
+    for name, team, at in [
+        ("Ann", "blue", "A1"),
+        ("Orc", "red", "H8"),
+        ("Bob", "blue", "C1"),
+        ("Imp", "red", "J8"),
+    ]
+)
+
+
+async def begun(chat, *rolls, ruleset="tactics"):
+    await chat.load(f'ruleset = "{ruleset}"\n{UNITS}')
+    await chat.say("!ルール変更 イニシアチブ 陣営ごと")
+    return await chat.say("!start", rolls=rolls)
+
+
+@pytest.mark.parametrize("ruleset", ["tactics", "d20", "5e", "wargame", "free"])
+async def test_a_sides_units_go_in_any_order(chat, ruleset):
+    started = await begun(chat, 15, 5, ruleset=ruleset)
+    assert started.state["order"] == ["Ann", "Bob", "Orc", "Imp"]
+    assert (await chat.say("!walk H7", "orc")).code == "not_your_turn"
+    assert (await chat.say("!walk C2", "bob")).unit("Bob")["at"] == "C2"
+    assert (await chat.say("!walk A2", "ann")).unit("Ann")["at"] == "A2"
+    assert (await chat.say("!endphase")).state["turn"] == "Orc"
+
+
+async def test_sides_that_tie_roll_again(chat):
+    assert (await begun(chat, 50, 50, 10, 90)).state["turn"] == "Orc"
+
+
+async def test_a_side_keeps_one_roll_whatever_the_gm_changes(chat):
+    await begun(chat, 80, 20)
+    assert (await chat.say("!spawn name=Elf team=blue")).unit("Elf")["initiative"] == 80
+    assert (await chat.say("!set Imp initiative 95")).unit("Orc")["initiative"] == 95
+    assert (await chat.say("!set Ann team red")).unit("Ann")["initiative"] == 95
+    swapped = await chat.say("!swap Elf Imp")
+    assert [swapped.unit(name)["initiative"] for name in ("Bob", "Orc")] == [95, 80]
+
+
+async def test_changing_the_rule_in_mid_round_gives_nobody_a_second_turn(chat):
+    await chat.load(UNITS)
+    await chat.say("!start", rolls=[90, 70, 50, 30])
+    await chat.say("!next")
+    assert (await chat.say("!rule initiative sides", rolls=[90, 10])).state["turn"] == "Orc"
+    assert [(await chat.say("!next")).state["turn"] for _ in range(3)] == ["Bob", "Imp", "Ann"]
+
+
+async def test_movement_is_left_after_a_first_walk(chat):
+    await begun(chat, 80, 20, ruleset="d20")
+    assert "25 ft" in (await chat.say("!walk A2", "ann")).text
