@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, get_args, get_type_hints
+from typing import Any, cast, get_args, get_type_hints
 
 import msgspec
 
@@ -15,8 +15,10 @@ from bot.formats.text import fold, narrow
 from bot.formats.typed import (
     FIELDS,
     LISTS,
+    SCORES,
     TABLES,
     check_value,
+    is_initiative_bonus,
     is_speed,
     read_line_sheet,
     speed_in_feet,
@@ -30,8 +32,10 @@ from engine.counters import spelling
 from engine.lengths import in_cells, lengthened
 from engine.refusal import Refusal
 from engine.rules import Options, Ruleset
+from engine.scores import ABILITIES, score
 from engine.setup import check_name, check_place, fit_to_rules
-from engine.unit import Unit
+from engine.systems.registry import system_of
+from engine.unit import Ability, Unit
 
 _ATTRIBUTES = {"current_hp": "hp", "troops": "hp", "ap": "ap_left", "max_ap": "ap"}
 """In play, `hp` and `ap` are what is left. On a sheet they are the maximums."""
@@ -54,11 +58,13 @@ def as_typed() -> Iterator[None]:
 
 @as_typed()
 def field_key(text: str) -> str:
+    if find(text, ABILITIES):
+        return "abilities"
     return choose(text, FIELDS, "unknown_key")
 
 
 def is_field_name(text: str) -> bool:
-    return find(text, FIELDS) is not None
+    return find(text, (*FIELDS, *ABILITIES)) is not None
 
 
 def measured_in_feet(options: Options) -> bool:
@@ -70,12 +76,12 @@ def field_names(lang: Lang) -> list[str]:
 
 
 @as_typed()
-def parse_fields(text: str, *, feet: bool = False) -> Fields:
+def parse_fields(text: str, *, feet: bool = False, scored: bool = False) -> Fields:
     """A checked sheet from `アリス hp=30 命中70 移動:3`. Words before any field are the name.
 
     With `feet`, `speed=30` is a length.
     """
-    return read_line_sheet(text, feet=feet)
+    return read_line_sheet(text, feet=feet, scored=scored)
 
 
 def field_value(unit: Unit, key: str) -> Any:
@@ -87,7 +93,17 @@ def field_value(unit: Unit, key: str) -> Any:
 @as_typed()
 def set_field(unit: Unit, key: str, value_text: str, battle: Battle) -> Unit:
     """`+3` and `-3` are relative and `=-3` is not. In a list, `+x` adds and `-x` removes."""
+    if ability := find(key, ABILITIES):
+        signed = _CHANGE.fullmatch(narrow(value_text.strip()))
+        figure = (
+            score(unit, cast(Ability, ability)) + whole(_signed(value_text))
+            if signed
+            else value_text
+        )
+        key, value_text = "abilities", f"{ability} {figure}"
     field, text = field_key(key), value_text.strip()
+    if system_of(battle.rules).profile.has_abilities and is_initiative_bonus(field, text):
+        field, text = "initiative_bonus", "=" + narrow(text).removeprefix("=")
     if is_speed(key) and measured_in_feet(battle.options):
         text = _speed_in_feet(text, battle.options)
     if field != "initiative" or unit.initiative is None:
@@ -186,6 +202,8 @@ def _value(unit: Unit, field: str, text: str, battle: Battle) -> Any:
         return measures.cell(text)
     if field == "resist":
         return {} if is_nothing(text) else {k: v for k, v in (old | read(text)).items() if v}
+    if field in SCORES:
+        return {} if is_nothing(text) else old | read(text)
     if field in LISTS and sign in ("+", "-") and text[1:]:
         return read(_edited(field, msgspec.to_builtins(old), sign, text[1:]))
     if _CHANGE.fullmatch(narrow(text)) and field == "move" and isinstance(old, str):
@@ -197,7 +215,11 @@ def _value(unit: Unit, field: str, text: str, battle: Battle) -> Any:
 
 def _edited(field: str, old: list[Any], sign: str, text: str) -> list[Any]:
     """An item that is added takes the place of one of the same name."""
-    given = SHEET[field](text) if sign == "+" or field in ("tags", "statuses") else items_of(text)
+    given = (
+        SHEET[field](text)
+        if sign == "+" or field in ("tags", "statuses", "immune", "features")
+        else items_of(text)
+    )
     names, known = {_item_name(item) for item in given}, {_item_name(item) for item in old}
     if sign == "-" and not names <= known:
         raise flaw("unknown_value", text=text[: limits.NAME_LENGTH])

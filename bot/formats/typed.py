@@ -10,15 +10,22 @@ from bot.formats.values import Fields, flag
 from bot.formats.vocabulary import choose, find
 from engine import limits
 from engine.refusal import Refusal
+from engine.scores import ABILITIES
 
 FIELDS = (*(key for key in SHEET if key != "portrait"), "max_hp", "max_ap")
 """A portrait comes from a file, never from text."""
-LISTS = ("nicknames", "weapons", "tags", "statuses", "effects", "skills", "resist")
+SCORES = ("abilities", "saves", "checks", "resist_nonmagical")
+"""Tables of figures by a fixed name."""
+_SETS = ("immune", "features", "short_rest")
+LISTS = ("nicknames", "weapons", "tags", "statuses", "effects", "skills", "resist", *SCORES, *_SETS)
 TABLES = ("counters", "params")
 _SPEED = "speed_in_feet"
 _NAMES = ("name", "player", "team", "squad", "template", "owner", "riding")
 _SPACED = (*LISTS, *TABLES, *_NAMES, "spells", "move", _SPEED)
 """Fields whose value may run on past a space."""
+
+_ALSO_NAMES = ("fly", "swim", "climb", "creature", "stance", "challenge")
+"""As in Giant Fly: these are keys only before a sign or a figure."""
 
 _FIGURE = re.compile(r"[0-9]{1,7}")
 _SIGN = re.compile(r"[=:＝：]")
@@ -30,7 +37,8 @@ _KEY_AND_NUMBER = re.compile(r"([^0-9+-]+)([+-]?[0-9].*)")
 _NEXT_FIELD = re.compile(r"[,、，](?=[^,、，=＝\s]{1,20}[=＝])")
 
 
-def read_line_sheet(text: str, *, feet: bool = False) -> Fields:
+def read_line_sheet(text: str, *, feet: bool = False, scored: bool = False) -> Fields:
+    """With `scored`, `init=+3` is a bonus."""
     if len(text) > limits.MESSAGE_LENGTH:
         raise excess("text_size", limit=limits.MESSAGE_LENGTH)
     written: dict[str, str] = {}
@@ -38,6 +46,9 @@ def read_line_sheet(text: str, *, feet: bool = False) -> Fields:
         for key, value in _pairs(_WORD.findall(line)):
             if key == _SPEED:
                 key, value = "move", speed_in_feet(value.rstrip(",、，;")) if feet else value
+            if key in ABILITIES:
+                key, value = "abilities", f"{key} {value}"
+            key = "initiative_bonus" if scored and is_initiative_bonus(key, value) else key
             check_value(key, value)
             if key in written and key not in (*LISTS, *TABLES):
                 raise flaw("repeated_key", key=key)
@@ -57,6 +68,11 @@ def speed_in_feet(value: str) -> str:
     figure = narrow(value)
     is_feet = _FIGURE.fullmatch(figure) and int(figure) >= 10 and int(figure) % 5 == 0
     return f"{figure}ft" if is_feet else value
+
+
+def is_initiative_bonus(key: str, value: str) -> bool:
+    text = narrow(value).removeprefix("=")
+    return key == "initiative" and text.startswith(("+", "-")) and bool(text[1:])
 
 
 def check_value(key: str, value: str) -> None:
@@ -115,7 +131,7 @@ def _goes_on_a_weapon(key: str, value: str, word: str) -> bool:
 
 def _is_slip(key: str, word: str) -> bool:
     """Whether a word is a misspelt field rather than more of the last field's value."""
-    if key in ("resist", *TABLES):
+    if key in ("resist", *SCORES, *TABLES):
         return False
     numbered = key != "name" and "/" not in word and _RUN_ON.fullmatch(narrow(word))
     return bool(_SIGN.search(word) or numbered)
@@ -126,10 +142,11 @@ def _start(words: list[str]) -> list[tuple[str, str]]:
     for count in (3, 2, 1):
         *lead, last = words[:count]
         key, *value = _SIGN.split(last, maxsplit=1)
-        if value and (field := _field(" ".join([*lead, key]))):
+        if value and (field := _field(" ".join([*lead, key])) or find(key * (not lead), ABILITIES)):
             del words[:count]
             return [(field, value[0])]
-    if field := _field(words[0]):
+    figure_follows = narrow("".join(words[1:2]))[:1].isdecimal()
+    if (field := _field(words[0])) and (figure_follows or field not in _ALSO_NAMES):
         word = words.pop(0)
         if SHEET.get(field) is flag and not (words and find(words[0], ("true", "false"))):
             return [(field, "true")]

@@ -59,7 +59,7 @@ def paint(scene: Scene, sheet: Sheet, images: Images, title: str = "") -> Indexe
     entries[:0] = (Entry((), text) for text in lead if text)
     legend = Legend(sheet, entries, strip.bottom, locator.size)
 
-    ground = ground_of(board, sheet)
+    ground = ground_of(board, sheet, feet=scene.battle.options.cell_length.endswith("ft"))
     canvas = ground.painted(sheet.height + legend.height)
     highlights.tint_areas(canvas, sheet.lattice, areas, spots, banks)
     fog.paint(canvas, banks)

@@ -204,7 +204,8 @@ class _Page:
         return is_known(self.scene, cell)
 
     def _level(self, cell: Cell) -> str:
-        return level_of(self.board, cell) if self._known(cell) else ""
+        feet = self.battle.options.cell_length.endswith("ft")
+        return level_of(self.board, cell, feet) if self._known(cell) else ""
 
     def _shade(self, cell: Cell) -> str:
         if self._known(cell):
