@@ -1,5 +1,6 @@
 """A battle being changed: the working state, and the events so far."""
 
+from collections import deque
 from typing import Any
 
 from msgspec.structs import replace
@@ -21,8 +22,8 @@ class Play:
         self.battle = battle
         self.dice = dice
         self.events: list[Event] = []
-        self.settled = 0
-        """How many of the events the game system has drawn the consequences of."""
+        self.unsettled: deque[Event] = deque()
+        """Those whose consequences the game system has yet to draw."""
 
     def __getitem__(self, unit: UnitId) -> Unit:
         return self.battle.by_id[unit]
@@ -41,6 +42,7 @@ class Play:
         unit = getattr(event, "unit", None)
         hidden = unit is not None and self[unit].hidden
         self.events.append(replace(event, secret=True) if hidden else event)
+        self.unsettled.append(event)
 
     def reveal(self, unit: UnitId, *, interrupts: bool = False, wakes: bool = True) -> None:
         """Reveals a unit with whatever it rides or carries.

@@ -12,7 +12,8 @@ Rest = Literal["short", "long"]
 
 class Upkeep:
     def settle(self, play: Play) -> None:
-        """Deals with what follows from the events since `play.settled`. It may roll."""
+        """Deals with what follows from the events in `play.unsettled`. It may roll."""
+        play.unsettled.clear()
 
     def harm(
         self, play: Play, target: UnitId, figure: int, shown: str, element: Element | None
