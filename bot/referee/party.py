@@ -60,7 +60,7 @@ async def last_battle(call: Call) -> Session:
 def carry_on(stage: Stage, last: Session) -> None:
     """Brings in those of its party that the sender may know of."""
     play, before = stage.play, stage.play.battle
-    if system_of(last.battle.rules) is not system_of(before.rules):
+    if system_of(last.battle.rules).name != system_of(before.rules).name:
         raise Refusal("cannot", "party_rules", old=last.battle.rules.name, new=before.rules.name)
     known = view_of(last, stage.call.user).by_id
     party = [unit for unit in party_of(last.battle) if unit.id in known]

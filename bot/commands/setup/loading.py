@@ -160,7 +160,7 @@ async def _keep_ruleset(call: Call, rules: Ruleset, notes: list[str]) -> Outcome
             if not call.confirmed:
                 return replacing.ask(call, Note("replace.ruleset", name=stored))
     lines: list[Part] = [Note("load.ruleset", name=rules.name, prefix=call.prefix), *notes]
-    if call.open_session is None or system_of(call.battle.rules) is not system_of(rules):
+    if call.open_session is None or system_of(call.battle.rules).name != system_of(rules).name:
         return said(*lines).but(writes=writes)
     stage = Stage.of(call)
     stage.writes += writes
