@@ -77,3 +77,16 @@ async def test_their_pictures_are_the_same_and_the_gm_s_are_not():
             pictures.append([draw(heard.reply.posts[0].scene, {}) for heard in boards])
     assert pictures[0][0] == pictures[1][0]
     assert pictures[0][1].data != pictures[1][1].data
+
+
+async def test_nor_does_it_while_they_explore():
+    rng = random.Random("exploring")
+    lines = ["menu", "menu party", "range", "party B2", "party M3", "walk M3", "party Vault"]
+    lines += ["walk Lurker C3", "open A1", "walk C3", "undo", "order", "help"]
+    async with Chat() as one, Chat() as other:
+        for chat in (one, other):
+            await chat.load(variant("d20", "sight", rng))
+        assert await compare(one, other, "explore", "gm")
+        for line in lines:
+            assert await compare(one, other, line, "alice"), line
+        assert await compare(one, other, "start", "gm")
