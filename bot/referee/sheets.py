@@ -18,6 +18,7 @@ from bot.referee.kinds import Kinds, parted
 from bot.referee.shelves import names_on, saved_character
 from engine import fog
 from engine.refusal import Refusal
+from engine.systems.registry import system_of
 from engine.rules import Ruleset
 
 PLAYERS_TEAM = fog.PLAYERS_TEAM
@@ -96,8 +97,9 @@ async def read_sheet_line(
 def read_fields(call: Call, text: str) -> tuple[Fields, str]:
     """With a note if a speed was taken for feet, as it also is away from any table."""
     feet = call.open_session is None or measured_in_feet(call.battle.options)
-    fields = parse_fields(text, feet=feet)
-    guessed = fields.get("move") != parse_fields(text).get("move")
+    scored = call.open_session is not None and system_of(call.battle.rules).profile.has_abilities
+    fields = parse_fields(text, feet=feet, scored=scored)
+    guessed = fields.get("move") != parse_fields(text, scored=scored).get("move")
     return fields, call.words("sheet.feet", length=fields["move"]) if guessed else ""
 
 
@@ -278,6 +280,6 @@ def _is_field(word: str) -> bool:
     if start is None or not is_field_name(start[1]):
         return False
     try:
-        return bool(parse_fields(word).keys() - {"name", "at"})
+        return bool(parse_fields(word, scored=True).keys() - {"name", "at"})
     except Refusal:
         return read_cell(word) is None

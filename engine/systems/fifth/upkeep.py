@@ -29,9 +29,8 @@ class Consequences(Upkeep):
     def settle(self, play: Play) -> None:
         """Each consequence may have its own, so it goes on until nothing more happens."""
         while True:
-            while play.settled < len(play.events):
-                event = play.events[play.settled]
-                play.settled += 1
+            while play.unsettled:
+                event = play.unsettled.popleft()
                 if getattr(event, "unit", None) in play.battle.by_id:
                     _answer(play, event)
             before = play.battle
