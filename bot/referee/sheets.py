@@ -18,8 +18,8 @@ from bot.referee.kinds import Kinds, parted
 from bot.referee.shelves import names_on, saved_character
 from engine import fog
 from engine.refusal import Refusal
-from engine.systems.registry import system_of
 from engine.rules import Ruleset
+from engine.systems.registry import system_of
 
 PLAYERS_TEAM = fog.PLAYERS_TEAM
 ENEMIES_TEAM = "red"
