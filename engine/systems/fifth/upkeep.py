@@ -36,7 +36,7 @@ class Consequences(Upkeep):
             before = play.battle
             for unit in play.battle.units:
                 _conform(play, unit)
-            if play.battle is before and play.settled >= len(play.events):
+            if play.battle.units == before.units and not play.unsettled:
                 return
 
     def harm(
