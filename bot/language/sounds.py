@@ -5,6 +5,7 @@ from functools import cache, lru_cache
 from itertools import product
 from typing import NamedTuple
 
+from bot.language.translations import names_for
 from bot.language.vocabulary import load
 
 _FIRST_VOWEL = re.compile("[aeiou]")
@@ -43,11 +44,12 @@ def _respell(word: str, script: str) -> str:
 
 
 def spellings(name: str) -> set[str]:
-    """A folded name, and the same with its common kanji in kana: 炎の矢, ほのおの矢, ほのおのや."""
+    """A folded name, its translations, and it with common kanji in kana: 炎の矢, ほのおのや."""
     readings = load("sounds")["readings"]
     ways = ({character, readings.get(character, character)} for character in name[:_RESPELT])
     forms = ("".join(way) + name[_RESPELT:] for way in product(*ways))
-    return {name, *(form for form in forms if len(form) > 2)}  # Two kana turn up by chance.
+    others = (*forms, *names_for(name))
+    return {name, *(form for form in others if len(form) > 2)}  # Two kana turn up by chance.
 
 
 def romanise(kana: str) -> str:

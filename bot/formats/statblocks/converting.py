@@ -21,6 +21,8 @@ _SPEED = re.compile(rf"(?:(walk|fly|swim|climb):? )?(\d+)(?:{FEET})?")
 _SENSE = re.compile(rf"(darkvision|blindsight|truesight):? (\d+){FEET}")
 _SKILLS: tuple[str, ...] = get_args(Check)
 _LONGEST_FIGURE = 500
+_HOPPING = 10
+"""Feet. A flier that walks no faster starts on the wing."""
 
 
 @dataclass
@@ -109,6 +111,8 @@ def _speeds(block: Block, monster: Monster) -> None:
         left.append(item)
     if block.speed:
         sheet.setdefault("move", "0ft")
+    if "fly" in sheet and int(sheet["move"].removesuffix("ft")) <= _HOPPING:
+        sheet["mode"] = "fly"
     if left:
         monster.keep("Speed", ", ".join(left))
 
