@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import partial
+from itertools import zip_longest
 from typing import get_args
 
 from bot.formats import abilities, feats, measures, resources
@@ -23,6 +24,8 @@ _LONGEST_LABEL = 10
 _SIZED = re.compile(r"[0-9.]+ ?-?(?:ft|m|マス)?[ の]*([^0-9]+)")
 _PRICE = re.compile(r"(?:[A-Za-z]P|SAN)[ :=-]?[0-9]+|[0-9]+ ?(?:[A-Za-z]P|SAN)", re.IGNORECASE)
 _SPACED_PRICE = re.compile(r"(?:[A-Z]P|SAN|cost [a-z]+[0-9]) [0-9]+", re.IGNORECASE)
+_POOL = re.compile(r"[A-Za-z]P|SAN", re.IGNORECASE)
+_PAUSE = re.compile(r"、|,(?![0-9])")
 _SLASHED = re.compile(r"^[^0-9]*/|/(?![0-9]+(?:ft|m|マス)?(?: |$))")
 _FAR = re.compile(r"[0-9]+ ?(ft|m|マス)?")
 
@@ -95,7 +98,7 @@ def labelled(part: str) -> tuple[str, str] | None:
 
 def short_form(text: str) -> str:
     """The short form of a line with spaces between its parts: `Ice Lance 3D6 MP3 range 6`."""
-    words = text.split()
+    words = _PAUSE.sub(" ", text).split()
     if _SLASHED.search(narrow(text)):
         return text
     named = next((n for n in range(1, len(words)) if _begins_a_part(words[n])), len(words))
@@ -113,12 +116,27 @@ def _begins_a_part(word: str) -> bool:
 def spaced_parts(text: str) -> list[str]:
     """A label takes the words up to its figure, and an effect all that follows it."""
     parts: list[str] = []
-    for word in narrow(text).split():
-        if parts and (is_unfinished(parts[-1]) or _SPACED_PRICE.fullmatch(f"{parts[-1]} {word}")):
+    words = _PAUSE.sub(" ", narrow(text)).split()
+    for word, following in zip_longest(words, words[1:], fillvalue=""):
+        if parts and _continues(parts[-1], word, following):
             parts[-1] += f" {word}"
-        else:
+        elif not _only_names_damage(parts, word, following):
             parts.append(word)
     return parts
+
+
+def _continues(part: str, word: str, following: str) -> bool:
+    if is_unfinished(part) or _SPACED_PRICE.fullmatch(f"{part} {word}"):
+        return True
+    # `cost 3 MP` and `3 MP`, but not `3 MP 2`.
+    price = (label[1] if label[0] == "cost" else "") if (label := labelled(part)) else part
+    return price.isdecimal() and bool(_POOL.fullmatch(word)) and not following.isdecimal()
+
+
+def _only_names_damage(parts: list[str], word: str, following: str) -> bool:
+    """The last word of `2D6 fire damage`."""
+    rolled = any(_DICE.match(part) and not labelled(part) for part in parts)
+    return rolled and bool(find(word, ("damage",))) and not _DICE.match(following.lstrip("+-"))
 
 
 def is_unfinished(part: str) -> bool:

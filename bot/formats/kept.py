@@ -63,6 +63,8 @@ def _keep_entry(sheet: Fields, entry: Entry, named: set[str]) -> bool:
     if entry.pool and _keep_counter(sheet, entry):
         return True
     text = entry.held
+    if (plain := resources.ungrouped(text[: limits.LINE_LENGTH])).lstrip("+-").isdecimal():
+        text = plain
     if text[:1].isdecimal():
         with suppress(Refusal):
             text = str(whole(text))  # Dice cannot read a spreadsheet's 1,200 or 12.0.

@@ -27,6 +27,7 @@ from engine.unit import Counter
 
 _SIGNS = re.compile(r"[{}=:]")
 _SPACED_PAIR = re.compile(r"([^=:]+?) ?[=:] ?(.+)|([^\s]+) (.+)|([^-+0-9]+)([-+0-9].*)")
+_GROUPED = re.compile(r"(?<![0-9.])[1-9][0-9]{0,2}(?:,[0-9]{3})+(?![^\s,;/、])")
 _BETWEEN_PAIRS = re.compile(r"(?<=[0-9}]) (?=[^-+*/0-9( ])")
 
 
@@ -71,12 +72,23 @@ def line(value: object) -> str:
     return label(str(value) if isinstance(value, float) else value, limits.LINE_LENGTH)
 
 
+def ungrouped(text: str) -> str:
+    """Dice cannot read the commas of 1,200."""
+    return _GROUPED.sub(lambda figure: figure[0].replace(",", ""), text)
+
+
+def _param(value: object) -> str:
+    text = line(value)
+    return ungrouped(text) if _GROUPED.fullmatch(text.lstrip("+-")) else text
+
+
 def _pairs(value: object) -> object:
     """The table that `MP 10, SAN=45/60` stands for."""
     if not isinstance(value, str):
         return value
     pairs: dict[str, str] = {}
-    for item in items_of(_BETWEEN_PAIRS.sub(",", narrow(value[: limits.MESSAGE_LENGTH]))):
+    text = ungrouped(narrow(value[: limits.MESSAGE_LENGTH]))
+    for item in items_of(_BETWEEN_PAIRS.sub(",", text)):
         if not (match := _SPACED_PAIR.fullmatch(str(item))):
             raise flaw("not_table", text=quoted(item))
         name, figure = filter(None, match.groups())
@@ -103,7 +115,7 @@ counters: Reader = _named(counter_name, counter, limits.COUNTERS)
 
 
 def params(value: object) -> dict[str, str]:
-    found: dict[str, str] = _named(param_name, line, limits.PARAMS)(value)
+    found: dict[str, str] = _named(param_name, _param, limits.PARAMS)(value)
     try:
         references.check(found)
     except Refusal as refusal:

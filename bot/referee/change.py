@@ -24,7 +24,7 @@ from engine.planning import Plan
 from engine.play import Play
 from engine.sighting import strays
 from engine.systems.registry import settle
-from engine.unit import Unit
+from engine.unit import Unit, UnitId
 from engine.views import public_events
 
 
@@ -36,7 +36,7 @@ class Stage:
         self.session = with_names(session, call.message)
         self.play = Play(session.battle, call.dice)
         self.play.events += change.events
-        self.play.settled = len(change.events)
+        self.play.settled = self._inherited = len(change.events)
         self.writes: list[Write] = []
         self.undoable, self.rewinds = change.undoable, change.rewinds
         self._beats, self._told = list(change.beats), len(change.events)
@@ -112,9 +112,16 @@ class Stage:
         events, beats = tuple(self.play.events), tuple(self._beats)
         return Outcome(
             change=Change(self.before, events, beats, self.undoable, self.rewinds),
-            session=self.session.changed(battle=self.play.battle),
+            session=self.session.changed(battle=self.play.battle, dealt=self._dealt()),
             writes=tuple(self.writes),
         )
+
+    def _dealt(self) -> dict[UnitId, int]:
+        dealt = dict(self.session.dealt)
+        for event in self.play.events[self._inherited :]:
+            if isinstance(event, Damaged) and event.source is not None:
+                dealt[event.source] = dealt.get(event.source, 0) + event.amount
+        return dealt
 
     def _beat(self, telling: Telling, skip: type | tuple[()] = ()) -> None:
         events = tuple(e for e in self.play.events[self._told :] if not isinstance(e, skip))
@@ -150,12 +157,7 @@ def recorded(call: Call, outcome: Outcome) -> Outcome:
     change, session = outcome.change, outcome.session
     if not change or not session or change.rewinds or session.battle == change.before.battle:
         return outcome
-    dealt = dict(session.dealt)
-    for event in change.events:
-        if isinstance(event, Damaged) and event.source is not None:
-            dealt[event.source] = dealt.get(event.source, 0) + event.amount
     session = session.changed(
-        dealt=dealt,
         undo=change.before.revision if call.open_session else None,
         redo_stack=(),
         undoable_by=call.user

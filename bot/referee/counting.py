@@ -56,24 +56,25 @@ def _put_own(stage: Stage, unit: Unit, key: str, figure: int, shown: str) -> Non
     corrections.amend(stage.play, unit.changed(**{key: now}))
 
 
-def tell_entry(stage: Stage, unit: Unit, field: str, name: str) -> None:
+def entry_note(unit: Unit, field: str, name: str) -> Note:
     known = counters.spelling(name, getattr(unit, field))
     if known is None:
-        told = Note("sheet.removed", unit=unit, name=name)
-    else:
-        value = unit.params[known] if field == "params" else shows.Level(unit.counters[known])
-        told = Note("sheet.set", unit=unit, name=known, value=value)
+        return Note("sheet.removed", unit=unit, name=name)
+    value = unit.params[known] if field == "params" else shows.Level(unit.counters[known])
+    return Note("sheet.set", unit=unit, name=known, value=value)
+
+
+def tell_entry(stage: Stage, unit: Unit, field: str, name: str) -> None:
+    told = entry_note(unit, field, name)
     stage.tell(told, unit, figures=True, cover=Note("sheet.changed", unit=unit))
 
 
 def check_weapons(call: Call, unit: Unit, after: Unit) -> None:
     """Once the fight is on, a weapon's damage is the GM's to change."""
+    fixed = call.open_session is not None and call.battle.started and not call.is_gm
     for weapon in unit.weapons:
-        try:
-            before = params.expand(weapon.damage, unit)
-        except Refusal:
-            continue
-        params.sum_for(after, weapon.damage)
-        same = params.expand(weapon.damage, after) == before
-        if not same and call.battle.started and not call.is_gm:
+        before = params.expand(weapon.damage, unit, strict=False)
+        if not params.REFERENCE.search(before):
+            params.sum_for(after, weapon.damage)
+        if fixed and params.expand(weapon.damage, after, strict=False) != before:
             raise Refusal("not_allowed", "weapon_param", name=weapon.name)

@@ -54,7 +54,7 @@ async def roll_bare(call: Call, text: str) -> Outcome:
     percentile = _PERCENTILE.fullmatch(spelt_plainly(split_comment(text)[0]))
     if percentile and session and not session.paused and defender(session) == call.user:
         return await COMMANDS["defend"].handler(changed(call, line="", args=""))
-    return roll_text(call, text)
+    return await roll_text(call, text)
 
 
 def is_listened_to(session: Session, user: UserId) -> bool:

@@ -67,17 +67,21 @@ class Forms:
         parts = _parts(custom_id)
         if (form := self._forms.get(parts["command"])) is None:
             return None
-        modal = ui.Modal(title=clip(form.label, 45), custom_id=f"s|{parts['stamp']}|{form.command}")
-        for field in form.fields[:ROWS]:
-            box: ui.TextInput[ui.Modal] = ui.TextInput(
-                custom_id=field.key,
-                default=field.value[:4000] or None,
-                required=field.required,
-                style=discord.TextStyle.long if field.long else discord.TextStyle.short,
-            )
-            modal.add_item(ui.Label(text=clip(field.label, 45), component=box))
-        modal.stop()  # As in `view_of`.
-        return modal
+        return modal_of(form, parts["stamp"])
+
+
+def modal_of(form: Form, stamp: str = "") -> ui.Modal:
+    modal = ui.Modal(title=clip(form.label, 45), custom_id=f"s|{stamp}|{form.command}")
+    for field in form.fields[:ROWS]:
+        box: ui.TextInput[ui.Modal] = ui.TextInput(
+            custom_id=field.key,
+            default=field.value[:4000] or None,
+            required=field.required,
+            style=discord.TextStyle.long if field.long else discord.TextStyle.short,
+        )
+        modal.add_item(ui.Label(text=clip(field.label, 45), component=box))
+    modal.stop()  # As in `view_of`.
+    return modal
 
 
 def is_menu(custom_id: str) -> bool:

@@ -18,7 +18,7 @@ from bot.chat.discord.progress import quietly
 from bot.chat.discord.reading import Arrival
 from bot.chat.discord.responder import Responder
 from bot.commands.registry import COMMANDS
-from bot.model.messages import Message, Reply
+from bot.model.messages import Field, Form, Message, Reply
 from bot.table.tables import Tables
 from bot.words import words_for
 
@@ -41,6 +41,9 @@ class Interactions:
 
     async def slash(self, interaction: Interaction) -> None:
         name, given = _invocation(interaction)
+        if name == "batch":
+            await quietly(interaction.response.send_modal(_batch_modal(interaction)))
+            return
         # Discord may go on offering a command for a while after it is gone.
         command = COMMANDS.get(name)
         arguments = slash.typed_arguments(command.params if command else (), given)
@@ -127,6 +130,13 @@ class Interactions:
             return True
         self._presses[key] = now
         return False
+
+
+def _batch_modal(interaction: Interaction) -> discord.ui.Modal:
+    """A slash option has only one line, so the command is nothing but its form."""
+    words = words_for(reading.lang_of(interaction))
+    lines = Field(key="lines", label=words("batch.field"), required=True, long=True)
+    return controls.modal_of(Form(label=words("batch.write"), command="batch", fields=(lines,)))
 
 
 def _aside(message: Message, reply: Reply) -> Reply:

@@ -6,7 +6,6 @@ import msgspec
 
 from bot.access.authority import leading_unit, own_units, usual_unit
 from bot.commands.completion import ANY_UNIT
-from bot.commands.library.characters import keep, leading_character
 from bot.commands.registry import Param, command
 from bot.formats import catalog, gear, shipped
 from bot.formats.fields import as_typed
@@ -21,6 +20,7 @@ from bot.model.call import Call
 from bot.model.outcome import Note, Outcome, said
 from bot.referee import shelves
 from bot.referee.change import Stage
+from bot.referee.saved import keep, leading_character
 from bot.referee.sheets import rules_here
 from engine import limits
 from engine.combat.abilities import check_sheet
@@ -66,6 +66,8 @@ def _of_a_unit(call: Call, seen: Unit, text: str) -> Outcome:
     if not text:
         listed = shows.Abilities(unit, gm_view(call.battle))
         return said(Note("ability.of", unit=unit), listed, _how(call), about=(unit,), figures=True)
+    if call.battle.started and not call.is_gm:
+        raise Refusal("not_allowed", "ability_is_set", unit=unit, prefix=call.prefix)
     after, told = _edited(unit, text, call.battle.options)
     stage = Stage.of(call)
     stage.play.update(unit.id, weapons=after.weapons)

@@ -26,6 +26,7 @@ from bot.model.outcome import Note, Outcome, Part, said
 from bot.model.store import Write
 from bot.referee import replacing, shelves
 from bot.referee.growing import grown_sheets
+from bot.referee.saved import keep, leading_character
 from bot.referee.sheets import read_fields, read_sheet_line, rules_here
 from bot.referee.uploads import image_writes, in_line, is_pasted, note_lines, read_upload
 from engine.refusal import Refusal
@@ -81,15 +82,6 @@ async def char(call: Call) -> Outcome:
     return await _write(call, line.sheet, line.note, saved)
 
 
-async def leading_character(call: Call, text: str) -> tuple[Fields | None, str]:
-    words = words_of(text)
-    names = {fold(name) for name in await shelves.names_on(call, "character")}
-    for count in range(min(len(words), 8), 0, -1):
-        if fold(name := unquoted(" ".join(words[:count]))) in names:
-            return await shelves.saved_character(call, name), " ".join(words[count:])
-    return None, text
-
-
 async def _unknown(call: Call, name: str) -> Refusal:
     names = await shelves.names_on(call, "character")
     return Refusal("unknown_unit", "no_such_character", name=name[:32], names=names[:30] or ["-"])
@@ -139,13 +131,6 @@ async def _asking_first(call: Call, sheets: list[Fields]) -> Outcome | None:
 
 def _portable(sheet: Fields) -> Fields:
     return {k: v for k, v in sheet.items() if k not in _OF_ONE_BATTLE and k != "template"}
-
-
-async def keep(call: Call, sheets: list[Fields]) -> tuple[Write, ...]:
-    items: dict[str, tuple[object, set[str]]] = {
-        sheet["name"]: (sheet, set(filter(None, [sheet.get("portrait")]))) for sheet in sheets
-    }
-    return await shelves.put(call, "character", items)
 
 
 async def _import(call: Call, text: str) -> Outcome:

@@ -16,7 +16,8 @@ from bot.model.call import Call
 from bot.model.outcome import Note, Outcome, said
 from bot.referee.bearers import named_or_own, speakers_units, which_unit
 from bot.referee.change import Stage
-from bot.referee.counting import change_counters, check_weapons, tell_entry
+from bot.referee.counting import change_counters, check_weapons, entry_note, tell_entry
+from bot.referee.saved import saved_units, saved_with
 from engine import counters
 from engine.dice.lexer import narrow
 from engine.refusal import Refusal
@@ -42,7 +43,7 @@ _VALUE = Param("value", required=False)
 @command("counter", "anyone", ANY_UNIT, _names("counters"), _VALUE)
 async def counter(call: Call) -> Outcome:
     """`MP 10` makes one, `MP-3` and `MP=4` change one, and `remove MP` takes it away."""
-    units, text = _subject(call)
+    units, text = await _subject(call)
     if len(units) > 1:
         return which_unit(call, units, "counter", text)
     unit, plain = units[0], narrow(text)
@@ -52,13 +53,16 @@ async def counter(call: Call) -> Outcome:
         "=" in plain and "/" not in plain and counters.spelling(plain.split("=")[0], unit.counters)
     )
     if plain.startswith(":") or _SIGNED.match(plain) or sets:
+        if call.open_session is None:
+            raise Refusal("no_battle", "saved_counter", prefix=call.prefix)
         return change_counters(call, unit, text)
     name, value = _name_and_value(call, text, "counter_how")
     if value is None:
         name = counters.name_on(unit, name)
-    if counters.spelling(name, unit.counters) and call.battle.started and not call.is_gm:
+    started = call.open_session is not None and call.battle.started
+    if counters.spelling(name, unit.counters) and started and not call.is_gm:
         raise Refusal("not_allowed", "counter_is_set", name=name)
-    return _amended(call, unit, fields.with_entry(unit, "counters", name, value), "counters", name)
+    return await _amended(call, unit, "counters", name, value)
 
 
 def overheard(call: Call, text: str) -> Outcome:
@@ -71,7 +75,7 @@ def overheard(call: Call, text: str) -> Outcome:
 
 @command("param", "anyone", ANY_UNIT, _names("params"), _VALUE)
 async def param(call: Call) -> Outcome:
-    units, text = _subject(call)
+    units, text = await _subject(call)
     if len(units) > 1:
         return which_unit(call, units, "param", text)
     unit = units[0]
@@ -82,11 +86,13 @@ async def param(call: Call) -> Outcome:
         how = Note("refusal.param_how", prefix=call.prefix)
         return said(lines, how, about=(unit,), figures=True)
     name, value = _name_and_value(call, text, "param_how")
-    return _amended(call, unit, fields.with_entry(unit, "params", name, value), "params", name)
+    return await _amended(call, unit, "params", name, value)
 
 
-def _subject(call: Call) -> tuple[list[Unit], str]:
+async def _subject(call: Call) -> tuple[list[Unit], str]:
     """In `MP 10` the first word is no unit, even if one's name begins with it."""
+    if call.open_session is None:
+        return await saved_units(call, call.args)
     words = words_of(call.args)
     figure = len(words) == 2 and _FIGURE.match(narrow(words[1])) and not is_change(words[1])
     if figure or is_change(call.args):
@@ -112,8 +118,11 @@ def _name_and_value(call: Call, text: str, usage: str) -> tuple[str, str | None]
     return name, value
 
 
-def _amended(call: Call, unit: Unit, after: Unit, field: str, name: str) -> Outcome:
+async def _amended(call: Call, unit: Unit, field: str, name: str, value: str | None) -> Outcome:
+    after = fields.with_entry(unit, field, name, value)
     check_weapons(call, unit, after)
+    if call.open_session is None:
+        return await saved_with(call, after, (field,), entry_note(after, field, name))
     stage = Stage.of(call)
     stage.undoable = True
     stage.play.battle = stage.play.battle.with_units(after)
@@ -125,5 +134,7 @@ def _counters(call: Call, unit: Unit) -> Outcome:
     steps = [f"{name}{step}" for name in ("HP", *unit.counters) for step in _STEPS]
     options = [(step, f"counter {quoted(unit.name)} :{step}") for step in steps]
     lines = Note("sheet.counters", unit=unit, listed=shows.Counters(unit))
+    if call.open_session is None:
+        return said(lines, Note("refusal.saved_counter", prefix=call.prefix))
     how = Note("refusal.counter_how", prefix=call.prefix)
     return said(lines, how, shows.Options("sheet.change", options), about=(unit,), figures=True)

@@ -20,6 +20,7 @@ from bot.model.outcome import Note, Outcome, Part, said
 from bot.referee.bearers import field_of, named_or_own, speakers_units, which_unit
 from bot.referee.change import Stage
 from bot.referee.counting import change_counters, check_weapons
+from bot.referee.saved import saved_units, saved_with
 from engine import limits, params
 from engine.dice.games.registry import SYSTEMS
 from engine.dice.spacing import split_comment
@@ -50,23 +51,25 @@ def _lines(call: Call) -> list[str]:
     Param("file", required=False, kind="file"),
 )
 async def palette(call: Call) -> Outcome:
-    units, text = _subject(call)
+    units, text = await _subject(call)
     if len(units) > 1:
         return which_unit(call, units, "palette", text)
     unit, (first, *rest) = units[0], text.split(maxsplit=1) or [""]
     if call.message.files or (keyword(first, "add_line") and not _exactly(unit, text)):
         added = "".join(rest) if keyword(first, "add_line") else text
         pasted = [decode(file.data) for file in call.message.files]
-        return _add(call, unit, "\n".join([added.removeprefix("lines="), *pasted]))
+        return await _add(call, unit, "\n".join([added.removeprefix("lines="), *pasted]))
     if keyword(first, "remove") and rest:
-        return _remove(call, unit, rest[0])
+        return await _remove(call, unit, rest[0])
     if not text or (page := _PAGE_NUMBER.fullmatch(text)):
         return _menu(call, unit, int(page[1]) if text and page else 0)
-    return _use(call, unit, text)
+    return await _use(call, unit, text)
 
 
-def _subject(call: Call) -> tuple[list[Unit], str]:
+async def _subject(call: Call) -> tuple[list[Unit], str]:
     """A line of the speaker's own goes before a unit that has the same name."""
+    if call.open_session is None:
+        return await saved_units(call, call.args)
     try:
         own = speakers_units(call)
     except Refusal:
@@ -115,19 +118,21 @@ def _mark(line: str) -> str:
     return f"{zlib.crc32(line.encode()) & 0xFFFF:04x}"
 
 
-def _use(call: Call, unit: Unit, text: str) -> Outcome:
+async def _use(call: Call, unit: Unit, text: str) -> Outcome:
     """A line is dice, changes or speech. It is never a command."""
     found, certain = _meant(unit, text)
     if not certain and _is_roll(text):
-        return roll_text(call, text, unit)
+        return await roll_text(call, text, unit)
     if not certain:
         return _asking(call, unit, text, found)
     line = unit.palette[found[0]]
     if is_change(line, unit.counters):
+        if call.open_session is None:
+            raise Refusal("no_battle", "saved_counter", prefix=call.prefix)
         return change_counters(call, unit, line)
     spelt = params.expand(line, unit, field_of, strict=False)
     if _is_roll(spelt) or _is_roll(line) or re.fullmatch(r"(?i)[0-9]+d|d[0-9]+", spelt.split()[0]):
-        return roll_text(call, line, unit)
+        return await roll_text(call, line, unit)
     speech = Note("sheet.says", unit=unit, text=params.with_name(spelt, unit))
     return said(speech, about=(unit,), figures=True, logged=True)
 
@@ -163,7 +168,7 @@ def _menu(call: Call, unit: Unit, page: int) -> Outcome:
     return said(*parts, about=(unit,), figures=True)
 
 
-def _add(call: Call, unit: Unit, text: str) -> Outcome:
+async def _add(call: Call, unit: Unit, text: str) -> Outcome:
     lines = [line.strip() for line in text.splitlines() if line.strip()]
     if not lines:
         raise Refusal("not_understood", "palette_how", prefix=call.prefix)
@@ -175,19 +180,23 @@ def _add(call: Call, unit: Unit, text: str) -> Outcome:
     check_weapons(call, unit, after)
     added = len(after.palette) - len(unit.palette)
     told = Note("sheet.added", unit=unit, lines=added, params=len(named))
-    return _changed(call, after, told, *map(shortened, lines[:_ECHOED]))
+    return await _changed(call, after, told, *map(shortened, lines[:_ECHOED]))
 
 
-def _remove(call: Call, unit: Unit, text: str) -> Outcome:
+async def _remove(call: Call, unit: Unit, text: str) -> Outcome:
     found, certain = _meant(unit, text)
     if not certain:
         return _asking(call, unit, text, found, "remove")
     place, lines = found[0], unit.palette
     after = unit.changed(palette=lines[:place] + lines[place + 1 :])
-    return _changed(call, after, Note("sheet.removed", unit=unit, name=shortened(lines[place])))
+    return await _changed(
+        call, after, Note("sheet.removed", unit=unit, name=shortened(lines[place]))
+    )
 
 
-def _changed(call: Call, after: Unit, told: Note, *lines: str) -> Outcome:
+async def _changed(call: Call, after: Unit, told: Note, *lines: str) -> Outcome:
+    if call.open_session is None:
+        return await saved_with(call, after, ("params", "palette"), told, *lines)
     stage = Stage.of(call)
     stage.undoable = True
     stage.play.battle = stage.play.battle.with_units(after)

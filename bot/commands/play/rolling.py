@@ -16,6 +16,7 @@ from bot.model.outcome import Note, Outcome, Telling
 from bot.model.session import Session
 from bot.referee.bearers import field_of, speakers_units, which_unit
 from bot.referee.dice_systems import system_here
+from bot.referee.saved import saved_units
 from engine import params
 from engine.dice.games.system import GameDice
 from engine.dice.notation import Roll, is_bare_roll, parse_roll
@@ -30,7 +31,7 @@ _LEADING_REFERENCE = re.compile(r"[-+*/－＋] ?" + params.REFERENCE.pattern)
 @command("roll", "anyone", Param("dice"))
 async def roll(call: Call) -> Outcome:
     try:
-        return roll_text(call, call.args)
+        return await roll_text(call, call.args)
     except Refusal as refusal:
         vague = refusal.code == "not_understood" and not refusal.facts
         raise (misused(call.args, refusal) if vague else refusal) from None
@@ -55,10 +56,10 @@ def is_dice(text: str, session: Session | None, system: GameDice | None) -> bool
     return not (session and cell and cell in session.battle.board)
 
 
-def roll_text(call: Call, text: str, unit: Unit | None = None) -> Outcome:
+async def roll_text(call: Call, text: str, unit: Unit | None = None) -> Outcome:
     """`unit` is the one from whose palette it comes."""
-    if unit is None and _needs_a_sheet(call, text):
-        if len(units := speakers_units(call)) > 1:
+    if unit is None and (units := await _sheets_for(call, text)):
+        if len(units) > 1:
             return which_unit(call, units, "palette", text)
         unit = units[0]
     session = call.open_session
@@ -66,7 +67,7 @@ def roll_text(call: Call, text: str, unit: Unit | None = None) -> Outcome:
     _check_comment(text, parsed.comment)
     if session and holds_change(parsed.comment):
         raise unused(parsed.comment)
-    hidden = unit is not None and is_secret(call.battle, unit)
+    hidden = unit is not None and session is not None and is_secret(session.battle, unit)
     result = replace(parsed, secret=parsed.secret or hidden).roll(call.dice)
     if session and (call.is_gm or session.undoable_by == call.user):
         session = session.changed(undoable_by=None)  # The roll may be for that very move.
@@ -82,22 +83,23 @@ def roll_text(call: Call, text: str, unit: Unit | None = None) -> Outcome:
     return Outcome((telling,), session=session, why=telling)
 
 
-def _needs_a_sheet(call: Call, text: str) -> bool:
+async def _sheets_for(call: Call, text: str) -> list[Unit]:
     """Braces in a comment are only text, unless the speaker has one unit to look them up on."""
     if not (reference := params.REFERENCE.search(text)):
-        return False
+        return []
     try:
         in_comment = not _LEADING_REFERENCE.match(parse_roll(text, system_here(call)).comment)
     except Refusal:
         in_comment = False
     try:
-        return len(speakers_units(call)) == 1 or not in_comment
+        units = speakers_units(call) if call.open_session else (await saved_units(call))[0]
     except Refusal:
         if in_comment:
-            return False
+            return []
         raise Refusal(
             "cannot", "no_sheet_for", name=reference[1][:32], prefix=call.prefix
         ) from None
+    return units if len(units) == 1 or not in_comment else []
 
 
 def _parsed_for(call: Call, text: str, unit: Unit) -> Roll:

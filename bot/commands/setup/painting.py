@@ -1,6 +1,8 @@
 """The GM's changes to the map: terrain, heights, edge walls, bases and its size."""
 
 import re
+from dataclasses import replace
+from functools import partial
 from typing import Literal
 
 from bot.commands import completion
@@ -18,6 +20,7 @@ from bot.model.outcome import Note, Outcome
 from bot.referee.areas import Area, areas_and_words, cells_in, edges_between
 from bot.referee.change import Stage
 from bot.referee.mapping import redraw
+from bot.referee.strokes import strokes_of
 from bot.referee.uploads import read_size
 from bot.words import LANGS, words_for
 from engine import corrections, fog
@@ -44,6 +47,7 @@ _EDGES: dict[str, EdgeKind | None] = {
 _LEVELS: tuple[Literal["elevation", "depth"], ...] = ("elevation", "depth")
 _BRUSHES = (*_SYMBOLS, *_LEVELS, *_LIGHTING, _SECRET, "base")
 _PARTICLE = re.compile("^(?:まで)?[にをへでは]?|[にをで]$")
+_LETTERS = re.compile(r"(?:(?![A-Za-z]{1,2}[0-9])[^\W0-9])+")
 _HIGHEST = 10_000
 _BASES = 200
 
@@ -56,12 +60,19 @@ def _brush_names(call: Call) -> list[str]:
 async def paint(call: Call) -> Outcome:
     """`B2:D4` is a rectangle, `B2-D6` a line, and `B2|C2`, or an area with a side, an edge."""
     stage = Stage.of(call)
-    _paint(stage)
+    for stroke in strokes_of(call.args, partial(_begins_with_brush, call.battle.board)):
+        so_far = call.session.changed(battle=stage.play.battle)
+        _paint(stage, replace(call, args=stroke, open_session=so_far))
     return stage.close()
 
 
-def _paint(stage: Stage) -> None:
-    call, board = stage.call, stage.play.battle.board
+def _begins_with_brush(board: Board, typed: list[str]) -> bool:
+    first, second = (_without_particles(board, _LETTERS.findall(w)) for w in [*typed, ""][:2])
+    return bool(first) and any(_brush(board, "_".join(first + more)) for more in ([], second))
+
+
+def _paint(stage: Stage, call: Call) -> None:
+    board = call.battle.board
     areas, words = areas_and_words(call.args)
     word, *rest = _without_particles(board, words) or [""]
     if rest and _brush(board, f"{word}_{rest[0]}"):
