@@ -26,13 +26,12 @@ _IN_PERCENT = ("hit", "defence")
 def _terms(table: str) -> dict[str, str]:
     """The ids, what the bot itself calls them, and what else people do."""
     terms: dict[str, str] = {}
-    others = ("also", "names") if table == "stat" else ("also",)  # What `set` takes.
     for lang in LANGS:
         for key, word in words_for(lang).entries.items():
             group, _, id_ = key.partition(".")
             if group == table and id_ in load("effects")[table]:
                 terms |= {fold(word): id_, id_: id_}
-            elif group in others and id_ in load("effects")[table]:
+            elif group == "also" and id_ in load("effects")[table]:
                 terms |= dict.fromkeys(map(fold, word.split("|")), id_)
     return terms | dict(entries("effects", table))
 

@@ -124,6 +124,10 @@ class Narrator:
         heading = strike_heading(strike, battle, self.units, words)
         if event.hit is None:
             left = words("strike.manual", target=self.units[strike.target])
+            if strike.weapon.effect:
+                target = self.units[strike.target]
+                effect = words("ability.by_hand", target=target, name=strike.weapon.name)
+                left = effect if strike.weapon.harmless else f"{left}\n{effect}"
             return "\n".join(filter(None, (heading, strike_prospect(strike, battle, words), left)))
         if strike.throw:
             thrown = throws.strike_throw(strike, strike.throw, hit=event.hit, words=words)

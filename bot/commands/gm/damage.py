@@ -10,6 +10,7 @@ from bot.formats.vocabulary import find
 from bot.language.accounting import unused
 from bot.language.effects import read_effect
 from bot.language.keywords import keyword, take_keywords, without_particles
+from bot.language.quoting import unquoted
 from bot.language.text import fold
 from bot.model import shows
 from bot.model.call import Call
@@ -88,10 +89,26 @@ async def effect(call: Call) -> Outcome:
         for unit in bearers or units:
             _lift(stage, stage.play[unit.id], name)
     else:
-        given = with_terms(call, _ON.sub("", rest))
+        text = _ON.sub("", rest)
+        given = _of_an_ability(call, text) or with_terms(call, text)
         for unit in units:
             _give(stage, stage.play[unit.id], given)
     return stage.close()
+
+
+def _of_an_ability(call: Call, text: str) -> Effect | None:
+    """`ability Venom`, for a hit that the table has judged. The current unit's comes first."""
+    word, *rest = text.split(maxsplit=1) or [""]
+    if not rest or not keyword(word, "an_ability"):
+        return None
+    name = fold(unquoted(rest[0]))
+    for units in (speakers_units(call), call.battle.units):
+        known = [w.effect for u in units for w in u.weapons if w.effect and fold(w.name) == name]
+        if any(effect != known[0] for effect in known):
+            raise Refusal("not_understood", "abilities_differ", name=rest[0])
+        if known:
+            return known[0]
+    return None  # Such as `ability drain hit-2`.
 
 
 def _give(stage: Stage, unit: Unit, given: Effect) -> None:

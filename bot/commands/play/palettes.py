@@ -110,6 +110,8 @@ def _meant(unit: Unit, text: str) -> tuple[list[int], bool]:
         return [place], True
     wanted = fold(unquoted(text).strip(_BRACKETS))
     found = [n for n, line in enumerate(unit.palette) if wanted in _comment(line)]
+    if not found:
+        return [n for n, line in enumerate(unit.palette) if wanted in fold(line)], False
     return found, len(found) == 1 and _comment(unit.palette[found[0]]).startswith(wanted)
 
 
