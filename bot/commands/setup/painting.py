@@ -86,7 +86,8 @@ def _paint(stage: Stage, call: Call) -> None:
     if brush is None or not areas or (edged and (rest or brush in ("base", *_LEVELS, *_LIGHTING))):
         raise _usage(call)
     cells = cells_in(call.battle, areas)
-    done = Note("paint.done", brush=" ".join([word, *rest])[:64], count=len(cells))
+    named = " ".join([word if word in board.legend else word.replace("_", " "), *rest])
+    done = Note("paint.done", brush=named[:64], count=len(cells))
     secret = brush == _SECRET or not fog.all_in_sight(call.battle, cells)
     if brush == "base":
         at_most_one(rest)
