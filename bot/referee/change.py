@@ -94,10 +94,12 @@ class Stage:
         battle, events = self.play.battle, len(self.play.events)
         beats, told, rewind_dice = len(self._beats), self._told, self.play.dice.bookmark()
 
+        unsettled = self.play.unsettled.copy()
+
         def rewind() -> None:
             self.play.battle, self._told = battle, told
             del self.play.events[events:], self._beats[beats:]
-            self.play.settled = min(self.play.settled, events)
+            self.play.unsettled = unsettled.copy()
             rewind_dice()
 
         return rewind

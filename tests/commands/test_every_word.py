@@ -31,6 +31,8 @@ FREE_TEXT = {
     "set",
     "paint",
     "damage",
+    "check",
+    "savingthrow",
 }
 """Commands that may take a stray word for a name, a title, a comment or a term of a sum,
  and must then show it."""
