@@ -36,7 +36,7 @@ class Stage:
         self.session = with_names(session, call.message)
         self.play = Play(session.battle, call.dice)
         self.play.events += change.events
-        self.play.settled = self._inherited = len(change.events)
+        self._inherited = len(change.events)
         self.writes: list[Write] = []
         self.undoable, self.rewinds = change.undoable, change.rewinds
         self._beats, self._told = list(change.beats), len(change.events)
