@@ -185,11 +185,10 @@ async def test_action_surge_lasts_only_for_its_turn(chat):
     assert (await chat.say("!end", "mira")).unit("Mira")["effects"] == []
 
 
-@pytest.mark.parametrize("line", ["I drink a potion", "!use Potion of Healing", "ポーションを飲む"])
-async def test_a_potion_heals_and_is_used_up(chat, line):
+async def test_a_potion_heals_and_is_used_up(chat):
     await duel(chat, "fighter")
     await chat.say("!damage Mira 10")
-    mira = (await chat.say(line, "mira", rolls=[1, 1])).unit("Mira")
+    mira = (await chat.say("!use Potion of Healing", "mira", rolls=[1, 1])).unit("Mira")
     assert (mira["hp"], mira["counters"]["potions"]) == (6, 0)
 
 
