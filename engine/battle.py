@@ -113,6 +113,8 @@ class Battle(Record, frozen=True, kw_only=True, dict=True):
     goals: tuple[Goal, ...] = ()
     won: Goal | None = None
     """The first goal that was met in the open. It stands, whatever happens afterwards."""
+    cleared: tuple[str, ...] = ()
+    """Teams whose fallen have been taken off the board in this fight."""
     side: str | None = None
     """The players' own team, noted when someone is first given a unit on any team."""
 

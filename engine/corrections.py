@@ -119,6 +119,10 @@ def remove(play: Play, unit: UnitId) -> None:
     waiting, riders = play.battle.defence, play.battle.riders(play[unit])
     if waiting and unit in (waiting.strike.attacker, waiting.strike.target):
         play.change(defence=None)
+    battle, gone = play.battle, play[unit]
+    if battle.started and gone.down and gone.team and not gone.hidden:
+        play.change(cleared=tuple(dict.fromkeys((*battle.cleared, gone.team))))
+    play.change(goals=tuple(g for g in battle.goals if g.defeat != unit or g == battle.won))
     play.battle = without_units(play.battle, {unit})
     for rider in riders:
         unseat(play, rider.id)

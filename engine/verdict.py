@@ -38,7 +38,7 @@ def fought_out(battle: Battle) -> bool:
 def _routed(battle: Battle) -> bool:
     """One side has fallen, and no two that stand are hostile."""
     teams = {unit.team for unit in battle.units if unit.team is not None}
-    fallen = teams - {unit.team for unit in battle.standing}
+    fallen = {*teams, *battle.cleared} - {unit.team for unit in battle.standing}
     return battle.started and bool(fallen) and not contested(battle)
 
 

@@ -47,6 +47,7 @@ def export_scenario(battle: Battle, images: Mapping[str, bytes] | None = None) -
         "alliances": battle.alliances,
         "bases": [msgspec.to_builtins(base) | {"at": str(base.at)} for base in battle.bases],
         "goals": _readable(goals_written(battle)),
+        "cleared": battle.cleared,
         "rules": options,
         "map": _map(battle.board) | _roof(battle),
         "explored": _readable(explored_of(battle)),

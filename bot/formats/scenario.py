@@ -72,6 +72,7 @@ SECTIONS = {
     "alliances": listing(distinct(team)),
     "bases": listing(table({"at": measures.cell, "team": optional(team)}, "at"), limits.UNITS),
     "goals": read_goals,
+    "cleared": listing(team, limits.UNITS),
     "midway": read_midway,
     "explored": read_explored,
     "exploring": flag,
@@ -119,6 +120,7 @@ def scenario_from(
         title=sections.get("title", ""),
         exploring=sections.get("exploring", False) or not system_of(rules).profile.fights,
         from_exploring=sections.get("from_exploring", False),
+        cleared=tuple(filter(None, sections.get("cleared", ()))),
         past_rounds=sections.get("past_rounds", 0),
         alliances=tuple(tuple(filter(None, teams)) for teams in sections.get("alliances", ())),
     )

@@ -109,7 +109,8 @@ def _standing(unit: Unit, view: View, words: Words) -> str:
     system, parts = system_of(view.rules), [unit_line(unit, view, words)]
     if not unit.veiled and system.turns.counts_ap:
         parts.append(f"{words('stat.ap')} {system.turns.ap(unit)}")
-    if not unit.veiled and "armour" in system.profile.stats:
+    armoured = unit.stat("armour") or system.turns.counts_ap
+    if not unit.veiled and armoured and "armour" in system.profile.stats:
         parts.append(f"{words('stat.armour')} {unit.stat('armour')}")
     return words("list.gap").join(parts)
 

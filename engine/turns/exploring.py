@@ -20,7 +20,7 @@ def explore(play: Play) -> None:
         play.change(units=tuple(map(_at_ease, battle.units)))
     if battle.won:
         play.change(goals=tuple(goal for goal in battle.goals if goal != battle.won), won=None)
-    blank = dict.fromkeys(("order", "turns", "queue", "delayed", "reacted"), ())
+    blank = dict.fromkeys(("order", "turns", "queue", "delayed", "reacted", "cleared"), ())
     play.change(round=0, defence=None, suspended=None, **blank)
     play.change(exploring=True, from_exploring=False, past_rounds=battle.past_rounds + rounds)
 

@@ -10,6 +10,7 @@ from bot.formats.goals import KINDS
 from bot.formats.sheet import team as read_team
 from bot.language.accounting import misused, shortened
 from bot.language.keywords import keyword, spelling, whole_number, without_particles
+from bot.language.names import match_units
 from bot.language.places import place_at
 from bot.language.text import fold
 from bot.model import shows
@@ -21,7 +22,7 @@ from engine.battle import Battle, Goal
 from engine.board.cell import Cell
 from engine.refusal import Refusal
 from engine.setup import off_board
-from engine.views import public_view
+from engine.views import gm_view, public_view
 
 _AFTER_TEAM = re.compile(r"(?:陣営|チーム|軍)?[はがの:：]?$")
 _ROUND_WORDS = re.compile(r"\b(?:for|until|rounds?|turns?)\b|ラウンド|ターン|まで|第|目|間")
@@ -137,6 +138,11 @@ def _leading_team(call: Call, words: list[str]) -> tuple[str, str]:
         for name in (typed, _AFTER_TEAM.sub("", typed)):
             if 0 < len(name) <= limits.NAME_LENGTH and (team := read_team(name)) in known:
                 return team, " ".join(words[count:])
+    first, *rest = words
+    for end in range(min(len(first) - 1, limits.NAME_LENGTH), 0, -1):  # Japanese needs no space.
+        name = _AFTER_TEAM.sub("", first[:end])
+        if name and not first[end].isascii() and (team := read_team(name)) in known:
+            return team, " ".join((first[end:], *rest))
     team = read_team(words[0][: limits.NAME_LENGTH])
     if team is None or _kind(words[0]):
         raise _usage(call)
@@ -178,7 +184,9 @@ def _read(call: Call, team: str, kind: str, value: str) -> Goal:
     if kind == "capture":
         return Goal(team=team, capture=_cell(call, value, bare))
     if kind == "defeat":
-        return Goal(team=team, defeat=named_unit(call, value.removesuffix("を").strip()).id)
+        whole = match_units(value, gm_view(battle))
+        name = value if whole else value.removeprefix("the ").removesuffix("を").strip() or value
+        return Goal(team=team, defeat=named_unit(call, name).id)
     return Goal(team=team, survive=whole_number(_ROUND_WORDS.sub("", bare), 1, limits.ROUNDS))
 
 

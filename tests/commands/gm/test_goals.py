@@ -69,6 +69,19 @@ async def test_a_defeated_leader_stays_defeated_when_cleared_away(chat):
     assert (await chat.say("!goal remove all")).state["winner"] is None
 
 
+async def test_a_rout_stands_when_the_fallen_are_cleared_away(chat):
+    await begun(chat)
+    await chat.say("!damage red 99")
+    assert (await chat.say("!remove down")).state["winner"] == "blue"
+    assert (await chat.say("!spawn name=Imp team=red")).state["winner"] is None
+
+
+async def test_a_goal_goes_with_a_target_that_is_removed_standing(chat):
+    await begun(chat, FIELD, "!goal blue defeat the Chief")
+    assert "goal is removed" in (await chat.say("!remove Chief")).text
+    assert (await chat.session()).battle.goals == ()
+
+
 async def test_a_wargame_is_won_by_its_bases(chat):
     bases = 'bases = [{ at = "A1", team = "blue" }, { at = "C2", team = "red" }]\n'
     await begun(chat, bases + FIELD.replace("d20", "wargame"), "!goal blue bases all")
@@ -80,6 +93,7 @@ async def test_a_wargame_is_won_by_its_bases(chat):
     [
         ("勝利条件 青 占領 G2", "reach G2"),
         ("勝利条件 青陣営は Ｇ２に到達", "reach G2"),
+        ("勝利条件 青は占領G2", "reach G2"),
         ("勝利条件 青 Chiefを倒す", "defeat Chief"),
         ("勝利条件 青 10ラウンド生存", "round 10"),
         ("goal Blue survive for 3 rounds", "round 3"),
