@@ -96,9 +96,9 @@ async def test_an_ability_is_declared(table, said, meant, weapon):
         ("!area circle 61 E3", "60"),
         ("!area blob 2 E3", "blob"),
         ("!area circle 1 E3 twice", "twice"),
-        ("!ability Zap 1D6 SP2", "SP"),
-        ("!ability Zap 1D6+{LUCK}", "LUCK"),
-        ("!ability Zap 1D6 rnage 4", "rnage"),
+        ("!ability Zap 99D6", "only the GM"),
+        ("!ability remove Axe", "only the GM"),
+        ("!ability form\nname=Axe\ndamage=99D6", "only the GM"),
         ("!ability Bob Zap 1D6", "Bob"),
     ],
 )
@@ -109,6 +109,39 @@ async def test_bad_input_is_named_and_changes_nothing(table, said, named):
     assert (await table.say("!status", "ann")).state == before
 
 
+@pytest.mark.parametrize(
+    ("parts", "named"), [("1D6 SP2", "SP"), ("1D6+{LUCK}", "LUCK"), ("1D6 rnage 4", "rnage")]
+)
+async def test_a_bad_ability_is_named_and_changes_nothing(table, parts, named):
+    before = (await table.session()).battle
+    heard = await table.say(f"!ability Ann Zap {parts}")
+    assert heard.status == "refused" and named in heard.text
+    assert (await table.session()).battle == before
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        "2D6 fire damage, costs 3 MP, range 6, circle 1",
+        "2D6 fire 3 MP range 6 circle 1",
+        "2D6、火、消費MP3、射程6、円1",
+    ],
+)
+async def test_an_ability_is_written_as_a_list(table, parts):
+    heard = await table.say(f"!ability Ann Zap {parts}")
+    assert "Zap: 2D6, range 6, circle 1, costs 3 MP, fire" in heard.text
+
+
+async def test_the_gm_gives_an_abilitys_effect_where_the_table_judges_the_hit(table):
+    await table.say("!rule resolution manual")
+    cast = await table.say("!cast Ice Lance at Orc", "ann")
+    assert '"effect Orc ability Ice Lance"' in cast.text and not cast.unit("Orc")["effects"]
+    given = await table.say("!effect Orc ability Ice Lance")
+    assert "chill (move-1" in given.text
+    drained = await table.say("!effect Wolf ability drain ac-5")
+    assert "ability drain (defence-5)" in drained.text
+
+
 async def test_an_area_names_a_hidden_unit_to_the_gm_alone(table):
     heard = await table.say("!area circle 1 E3")
     assert "Orc, Wolf" in heard.text and "Spy" not in heard.text
@@ -117,7 +150,13 @@ async def test_an_area_names_a_hidden_unit_to_the_gm_alone(table):
 
 
 @pytest.mark.parametrize(
-    "said", ["!範囲 円1 E3", "!エリア E3を中心に半径1", "!area Fireball at Orc"]
+    "said",
+    [
+        "!範囲 円1 E3",
+        "!area circle 1 E3 please",
+        "!エリア E3を中心に半径1",
+        "!area Fireball at Orc",
+    ],
 )
 async def test_an_area_is_asked_for_as_people_say_it(table, said):
     assert (await table.say(said, "ann")).data["area"] == AROUND_E3
@@ -146,7 +185,9 @@ async def test_the_turns_menu_and_autocomplete_offer_an_aim_that_catches_both(ta
     assert len((await table.press(label, "ann")).data["attacks"]) == 2
 
 
-async def test_a_player_adds_an_ability_by_line_or_form_and_takes_it_away(table):
+async def test_a_player_adds_an_ability_by_line_or_form_and_takes_it_away(chat):
+    table = chat
+    await table.load(SCENARIO)
     line = await table.say(
         "!ability Wall of Fire 2D6 fire MP 2 range 4 line 3 effect burn 2T", "ann"
     )

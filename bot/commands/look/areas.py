@@ -11,7 +11,7 @@ from bot.formats.abilities import SHAPES, area
 from bot.formats.fields import as_typed
 from bot.formats.text import narrow
 from bot.formats.vocabulary import name_of
-from bot.language.accounting import misused
+from bot.language.accounting import is_filler, misused
 from bot.language.keywords import without_particles
 from bot.language.places import read_cell, read_direction
 from bot.model import shows
@@ -87,6 +87,9 @@ def _template_and_aim(call: Call) -> tuple[str, str]:
 
 
 def _aim(call: Call, text: str) -> Cell | Direction | Unit:
+    first, _, others = text.partition(" ")
+    if read_cell(first) and is_filler(others):
+        text = first
     bare = without_particles(_LEAD.sub("", without_particles(text)))
     try:
         return read_cell(bare) or read_direction(bare) or named_unit(call, bare or text)

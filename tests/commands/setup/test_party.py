@@ -89,3 +89,10 @@ async def test_short_and_long_rests_are_the_game_system_s(chat):
 async def test_a_battle_that_was_only_prepared_does_not_lose_the_party(played):
     await played.say("!new Crypt\nspawn Ghoul orc H8\nrule fog sight\nsave Crypt\nfinish")
     assert set((await played.say("!load Crypt keep")).state["units"]) == {"Ann", "Ghoul"}
+
+
+async def test_the_summary_counts_a_blow_struck_in_the_same_message(chat):
+    await chat.say("!new\nspawn Ann E5 blue initiative=99 weapons=Axe/7\nspawn Rat E4 defence=0")
+    await chat.say("!start")
+    heard = await chat.say("!attack Rat\nfinish", rolls=[1, 100])
+    assert "7" in next(line for line in reversed(heard.text.splitlines()) if "Ann" in line)
