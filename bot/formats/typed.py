@@ -24,7 +24,7 @@ _NAMES = ("name", "player", "team", "squad", "template", "owner", "riding")
 _SPACED = (*LISTS, *TABLES, *_NAMES, "spells", "move", _SPEED)
 """Fields whose value may run on past a space."""
 
-_ALSO_NAMES = ("fly", "swim", "climb", "creature", "stance", "challenge")
+ALSO_NAMES = ("fly", "swim", "climb", "creature", "stance", "challenge")
 """As in Giant Fly: these are keys only before a sign or a figure."""
 
 _FIGURE = re.compile(r"[0-9]{1,7}")
@@ -146,7 +146,7 @@ def _start(words: list[str]) -> list[tuple[str, str]]:
             del words[:count]
             return [(field, value[0])]
     figure_follows = narrow("".join(words[1:2]))[:1].isdecimal()
-    if (field := _field(words[0])) and (figure_follows or field not in _ALSO_NAMES):
+    if (field := _field(words[0])) and (figure_follows or field not in ALSO_NAMES):
         word = words.pop(0)
         if SHEET.get(field) is flag and not (words and find(words[0], ("true", "false"))):
             return [(field, "true")]

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from bot.formats import shipped
 from bot.formats.fields import is_field_name, measured_in_feet, parse_fields
+from bot.formats.typed import ALSO_NAMES
 from bot.formats.values import Fields
-from bot.formats.vocabulary import name_of, nearest
+from bot.formats.vocabulary import find, name_of, nearest
 from bot.language.accounting import at_most_one, unused
 from bot.language.keywords import keyword, whole_number, without_particles
 from bot.language.places import read_cell
@@ -257,6 +258,7 @@ def _first_field(words: list[str]) -> int:
     """A field's name with no sign, as in `hp 30`, counts only after a name and before a value."""
     for at, word in enumerate(words):
         bare = 0 < at < len(words) - 1 and not keyword(word, "particle", "hidden")
+        bare = bare and not (find(word, ALSO_NAMES) and not fold(words[at + 1])[:1].isdecimal())
         if not is_quoted(word) and (_is_field(word) or (bare and is_field_name(word))):
             return at - 1 if at and fold(word)[:1] in ("=", ":") else at
     return len(words)

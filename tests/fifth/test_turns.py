@@ -160,6 +160,8 @@ async def test_scores_and_an_initiative_bonus_are_typed(fight):
     assert (zed["initiative"], zed["abilities"]["dex"]) == (14, 16)
     scores = (await say("set Zed str 18")).unit("Zed")["abilities"]
     assert (scores["str"], scores["dex"]) == (18, 16)
+    assert "Giant Fly" in (await say('spawn "Giant Fly" C3')).state["units"]
+    assert "dex 18" in (await say("set Zed dex +2")).text
     assert (await say("set Zed init=+2")).unit("Zed")["initiative"] == 14
 
 

@@ -134,6 +134,8 @@ def _new_value(stage: Stage, after: Unit, key: str) -> Part:
     new, words = fields.field_value(after, key), stage.words
     if key == "player" and new:
         return display_names(stage.session, [new])[0]
+    if key == "abilities":
+        return words.show([f"{name_of(name, words.lang)} {score}" for name, score in new.items()])
     if key == "team":
         return shows.Team(new)
     if key in ("statuses", "tags"):
