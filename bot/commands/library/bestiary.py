@@ -15,15 +15,16 @@ from bot.model import shows
 from bot.model.call import Call
 from bot.model.outcome import Note, Outcome, said
 from bot.referee import bestiary, replacing, shelves
+from bot.words import Lang
 from engine.refusal import Refusal
 from engine.views import gm_view
 
 _LISTED = 80
 
 
-async def _all_names(call: Call) -> list[str]:
+async def _all_names(call: Call, lang: Lang | None = None) -> list[str]:
     own = await bestiary.by_key(call)
-    built_in = shipped.templates(RULESET, call.words.lang, levelled=False)
+    built_in = shipped.templates(RULESET, lang or call.words.lang, levelled=False)
     return [*own.values(), *(name for name in built_in if name_key(name) not in own)]
 
 
@@ -44,7 +45,7 @@ async def show_bestiary(call: Call) -> Outcome:
         return await _everything(call)
     if verb in (None, "look_at") and (sheet := await _sheet(call, text)):
         return _shown(call, sheet)
-    names = await _all_names(call)
+    names = await _all_names(call, "en" if text.isascii() else "ja")
     wanted = [name_key(word) for word in text.split()]
     found = [name for name in names if all(word in name_key(name) for word in wanted)]
     if not found:
