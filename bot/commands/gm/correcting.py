@@ -29,6 +29,7 @@ from bot.referee.sides import keep_side
 from engine import corrections, counters
 from engine.fog import out_of_sight
 from engine.refusal import Refusal
+from engine.views import public_view
 from engine.unit import Unit
 from engine.views import placing_view
 
@@ -163,6 +164,11 @@ async def remove(call: Call) -> Outcome:
     stage = Stage.of(call)
     for unit in given_units(call, fallen=True):
         stage.tell(Note("correct.removed", unit=unit), unit)
+        battle = stage.play.battle
+        if any(goal.defeat == unit.id and goal != battle.won for goal in public_view(battle).goals):
+            stage.tell(Note("goal.lapsed", unit=unit), unit)
+        elif any(goal.defeat == unit.id and goal != battle.won for goal in battle.goals):
+            stage.tell(Note("goal.lapsed", unit=unit), secret=True)
         corrections.remove(stage.play, unit.id)
     return stage.close()
 
