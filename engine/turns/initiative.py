@@ -4,6 +4,7 @@ from itertools import pairwise
 
 from engine.battle import Battle
 from engine.play import Play
+from engine.refusal import Refusal
 from engine.systems.protocol.economy import Rank, rolls_of
 from engine.systems.protocol.sides import leaders, roll_for_sides, share_roll
 from engine.systems.registry import system_of
@@ -33,6 +34,8 @@ def keep_with_side(play: Play, before: Unit) -> None:
     """A unit's new initiative is its whole team's. One that changes team takes that team's."""
     unit = play[before.id]
     if (unit.initiative, unit.tiebreak) != (before.initiative, before.tiebreak):
+        if unit.hidden and any(u.team == unit.team and not u.hidden for u in play.battle.units):
+            raise Refusal("cannot", "hidden_side_roll", unit=unit)
         share_roll(play, unit)
     else:
         play.update(unit.id, initiative=None, tiebreak=())

@@ -29,9 +29,8 @@ from bot.referee.sides import keep_side
 from engine import corrections, counters
 from engine.fog import out_of_sight
 from engine.refusal import Refusal
-from engine.views import public_view
 from engine.unit import Unit
-from engine.views import placing_view
+from engine.views import placing_view, public_view
 
 _ALLIED = 20
 _BANDED = ("hp", "max_hp", "extra_hp", "current_hp", "troops", "counters", "params", "palette")

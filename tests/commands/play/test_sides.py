@@ -40,6 +40,13 @@ async def test_a_side_keeps_one_roll_whatever_the_gm_changes(chat):
     assert [swapped.unit(name)["initiative"] for name in ("Bob", "Orc")] == [95, 80]
 
 
+async def test_a_hidden_unit_cannot_move_its_visible_side(chat):
+    await begun(chat, 80, 20)
+    await chat.say("!hide Imp")
+    heard = await chat.say("!set Imp initiative 95")
+    assert heard.status == "refused" and not heard.text
+
+
 async def test_changing_the_rule_in_mid_round_gives_nobody_a_second_turn(chat):
     await chat.load(UNITS)
     await chat.say("!start", rolls=[90, 70, 50, 30])
