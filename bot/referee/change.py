@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from msgspec.structs import replace
+
 from bot.access.authority import with_names
 from bot.access.secrecy import is_secret
 from bot.model import shows
@@ -85,6 +87,14 @@ class Stage:
         if battle.started and not (moved and all(is_secret(battle, unit) for unit in moved)):
             self.tell(shows.Order())
 
+    def retell_order(self) -> None:
+        """An order that was told before the units changed is told now instead."""
+        stale = [n for n, beat in enumerate(self._beats) if beat.telling.parts == (shows.Order(),)]
+        for place in stale:
+            self._beats[place] = replace(self._beats[place], telling=Telling(()))
+        if stale:
+            self.tell(shows.Order())
+
     def pass_over(self, kind: type[Event]) -> None:
         """Tells the events so far, apart from a kind that the caller shows in its own way."""
         self._beat(Telling(()), skip=kind)
@@ -119,8 +129,9 @@ class Stage:
         )
 
     def _dealt(self) -> dict[UnitId, int]:
+        """The summary is public, so it leaves out what an area did to a hidden unit."""
         dealt = dict(self.session.dealt)
-        for event in self.play.events[self._inherited :]:
+        for event in public_events(self.play.events[self._inherited :]):
             if isinstance(event, Damaged) and event.source is not None:
                 dealt[event.source] = dealt.get(event.source, 0) + event.amount
         return dealt

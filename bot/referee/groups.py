@@ -1,4 +1,4 @@
-"""The targets of a GM's command: `Orc and Wolf`, a team, `area` or `down`."""
+"""The targets of a GM's command: `Orc and Wolf`, a team, `enemies`, `area` or `down`."""
 
 import re
 
@@ -7,7 +7,9 @@ from bot.formats.sheet import team
 from bot.language.keywords import keyword
 from bot.language.text import fold
 from bot.model.call import Call
+from bot.referee.sides import players_team
 from engine import limits
+from engine.battle import Battle
 from engine.refusal import Refusal
 from engine.unit import Unit
 
@@ -64,4 +66,14 @@ def _group(call: Call, word: str, fallen: bool) -> list[Unit] | None:
         wanted = team(name[: limits.NAME_LENGTH])
     except Refusal:
         return None
-    return [unit for unit in battle.units if unit.team == wanted] or None
+    return [unit for unit in battle.units if unit.team == wanted] or _side(battle, name)
+
+
+def _side(battle: Battle, word: str) -> list[Unit] | None:
+    """As the players see the sides. A unit with no team is on neither."""
+    if (side := keyword(word, "the_party", "the_enemies", "all_units")) is None:
+        return None
+    if side == "all_units":
+        return list(battle.units)
+    ours, friendly = players_team(battle), side == "the_party"
+    return [u for u in battle.units if u.team and battle.allied(u.team, ours) == friendly]

@@ -76,6 +76,7 @@ def carry_on(stage: Stage, last: Session) -> None:
     came = {unit.id for unit in party}
     if left := [u for u in seen.units if u.id not in came and is_players_side(seen, u.team)]:
         stage.tell(Note("party.left", units=left))
+    stage.retell_order()
 
 
 def keep_settings(stage: Stage, last: Session) -> None:

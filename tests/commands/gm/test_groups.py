@@ -20,6 +20,10 @@ def hurt(heard):
         ("red and Wolf ", "Goblin Wolf 鬼"),
         ("赤チームに", "Goblin Wolf 鬼"),
         ("team blue ", "Alice"),
+        ("味方に", "Alice"),
+        ("enemies ", "Goblin Wolf 鬼"),
+        ("敵全員に", "Goblin Wolf 鬼"),
+        ("everyone ", "Alice Goblin Wolf 鬼"),
     ],
 )
 async def test_one_roll_and_one_undo(chat, targets, names):

@@ -96,3 +96,21 @@ async def test_the_summary_counts_a_blow_struck_in_the_same_message(chat):
     await chat.say("!start")
     heard = await chat.say("!attack Rat\nfinish", rolls=[1, 100])
     assert "7" in next(line for line in reversed(heard.text.splitlines()) if "Ann" in line)
+
+
+async def test_the_summary_leaves_out_what_an_area_did_to_a_hidden_unit(chat):
+    await chat.say("!new\nspawn Ann E8 blue initiative=99\nspawn Rat E4\nspawn Spy F4 hidden")
+    await chat.say("!ability Ann Blast 7 range 6 circle 1\nstart")
+    await chat.say("!cast Blast at E4", rolls=[1, 100, 1, 100])
+    battle = (await chat.session()).battle
+    assert [unit.hp for unit in battle.units] == [30, 23, 23]
+    assert "7" in next(
+        line for line in (await chat.say("!finish")).text.split("\n") if "Ann" in line
+    )
+
+
+async def test_a_loaded_roster_shows_the_party_as_it_was_kept(chat):
+    await chat.say("!new\nspawn Ann blue\nspawn Rat\nsave Mill")
+    await chat.say("!damage Ann 5\nfinish")
+    text = (await chat.say("!load Mill keep")).text
+    assert "25/30" in text and text.count("30/30") == 1
