@@ -18,6 +18,7 @@ from bot.formats.rulesets import ruleset_from, ruleset_notes
 from bot.formats.scenario import NO_RULESETS, Rulesets, scenario_from
 from bot.formats.statblocks import pasted
 from bot.formats.text import MARKUP_LENGTH, check_length, check_upload, decode, narrow, unfenced
+from bot.formats.tiled.reading import is_tiled, is_tiled_zip, read_tiled, read_tiled_zip
 from bot.formats.udonarium import Save
 from bot.formats.values import Fields
 from bot.formats.vocabulary import find
@@ -60,7 +61,8 @@ def import_file(
     if not text.strip():
         raise flaw("empty")
     if text.lstrip().startswith("<"):
-        return Save(reading, None).read(parse_xml(text))
+        root = parse_xml(text)
+        return read_tiled(root, reading) if is_tiled(root) else Save(reading, None).read(root)
     if _JSON_START.match(text.lstrip()):
         return _json(text, reading)
     return _plain_text(name.lower(), text, reading, rulesets, grid)
@@ -79,6 +81,8 @@ def _picture_map(data: bytes, grid: GridSpec | None, rules: Ruleset) -> Imported
 def _zip(archive: Archive, reading: Reading) -> Imported:
     if "[content_types].xml" in archive.members or "content.xml" in archive.members:
         raise flaw("spreadsheet")
+    if is_tiled_zip(archive):
+        return read_tiled_zip(archive, reading)
     names = [name for name in archive.members if name.endswith("data.xml")]
     if not names:
         raise flaw("no_udonarium")
@@ -97,6 +101,8 @@ def _json(text: str, reading: Reading) -> Imported:
 
 
 def _from_json(document: object, text: str, reading: Reading) -> Imported:
+    if is_tiled(document):
+        return read_tiled(document, reading)
     if isinstance(document, dict) and vtt.is_vtt(document):
         return vtt.read_vtt(document, reading.rules)
     if monsters := bestiary.from_json(document, reading.lang):

@@ -1,19 +1,20 @@
-"""A battle's record: its recent events, the whole of it as text, and an animation."""
+"""A battle's record: its recent events, the whole of it as text, an animation and a page."""
 
 import re
 from itertools import pairwise
 
 from bot.access.authority import gm_only
-from bot.access.secrecy import channel_view
 from bot.commands import completion
 from bot.commands.look.history import numbered_battle
 from bot.commands.registry import Param, command
+from bot.language.accounting import unused
 from bot.language.keywords import keyword, take_keywords, whole_number
 from bot.model import shows
 from bot.model.call import Call
 from bot.model.messages import File, Progress
 from bot.model.outcome import Note, Outcome, Part, said
 from bot.model.session import Session
+from bot.referee import history
 from bot.scene import Overlay, Scene
 from engine.board.cell import Cell
 from engine.events import Moved
@@ -24,9 +25,13 @@ _RECENT, _MOST_RECENT = 5, 50
 _MOMENTS = 600
 """A longer battle's replay shows its last part."""
 _UPLOAD_BYTES = 8 * 2**20
+_PAGE_BYTES = 10_000_000
+"""Discord takes 10 MiB, with the rest of the message."""
+_REPLAY_KINDS = completion.worded("keyword.shown.as_page", "keyword.shown.as_animation")
 _LOG_KINDS = completion.worded("keyword.shown.export", "keyword.shown.gm")
 _BATTLE = Param("battle", required=False)
 _FIGURES = re.compile(r"\d+|[^\d\s]+")
+_BEFORE_FIGURE = re.compile(r"(?<=[^\W\d])(?=\d)")
 
 Paths = dict[tuple[Cell, Cell], tuple[Cell, ...]]
 
@@ -75,10 +80,15 @@ def _number_and_count(text: str) -> tuple[str, int | None]:
     return text, None
 
 
-@command("replay", "anyone", _BATTLE)
+@command("replay", "anyone", Param("replay_kind", required=False, complete=_REPLAY_KINDS), _BATTLE)
 async def replay(call: Call) -> Outcome:
-    session = await numbered_battle(call, call.args)
+    kinds, number = take_keywords(_BEFORE_FIGURE.sub(" ", call.args), "as_page", "as_animation")
+    if len(kinds) > 1:
+        raise unused(call.args)
+    session = await numbered_battle(call, number)
     check_started(session.battle)
+    if "as_page" in kinds:
+        return Outcome(later=lambda progress: _page(call, session))
 
     async def animated(progress: Progress) -> Outcome:
         from bot.render.replay import animate  # The renderer is loaded on first use.
@@ -93,14 +103,32 @@ async def replay(call: Call) -> Outcome:
     return Outcome(later=animated)
 
 
+async def _page(call: Call, session: Session) -> Outcome:
+    from bot.render.html.page import page_of
+    from bot.render.html.story import story_of
+
+    past = await history.standing(call.archive, session)
+    story = story_of(past.steps, call.typed_prefix)
+    story = story._replace(whole=story.whole and past.whole)
+    digests = set().union(*(scene.battle.pictures for scene in story.scenes))
+    images = await call.archive.images(call.message.server, digests)
+    page = page_of(story, session, past.began, images, _PAGE_BYTES)
+    return said(
+        Note("replay.ready", title=session.battle.title or Note("open.untitled")),
+        "" if story.whole else Note("replay.cut"),
+        Note("replay.thinned") if page.thinned else "",
+        File(name="replay.html", data=page.data),
+    )
+
+
 async def _scenes(call: Call, session: Session) -> list[Scene]:
     """The public views along the undo chain, which leaves out whatever was undone."""
-    views, past = [_moment(session)], session
+    views, past = [history.moment(session)], session
     while past.undo is not None and len(views) < _MOMENTS:
         past = await call.archive.revision(session.id, past.undo)
         if not past.battle.in_play or past.battle.board.grid is not session.battle.board.grid:
             break
-        if (view := _moment(past)) != views[-1]:
+        if (view := history.moment(past)) != views[-1]:
             views.append(view)
     views.reverse()
     events = (event for entry in await call.archive.log(session.id) for event in entry.events)
@@ -108,10 +136,6 @@ async def _scenes(call: Call, session: Session) -> list[Scene]:
     paths = {(path[0], path[-1]): path for path in moves}
     overlays = [Overlay(), *(_change(before, after, paths) for before, after in pairwise(views))]
     return [session.scene(view, overlay) for view, overlay in zip(views, overlays, strict=True)]
-
-
-def _moment(session: Session) -> View:
-    return channel_view(session.battle).changed(next_id=0)
 
 
 def _change(before: View, after: View, paths: Paths) -> Overlay:

@@ -81,7 +81,7 @@ async def _load(call: Call) -> Outcome:
 def _has_secrets(stage: Stage) -> bool:
     battle = stage.play.battle
     arrived = [unit for unit in battle.units if unit not in stage.before.battle.units]
-    if battle.options.fog != "off":
+    if battle.options.fog != "off" or battle.board.has_secrets:
         return True
     return battle.options.enemy_hp == "bands" or is_secret(battle, *(arrived or battle.units))
 

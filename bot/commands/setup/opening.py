@@ -13,7 +13,7 @@ from bot.model import shows
 from bot.model.call import Call
 from bot.model.outcome import Note, Outcome, Part, said
 from bot.model.session import Session, Settings
-from bot.referee import party
+from bot.referee import history, party
 from bot.referee.change import Stage
 from bot.referee.npcs import take_the_players_side
 from bot.referee.setup_line import read_setup, read_title
@@ -180,6 +180,10 @@ async def finish(call: Call) -> Outcome:
         rolled = parse_sum(_EXPERIENCE).roll(call.dice)
         lines.append(Note("finish.experience", dice=rolled.shown, total=rolled.value))
     outcome = said(*lines, logged=True).telling(Note("finish.after", prefix=call.prefix))
+    if view.in_play:
+        # By its number, since the button outlasts the battle.
+        page = f"replay html {await history.number_of(call.archive, session)}"
+        outcome = outcome.telling(shows.Shortcut(page, key="replay.button"))
     if any(unit.player for unit in view.units):
         outcome = outcome.telling(Note("party.next", prefix=call.prefix))
     if await party.has_saved_characters(call, view):

@@ -1,0 +1,1 @@
+"""A battle as one web page, to keep or publish."""
