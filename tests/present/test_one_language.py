@@ -11,7 +11,7 @@ from engine.refusal import Refusal
 
 ENGLISH = re.compile(r"(?<![A-Za-z0-9])[A-Za-z][a-z_]{2,}")
 """Not cells, dice, `30ft`, or initials such as HP."""
-NAMES = {"Bot", "BCDice", "Discord", "MiB", "Universal"}
+NAMES = {"Bot", "BCDice", "Discord", "MiB", "Tiled", "Universal"}
 UNTRIED = ("finish", "forget", "simulate", "replay")
 """They end the battle, or take seconds."""
 BATTLE = '[[units]]\nname = "リナ"\nteam = "青"\n[[units]]\nname = "狼"\nteam = "赤"'

@@ -63,8 +63,8 @@ async def test_it_tells_the_battle_in_order(chat):
         (["gm> !undo 2", "gm> !redo"], ["B1"]),
         (["gm> !undo 2", "gm> !redo 2"], ["B1", "B2"]),
         (["gm> !undo", "alice> !walk C1"], ["B1", "C1"]),
-        (["gm> !spawn name=Lurker F1 hidden", "alice> !undo"], ["B1"]),
-        (["gm> !spawn name=Lurker F1 hidden", "gm> !undo"], ["B1", "B2"]),
+        (["gm> !spawn Lurker F1 hidden", "alice> !undo"], ["B1"]),
+        (["gm> !spawn Lurker F1 hidden", "gm> !undo"], ["B1", "B2"]),
         (["gm> !finish", "gm> !undo"], ["B1", "B2"]),
     ],
 )
