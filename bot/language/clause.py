@@ -43,6 +43,10 @@ class Clause:
     text: str = ""
     effect: Effect | None = None
     modifiers: Modifiers | None = None
+    marks: tuple[str, ...] = ()
+    """Such as `bonus`, `advantage`, `twice` or `+1D4`."""
+    told_at: tuple[int, ...] = ()
+    """Where its words start in the message."""
 
     def modify(self, more: Modifiers) -> None:
         self.modifiers = more.plus(self.modifiers or Modifiers())

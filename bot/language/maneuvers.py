@@ -13,7 +13,8 @@ from msgspec.structs import replace
 
 from bot.language.draft import missing
 from bot.language.names import match_units, unknown_unit
-from bot.language.reading import MAX_OPTIONS, Ambiguity, Declaration, Reading, is_whole
+from bot.language.reading import GUESS, MAX_OPTIONS, Ambiguity, Declaration, Reading, is_whole
+from bot.language.standard import TIMES, as_bonus
 from bot.language.text import Folded, fold
 from bot.language.vocabulary import load, split
 from engine import actions as act
@@ -34,7 +35,6 @@ _DICE = re.compile(r"(?<![a-z])[-+] ?[0-9]{0,2}d[0-9]{1,3}(?![0-9a-z])")
 _FIGURE = re.compile(r"(?<![^ (])[-+][0-9]{1,3}(?![^ )])")
 _ON_DAMAGE = re.compile(r"(?:damage|dmg|ダメージ) ?$")
 _ENDING = re.compile(r"[,、;→] *(?:end|終了) *$")
-_TIMES = {"twice": 2, "thrice": 3}
 _AIMED = ("help", "grapple", "shove", "push", "stabilise", "release")
 
 
@@ -73,7 +73,7 @@ def take_marks(text: str, names: list[str], *, figures: bool = False) -> tuple[M
     hits = list(_FIGURE.finditer(masked)) if figures else []
     words: dict[str, str] = {}
     for mark in marks:
-        key = "times" if mark.lastgroup in _TIMES else str(mark.lastgroup)
+        key = "times" if mark.lastgroup in TIMES else str(mark.lastgroup)
         if key in words:
             raise Refusal("not_understood", "language.unused_word", word=mark[0])
         words[key] = str(mark.lastgroup) if key == "times" else mark[0]
@@ -105,6 +105,17 @@ def read_maneuvers(folded: Folded, view: View, actor: Unit, usual: Reader) -> Re
             doubt = reading
         options = [(*old, *new) for old in options for new in _options(reading)][:MAX_OPTIONS]
     return replace(doubt, options=tuple(options)) if doubt else Declaration(options[0])
+
+
+def read_readied(folded: Folded) -> Ambiguity | None:
+    """ "I ready an attack for when it comes in". Any talk fits what follows, so it is offered."""
+    spoken = load("standard")["readying"]
+    found = re.match(spoken["before"], folded.text) or re.search(spoken["after"], folded.text)
+    if found is None or folded.text.endswith("?"):
+        return None
+    text = folded.original(0, found.start()) + folded.original(found.end())
+    action = act.Maneuver("ready", text=text.strip(" ,、:")[: limits.LINE_LENGTH])
+    return Ambiguity(GUESS, ((action,),)) if action.text else None
 
 
 def _options(reading: Declaration | Ambiguity) -> tuple[Actions, ...]:
@@ -191,6 +202,8 @@ def _command(text: str, view: View, actor: Unit, usual: Reader) -> Reading:
         reading = Declaration((_on_itself(view, actor, name),))
     else:
         reading = usual(Folded(rest), view, actor)
+        if marks.words and isinstance(reading, Declaration) and len(reading.actions) > 1:
+            return usual(Folded(text), view, actor)  # Where a mark stands says whose it is.
     if isinstance(reading, Declaration):
         return Declaration(_marked(reading.actions, marks))
     if isinstance(reading, Ambiguity):
@@ -226,7 +239,7 @@ def _maneuver(verb: act.ManeuverVerb, rest: str, view: View, actor: Unit) -> Rea
 
 def _marked(actions: Actions, marks: Marks) -> Actions:
     """The marks go to the one action that can take them all."""
-    fields, times = marks.fields, _TIMES.get(marks.words.get("times", ""), 1)
+    fields, times = marks.fields, TIMES.get(marks.words.get("times", ""), 1)
     if not fields and times == 1:
         return actions
     for place, action in reversed(list(enumerate(actions))):
@@ -234,16 +247,8 @@ def _marked(actions: Actions, marks: Marks) -> Actions:
         if isinstance(action, act.Attack | act.Maneuver):
             taken = (replace(action, **fields),) * times
         elif fields == {"bonus": True} and times == 1:
-            taken = _as_bonus(action)
+            taken = as_bonus(action)
         if taken:
             return (*actions[:place], *taken, *actions[place + 1 :])
     word = next(iter(marks.words.values()), marks.dice)
     raise Refusal("not_understood", "language.unused_word", word=word)
-
-
-def _as_bonus(action: act.Action) -> Actions:
-    if isinstance(action, act.Heal) or (isinstance(action, act.Minor) and action.verb == "use"):
-        return (replace(action, bonus=True),)
-    if isinstance(action, act.Move) and action.gait == "run":
-        return act.Maneuver("dash", bonus=True), replace(action, gait="walk")
-    return ()

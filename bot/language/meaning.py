@@ -5,7 +5,7 @@ from typing import cast, get_args
 
 from msgspec.structs import replace
 
-from bot.language import motion
+from bot.language import motion, standard
 from bot.language.clause import Clause, Heading, Referent
 from bot.language.draft import Draft, choice, missing
 from bot.language.reading import MAX_OPTIONS, Ambiguity, Declaration
@@ -27,6 +27,7 @@ def interpret(clauses: list[Clause], view: View, actor: Unit) -> Declaration | A
     for clause in clauses[: limits.CHAIN + 1]:
         meaning = _MEANINGS[clause.verb]
         drafts = [new for draft in drafts for new in meaning(draft, clause)][:MAX_OPTIONS]
+        drafts = [standard.marked(draft, clause.marks) for draft in drafts]
     if max(len(clauses), *(len(draft.actions) for draft in drafts)) > limits.CHAIN:
         raise Refusal("too_big", "language.long_chain", limit=limits.CHAIN)
     options: list[tuple[act.Action, ...]] = []
@@ -95,6 +96,8 @@ def _heal(draft: Draft, clause: Clause, weapon: str | None) -> list[Draft]:
         raise Refusal("not_understood", "language.unused_word", word=figure)
     if clause.cells or clause.legs:
         return _on_the_ground(draft, clause, act.Heal(draft.actor.id, weapon))
+    if not clause.units and any(w.name == weapon and w.range == "0" for w in draft.actor.weapons):
+        return [draft.then(act.Heal(draft.actor.id, weapon))]
     aims = _aimed(draft, clause, "ally")
     return [aimed.then(*(act.Heal(id_, weapon) for id_ in ids)) for aimed, ids in aims]
 
@@ -195,6 +198,9 @@ _MEANINGS: dict[str, Meaning] = {
     **dict.fromkeys(("attack", "shoot", "cast", "magic", "heal"), _strike),
     **dict.fromkeys(("support", "hinder"), _support),
     **dict.fromkeys(get_args(act.MinorVerb), _with_unit(_minor, "ally")),
+    **dict.fromkeys(get_args(act.ManeuverVerb), standard.maneuver),
+    "to_door": motion.to_door,
+    "pace": motion.pace,
     "heading": motion.face_or_walk,
     "charge": _charge,
     "unread": _unread,

@@ -1,13 +1,17 @@
 """What clauses of moving and turning mean on the board."""
 
+from dataclasses import replace
+from math import dist, isclose
+
 from bot.language.clause import Clause, Heading, Leg
 from bot.language.draft import Draft, choice, missing
-from bot.language.reading import MAX_OPTIONS
+from bot.language.reading import MAX_OFFERS, MAX_OPTIONS
 from bot.language.targets import candidates
 from engine import guidance
 from engine.actions import Door, Face, Fly, Gait, Move, SetMode
 from engine.board.cell import Cell, Direction
 from engine.board.grid import angle_between, bearing
+from engine.board.map import Board
 from engine.lengths import in_cells
 from engine.movement.speed import speed
 from engine.refusal import Refusal
@@ -23,6 +27,7 @@ _VAGUE = {
     "ahead": (45, 315),
     "back": (135, 225),
 }
+_DOORS = ("door", "open_door")
 _FAR = 6
 """How many distances to offer a unit whose move has no limit."""
 
@@ -59,6 +64,15 @@ def move(draft: Draft, clause: Clause) -> list[Draft]:
     return [
         _arrive(draft._replace(doubt=w.doubt), clause, w.actor.at, w.actor.facing) for w in walkers
     ]
+
+
+def pace(draft: Draft, clause: Clause) -> list[Draft]:
+    """ "I take a step west" may be a walk or the free step. Further than one cell, it is a walk."""
+    walks = move(draft, replace(clause, verb="walk"))
+    distance = draft.view.board.grid.distance
+    if clause.units or any(distance(draft.actor.at, walk.actor.at) != 1 for walk in walks):
+        return walks
+    return choice("meaning", [*walks, *move(draft, replace(clause, verb="step"))])
 
 
 def _follow(walker: Draft, leg: Leg, start: Draft, clause: Clause) -> list[Draft]:
@@ -178,6 +192,37 @@ def _turn(draft: Draft, way: Direction) -> Draft:
 def face_or_walk(draft: Draft, clause: Clause) -> list[Draft]:
     """A direction with no verb."""
     return choice("meaning", [*face(draft, clause), *move(draft, clause)])
+
+
+def to_door(draft: Draft, clause: Clause) -> list[Draft]:
+    """Beside each of the nearest doors, or as near to it as the move gets."""
+    scene, actor = draft.scene, draft.actor
+    board, gait = scene.board, _GAITS.get(clause.text, "walk")
+    doors = {frozenset(pair) for pair, kind in board.edges.items() if kind in _DOORS}
+    doors |= {frozenset([cell]) for cell in board if board.terrain(cell).look in _DOORS}
+    if not doors or actor.at not in board:
+        raise missing("place")
+    moment = guidance.on_its_turn(scene, actor)
+    reach = guidance.reach_for(moment, moment.by_id[actor.id], gait)
+    if reach is None:
+        raise missing("place")
+    sides = (sorted(door) for door in doors)
+    nearest = sorted(sides, key=lambda door: (board.grid.distance(actor.at, door[0]), door))
+    ends = []
+    for door in nearest[:MAX_OFFERS]:
+        goals = door if len(door) > 1 else _thresholds(board, door[0])
+        stop = None if actor.at in goals or not goals else guidance.closest_stop(reach, goals)
+        ends.append(_arrive(draft, Clause(gait), stop) if stop else draft)
+    return choice("place", ends)
+
+
+def _thresholds(board: Board, door: Cell) -> list[Cell]:
+    """The cells that share a side with a door."""
+    centre = board.grid.centre
+    beside = [cell for cell in board.grid.neighbours(door) if cell in board]
+    least = min((dist(centre(cell), centre(door)) for cell in beside), default=0)
+    squarely = (cell for cell in beside if isclose(dist(centre(cell), centre(door)), least))
+    return [cell for cell in squarely if board.terrain(cell).passage not in ("wall", "closed")]
 
 
 def door(draft: Draft, clause: Clause) -> list[Draft]:

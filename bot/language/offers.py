@@ -5,15 +5,18 @@ rules allow it. The grammar's own reading, where it has one, competes with the r
 """
 
 from contextlib import suppress
+from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from bot.language.clause import Clause
 from bot.language.meaning import interpret
 from bot.language.prose.cues import Cue, Cues, evidence
+from bot.language.prose.marks import with_marks
 from bot.language.prose.message import Prose
 from bot.language.prose.pieces import Piece, pieces_of
 from bot.language.reading import MAX_OFFERS, Declaration
-from engine.actions import Action
+from engine.actions import Action, Move
 from engine.guidance import legal
 from engine.refusal import Refusal
 from engine.unit import Unit
@@ -50,7 +53,8 @@ class _Chain(NamedTuple):
         gain = sum(cue.weight for cue in piece.cues - self.cues)
         score = self.score + gain - piece.cost - _A_PIECE
         slots, cues = self.slots | {piece.slot}, self.cues | piece.cues
-        return _Chain(score, (*self.clauses, piece.clause), slots, cues) if gain else None
+        clause = replace(piece.clause, told_at=tuple(cue.token.start for cue in piece.cues))
+        return _Chain(score, (*self.clauses, clause), slots, cues) if gain else None
 
 
 def offers(prose: Prose, cues: Cues, parsed: list[Clause]) -> list[Actions]:
@@ -61,15 +65,16 @@ def offers(prose: Prose, cues: Cues, parsed: list[Clause]) -> list[Actions]:
     chains = [] if modified else _chains(pieces_of(cues))
     if parsed and not any(token.kind == "other" for token in prose.tokens):
         used = sum(cue.weight for cue in cues.all if prose.ledger.is_spent(cue.token))
-        chains.insert(0, _Chain(used + _PARSED, tuple(parsed)))
+        unmarked = tuple(replace(clause, marks=()) for clause in parsed)
+        chains.insert(0, _Chain(used + _PARSED, unmarked))
     chains.sort(key=lambda chain: -chain.score)
     found: list[_Scored] = []
     for chain in chains[:_CHAINS_TRIED]:
         if len(found) > MAX_OFFERS + 1 or (found and chain.score < found[0].score - _BEHIND):
             break
         known = [each.actions for each in found]
-        found += [_Scored(chain.score, a) for a in _readings(chain, view, actor) if a not in known]
-    sure = prose.setting.commanded or evidence(cues) + bool(parsed) >= PLENTY
+        found += [_Scored(chain.score, a) for a in _readings(chain, prose) if a not in known]
+    sure = prose.setting.commanded or cues.names_a_unit or evidence(cues) + bool(parsed) >= PLENTY
     return _ranked(found, view, actor, sure)
 
 
@@ -82,11 +87,18 @@ def _chains(pieces: list[Piece]) -> list[_Chain]:
     return chains[1:]
 
 
-def _readings(chain: _Chain, view: View, actor: Unit) -> tuple[Actions, ...]:
+def _readings(chain: _Chain, prose: Prose) -> tuple[Actions, ...]:
     with suppress(Refusal):
-        reading = interpret(list(chain.clauses), view, actor)
-        return (reading.actions,) if isinstance(reading, Declaration) else reading.options
+        clauses, _ = with_marks(list(chain.clauses), prose.tokens)
+        reading = interpret(clauses, prose.view, prose.actor)
+        options = (reading.actions,) if isinstance(reading, Declaration) else reading.options
+        return tuple(option for option in options if not _goes_nowhere(option))
     return ()
+
+
+def _goes_nowhere(actions: Actions) -> bool:
+    """Whether a move ends where the one before it did."""
+    return any(a == b for a, b in pairwise(m.to for m in actions if isinstance(m, Move)))
 
 
 def _ranked(found: list[_Scored], view: View, actor: Unit, sure: bool) -> list[Actions]:

@@ -4,12 +4,12 @@ import re
 from contextlib import suppress
 from typing import Literal, cast
 
-from bot.language.maneuvers import read_maneuvers
+from bot.language.maneuvers import read_maneuvers, read_readied
 from bot.language.meaning import interpret
 from bot.language.places import number_at
 from bot.language.prose.message import Prose
 from bot.language.reading import Chatter, Reading, Unreadable
-from bot.language.sentence import read_addressed, read_overheard
+from bot.language.sentence import read_addressed, read_overheard, read_whole
 from bot.language.text import Folded, fold, skip
 from bot.language.typed import parse_typed
 from bot.language.vocabulary import after, lookup
@@ -40,8 +40,15 @@ def read(text: str, view: View, actor: Unit, *, commanded: bool) -> Reading:
 
 def _command(folded: Folded, view: View, actor: Unit) -> Reading:
     offered = system_of(view.rules).maneuvers.offered
-    reading = read_maneuvers(folded, view, actor, _plain_command) if offered else None
-    return reading or _plain_command(folded, view, actor)
+    if not offered:
+        return _plain_command(folded, view, actor)
+    try:
+        typed = read_maneuvers(folded, view, actor, _plain_command)
+    except Refusal:
+        if spoken := read_whole(Prose(folded, view, actor, commanded=True)):
+            return spoken
+        raise
+    return typed or _plain_command(folded, view, actor)
 
 
 def _plain_command(folded: Folded, view: View, actor: Unit) -> Reading:
@@ -57,6 +64,8 @@ def _remark(folded: Folded, view: View, actor: Unit) -> Reading:
         clauses = (parse_typed(folded, view, actor) if signed else None) or []
         if any(c.effect and (c.effect.changes or c.effect.resist) for c in clauses):
             return interpret(clauses, view, actor)
+    if system_of(view.rules).maneuvers.offered and (readied := read_readied(folded)):
+        return readied
     return read_overheard(Prose(folded, view, actor, commanded=False))
 
 

@@ -5,11 +5,12 @@ from math import inf
 
 from bot.language.clause import Clause
 from bot.language.meaning import interpret
-from bot.language.offers import ENOUGH, likeliest, offers
+from bot.language.offers import ENOUGH, Actions, likeliest, offers
 from bot.language.prose.certainty import is_certain
 from bot.language.prose.complaints import complaint, lacked, missing_namesake, rules_out_a_guess
 from bot.language.prose.cues import Cues, evidence
 from bot.language.prose.message import Prose
+from bot.language.prose.parts import CONTESTS
 from bot.language.prose.repair import repaired
 from bot.language.prose.tokens import CONTENT, Token
 from bot.language.reading import (
@@ -23,10 +24,10 @@ from bot.language.reading import (
 )
 from bot.language.text import Folded
 from bot.language.typed import misuse, starts_typed
-from engine.actions import Attack
+from engine.actions import Attack, Maneuver
 from engine.refusal import Refusal
 
-_TELLING = CONTENT | {"turn"}
+_TELLING = CONTENT | {"turn", "mark"}
 _PARSED, _WHOLE = 0.5, 1.0
 """Evidence that a message gains if the grammar finds an order in it, and reads its every word."""
 
@@ -63,6 +64,11 @@ def read_addressed(prose: Prose) -> Reading:
     raise refusal if parse.fault else misuse(prose.folded, refusal) or refusal
 
 
+def read_whole(prose: Prose) -> Declaration | Ambiguity | None:
+    parse = _Parse(prose)
+    return interpret(parse.clauses, prose.view, prose.actor) if parse.whole else None
+
+
 def read_overheard(prose: Prose) -> Reading:
     if prose.is_too_long or not (prose.asides or any(t.kind in _TELLING for t in prose.tokens)):
         return Chatter()
@@ -89,7 +95,15 @@ def _guess(parse: _Parse, enough: float) -> Ambiguity | None:
     if not cues.words or evidence(cues) + parse.credit < enough:
         return None
     options = offers(parse.prose, cues, parse.clauses)
-    return Ambiguity(GUESS, tuple(options), lacked(parse.prose, parse.unread)) if options else None
+    unread = [token for token in parse.unread if not _is_kept(token, options)]
+    return Ambiguity(GUESS, tuple(options), lacked(parse.prose, unread)) if options else None
+
+
+def _is_kept(token: Token, options: list[Actions]) -> bool:
+    """Whether it is a mark, such as `advantage`, that every reading has."""
+    return token.kind == "mark" and all(
+        any(getattr(action, token.value, False) for action in option) for option in options
+    )
 
 
 def _names_a_stranger(fault: Refusal, prose: Prose) -> bool:
@@ -105,7 +119,13 @@ def _checked(reading: Declaration | Ambiguity, prose: Prose) -> Reading:
         few = len(reading.options) <= MAX_OFFERS
         return reading if few else Ambiguity(reading.about, likeliest(reading.options, view, actor))
     blows = (action for action in reading.actions if isinstance(action, Attack))
-    if any(view.relation(actor, view.by_id[id_]) == "ally" for b in blows for id_ in b.targets):
+    struck = [id_ for blow in blows for id_ in blow.targets]
+    struck += [
+        a.target
+        for a in reading.actions
+        if isinstance(a, Maneuver) and a.verb in CONTESTS and a.target
+    ]
+    if any(view.relation(actor, view.by_id[id_]) == "ally" for id_ in struck):
         return Ambiguity("friend", (reading.actions,))
     return reading
 

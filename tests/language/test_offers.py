@@ -15,7 +15,7 @@ BATTLE = stage(FRIENDS, FOES)
     [
         ("galumph over to F4", "walk F4"),
         ("F4までのっそのっそ", "walk F4"),
-        ("would you move me to F4, please?", "walk F4"),
+        ("might you shuffle me along to F4, please?", "walk F4"),
         ("オークAじゃない方を撃つ", "shoot オークB"),
         ("shoto orc a", "shoot オークA"),
         ("fcae east", "face E"),
@@ -24,7 +24,7 @@ BATTLE = stage(FRIENDS, FOES)
         ("Bob looks peaky. Healing.", "heal Bob"),
         ("アンはE3へ駆けた", "run E3"),
         ("She ponders the void. (wait action)", "wait"),
-        ("I turn around", "face S"),
+        ("turn around", "face S"),
         ("以上です", "end"),
     ],
 )

@@ -15,9 +15,13 @@ from engine.unit import Unit, Weapon
 
 BATCHES = Path(__file__).parents[1] / "language" / "batches"
 ARMS = {"長剣": "one_handed", "短弓": "bow", "雷の槍": "magic", "祈り": "healing"}
+OPEN = ("." * 12,) * 12
+MARKS = ("bonus", "advantage", "disadvantage")
 
 
-def stage(friends, foes, weapons=ARMS, facing="N", grid="square", rules="tactics", **actor):
+def stage(
+    friends, foes, weapons=ARMS, facing="N", grid="square", rules="tactics", rows=OPEN, **actor
+):
     """Names with their cells. It is the turn of the first friend, who has the weapons."""
     placed = [(*unit, "blue") for unit in friends.items()]
     placed += [(*unit, "red") for unit in foes.items()]
@@ -26,10 +30,13 @@ def stage(friends, foes, weapons=ARMS, facing="N", grid="square", rules="tactics
         Unit(id=id_, name=name, at=read_cell(at), team=team, **stats)
         for id_, (name, at, team) in enumerate(placed, 1)
     )
-    arms = tuple(Weapon(name=name, kind=kind) for name, kind in weapons.items())
+    keys = {
+        name: {"kind": kind} if isinstance(kind, str) else kind for name, kind in weapons.items()
+    }
+    arms = tuple(Weapon(name=name, **keys[name]) for name in keys)
     units = (first.changed(weapons=arms, facing=Direction(facing), **actor), *others)
     return Battle(
-        board=Board(Layout(rows=("." * 12,) * 12, grid=grid)),
+        board=Board(Layout(rows=tuple(rows), grid=grid)),
         rules=ruleset(rules),
         units=units,
         round=1,
@@ -48,7 +55,9 @@ def short(action, battle):
         case act.Face():
             words = ["face", action.direction]
         case act.Attack():
-            words = [action.verb, *names(*action.targets)]
+            words = [action.verb, *names(*action.targets), *filter(None, [action.at])]
+        case act.Maneuver():
+            words = [action.verb, *names(*filter(None, [action.target]))]
         case act.Heal():
             words = ["heal", *names(action.target)]
         case act.Support():
@@ -59,7 +68,8 @@ def short(action, battle):
             words = [action.verb, action.item]
         case _:
             words = [type(action).__name__.lower()]
-    return " ".join(map(str, words)).strip()
+    marks = [mark for mark in MARKS if getattr(action, mark, False)]
+    return " ".join(map(str, [*words, *marks, getattr(action, "dice", "")])).strip()
 
 
 def heard(text, battle, commanded=False):

@@ -5,15 +5,22 @@ from collections.abc import Callable
 from itertools import pairwise
 
 from bot.language.prose.message import Prose
-from bot.language.prose.parts import BLOWS, family
+from bot.language.prose.parts import BLOWS, STANDARD, family
 from bot.language.prose.signs import is_listed
-from bot.language.prose.tokens import CONTENT, Token
+from bot.language.prose.tokens import BREAKS, CONTENT, Token
+from bot.language.text import is_kana
 from bot.language.typed import parse_typed
+from bot.language.vocabulary import after
 
 _DIE = re.compile(r"d(?:4|6|8|10|12|20)")
 _ECHO = re.compile(r"(?:[^ぁ-ゖ]|です|だ|や)よ?ね(?![ぁ-ゖ])")
 _NAMES = frozenset({"unit", "cell", "weapon", "skill", "turn", "arrow", "degrees", "times"})
 _MUSING = ("filler", "ending", "final", "thanks", "anaphor", "unit", "topic", "and", "therefore")
+_ARTICLE = re.compile(r"\b(?:the|that|this|my) $")
+_PLAIN_DEEDS = frozenset(
+    {"stand", "lie", "crouch", "seek", "heal", "wait", "end", "turn", "about_face", "use"}
+    | {"open", "close"}
+)
 _CLOSING = ("end", "wait", "delay")
 
 
@@ -67,9 +74,62 @@ def _only_names_a_cell(prose: Prose) -> bool:
     return bool(mused) or all(_DIE.fullmatch(_text(prose, cell)) for cell in cells)
 
 
+def _is_a_noun_phrase(prose: Prose) -> bool:
+    """ "The bow on A" and E3への移動 name an action, as one does to discuss it."""
+    if _of(prose, "intent", "please", "link", "and") or len(_of(prose, "verb")) > 1:
+        return False
+    first = next(token for token in prose.tokens if token.kind in CONTENT)
+    if first.kind in ("verb", "weapon", "arm") and _ARTICLE.search(
+        prose.folded.text, 0, first.start
+    ):
+        return True
+    last = next(token for token in reversed(prose.tokens) if token.kind not in BREAKS)
+    bare = last.kind == "verb" and not is_kana(prose.folded.original(last.end - 1, last.end))
+    return bare and prose.folded.text.endswith(("への", "までの"), 0, last.start)
+
+
+def _states_a_bound(prose: Prose) -> bool:
+    """移動はE3まで and "from E5 to E3" may tell how far one could go."""
+    verbs = _of(prose, "verb")
+    if _of(prose, "intent", "please", "weapon", "arm") or len(verbs) > 1:
+        return False
+    if not verbs:
+        return bool(_of(prose, "from", "leaving"))
+    last = next(token for token in reversed(prose.tokens) if token.kind not in BREAKS)
+    return prose.folded.text.startswith("は", verbs[0].end) and last.kind not in ("by", "ending")
+
+
+def _is_plainly_an_order(prose: Prose) -> bool:
+    """Short as it is, nobody says it in passing: "I stand up", "seek", 終わります."""
+    words = [token for token in prose.tokens if token.kind not in BREAKS | {"filler"}]
+    verbs = _of(prose, "verb")
+    said = [prose.folded.text[verb.start : verb.end] for verb in verbs]
+    if _of(prose, "mark") or any(verb.value in STANDARD or verb.mark == "dash" for verb in verbs):
+        return True
+    if _of(prose, "door", "item") and _of(prose, "toward", "to"):
+        return bool(verbs)
+    if (
+        any(verb.value == "drink" for verb in verbs)
+        or any("turn" in word.split()[1:] for word in said)
+        or any(map(_is_a_term, said))
+    ):
+        return True
+    if not verbs or not all(verb.value in _PLAIN_DEEDS for verb in verbs):
+        return False
+    if verbs[0].form != "en":
+        return verbs[0].firm and verbs[0].value != "wait" and said[0].endswith("ます")
+    # The simple present after "I" is how players narrate, and how little else is said.
+    narrated = _text(prose, words[0]) == "i" and words[1] is verbs[0]
+    return narrated and not any(is_listed("idiom", verb, prose.setting) for verb in verbs)
+
+
+def _is_a_term(verb: str) -> bool:
+    return after("signs", "term", verb, 0) is not None
+
+
 def _names_nothing_here(prose: Prose) -> bool:
-    """ "I turn around" and 終わりです are said of much besides this board."""
-    if _of(prose, *_NAMES) or _gives_a_way(prose):
+    """ "Turn around" and 以上です are said of much besides this board."""
+    if _of(prose, *_NAMES) or _gives_a_way(prose) or _is_plainly_an_order(prose):
         return False
     verbs = _of(prose, "verb")
     if verbs and all(verb.value == "end" for verb in verbs) and _has_acted(prose):
@@ -84,7 +144,8 @@ def _names_nothing_here(prose: Prose) -> bool:
     if told and prose.view.exploring and _of(prose, "door"):
         return False
     japanese = not prose.folded.text.isascii() and all(verb.form != "en" for verb in verbs)
-    heals = any(verb.value == "heal" for verb in verbs) and _of(prose, "self", "own", "ally")
+    healing = any(verb.value == "heal" for verb in verbs) or _of(prose, "arm")
+    heals = healing and _of(prose, "self", "own", "ally")
     if (japanese and _of(prose, "enemy", "item", "door", "heading")) or (heals and not told):
         return False
     return parse_typed(prose.folded, prose.view, prose.actor) is None
@@ -111,5 +172,7 @@ _DOUBTS: tuple[Callable[[Prose], bool], ...] = (
     _praises,
     _tells_how_after,
     _only_names_a_cell,
+    _is_a_noun_phrase,
+    _states_a_bound,
     _names_nothing_here,
 )

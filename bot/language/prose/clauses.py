@@ -1,6 +1,8 @@
 """From parts to clauses: which parts are plain enough to act on, and by what verb."""
 
-from bot.language.clause import Clause
+from itertools import pairwise
+
+from bot.language.clause import Clause, Referent
 from bot.language.names import near_misses, units_at
 from bot.language.prose import blow_clauses, move_clauses, other_clauses
 from bot.language.prose.parts import AIMED, BLOWS, Part, Talk, family, legs_of
@@ -20,6 +22,7 @@ def clauses_of(parts: list[Part], setting: Setting, tidy: bool) -> list[Clause]:
     builder = _Builder(setting, tidy, any(p.verb and _is_definite(p) for p in parts))
     try:
         _check_whose(parts, setting)
+        parts = _with_teleports_whole(parts, setting)
         for part, following in zip(parts, [*parts[1:], Part()], strict=False):
             builder.add(part, following)
     except Talk:
@@ -38,6 +41,17 @@ def _check_whose(parts: list[Part], setting: Setting) -> None:
             raise Talk
     if any(part.either and len(part.of("cell", "unit", "heading", "leg")) < 2 for part in parts):
         raise Talk
+
+
+def _with_teleports_whole(parts: list[Part], setting: Setting) -> list[Part]:
+    """In "I use Misty Step to get to C4", the move only says where the spell goes."""
+    for index, (spell, move) in enumerate(pairwise(parts)):
+        goes = move.action in ("", "go") and move.slots == {"place"} and not move.unread
+        if goes and setting.teleports(spell) and not spell.of("cell"):
+            spell.nouns += move.nouns
+            spell.echoes += filter(None, [move.verb])
+            return [*parts[: index + 1], *parts[index + 2 :]]
+    return parts
 
 
 def _is_a_compass_point(part: Part, setting: Setting) -> bool:
@@ -61,6 +75,7 @@ def _is_definite(part: Part) -> bool:
     named = any(noun.form in ("unit", "") for noun in part.of("unit"))
     counted = any(leg.heading and leg.length for leg in legs_of(part))
     aimed = aimed or (part.action in AIMED and bool(part.of("weapon") and part.of("heading")))
+    aimed = aimed or (part.action in family("move") and bool(part.of("door")))
     return aimed or named or counted or bool(part.of("cell"))
 
 
@@ -107,6 +122,8 @@ class _Builder:
         return self.clauses
 
     def add(self, part: Part, following: Part) -> None:
+        if part.action == "drink" and part.of("weapon") and not part.of("unit"):
+            part.nouns.append(Token("unit", Referent((self.setting.actor.id,)), form="self"))
         part.retell(self.verb_for(part))
         if not part.verb:
             self.add_verbless(part, following)
@@ -116,6 +133,8 @@ class _Builder:
             self.forget_a_wait(part)
             clauses = self.told(part, following)
             self.account_for(part, clauses)
+            for clause in clauses[-1:]:
+                clause.told_at = part.told_at
             self.clauses += clauses
             self.last_verb = part.verb
 
@@ -185,7 +204,9 @@ class _Builder:
 
     def verb_for(self, part: Part) -> str:
         """The nouns can say more than the verb: a bare place is a walk, a weapon is a blow."""
-        verb, units = part.action, part.of("unit")
+        verb, units = part.action.replace("drink", "use"), part.of("unit")
+        if self.setting.teleports(part) and verb in ("", *family("move")) and part.of("cell"):
+            return "magic"
         if part.of("skill"):
             return "skill"
         if verb == "follow":
@@ -204,7 +225,7 @@ class _Builder:
         if part.of("weapon") and part.of("unit"):
             vouched = marked and (self.clauses or part.intended)
             return "attack" if not part.unread or vouched or self.is_wielded(part) else ""
-        if part.of("weapon") and self.is_at_a_unit(part):
+        if part.of("weapon") and (self.is_at_a_unit(part) or self.is_on_itself(part)):
             return "attack"
         is_walk = part.slots == {"place"} and self.is_a_place(part) and (self.trusted or marked)
         return "walk" if is_walk else ""
@@ -214,6 +235,11 @@ class _Builder:
             return any(n.mark == "to" or self.setting.commanded for n in part.of("cell", "heading"))
         cells = [noun.value for noun in part.of("cell") if noun.mark in ("to", "object")]
         return not part.unread and any(units_at(self.setting.view, cell) for cell in cells)
+
+    def is_on_itself(self, part: Part) -> bool:
+        """ "Second wind!" needs no verb and no target."""
+        weapons = self.setting.weapons_of(part)
+        return bool(weapons) and not part.unread and all(w.range == "0" for w in weapons)
 
     def is_wielded(self, part: Part) -> bool:
         """Whatever is done to a unit with a weapon, or with a spell, is a blow: 弓でAを牽制する."""
@@ -240,7 +266,8 @@ class _Builder:
             return part.action != "go" or bool(part.nouns)
         if part.nouns:
             return self.trusted or (part.intended and not part.unread)
-        if any(idle(part, bool(self.clauses)) for idle in _IDLE):
+        follows = bool(self.clauses) or (self.chained and part.action == "stand")
+        if any(idle(part, follows) for idle in _IDLE):
             return False
         return self.trusted or (part.action in _CLOSING and not _is_everyday(part))
 

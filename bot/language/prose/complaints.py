@@ -39,7 +39,9 @@ def lacked(prose: Prose, unread: list[Token]) -> str:
     """What an offer leaves out, for its writer to see: above all, what might change a roll."""
     text = prose.folded.text
     weighty = [token for token in unread if is_weighty(text, token.start, token.end)]
-    special = [token for token in unread if token.mark == "special" or token.kind == "again"]
+    special = [
+        token for token in unread if token.mark == "special" or token.kind in ("again", "mark")
+    ]
     foreign = [token for token in unread if token.kind in ("unknown", "aside")]
     arms = [t for t in unread if t.kind == "arm" and not _is_carried(prose, t)]
     return quoted(prose, weighty or special or arms or foreign)

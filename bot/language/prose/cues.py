@@ -7,7 +7,7 @@ from itertools import pairwise
 from bot.language.clause import Heading, Referent
 from bot.language.prose.message import Prose
 from bot.language.prose.nouns import with_nouns
-from bot.language.prose.parts import SLOTS, family_of
+from bot.language.prose.parts import SLOTS, STANDARD, family_of
 from bot.language.prose.setting import Setting
 from bot.language.prose.signs import OF_A_PHRASE, OF_A_SENTENCE
 from bot.language.prose.tokens import UNREAD, Token, divided
@@ -22,6 +22,7 @@ _LEAST, _FAINT = 1.0, 0.4
 _FIRM, _REFERRED_TO = 1.5, 0.8
 _BRIEF, _BREVITY = 7, 0.75
 _MOST_CUES = 24
+_SELF_CONTAINED = STANDARD | {"seek", "lie", "stand"}
 
 
 @dataclass(slots=True, eq=False)
@@ -54,6 +55,7 @@ class Cues:
         """Every word of the live phrases."""
         for number, (tokens, live) in enumerate(_phrases(prose.tokens, self.setting)):
             self._add(tokens, number, live)
+        self._add_pictures([aside for aside in prose.asides if aside.mark])
         del self.all[:-_MOST_CUES]
         self._supersede([t for t in prose.tokens if t.kind in _CORRECTIONS])
 
@@ -61,6 +63,10 @@ class Cues:
     def is_brief(self) -> bool:
         """Talk runs on. A few words with a thing of this board among them are seldom talk."""
         return self.lacked <= 2 and 0 < len(self.words) == self.length <= _BRIEF
+
+    @property
+    def names_a_unit(self) -> bool:
+        return any(c.kind == "unit" and _anchorage(c, self.setting) > _FIRM for c in self.all)
 
     def live(self, *kinds: str) -> list[Cue]:
         return [cue for cue in self.all if cue.live and cue.kind in kinds]
@@ -75,6 +81,15 @@ class Cues:
                 self._turn_to_the_other(self.all[-1])
             elif noun.kind in SLOTS or (noun.kind == "verb" and live):
                 self.all.append(Cue(noun, number, live))
+
+    def _add_pictures(self, pictures: list[Token]) -> None:
+        """Each is a verb of the phrase that it stands nearest to."""
+        nouns = self.all[:] if self.length == 1 else self.live("unit", "cell", "leg")
+        for picture in {picture.mark: picture for picture in pictures if nouns}.values():
+            nouns[0].live = True  # A friend's name alone would be a call to them.
+            _, phrase = min((abs(cue.token.start - picture.start), cue.phrase) for cue in nouns)
+            verb = Token("verb", picture.mark, picture.start, picture.end, "picture")
+            self.all.append(Cue(verb, phrase, live=True))
 
     def _turn_to_the_other(self, cue: Cue) -> None:
         """ゴブリンAじゃない方 is any of its side but ゴブリンA."""
@@ -147,8 +162,9 @@ def evidence(cues: Cues) -> float:
     """For an order. A thing on this board counts for most, since talk seldom names one."""
     verbs = sorted((cue.weight for cue in cues.live("verb")), reverse=True)
     anchors = {"closing": max((_closes(v, cues.setting) for v in cues.live("verb")), default=0)}
+    referred = _REFERRED_TO * bool(verbs or cues.live("weapon"))
     for cue in cues.all:
-        worth = _anchorage(cue, cues.setting) * (1 if cue.live else _REFERRED_TO * bool(verbs))
+        worth = _anchorage(cue, cues.setting) * (1 if cue.live else referred)
         anchors[cue.kind] = max(anchors.get(cue.kind, 0), worth)
     kinds = {token.kind for token in cues.words}
     anchors["turn"] = 1.5 * ("turn" in kinds)
@@ -171,6 +187,8 @@ def _noise(cues: Cues, anchor: float) -> float:
 
 def _closes(verb: Cue, setting: Setting) -> float:
     """待機 and "end turn" need no noun, and are seldom said of anything else."""
+    if verb.token.value in _SELF_CONTAINED:
+        return 1.25 * (verb.token.mark in ("", "please"))
     if verb.token.value not in ("end", "wait", "delay"):
         return 0
     if "turn" in setting.words(verb.token).lower():

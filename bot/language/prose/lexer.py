@@ -11,8 +11,10 @@ from typing import NamedTuple
 
 from bot.language.modifiers import modifiers_at
 from bot.language.places import cell_at, labels_at, number_at
-from bot.language.prose.lexicon import Word, lexicon
+from bot.language.prose.gear import as_typed
+from bot.language.prose.lexicon import Word, lexicon, standard_lexicon
 from bot.language.prose.parts import BLOWS
+from bot.language.prose.pictures import picture_at
 from bot.language.prose.spans import Spans
 from bot.language.prose.tokens import Token, token_at
 from bot.language.roster import NICKNAME, roster_of
@@ -21,6 +23,7 @@ from bot.language.text import Folded, fold, is_boundary, is_kana, is_kanji, is_l
 from bot.language.trie import Trie
 from bot.language.vocabulary import after, lookup
 from engine.board.cell import parse_cell
+from engine.systems.registry import system_of
 from engine.unit import Skill, Unit, Weapon
 from engine.views import View
 
@@ -30,6 +33,8 @@ Edge = tuple[int, Token]
 # form turns up by chance, so do two words.
 _NAME, _WORD, _SHORT, _UNREAD, _CHANCE = 9, 10, 11, 16, 21
 
+_MARK = _NAME - 1
+""" "Twice" is a mark before it is a number."""
 _BY_SUFFIX = {"ed": "participle"}
 _WORD_PARTS = frozenset(
     {"heading", "number", "filler", "intent", "arm", "item", "door", "self", "enemy", "later"}
@@ -58,6 +63,9 @@ _FIGURE = re.compile(
     re.VERBOSE,
 )
 _SIGNED = re.compile(r"[-+ー] ?[0-9]")
+_ADDED_DICE = re.compile(
+    r"(?<![a-z0-9])(?<!damage )(?<!dmg )(?<!だめーじ)[-+][1-9]?d(?:4|6|8|10|12)\b"
+)
 _LISTED = re.compile(r"(?<![^\n ])[1-9][.)](?![0-9])")
 
 
@@ -115,7 +123,8 @@ def _starts_a_figure(character: str) -> bool:
 @lru_cache(maxsize=256)
 def _gear(weapons: tuple[Weapon, ...], skills: tuple[Skill, ...]) -> Trie[tuple[str, str]]:
     names = [("weapon", w.name) for w in weapons] + [("skill", s.name) for s in skills]
-    return Trie((form, (kind, name)) for kind, name in names for form in spellings(fold(name)))
+    forms = ((form, gear) for gear in names for form in spellings(fold(gear[1])))
+    return Trie((loose, gear) for form, gear in forms for loose in as_typed(form))
 
 
 class _Lexer:
@@ -124,6 +133,7 @@ class _Lexer:
         self.roster = roster_of(view)
         self.board = view.board
         self.words = lexicon()
+        self.standard = system_of(view.rules).maneuvers.offered
         self.labels = lookup("names", "labels")
         self.gear = _gear(actor.weapons, actor.skills)
         self.spans = Spans(self.text)
@@ -151,6 +161,8 @@ class _Lexer:
         if character.isdigit() and (end := self.list_mark(at)):
             return [(0, Token("link", None, at, end))]
         names = list(self.names(at))
+        if self.standard and (dice := _ADDED_DICE.match(self.text, at)):
+            return [(0, Token("mark", dice[0].replace(" ", "").upper(), at, dice.end()))]
         if self.signed and (found := modifiers_at(self.text, at)):
             return [(0, Token("modifier", found[1], at, found[0])), *self.longer(names, found[0])]
         if span := self.spans.at(at):
@@ -160,6 +172,8 @@ class _Lexer:
         edges += self.vocabulary(at)
         if len(places := labels_at(self.text, at, self.board)) == 1:
             edges.append((_WORD, Token("cell", places[0][1], at, places[0][0])))
+        if (character in "<:" or not edges) and (picture := picture_at(self.text, at)):
+            return [(0, picture)]
         if word := _LATIN.match(self.text, at):
             kind = _BY_SUFFIX.get(word[0][-2:], "unknown")
             return [*edges, (3 * _UNREAD, Token(kind, None, at, word.end()))]
@@ -178,7 +192,10 @@ class _Lexer:
         return match.end() if match else None
 
     def vocabulary(self, at: int) -> Iterator[Edge]:
-        for end, (word, *others) in self.words.words(self.text, at):
+        found = self.words.words(self.text, at)
+        if self.standard:  # Of two edges that cost alike, the first is kept.
+            found = [*standard_lexicon().words(self.text, at), *found]
+        for end, (word, *others) in found:
             # 行く and the like are endings only after a verb, which `moods` can tell.
             verb = next((other for other in others if other.kind == "verb"), None)
             if verb and word.kind == "ending":
@@ -186,7 +203,8 @@ class _Lexer:
             elif verb and word.form in _INCOMPLETE and verb.form not in _INCOMPLETE:
                 word = verb
             by_chance = word.form in _INCOMPLETE or word.kind in ("negation", "able", "instead")
-            yield _WORD + by_chance, Token(word.kind, word.value, at, end, word.form, word.mark)
+            cost = _MARK if word.kind == "mark" else _WORD + by_chance
+            yield cost, Token(word.kind, word.value, at, end, word.form, word.mark)
 
     def names(self, at: int) -> Iterator[Edge]:
         character = self.text[at : at + 1]
@@ -328,7 +346,7 @@ def _one_word(left: Token, right: Token, folded: Folded) -> bool:
         return False
     if "unknown" not in (left.kind, right.kind):
         prefixed = left.kind == "filler" and right.kind == "unit"  # ハイオーク
-        return prefixed and "ァ" <= folded.original(left.start, left.end)[:1] <= "ー"
+        return prefixed and all("ァ" <= c <= "ー" for c in folded.original(left.start, left.end))
     if left.kind == "unknown" and right.kind in ("unknown", "drawl"):
         return True
     known = left if right.kind == "unknown" else right

@@ -28,7 +28,18 @@ class Word(NamedTuple):
 @cache
 def lexicon() -> Trie[Word]:
     """Where two words are spelt alike, the first listed is meant."""
-    return Trie([*_small_words(), *_verbs()])
+    return Trie(
+        [*_small_words(), *_verbs(load("verbs")["verbs"], dict(entries("grammar", "caution")))]
+    )
+
+
+@cache
+def standard_lexicon() -> Trie[Word]:
+    """What is said besides, or in another sense, where there are standard actions."""
+    marks = ((word, Word("mark", mark)) for word, mark in entries("maneuvers", "marks"))
+    small = ((word, Word(kind)) for word, kind in entries("standard", "words"))
+    verbs = _verbs(load("standard")["verbs"], dict(entries("standard", "caution")))
+    return Trie([*marks, *small, *verbs])
 
 
 def _small_words() -> Iterator[tuple[str, Word]]:
@@ -48,10 +59,9 @@ def _small_words() -> Iterator[tuple[str, Word]]:
     yield from ((word, Word("self")) for word in split(load("names")["words"]["self"]))
 
 
-def _verbs() -> Iterator[tuple[str, Word]]:
-    caution = dict(entries("grammar", "caution"))
+def _verbs(verbs: dict[str, dict[str, str]], caution: dict[str, str]) -> Iterator[tuple[str, Word]]:
     inflections = {"noun": _noun, "godan": _godan, "ichidan": _ichidan, "en": _english}
-    for verb, classes in load("verbs")["verbs"].items():
+    for verb, classes in verbs.items():
         for class_, words in classes.items():
             for word in _respelt(split(words), class_):
                 for spelling, form in inflections[class_](word):

@@ -4,11 +4,14 @@ from bot.language.clause import Clause, Referent
 from bot.language.prose.clauses import clauses_of
 from bot.language.prose.ledger import PLAIN, Ledger, is_remark, is_weighty
 from bot.language.prose.lexer import lex
+from bot.language.prose.marks import with_marks
 from bot.language.prose.mending import mended
 from bot.language.prose.moods import with_moods
 from bot.language.prose.nouns import with_nouns
 from bot.language.prose.parts import BLOWS, Part
 from bot.language.prose.phrases import parts_of
+from bot.language.prose.pictures import is_illustration
+from bot.language.prose.senses import settle_senses
 from bot.language.prose.sentences import sentences
 from bot.language.prose.setting import Setting
 from bot.language.prose.tokens import CONTENT, UNREAD, Token
@@ -32,6 +35,7 @@ class Prose:
         self.setting = Setting(folded, view, actor, commanded, self.ledger)
         tokens, self.asides = lex(folded, view, actor)
         self.tokens = with_moods(tokens, folded)
+        settle_senses(self.tokens, folded.text)
         self.sentences = sentences(self.tokens, folded.text, self.ledger)
 
     @property
@@ -51,7 +55,10 @@ class Prose:
         )
         clauses = clauses_of(mended(parts), self.setting, tidy)
         self._refer_back(clauses)
+        clauses, marks = with_marks(clauses, self.tokens)
+        self.ledger.spend(marks)
         self.ledger.settle(clauses)
+        self.ledger.spend(aside for aside in self.asides if is_illustration(aside, clauses))
         return clauses
 
     def _refer_back(self, clauses: list[Clause]) -> None:
@@ -74,6 +81,8 @@ class Prose:
 
     def _is_idle(self, aside: Token) -> bool:
         """Whether an aside is only a note of the cost, or a remark."""
+        if aside.form == "picture":
+            return self.ledger.is_spent(aside)
         if aside.value in _COSTS and not self.folded.text[aside.start - 1].isascii():
             return True  # 移動(1)E3
         tokens, nested = lex(Folded(aside.value.replace("(", " ")), self.view, self.actor)
@@ -95,7 +104,7 @@ class Prose:
         for token in tokens:
             token.kind = "link" if token.kind == "condition" else token.kind
         parts = [part for part in self._parts(tokens) if part.nouns] if verbs else []
-        return clauses_of(mended(parts), self.setting, tidy=True)
+        return with_marks(clauses_of(mended(parts), self.setting, tidy=True), tokens)[0]
 
     def _parts(self, tokens: list[Token]) -> list[Part]:
         nouns = with_nouns(tokens, self.view, self.actor, self.folded.text)

@@ -16,6 +16,10 @@ def move(part: Part, earlier: list[Clause], following: Part, setting: Setting) -
     if ends == [setting.actor.at] and following.of("cell") and not earlier:
         return []  # The start of E5→E3.
     clause = Clause(part.action, ends, via, units=_toward(part, setting))
+    if part.of("door") and not (ends or clause.units):
+        return [Clause("to_door", text="run" if part.action == "run" else "walk")]
+    if part.caution == "dash" and not part.nouns:
+        return [Clause("dash")]
     clause.legs = _legs(part, approaching=bool(clause.units))
     measured = clause.cells or clause.units or any(leg.length for leg in clause.legs)
     if not (measured or part.unread or part.action == "retreat") and following.action == "attack":
@@ -61,8 +65,9 @@ def _legs(part: Part, approaching: bool) -> list[Leg]:
 def _with_gait(clause: Clause, earlier: list[Clause], terse: bool, setting: Setting) -> Clause:
     may_step = "step" in setting.view.rules.deeds
     fought = setting.has_fought() or any(other.verb in BLOWS for other in earlier)
-    if clause.verb == "pace":
-        clause.verb = "step" if may_step and (fought or terse) else "walk"
+    if clause.verb in ("pace", "shift"):
+        unsure = "pace" if may_step and clause.verb == "pace" else "walk"
+        clause.verb = "step" if may_step and (fought or terse) else unsure
         clause.legs = [Leg(leg.heading, leg.length or "1sq") for leg in clause.legs]
     elif clause.verb in ("go", *_IMPLIED_WAY):
         # After a walk and a blow, the only move left is the free step.

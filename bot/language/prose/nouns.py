@@ -2,10 +2,11 @@
 
 from bot.language.clause import Heading, Leg, Referent
 from bot.language.names import units_at
-from bot.language.prose.gear import fitting
+from bot.language.prose.gear import called, fitting
 from bot.language.prose.tokens import NOTHING, Token, token_at
+from bot.language.vocabulary import load, split
 from engine.board.cell import Direction
-from engine.unit import Unit
+from engine.unit import Unit, Weapon
 from engine.views import View
 
 _PARTICLES = frozenset({"to", "object", "by", "of", "topic", "subject", "from", "via", "with"})
@@ -20,7 +21,7 @@ _PREPOSITIONS = {
 _AHEAD = Heading("body", "0")
 _QUALITIES = frozenset({"near", "far", "weak", "all", "behind"})
 _TRANSPARENT = frozenset(
-    {"filler", "ending", "please", "thanks", "final", "later", "agreed", "again", "first"}
+    {"filler", "ending", "please", "thanks", "final", "later", "agreed", "again", "first", "mark"}
 )
 _MARKABLE = _QUALITIES | {
     *("unit", "cell", "heading", "leg", "length", "number", "weapon", "skill"),
@@ -56,12 +57,21 @@ def _resolved(token: Token, view: View, actor: Unit, text: str) -> Token:
     elif kind == "weapon":
         weapon = next(weapon for weapon in actor.weapons if weapon.name == value)
         value = (weapon.kind, (value,))
+    elif kind == "item" and (potions := _potions(text[token.start : token.end], actor)):
+        kind, value = "weapon", ("healing", tuple(potion.name for potion in potions))
     elif kind == "arm":
         weapons = fitting(value, text[token.start : token.end], actor.weapons)
         sort = weapons[0].kind if weapons else value.kinds[0]
         kind, value = "weapon", (sort, tuple(weapon.name for weapon in weapons))
     form = token.form or token.kind
     return Token(kind, value, token.start, token.end, form, token.mark, token.firm)
+
+
+def _potions(word: str, actor: Unit) -> tuple[Weapon, ...]:
+    """A potion that heals is listed among its bearer's weapons."""
+    names = split(load("signs")["words"]["potion"])
+    healing = [weapon for weapon in actor.weapons if weapon.kind == "healing"]
+    return called(names, healing) if any(name in word for name in names) else ()
 
 
 def _marked(tokens: list[Token]) -> list[Token]:

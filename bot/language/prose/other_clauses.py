@@ -1,7 +1,7 @@
 """The clauses of free text that neither move nor strike."""
 
 from bot.language.clause import Clause
-from bot.language.prose.parts import HANDLING, Part, legs_of
+from bot.language.prose.parts import HANDLING, ON_A_UNIT, STANDARD, Part, legs_of
 from bot.language.prose.setting import Setting
 from engine.lengths import in_cells, parse_length
 from engine.views import View
@@ -13,6 +13,8 @@ def other(part: Part, setting: Setting) -> list[Clause]:
     clause = Clause(part.action, [noun.value for noun in part.of("cell")])
     clause.legs = legs_of(part) if part.action in ("open", "close") else []
     clause.units = [noun.value for noun in part.of("unit")]
+    if part.action in STANDARD - ON_A_UNIT:
+        clause.units = []
     if len(figures := part.of("number", "length")) == 1:
         clause.number = _amount(part.action, str(figures[0].value), setting.view)
     # Any word may be an item, so one that is not listed needs a command.
@@ -27,7 +29,7 @@ def other(part: Part, setting: Setting) -> list[Clause]:
 def _fits(part: Part) -> bool:
     """Whether it has only nouns that its verb can take, unlike "close to the orc"."""
     if part.action in ("open", "close"):
-        return not part.of("unit", "number")
+        return all(noun.form == "anaphor" for noun in part.of("unit", "number"))
     return part.action in ("dismount", "fly", "dive", "ward") or "place" not in part.slots
 
 

@@ -26,7 +26,13 @@ SLOTS = {
 BLOWS = frozenset({"attack", "shoot", "magic", "charge", "heal"})
 AIMED = BLOWS | {"support", "hinder", "skill", "cast"}
 HANDLING = frozenset({"drop", "take_out", "equip", "use", "hand_over"})
-NO_NOUNS = frozenset({"end", "wait", "seek", "lie", "stand", "crouch", "land", "surface"})
+CONTESTS = frozenset({"grapple", "shove", "push"})
+ON_A_UNIT = CONTESTS | {"help", "stabilise", "release"}
+STANDARD = ON_A_UNIT | {"dash", "disengage", "dodge", "hide", "escape", "search"}
+"""The actions that only some game systems have."""
+NO_NOUNS = frozenset(
+    {"end", "wait", "seek", "lie", "stand", "crouch", "land", "surface", "dodge", "search"}
+)
 
 
 class Talk(Exception):
@@ -62,6 +68,11 @@ class Part:
     @property
     def slots(self) -> set[str]:
         return {slot_of(noun) for noun in self.nouns}
+
+    @property
+    def told_at(self) -> tuple[int, ...]:
+        words = (*filter(None, [self.verb]), *self.nouns, *self.echoes)
+        return tuple(word.start for word in words if word.end)
 
     def retell(self, action: str) -> None:
         verb = self.verb or Token("verb")

@@ -178,7 +178,7 @@ class _Phrase:
         if self.closed or part.action in NO_NOUNS:
             return noun.kind in ("weapon", "modifier") and part.action in family("strike")
         if part.action in family("move") + family("face"):
-            if noun.kind == "unit":
-                return not part.of("cell", "unit")
+            if noun.kind in ("unit", "door"):
+                return not part.of("cell", "unit", "door")
             return slot_of(noun) == "place" and (part.action in family("move") or not part.nouns)
         return True

@@ -1,12 +1,13 @@
 """Every action that the cues of a message could stand for, each with the cues that it uses."""
 
 from collections.abc import Iterator
+from itertools import product
 from typing import NamedTuple
 
 from bot.language.clause import Clause, Heading, Leg, Referent
 from bot.language.names import units_at
 from bot.language.prose.cues import Cue, Cues
-from bot.language.prose.parts import BLOWS, NO_NOUNS, Part, family, legs_of
+from bot.language.prose.parts import BLOWS, NO_NOUNS, ON_A_UNIT, STANDARD, Part, family, legs_of
 from engine.space import gap
 
 _WAYS = ("heading", "leg", "length", "number")
@@ -72,8 +73,12 @@ def _moves(cues: Cues, nouns: list[Cue], clause: Clause) -> Iterator[Piece]:
     at = 0 if nouns[0].token.mark == "from" else nouns[0].token.start
     late = any(verb.token.start < at for verb in _verbs(cues, *BLOWS))
     used = frozenset([*nouns, *verbs])
-    paced = any(verb.token.value == "pace" for verb in verbs)
+    paced = any(verb.token.value in ("pace", "shift") for verb in verbs)
     gaits = {said: 0.0 if verbs else _VARIANT}
+    if "step" in cues.setting.view.rules.deeds and paced and said == "walk" and not late:
+        gaits = {"pace": 0.0}
+    for elsewhere in (verb.token.value for verb in going if verb.token.value in _GAITS):
+        gaits.setdefault(elsewhere, _VARIANT)
     if "step" in cues.setting.view.rules.deeds and (late or paced):
         gaits.setdefault("step", _VARIANT * (not (late and paced)))
     gaits.setdefault("walk" if verbs else "run", 2 * _VARIANT)
@@ -146,7 +151,10 @@ def _turns(cues: Cues) -> Iterator[Piece]:
 
 def _means(cues: Cues) -> dict[str, list[Cue]]:
     """Each sort of blow that is spoken of, with the cues that it makes sense of."""
-    weapons = {cue: cues.setting.use_of(Part(nouns=[cue.token])) for cue in cues.live("weapon")}
+    parts = {cue: Part(nouns=[cue.token]) for cue in cues.live("weapon")}
+    if any(map(cues.setting.teleports, parts.values())) and not cues.live("unit"):
+        return {}
+    weapons = {cue: cues.setting.use_of(part) for cue, part in parts.items()}
     sorts = {cue: _BY_USE.get(use, "attack") for cue, use in weapons.items()}
     verbs = [verb.token.value.replace("charge", "attack") for verb in _verbs(cues, *BLOWS)]
     return {
@@ -175,7 +183,11 @@ def _blows(cues: Cues) -> Iterator[Piece]:
                 charge = Clause("charge", units=[referent], weapons=names[-1:])
                 going = _verbs(cues, *family("move")) if not cues.live("cell", "leg") else []
                 yield Piece("charge", at, charge, frozenset([*same, *said, *going]), cost + 0.25)
-        if said and not any(cue.live for cue, _ in fitting):
+        named_before = sort != "heal" and any(cue.token.form == "unit" for cue, _ in fitting)
+        swept = cues.live("cell") and any(
+            setting.sweeps(Part(nouns=[cue.token])) for cue in said if cue.kind == "weapon"
+        )
+        if said and not (named_before or swept) and not any(cue.live for cue, _ in fitting):
             clause = Clause(sort, weapons=names[-1:])
             cost = _VARIANT if any(cue.kind == "verb" for cue in said) else _UNSAID
             yield Piece("blow", said[-1].token.start, clause, frozenset(said), cost)
@@ -203,7 +215,45 @@ def _the_rest(cues: Cues) -> Iterator[Piece]:
             used = frozenset([*same, *_verbs(cues, "end")])
             yield Piece("close", _LAST, Clause(action), used)
         elif action != "follow":
-            yield Piece(action, verb.token.start, Clause(action), frozenset(same), _VARIANT)
+            cost = _VARIANT * bool(verb.token.mark)
+            yield Piece(action, verb.token.start, Clause(action), frozenset(same), cost)
 
 
-_MAKERS = (_to_a_cell, _by_counting, _to_a_unit, _turns, _blows, _the_rest)
+def _on_the_ground(cues: Cues) -> Iterator[Piece]:
+    """An area or a teleport, at a cell that is named."""
+    verbs = _verbs(cues, *_TELLS_OF["magic"])
+    for weapon in cues.live("weapon"):
+        part = Part(nouns=[weapon.token])
+        going = _verbs(cues, *family("move")) if cues.setting.teleports(part) else []
+        for cell in _nouns(cues, "cell") if cues.setting.sweeps(part) else ():
+            clause = Clause("magic", [cell.token.value], weapons=weapon.token.value[1])
+            yield Piece(
+                "blow", weapon.token.start, clause, frozenset([weapon, cell, *verbs, *going])
+            )
+
+
+def _standard(cues: Cues) -> Iterator[Piece]:
+    for verb in _verbs(cues, *STANDARD - NO_NOUNS):
+        action, at = verb.token.value, verb.token.start
+        friendly = action in ("help", "stabilise")
+        units = _units(cues) if action in ON_A_UNIT else []
+        units = [(cue, unit) for cue, unit in units if cues.setting.is_friend(unit) == friendly]
+        for cue, unit in units:
+            yield Piece(action, at, Clause(action, units=[unit]), frozenset([verb, cue]))
+        if not units:
+            yield Piece(
+                action, at, Clause(action), frozenset([verb]), _VARIANT * bool(verb.token.mark)
+            )
+
+
+def _drinks(cues: Cues) -> Iterator[Piece]:
+    own = [Referent((cues.setting.actor.id,))]
+    for verb, potion in product(_verbs(cues, "drink"), cues.live("weapon")):
+        clause = Clause("heal", units=own, weapons=potion.token.value[1])
+        yield Piece("blow", verb.token.start, clause, frozenset([verb, potion]))
+
+
+_MAKERS = (
+    *(_to_a_cell, _by_counting, _to_a_unit, _turns),
+    *(_blows, _on_the_ground, _standard, _drinks, _the_rest),
+)

@@ -6,6 +6,7 @@ from functools import cache
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
+from bot.language.prose.lexicon import lexicon
 from bot.language.prose.message import Prose
 from bot.language.prose.tokens import NOTHING, Token
 from bot.language.text import fold
@@ -15,6 +16,7 @@ _TAG = re.compile(r"[a-z]{1,2}[:;] ?(?=.*[a-z][0-9])")
 """What players put before a message for a proxy bot. A letter may else be read as a unit's."""
 _COUNTED = re.compile(r"\b([ns][ew]?|[ew])([1-9])\b")
 """N2, on a map with no such cell, is two north."""
+_DRAWN_OUT = re.compile(r"([a-z])\1{2,}")
 _MOST_SLIPS = 6
 _ALIKE = 75
 """Out of 100, for a name."""
@@ -57,6 +59,9 @@ def _meant(token: Token, text: str, names: list[str]) -> str | None:
     word = text[token.start : token.end]
     if len(word) < 3:
         return None
+    for short in (_DRAWN_OUT.sub(r"\1\1", word), _DRAWN_OUT.sub(r"\1", word)):
+        if short != word and lexicon().get(short):
+            return short
     near = process.extract(word, _common(), scorer=OSA.distance, score_cutoff=1)
     if common := next((meant for meant, _, _ in near if _is_a_slip(word, meant)), None):
         return common

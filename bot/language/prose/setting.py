@@ -11,7 +11,7 @@ from bot.language.prose.tokens import Token
 from bot.language.text import Folded
 from engine.refusal import Refusal
 from engine.turns.deeds import did
-from engine.unit import Unit
+from engine.unit import Unit, Weapon
 from engine.views import View
 
 
@@ -31,10 +31,17 @@ class Setting(NamedTuple):
         carried = any(noun.value[1] for noun in part.of("weapon"))
         return next((rule.use for rule in rules if rule), "attack" if carried else "")
 
-    def sweeps(self, part: Part) -> bool:
-        """Whether the weapon that a part names has an area."""
+    def weapons_of(self, part: Part) -> list[Weapon]:
         names = {name for noun in part.of("weapon")[:1] for name in noun.value[1]}
-        return bool(names) and all(w.area for w in self.actor.weapons if w.name in names)
+        return [weapon for weapon in self.actor.weapons if weapon.name in names]
+
+    def sweeps(self, part: Part) -> bool:
+        """Whether the weapon that a part names is aimed at the ground."""
+        weapons = self.weapons_of(part)
+        return bool(weapons) and all(weapon.area or weapon.teleport for weapon in weapons)
+
+    def teleports(self, part: Part) -> bool:
+        return any(weapon.teleport for weapon in self.weapons_of(part))
 
     def is_friend(self, referent: Referent) -> bool:
         units = (self.view.by_id[id_] for id_ in referent.ids)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import pairwise
 
 from bot.language.prose.setting import Setting
-from bot.language.prose.tokens import CONTENT, NOTHING, Token, divided, token_at
+from bot.language.prose.tokens import BREAKS, CONTENT, NOTHING, Token, divided, token_at
 from bot.language.vocabulary import after, lookup
 
 _FORBIDDING = frozenset(ending + "な" for ending in "うくぐすつぶむる")
@@ -21,7 +21,11 @@ def _holds(key: str, tokens: list[Token], setting: Setting) -> bool:
     for token in tokens:
         # Japanese may be cut anywhere, so its words are sought inside tokens too.
         last = token.start + 1 if text[token.start : token.end].isascii() else token.end
-        places = range(token.start, last) if token.kind != "thanks" else ()
+        if key == "asking" and token.kind == "verb":
+            last = token.start + 1  # Not the どう of いどう.
+        places = (
+            range(token.start, last) if token.kind != "thanks" and token.form != "sought" else ()
+        )
         if any(after("signs", key, text, at) for at in places):
             return True
     return False
@@ -65,8 +69,33 @@ def _hedges(tokens: list[Token], setting: Setting) -> bool:
         and not is_listed("mild", token, setting)
         and not (before.kind == "intent" and is_listed("resolved", token, setting))
     )
-    hedged = any(t.start >= last[0].start or not setting.words(t).isascii() for t in hedges)
+    hedged = any(
+        _governs(hedge, tokens, setting)
+        for hedge in hedges
+        if hedge.start >= last[0].start or not setting.words(hedge).isascii()
+    )
     return hedged and not is_a_favour(tokens, setting)
+
+
+def _governs(word: Token, tokens: list[Token], setting: Setting) -> bool:
+    """Whether it bears on the main verb, which comes first in English and last in Japanese."""
+    if is_listed("deferring", word, setting):
+        now = (t for t in tokens if t.value == "wait" or is_listed("present", t, setting))
+        return next(now, None) is None
+    if is_listed("others", word, setting):
+        return True
+    if setting.words(word).isascii():
+        return not _opens_as_an_order([t for t in tokens if t.end <= word.start], setting)
+    ending = [t for t in tokens if t.start >= word.end and t.kind not in BREAKS | {"filler"}]
+    return not (ending and (ending[-1].form == "declared" or ending[-1].firm))
+
+
+def _opens_as_an_order(tokens: list[Token], setting: Setting) -> bool:
+    """ "I shoot the orc", whatever is then said of it."""
+    words = [t for t in tokens if t.kind not in ("filler", "pause") and not _is_actor(t, setting)]
+    told = token_at(words, 0).kind == "intent" and token_at(words, 1).kind == "verb"
+    opens = told or _is_imperative(token_at(words, 0), setting)
+    return opens and any(token.kind in CONTENT - {"verb"} for token in words)
 
 
 def _acknowledges(tokens: list[Token], setting: Setting) -> bool:
@@ -90,7 +119,9 @@ def _calls_a_friend(tokens: list[Token], setting: Setting) -> bool:
     friend = setting.view.relation(setting.actor, setting.view.by_id[first.value[0]]) == "ally"
     if not friend or second.kind in ("to", "object", "of") or setting.words(second) in (":", "："):
         return False
-    heals = [token for token in tokens if token.kind == "verb" and token.value == "heal"]
+    if second.kind in ("past", "subject") or is_listed("state", second, setting):
+        return False  # "Bob looks bad" tells of him.
+    heals = [token for token in tokens if token.value in ("heal", "delay")]
     cared_for = any(heal.form != "en" for heal in heals) or second.kind == "weapon"
     return not (cared_for or is_listed("receives", second, setting))
 
@@ -120,7 +151,19 @@ def _is_over(tokens: list[Token], setting: Setting) -> bool:
     )
 
 
+def _is_talked_of(tokens: list[Token], setting: Setting) -> bool:
+    """撃つのはやめとく, 終了じゃない: the last verb is only what the remark is about."""
+    verb = next((token for token in reversed(tokens) if token.kind == "verb"), NOTHING)
+    later = [token for token in tokens if token.start >= verb.end]
+    if verb.form in ("en", "") or any(token.kind in ("unit", "cell", "weapon") for token in later):
+        return False
+    text = setting.folded.text
+    ends = range(verb.start + 1, verb.end + 1)
+    return any(after("signs", "talked_of", text, at) for at in ends)
+
+
 OF_A_SENTENCE: tuple[Sign, ...] = (
+    _is_talked_of,
     _asks,
     _supposes,
     _hedges,
@@ -142,7 +185,7 @@ def _tells_of_the_past(tokens: list[Token], setting: Setting) -> bool:
         chosen = is_listed("copula", token, setting) and (
             before.kind in ("anaphor", "verb", "turn") or _is_imperative(tokens[0], setting)
         )
-        if token.kind == "past" and not chosen:
+        if token.kind == "past" and not chosen and _governs(token, tokens, setting):
             return True
         if token.kind == "participle" and before.kind in ("intent", "unit"):
             return index < 3

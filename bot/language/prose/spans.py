@@ -7,9 +7,9 @@ from bot.language.prose.tokens import Token
 from bot.language.text import is_latin
 from bot.language.vocabulary import after, load
 
-_MARKUP = re.compile(r"https?://\S*|<a?:\w{1,40}:[0-9]{1,20}>|:[a-z_]{2,40}:")
+_MARKUP = re.compile(r"https?://\S*")
 _COMMENT = re.compile(r"(?:(?<![^\n])>|//|※|ooc:)([^\n]*)")
-_OPENERS = ">/※oh<:~|`"
+_OPENERS = ">/※oh<~|`"
 _PAIRED = ("~~", "||", "```")
 _ADDRESSEE = re.compile(r"<@[!&]?[0-9]{1,20}>")
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from bot.language.clause import Clause, Heading
 from bot.language.names import units_at
-from bot.language.prose.parts import AIMED, BLOWS, HANDLING, family
+from bot.language.prose.parts import AIMED, BLOWS, HANDLING, ON_A_UNIT, family
 from bot.language.prose.setting import Setting
 from bot.language.prose.tokens import Token
 from engine.board.cell import Direction
@@ -13,7 +13,7 @@ from engine.lengths import in_cells
 
 _ASKEW = 70
 """Degrees."""
-_WITH_A_UNIT = frozenset({"hand_over", "use", "mount", "cling", "delay", "skill"})
+_WITH_A_UNIT = frozenset({"hand_over", "use", "mount", "cling", "delay", "skill"}) | ON_A_UNIT
 _WITH_A_CELL = frozenset({"open", "close", "dismount"})
 _WITH_A_FIGURE = frozenset({"fly", "dive", "ward"})
 _WITH_A_THING = HANDLING | {"sheathe", "sense"}
@@ -36,6 +36,8 @@ def _turns(clause: Clause) -> bool:
 
 def _unit(noun: Token, clause: Clause, setting: Setting) -> bool:
     ids, view = set(noun.value.ids), setting.view
+    if clause.verb in ("disengage", "escape", "hide") and noun.mark == "from":
+        return True
     if _goes(clause) and clause.cells:
         distance = view.board.grid.distance
         return not ids or any(distance(view.by_id[id_].at, clause.cells[0]) <= 1 for id_ in ids)
@@ -115,7 +117,7 @@ def _weapon(noun: Token, clause: Clause, setting: Setting) -> bool:
 
 def _thing(noun: Token, clause: Clause, setting: Setting) -> bool:
     if noun.kind == "door":
-        return clause.verb in ("open", "close")
+        return clause.verb in ("open", "close", "to_door")
     if noun.kind == "skill":
         return clause.text == str(noun.value)
     return clause.verb in _WITH_A_THING and clause.text == setting.words(noun)
