@@ -163,7 +163,7 @@ def _height(view: View, start: Goal, goal: Goal) -> Part:
 
 
 def _metres_up(view: View, end: Goal) -> float:
-    flown = metres_up(view, end) if isinstance(end, Unit) else 0
+    flown = metres_up(view, end) - end.depth * _FOOT if isinstance(end, Unit) else 0
     return view.board.elevation(place_of(end)) + flown
 
 
