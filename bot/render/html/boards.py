@@ -8,6 +8,7 @@ from typing import NamedTuple
 from PIL import Image
 
 from bot import budget
+from bot.render import png
 from bot.render.description import describe
 from bot.render.layout import sheet_of
 from bot.render.painting import Indexed, paint
@@ -58,15 +59,20 @@ def _figure(scene: Scene, images: Images, width: int) -> Figure:
     window = window_of(scene)
     sheet = sheet_of(scene.battle.board.grid.kind, window, scene.theme, width)
     painting = paint(scene, sheet, images)
-    image = painting.image()
     if isinstance(painting, Indexed):
-        source = source_of(image, "png", compress_level=3)
+        height, width = painting.pixels.shape
+        source = _address("png", png.encode(painting.pixels, painting.palette))
     else:
-        source = source_of(image, "jpeg", quality=_PHOTO_QUALITY)
-    return Figure(source, image.width, image.height, describe(scene, window))
+        width, height = painting.canvas.size
+        source = source_of(painting.canvas, "jpeg", quality=_PHOTO_QUALITY)
+    return Figure(source, width, height, describe(scene, window))
 
 
 def source_of(image: Image.Image, kind: str, **options: int) -> str:
     file = io.BytesIO()
     image.save(file, kind, **options)
-    return f"data:image/{kind};base64,{base64.b64encode(file.getvalue()).decode()}"
+    return _address(kind, file.getvalue())
+
+
+def _address(kind: str, data: bytes) -> str:
+    return f"data:image/{kind};base64,{base64.b64encode(data).decode()}"

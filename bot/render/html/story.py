@@ -25,7 +25,7 @@ Part = Literal["prologue", "exploring", "round", "ending"]
 
 _TIME_SHARE = 0.45
 _MOST_CHARACTERS = 800_000
-"""Of text. Escaped, and with its markup, this is at most half of an upload."""
+"""Of text. Escaped, and with its markup, this still leaves room for boards."""
 _LINE_CHARACTERS = 15
 _BARE_ORDER_BYTES = 16
 _HINTS = ("explore.begun", "npc.auto_on")
