@@ -9,6 +9,7 @@ from bot.words import Words
 from engine.ai.playing import sides
 from engine.ai.trial import Result
 from engine.battle import Battle
+from engine.unit import UnitId
 
 _Z = 1.96
 """Standard deviations that hold 95%."""
@@ -36,12 +37,20 @@ def odds_report(battle: Battle, results: Sequence[Result], asked: int, words: Wo
     rounds = sorted(result.rounds for result in results)
     usual, least, most = rounds[runs // 2], rounds[runs // 10], rounds[-1 - runs // 10]
     lines.append(words("simulate.length", usual=usual, least=least, most=most))
-    fallen = Counter(unit for result in results for unit in result.fallen)
-    shares = [
-        words("simulate.share", unit=battle.by_id[unit], percent=round(100 * count / runs))
-        for unit, count in fallen.most_common(_FALLEN_LISTED)
-    ]
-    lines += [words("simulate.fallen", units=shares)] if shares else []
+
+    def shares(counts: Counter[UnitId]) -> list[str]:
+        return [
+            words("simulate.share", unit=battle.by_id[unit], percent=round(100 * count / runs))
+            for unit, count in counts.most_common(_FALLEN_LISTED)
+        ]
+
+    if fallen := Counter(unit for result in results for unit in result.fallen):
+        lines.append(words("simulate.fallen", units=shares(fallen)))
+    if dead := Counter({unit: 0 for result in results for unit in result.mortal}):
+        dead.update(unit for result in results for unit in result.dead)
+        deadly = sum(bool(result.dead) for result in results)
+        lines.append(words("simulate.any_death", **_odds(deadly, runs)))
+        lines.append(words("simulate.dead", units=shares(dead)))
     return "\n".join([*lines, words("simulate.caveat")])
 
 

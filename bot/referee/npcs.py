@@ -14,7 +14,7 @@ from engine.ai.playing import next_to_act, pass_turn, play_turn
 from engine.refusal import Refusal
 from engine.sighting import dormant
 from engine.unit import Unit, UnitId
-from engine.verdict import decided
+from engine.verdict import fought_out
 from engine.views import public_events, public_view
 
 _CLOSING_SHARE = 0.4
@@ -48,7 +48,7 @@ def _play_until_needed(stage: Stage) -> None:
         play_hidden(stage, played)
         battle = stage.play.battle
         unit = next_to_act(battle)
-        if unit is None or unit.player or battle.defence or decided(public_view(battle)):
+        if unit is None or unit.player or battle.defence or fought_out(public_view(battle)):
             return
         if unit.id in played:
             stage.tell(Note("npc.round_played", prefix=stage.call.prefix))

@@ -4,29 +4,106 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from engine.actions import Heal, UseSkill
+from engine.ai.arms import mean_of, takes_hold
+from engine.ai.distances import Ways
 from engine.ai.footwork import Stride, farthest
 from engine.ai.mind import Intent, Mind
 from engine.ai.playbook import Rule
+from engine.ai.stepping import close_in
 from engine.ai.targets import attrition, stack_allows
 from engine.board.cell import Cell
-from engine.combat.weapons import for_use
+from engine.combat.weapons import for_use, reach_of
+from engine.guidance import may
+from engine.movement.speed import speed
+from engine.planning import Plan
 from engine.space import aboard, gap
-from engine.unit import Skill, Unit
+from engine.systems.registry import system_of
+from engine.turns.deeds import deed_rule
+from engine.unit import Skill, Unit, Weapon
+
+_TRIED = 6
+"""Of the cells from which an ally might be healed, how many of the nearest are planned."""
 
 
 def heal(mind: Mind) -> Intent | None:
-    """The worst hurt of the standing allies, or itself, that it can heal from where it is."""
+    """The worst hurt ally, or itself: at once if it can, and else by going to where it can."""
     view, unit = mind.view, mind.unit
-    spells = [spell for spell in for_use(view, unit, "heal") if not spell.harmless]
-    if not spells:
+    spells = [spell for spell in _ready(mind) if not spell.harmless]
+    spells.sort(key=lambda spell: (spell.action == "action", -mean_of(unit, spell)))
+    needs = [(a, s) for a in _hurt(mind) for s in spells if _worth_it(mind, a, s)] if spells else []
+    for ally, spell in needs:
+        if planned := _heal_now(mind, ally, spell):
+            return Intent(planned, ally)
+    for ally, spell in () if mind.acted else needs:
+        reach = reach_of(view, spell, "heal")
+        # A fighter does not leave the fight to bring round a potion.
+        if ally.id != unit.id and (reach > 1 or not spell.cost):
+            ways = Ways(view, unit, within=reach)
+            way = ways.nearest("move", [ally])
+            if way and (intent := close_in(mind, ally, ways.remaining(way))).plan:
+                return intent
+    return None
+
+
+def _ready(mind: Mind) -> list[Weapon]:
+    """What it has to heal or to help with, and can pay for in this turn."""
+    view, unit, resolver = mind.view, mind.unit, system_of(mind.view.rules).attacks
+    return [
+        spell
+        for spell in for_use(view, unit, "heal")
+        if spell.action != "reaction" and not (spell.concentration and unit.concentrating)
+        if may(view, unit, resolver.deed(view, unit, "heal", spell))
+        if resolver.unusable(view, unit, spell) is None
+    ]
+
+
+def _hurt(mind: Mind) -> list[Unit]:
+    """The dying too, where the game has them."""
+    view, enough = mind.view, Fraction(mind.playbook.heal_at, 100)
+    side = (other for other in view.units if view.relation(mind.unit, other) == "ally")
+    living = filter(system_of(view.rules).attacks.can_be_struck, side)
+    hurt = [ally for ally in living if attrition(ally) >= enough]
+    return sorted(hurt, key=lambda ally: (-attrition(ally), mind.nearness(ally)))
+
+
+def _worth_it(mind: Mind, ally: Unit, spell: Weapon) -> bool:
+    """An action and a cost are not spent on less than its own attack would do."""
+    if ally.down or spell.action != "action" or not spell.cost or not mind.foes:
+        return True
+    free = (arm for arm in mind.arms if not arm.weapon.cost)
+    attack = max((mean_of(mind.unit, arm.weapon) * arm.repeats for arm in free), default=0)
+    return mean_of(mind.unit, spell) > attack
+
+
+def _heal_now(mind: Mind, ally: Unit, spell: Weapon) -> Plan | None:
+    view, unit, walk = mind.view, mind.unit, mind.footwork.walk
+    action = Heal(ally.id, spell.name if len(for_use(view, unit, "heal")) > 1 else None)
+    if planned := mind.plan([action]):
+        return planned
+    if not deed_rule(view, "heal").after_moving:
         return None
-    named = len(for_use(view, unit, "heal")) > 1
-    enough = Fraction(mind.playbook.heal_at, 100)
-    hurt = [ally for ally in (unit, *view.allies(unit)) if attrition(ally) >= enough]
-    for ally in sorted(hurt, key=lambda ally: (-attrition(ally), mind.nearness(ally))):
-        for spell in spells:
-            if planned := mind.plan([Heal(ally.id, spell.name if named else None)]):
-                return Intent(planned, ally)
+    reach, cover = reach_of(view, spell, "heal"), walk.cover
+    near = (cell for cell in walk.stops if gap(view, unit.changed(at=cell), ally) <= reach)
+    seen = (cell for cell in near if not cover.hides(ally, cell))
+    cells = sorted(seen, key=lambda cell: (walk.provokes(cell), walk.stops[cell], cell))[:_TRIED]
+    return next(filter(None, (mind.plan((*walk.moves_to(c), action)) for c in cells)), None)
+
+
+def boon(mind: Mind) -> Intent | None:
+    """An effect on itself that costs no action, with a foe near. One that gives an action waits
+    until that is spent."""
+    view, unit = mind.view, mind.unit
+    for spell in _ready(mind) if mind.foes else ():
+        effect = spell.effect
+        if not (effect and spell.harmless and spell.action != "action" and takes_hold(spell, unit)):
+            continue
+        apart = gap(view, unit, mind.foes[0])
+        if "ap" in effect.changes:
+            due = apart <= 1 and mind.acted and not any(may(view, unit, a.deed) for a in mind.arms)
+        else:
+            due = bool(effect.changes or effect.resist) and apart <= (speed(view, unit) or 0) + 1
+        if due and (planned := mind.plan([Heal(unit.id, spell.name)])):
+            return Intent(planned, unit)
     return None
 
 

@@ -6,7 +6,8 @@ from itertools import islice
 from msgspec.structs import replace
 
 from engine.actions import Action, Attack, Gait, Move
-from engine.ai.arms import Arm, Blow, aim_from, blow_from, cells_in_reach, futile
+from engine.ai.arms import Arm, Blow, aim_from, blow_from, cells_in_reach, futile, mean_of
+from engine.ai.distances import FAR
 from engine.ai.footwork import Stride
 from engine.ai.mind import Intent, Mind
 from engine.ai.motion import longest_range
@@ -38,10 +39,19 @@ def attack(mind: Mind, rule: Rule, targets: Sequence[Unit]) -> Intent | None:
 
 def _ranked(mind: Mind, rule: Rule, targets: Sequence[Unit], arms: list[Arm]) -> Iterable[Blow]:
     blows = (blow for target in targets for blow in _suiting(mind, rule, target, arms))
+    if rule.prefer == "soonest":
+        return sorted(blows, key=lambda blow: _soonness(mind, blow))
     if rule.prefer == "gain":
         weighed = islice(blows, _WEIGHED * (1 if all(arm.ranged for arm in arms) else 3))
         return sorted(weighed, key=lambda b: (b.stride.provokes(b.at), -gain(mind.view, b.strike)))
     return blows
+
+
+def _soonness(mind: Mind, blow: Blow) -> tuple[bool, float]:
+    """How many such blows would down the target."""
+    harm = system_of(mind.view.rules).attacks.expected_harm(mind.view, blow.strike)
+    life = blow.target.hp + blow.target.extra_hp
+    return blow.stride.provokes(blow.at), life / harm if harm else FAR
 
 
 def _suiting(mind: Mind, rule: Rule, target: Unit, arms: list[Arm]) -> Iterator[Blow]:
@@ -64,13 +74,16 @@ def _suiting(mind: Mind, rule: Rule, target: Unit, arms: list[Arm]) -> Iterator[
 def _by_merit(mind: Mind, target: Unit, arms: list[Arm]) -> list[Arm]:
     """An effect counts until the target has it. Nothing is paid for what a free blow would do."""
 
+    view, unit = mind.view, mind.unit
+
     def merit(arm: Arm) -> tuple[float, bool]:
-        dice = 0 if mind.view.rules.counts_troops else sum_for(mind.unit, arm.weapon.damage).mean
+        kept = (100 - target.resistance(arm.weapon.element)) / 100
+        dice = 0 if view.rules.counts_troops else mean_of(unit, arm.weapon) * arm.repeats * kept
         enough = target.hp + target.extra_hp + target.stat("armour")
         value = enough if dice >= enough else min(enough, dice + effect_worth(arm.weapon, target))
         return -value, bool(arm.weapon.cost)
 
-    choosy = any(arm.weapon.cost or arm.weapon.effect for arm in arms)
+    choosy = target.resist or any(arm.weapon.cost or arm.weapon.effect for arm in arms)
     return sorted(arms, key=merit) if choosy else arms
 
 
@@ -83,7 +96,7 @@ def _too_weak(mind: Mind, arm: Arm, target: Unit) -> bool:
 
 def blows_at(mind: Mind, target: Unit, arm: Arm, *, still: bool = False) -> Iterator[Blow]:
     """Ranged ones from the longest range, others for the least effort and risk."""
-    view, footwork, deed = mind.view, mind.footwork, deed_rule(mind.view, arm.verb)
+    view, footwork, deed = mind.view, mind.footwork, deed_rule(mind.view, arm.deed)
     beyond = gap(view, astride(view, mind.unit), astride(view, target)) - arm.reach
     moving = deed.after_moving and not still
     if beyond > 0 and (not moving or beyond > footwork.farthest):
@@ -111,10 +124,8 @@ def within_reach(mind: Mind) -> list[Unit]:
 def strike_with(mind: Mind, blow: Blow) -> Plan | None:
     """With as many further targets as the attack may take."""
     *before, attack = blow.actions
-    planned, most = (
-        mind.plan((*before, attack)),
-        system_of(mind.view.rules).attacks.most_targets(mind.unit),
-    )
+    planned = mind.plan((*before, attack))
+    most = max(blow.aim.weapon.targets, system_of(mind.view.rules).attacks.most_targets(mind.unit))
     assert isinstance(attack, Attack)
     if planned is None or most == 1 or not system_of(mind.view.rules).profile.settles_attacks:
         return planned

@@ -4,26 +4,30 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from engine.actions import Action, Face, Fly, Minor
-from engine.ai import aiding, motion, tactician, targets, transport
-from engine.ai.arms import aim_from
+from engine.actions import Action, Fly
+from engine.ai import aiding, habits, motion, objectives, tactician, targets, transport
 from engine.ai.attacking import actions_of, attack, within_reach
 from engine.ai.distances import Goal, Ways
 from engine.ai.mind import Intent, Mind
 from engine.ai.playbook import Condition, Conduct, Playbook, Rule, Whom
 from engine.ai.sweeping import or_sweep
 from engine.battle import Battle
-from engine.board.cell import Direction
-from engine.combat.arcs import arc_of, facing_toward
-from engine.guidance import area_arms
+from engine.combat.weapons import rule_of
+from engine.guidance import area_arms, legal, may
 from engine.planning import Plan, open_turn
-from engine.space import body_of, gap
+from engine.space import body_of
 from engine.systems.registry import system_of
-from engine.turns.deeds import did
+from engine.turns.deeds import deed_rule
 from engine.unit import Unit
-from engine.views import mover_view
+from engine.views import gm_view, mover_view
 
 NOTHING_TO_DO = "nothing"
+_OPENINGS = 3
+"""How many things, such as standing up or opening a door, may come before a turn's choice."""
+_FOLLOW_UPS: tuple[Conduct, ...] = ("attack", "search", "heal", "boon")
+"""What may still apply once it has attacked or healed."""
+
+Choice = tuple[str, Intent]
 
 
 @dataclass(frozen=True)
@@ -44,37 +48,94 @@ class Decision:
 
 
 def decide(battle: Battle, unit: Unit, playbook: Playbook) -> Decision:
-    """What is left of an open turn. It keeps to the rules even at an advisory table."""
+    """What is left of an open turn, up to where dice may change the rest.
+
+    It keeps to the rules even at an advisory table.
+    """
     view = mover_view(battle, unit)
     view = view if view.options.strict else view.with_options(strict=True)
-    mind = Mind(view, view.by_id[unit.id], playbook)
-    rules = playbook.rules(unit.trait)
-    name, intent = NOTHING_TO_DO, Intent(idle=True)
-    for rule in () if did(view, open_turn(view, unit.id), "combat") else rules:
-        if _applies(mind, rule) and (found := _CONDUCTS[rule.do](mind, rule)):
-            name, intent = rule.name, found
-            break
-    sleeper = any("asleep" in rule.when for rule in rules)
-    planned = intent.plan if sleeper and not mind.awake else _finished(mind, intent)
-    idle_turns = 0 if planned and planned.strikes else unit.idle_turns + intent.idle
+    mind, begun = Mind(view, view.by_id[unit.id], playbook), bool(open_turn(view, unit.id).deeds)
+    name, intent = _whole(mind, _OPENINGS)
+    planned = intent.plan if mind.asleep else habits.finished(mind, intent)
+    idle_turns = 0 if planned and planned.strikes else unit.idle_turns + (intent.idle and not begun)
     return Decision(
         unit=unit,
         trait=playbook.trait(unit.trait),
         rule=name,
         plan=planned,
         goal=intent.goal,
-        awake=unit.awake or (sleeper and mind.awake),
+        awake=unit.awake or (mind.sleeper and mind.awake),
         idle_turns=min(idle_turns, playbook.patience),
     )
 
 
+def _whole(mind: Mind, openings: int) -> Choice:
+    """The first rule that applies, with whatever must come before it."""
+    if openings and not mind.asleep and (risen := habits.stand(mind)):
+        return _after(mind, risen, openings)
+    name, intent = _first_rule(mind)
+    if openings and intent.plan and intent.opens:
+        then = _after(mind, intent.plan, openings)
+        return (name, then[1]._replace(goal=intent.goal)) if then[0] == NOTHING_TO_DO else then
+    if openings and not mind.asleep and (slip := habits.disengage(mind, intent.plan)):
+        slipping = _after(mind, slip, 1)
+        if _slips_away(mind, slipping[1].plan):
+            return slipping
+    there = intent.plan.after.by_id[mind.unit.id] if intent.plan else mind.unit
+    if mind.shore.strands(there) and not mind.asleep and (ashore := motion.surface(mind)):
+        return "surface", ashore
+    return name, intent
+
+
+def _after(mind: Mind, first: Plan, openings: int) -> Choice:
+    """The rest of the turn, chosen as things will then stand, in one declaration with it."""
+    later = Mind(first.after, first.after.by_id[mind.unit.id], mind.playbook)
+    name, intent = _whole(later, openings - 1)
+    joined = legal(mind.view, mind.unit, (*actions_of(first), *actions_of(intent.plan)))
+    return name, intent._replace(plan=joined or first, idle=intent.idle and bool(intent.plan))
+
+
+def _slips_away(mind: Mind, planned: Plan | None) -> bool:
+    there = planned.after.by_id[mind.unit.id].at if planned else mind.unit.at
+    return mind.footwork.walk.provokes(there)
+
+
+def _first_rule(mind: Mind) -> Choice:
+    if mind.acted and not has_more(mind.view, mind.unit):
+        return NOTHING_TO_DO, Intent()
+    for rule in mind.playbook.rules(mind.unit.trait):
+        mind.daring = rule.daring
+        timely = rule.do in _FOLLOW_UPS or not mind.acted
+        if timely and _applies(mind, rule) and (found := _CONDUCTS[rule.do](mind, rule)):
+            return rule.name, found
+    return NOTHING_TO_DO, Intent(idle=True)
+
+
+def has_more(view: Battle, unit: Unit) -> bool:
+    """Whether its turn has room for a further attack, or for something that takes no action."""
+    system, turn = system_of(view.rules), view.turn_of(unit.id)
+    if turn is None or unit.down:
+        return False
+    if system.turns.attacks_left(view, unit):
+        return True
+    deeds = {system.attacks.deed(view, unit, rule_of(view, w).use, w) for w in unit.weapons}
+    rules = {deed: deed_rule(view, deed) for deed in deeds - {"reaction"}}
+    # A ruleset that puts no limit on attacks leaves that to the table.
+    limited = (deed for deed, rule in rules.items() if rule.ap or rule.kind != "combat")
+    return any(may(gm_view(view), unit, deed) for deed in limited)
+
+
 _CONDITIONS: dict[Condition, Callable[[Mind], bool]] = {
-    "asleep": lambda mind: not mind.awake,
+    "asleep": lambda mind: mind.asleep,
     "worn": lambda mind: (
         targets.attrition(mind.unit) >= Fraction(mind.parameter("retreat_at"), 100)
     ),
     "restless": lambda mind: mind.unit.idle_turns >= mind.playbook.patience,
     "unarmed": lambda mind: not (mind.arms or area_arms(mind.view, mind.unit)),
+    "peaceful": lambda mind: all(
+        rule.do != "attack" for rule in mind.playbook.own_rules(mind.unit.trait)
+    ),
+    "holding_out": lambda mind: objectives.holding_out(mind.view, mind.unit),
     "counterattacks": lambda mind: system_of(mind.view.rules).profile.counterattacks,
     "has_home": lambda mind: bool(mind.bases("home")),
     "has_objective": lambda mind: bool(mind.bases("objective")),
@@ -97,7 +158,8 @@ _CHOICES: dict[Whom, Callable[[Mind], Sequence[Unit]]] = {
     "wounded": lambda mind: [foe for foe in [targets.wounded(mind)] if foe],
     "prey": targets.prey,
     "encirclable": lambda mind: [f for f in within_reach(mind) if targets.encirclable(mind, f)],
-    "blockers": lambda mind: targets.blockers(mind, [*mind.bases("objective")], within_reach(mind)),
+    "leaders": lambda mind: objectives.leaders(mind.view, mind.unit),
+    "runners": lambda mind: objectives.runners(mind.view, mind.unit),
     "allies": _armed_allies,
 }
 
@@ -106,9 +168,14 @@ def _goals(mind: Mind, rule: Rule) -> Sequence[Goal]:
     return mind.bases(rule.base) if rule.base else _CHOICES[rule.whom](mind)
 
 
+def _blockers(mind: Mind, rule: Rule) -> list[Unit]:
+    goals: list[Goal] = [*mind.bases(rule.base or "objective")]
+    return targets.blockers(mind, goals, within_reach(mind)) if goals else []
+
+
 def _attack(mind: Mind, rule: Rule) -> Intent | None:
     """A rule that only takes certain blows takes an area only in place of one of them."""
-    chosen = _CHOICES[rule.whom](mind)
+    chosen = _blockers(mind, rule) if rule.whom == "blockers" else _CHOICES[rule.whom](mind)
     blow = attack(mind, rule, chosen)
     return or_sweep(mind, chosen, blow) if blow or not rule.only else None
 
@@ -139,34 +206,8 @@ _CONDUCTS: dict[Conduct, Callable[[Mind, Rule], Intent | None]] = {
     "ferry": lambda mind, rule: transport.ferry(mind),
     "change_altitude": lambda mind, rule: _change_altitude(mind),
     "search": lambda mind, rule: or_sweep(mind, mind.foes, tactician.search(mind)),
+    "win": lambda mind, rule: motion.win(mind),
+    "seek": lambda mind, rule: habits.seek(mind),
+    "boon": lambda mind, rule: aiding.boon(mind),
+    "break_free": lambda mind, rule: habits.break_free(mind),
 }
-
-
-def _finished(mind: Mind, intent: Intent) -> Plan | None:
-    """With what is left it turns to the enemy and gets up."""
-    planned = intent.plan
-    extras: list[Action] = []
-    if facing := _guard(mind, intent):
-        extras.append(Face(facing))
-    if not {"fallen", "prone"}.isdisjoint(mind.unit.statuses):
-        extras.append(Minor("stand"))
-    for extra in extras:
-        planned = mind.plan((*actions_of(planned), extra)) or planned
-    return planned
-
-
-def _guard(mind: Mind, intent: Intent) -> Direction | None:
-    """A facing from which it can attack its goal next turn, or else toward the nearest enemy."""
-    view = intent.plan.after if intent.plan else mind.view
-    unit, goal, actions = view.by_id[mind.unit.id], intent.goal, actions_of(intent.plan)
-    if not view.options.facing or not mind.enemies or (actions and isinstance(actions[-1], Face)):
-        return None
-    nearest = min(mind.enemies, key=lambda enemy: (gap(view, unit, enemy), enemy is not goal))
-    if intent.plan and intent.plan.strikes:
-        exposed = arc_of(view, unit, nearest) != "front"
-        return facing_toward(view, unit, nearest) if exposed else None
-    target = goal if isinstance(goal, Unit) and goal in mind.foes else nearest
-    aims = (aim_from(view, unit, target, arm, turning=True) for arm in mind.arms)
-    aim = next(filter(None, aims), None)
-    facing = aim.attacker.facing if aim else facing_toward(view, unit, nearest)
-    return None if facing == unit.facing else facing

@@ -5,20 +5,21 @@ from functools import cache, cached_property, lru_cache
 from itertools import islice, pairwise, product
 from typing import Literal, NamedTuple
 
-from engine.ai.arms import aim_from, arms_of, can_attack, futile
+from engine.ai.arms import aim_from, area_reaches, arms_of, can_attack, futile
 from engine.ai.footwork import farthest
 from engine.ai.walls import Cover
 from engine.board.cell import Cell
 from engine.board.map import Board
 from engine.combat.arcs import astride
+from engine.combat.sight import sight_between
 from engine.movement.areas import Areas
 from engine.movement.contact import Hindrance
 from engine.movement.ground import Ground
 from engine.movement.reach import Allowance
-from engine.movement.search import Search
+from engine.movement.search import ExitsOf, Search
 from engine.movement.step_table import Exits
 from engine.movement.style import STEP, Style
-from engine.space import cells_of, gap
+from engine.space import cells_of, distance, gap
 from engine.systems.registry import new_reach
 from engine.unit import Unit, UnitId
 from engine.views import View
@@ -115,16 +116,29 @@ class Way(NamedTuple):
 class Ways:
     """One unit's walking distances, which share their searches."""
 
-    def __init__(self, view: View, unit: Unit) -> None:
-        self.view, self.unit = view, unit
+    def __init__(
+        self,
+        view: View,
+        unit: Unit,
+        exits: Callable[[Ground], ExitsOf] | None = None,
+        *,
+        within: int | None = None,
+    ) -> None:
+        """`exits` gives steps other than the ground's own.
+
+        With `within`, any unit is reached that near and in sight, whatever the weapons.
+        """
+        self.view, self.unit, self._range = view, unit, within
         bodies = new_reach(view, unit, Allowance(0), "bodies")
-        self._ground, self._bodies = bodies.ground, bodies.hindrance
+        self.ground, self._bodies = bodies.ground, bodies.hindrance
         self._areas = Areas(view, bodies.body, bodies.ground)
+        self._exits = exits(self.ground) if exits else self.ground.exits.__getitem__
         self._start = view.board.index(unit.at)
         self._searches: dict[tuple[frozenset[int], int | None], Search] = {}
         self._costs: dict[Search, dict[int, int]] = {}
         self._tests: dict[tuple[bool, UnitId | Cell], Callable[[int], bool]] = {}
-        self._arms = [arm for arm in arms_of(view, unit) if not arm.thrown]
+        arms = arms_of(view, unit) or area_reaches(view, unit)
+        self._arms = [arm for arm in arms if not arm.thrown]
 
     def distance(self, kind: Walking, goal: Goal) -> int | None:
         way = self.nearest(kind, [goal])
@@ -160,6 +174,8 @@ class Ways:
         return best
 
     def _reach(self, goal: Goal) -> int:
+        if self._range is not None and isinstance(goal, Unit):
+            return self._range
         if self._foe(goal):
             return max((arm.reach for arm in self._arms), default=0)
         return int(isinstance(goal, Unit))
@@ -172,7 +188,7 @@ class Ways:
 
     def remaining(self, way: Way, slack: int = 0) -> Remaining:
         """The same distance from other cells, out to `slack` beyond the unit's own."""
-        index, ground, starts = self._start, self._ground, self._finish(way)
+        index, ground, starts = self._start, self.ground, self._finish(way)
         entries = _entries(ground.board, ground.style)
         if len(entries) > _REMEMBERED_STATES:
             entries.clear()
@@ -183,7 +199,7 @@ class Ways:
 
     def _finish(self, way: Way) -> dict[int, int]:
         """Where to search back from. A long way is followed only as far as this turn can matter."""
-        parities, costs = range(1 + self._ground.alternates), way.search.costs
+        parities, costs = range(1 + self.ground.alternates), way.search.costs
         horizon = STEP * (farthest(self.view, self.unit) + _LOOK_AHEAD)
         if way.cost > horizon + STEP * _LOOK_AHEAD:
             mark = next(state for state in way.states() if costs[state] >= horizon)
@@ -193,8 +209,8 @@ class Ways:
 
     def _search(self, blocked: frozenset[int], budget: int | None) -> Search:
         if (blocked, budget) not in self._searches:
-            exits, starts = self._ground.exits.__getitem__, {self._start * 2: 0}
-            search = Search(exits, starts, budget, blocked=blocked, relative=True)
+            starts = {self._start * 2: 0}
+            search = Search(self._exits, starts, budget, blocked=blocked, relative=True)
             self._searches[blocked, budget] = search
         return self._searches[blocked, budget]
 
@@ -250,6 +266,8 @@ class Ways:
         foe, scene, unit, arms = self._foe(goal), self.view, self.unit, self._arms
         taken = set() if kind == "terrain" else self._bodies.no_stop - {self._start}
         taken = taken | self._near(goal, 0) - {self._start} if isinstance(goal, Unit) else taken
+        if self._range is not None and isinstance(goal, Unit):
+            return lambda index: index not in taken and self._in_range(index, goal)
         if foe is None:
             return lambda index: index not in taken
         if kind == "terrain":
@@ -267,9 +285,14 @@ class Ways:
 
         return strikes
 
+    def _in_range(self, index: int, other: Unit) -> bool:
+        there = self.unit.changed(at=self.view.board.cell(index), riding=None)
+        near = distance(self.view, there, other) <= (self._range or 0)
+        return near and sight_between(self.view, there, other).clear
+
     def _has_an_end(self, kind: Walking, goal: Goal) -> bool:
         """A foe that is hemmed in would otherwise cost a search of the whole map."""
-        serves, ground = self._test_of_ends(kind, goal), self._ground
+        serves, ground = self._test_of_ends(kind, goal), self.ground
         near = self._near(goal, self._reach(goal))
         return any(ground.has_room(ground.cells[index]) and serves(index) for index in near)
 

@@ -5,16 +5,20 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from engine.actions import Action
+from engine.ai import objectives
 from engine.ai.arms import Arm, arms_of, can_attack
 from engine.ai.distances import Goal, Ways, board_distance, place_of, sight_distance
 from engine.ai.footwork import Footwork
 from engine.ai.playbook import Playbook, Whither
 from engine.ai.threat import Threat
+from engine.ai.water import Shore
 from engine.board.cell import Cell
 from engine.combat.sight import sight_between
 from engine.fog import is_foggy
 from engine.guidance import legal
 from engine.planning import Plan
+from engine.systems.registry import system_of
+from engine.turns.deeds import did
 from engine.unit import Unit
 from engine.views import View
 
@@ -26,11 +30,15 @@ class Intent(NamedTuple):
     goal: Goal | None = None
     idle: bool = False
     """It brings the fight no nearer."""
+    opens: bool = False
+    """It only clears the way, and the rest of the turn is still to be chosen."""
 
 
 class Mind:
     def __init__(self, view: View, unit: Unit, playbook: Playbook) -> None:
         self.view, self.unit, self.playbook = view, unit, playbook
+        self.daring = False
+        """The rule being tried may draw a free attack that could down it."""
 
     @cached_property
     def footwork(self) -> Footwork:
@@ -46,7 +54,27 @@ class Mind:
 
     @cached_property
     def arms(self) -> list[Arm]:
-        return arms_of(self.view, self.unit)
+        """What takes a bonus action comes after the action."""
+        arms = arms_of(self.view, self.unit)
+        main = [arm for arm in arms if arm.weapon.action == "action"]
+        return arms if self.acted or not main else main
+
+    @cached_property
+    def acted(self) -> bool:
+        turn = self.view.turn_of(self.unit.id)
+        return turn is not None and did(self.view, turn, "combat")
+
+    @cached_property
+    def shore(self) -> Shore:
+        return Shore(self.view)
+
+    @cached_property
+    def asleep(self) -> bool:
+        return self.sleeper and not self.awake
+
+    @cached_property
+    def sleeper(self) -> bool:
+        return any("asleep" in rule.when for rule in self.playbook.rules(self.unit.trait))
 
     @cached_property
     def enemies(self) -> list[Unit]:
@@ -56,10 +84,10 @@ class Mind:
         """
         enemies = self.view.enemies(self.unit)
         if is_foggy(self.view):
-            enemies = list(filter(self._in_view, enemies)) or enemies
+            enemies = list(filter(self.in_view, enemies)) or enemies
         return sorted(enemies, key=self.nearness)
 
-    def _in_view(self, enemy: Unit) -> bool:
+    def in_view(self, enemy: Unit) -> bool:
         watchers = (member for member in self.squad if member.hp)
         return any(sight_between(self.view, one, enemy, screens=()).clear for one in watchers)
 
@@ -75,6 +103,12 @@ class Mind:
         team, allied = self.unit.team, self.view.allied
         if team is None:
             return []
+        if which == "goal":
+            return objectives.cells_to_take(self.view, self.unit)
+        if which == "errand":
+            own = self.playbook.own_rules(self.unit.trait)
+            besieges = any(rule.base == "objective" for rule in own)
+            return objectives.errands(self.view, self.unit, bases=not besieges)
         if which == "home":
             return [base.at for base in self.view.bases if base.team == team]
         foreign = (b.at for b in self.view.bases if b.team is None or not allied(b.team, team))
@@ -108,10 +142,19 @@ class Mind:
         distances = (sight_distance(view, unit, enemy) for enemy in near)
         return any(cells is not None and cells <= sight for cells in distances)
 
-    def plan(self, actions: Sequence[Action]) -> Plan | None:
-        """Only what is legal, goes over no edge and hits no friend."""
+    def survives(self, planned: Plan) -> bool:
+        """No roll of the free attacks that it draws could down it."""
+        worst = sum(map(system_of(self.view.rules).attacks.worst_damage, planned.provoked))
+        return worst < self.unit.hp + self.unit.extra_hp
+
+    def plan(self, actions: Sequence[Action], *, dropping: bool = False) -> Plan | None:
+        """Only what is legal, hits no friend, and cannot cost it its life or its breath."""
         view, planned = self.view, legal(self.view, self.unit, actions)
-        if planned is None or planned.falls:
+        if planned is None or (planned.falls and not dropping):
+            return None
+        if self.shore.strands(planned.after.by_id[self.unit.id]):
+            return None
+        if not (self.daring or self.survives(planned)):
             return None
         struck = (view.by_id[strike.target] for strike in planned.strikes)
         return None if any(view.relation(self.unit, u) != "enemy" for u in struck) else planned

@@ -3,11 +3,15 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from engine.ai.arms import Arm, Blow, blow_from, cells_in_reach
-from engine.ai.distances import Goal, Measure, Remaining, Walking, board_distance, place_of
+from engine.ai.distances import FAR, Goal, Measure, Walking, board_distance
 from engine.ai.footwork import Stride
 from engine.ai.mind import Intent, Mind
+from engine.ai.passages import passage
+from engine.ai.stepping import close_in, first_legal
 from engine.board.cell import Cell
-from engine.planning import Plan
+from engine.combat.abilities import ranges_of
+from engine.goals import achieved, goals_of
+from engine.guidance import legal
 from engine.space import gap
 from engine.unit import Unit
 
@@ -38,7 +42,7 @@ def straight_advance(mind: Mind, goals: Sequence[Goal]) -> Intent | None:
     if not goals:
         return None
     goal = min(goals, key=mind.nearness)
-    return _close_in(mind, goal, lambda c: board_distance(mind.view, mind.unit.changed(at=c), goal))
+    return close_in(mind, goal, lambda c: board_distance(mind.view, mind.unit.changed(at=c), goal))
 
 
 ADVANCES: dict[Measure, Callable[[Mind, Sequence[Goal]], Intent | None]] = {
@@ -51,6 +55,8 @@ ADVANCES: dict[Measure, Callable[[Mind, Sequence[Goal]], Intent | None]] = {
 
 def advance(mind: Mind, goals: Sequence[Goal], by: Iterable[Measure]) -> Intent | None:
     """By the first distance that can be measured. None if no cell shortens that one."""
+    if (through := passage(mind, goals)) and (through.plan or through.idle):
+        return through if through.plan else None
     intent = next(filter(None, (ADVANCES[measure](mind, goals) for measure in by)), None)
     return intent if intent and intent.plan else None
 
@@ -59,36 +65,11 @@ def _advance(mind: Mind, goals: Sequence[Goal], kind: Walking) -> Intent | None:
     way = mind.ways.nearest(kind, goals)
     if way is None:
         return None
-    return _close_in(mind, way.goal, mind.ways.remaining(way))
-
-
-def _close_in(mind: Mind, goal: Goal, remaining: Remaining) -> Intent:
-    """It draws a free attack only where nothing else brings it nearer."""
-    footwork, now = mind.footwork, remaining(mind.unit.at)
-    distance, place = mind.view.board.grid.distance, place_of(goal)
-
-    def nearer(strides: Iterable[Stride]) -> list[tuple[Stride, Cell]]:
-        stops = [(s, cell) for s in strides for cell in s.stops if remaining(cell) < now]
-        return sorted(stops, key=lambda stop: preference(*stop))
-
-    def preference(stride: Stride, cell: Cell) -> tuple[float | Cell, ...]:
-        effort = (-stride.ap_left, stride.stops[cell])
-        return stride.provokes(cell), remaining(cell), *effort, distance(cell, place), cell
-
-    stops = nearer([footwork.walk])
-    if not stops or remaining(stops[0][1]) > 0:
-        # A walk turns it for nothing, so walking and then running is the pair worth trying.
-        dash = footwork.second(*stops[0]) if stops and footwork.walk in footwork.openers() else None
-        stops = nearer([*footwork.single[:2], dash] if dash else footwork.single)
-    return Intent(first_legal(mind, stops), goal)
-
-
-def first_legal(mind: Mind, stops: Iterable[tuple[Stride, Cell]]) -> Plan | None:
-    return next(filter(None, (mind.plan(stride.moves_to(cell)) for stride, cell in stops)), None)
+    return close_in(mind, way.goal, mind.ways.remaining(way))
 
 
 def longest_range(mind: Mind, target: Unit, arm: Arm) -> Iterator[Blow]:
-    """最大間合い: its shots at a target, from the furthest cell first."""
+    """最大間合い: its shots at a target, from the furthest cell within normal range first."""
     view, unit = mind.view, mind.unit
     distance, small = view.board.grid.distance, unit.width == target.width == 1
     stops = [
@@ -97,9 +78,11 @@ def longest_range(mind: Mind, target: Unit, arm: Arm) -> Iterator[Blow]:
         for cell in cells_in_reach(stride, target, arm)
     ]
 
+    normal = (*ranges_of(arm.weapon, view.options), arm.reach)[0]
+
     def preference(stride: Stride, cell: Cell) -> tuple[bool, int, int, Cell]:
         away = distance(cell, target.at) if small else gap(view, unit.changed(at=cell), target)
-        return stride.provokes(cell), -away, stride.stops[cell], cell
+        return stride.provokes(cell), away if away > normal else -away, stride.stops[cell], cell
 
     for stride, cell in sorted(stops, key=lambda stop: preference(*stop)):
         if blow := blow_from(stride, cell, target, arm):
@@ -135,3 +118,32 @@ def escape(mind: Mind) -> Intent | None:
     stops.sort(key=lambda stop: (-lead(stop[1]), stop[0].stops[stop[1]], stop[1]))
     planned = first_legal(mind, stops)
     return Intent(planned) if planned else None
+
+
+def surface(mind: Mind) -> Intent | None:
+    """Toward the shore, and of equal cells the one nearest to the enemy."""
+    view, unit, shore = mind.view, mind.unit, mind.shore
+    distance, places = view.board.grid.distance, [enemy.at for enemy in mind.enemies[:1]]
+
+    def preference(stride: Stride, cell: Cell) -> tuple[float | Cell, ...]:
+        left = shore.distance(unit.changed(at=cell))
+        apart = min((distance(cell, place) for place in places), default=0)
+        return FAR if left is None else left, stride.provokes(cell), apart, cell
+
+    stops = [(stride, cell) for stride in mind.footwork.single for cell in stride.stops]
+    for stride, cell in sorted(stops, key=lambda stop: preference(*stop)):
+        planned = legal(view, unit, stride.moves_to(cell))
+        if planned and mind.survives(planned):
+            return Intent(planned)
+    return None
+
+
+def win(mind: Mind) -> Intent | None:
+    """A move that meets a goal."""
+    cells = [c for c in mind.bases("goal") if mind.nearness(c)[0] <= mind.footwork.farthest]
+    for stride in mind.footwork.strides() if cells else ():
+        for cell in filter(stride.stops.__contains__, cells):
+            planned = mind.plan(stride.moves_to(cell))
+            if planned and achieved(planned.after) in goals_of(mind.view, mind.unit.team):
+                return Intent(planned, cell)
+    return None

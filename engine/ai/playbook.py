@@ -7,7 +7,15 @@ from engine.rules import Table
 from engine.unit import Reach, Share
 
 Condition = Literal[
-    "asleep", "worn", "restless", "unarmed", "counterattacks", "has_home", "has_objective"
+    "asleep",
+    "worn",
+    "restless",
+    "unarmed",
+    "peaceful",
+    "counterattacks",
+    "has_home",
+    "has_objective",
+    "holding_out",
 ]
 Conduct = Literal[
     "hold",
@@ -22,9 +30,23 @@ Conduct = Literal[
     "ferry",
     "change_altitude",
     "search",
+    "win",
+    "seek",
+    "boon",
+    "break_free",
 ]
-Whom = Literal["enemies", "air_foes", "wounded", "prey", "encirclable", "blockers", "allies"]
-Whither = Literal["objective", "home"]
+Whom = Literal[
+    "enemies",
+    "air_foes",
+    "wounded",
+    "prey",
+    "encirclable",
+    "blockers",
+    "allies",
+    "leaders",
+    "runners",
+]
+Whither = Literal["objective", "home", "errand", "goal"]
 
 
 class Rule(Table, frozen=True, kw_only=True):
@@ -35,11 +57,14 @@ class Rule(Table, frozen=True, kw_only=True):
     unless: tuple[Condition, ...] = ()
     whom: Whom = "enemies"
     base: Whither | None = None
-    """Where to go, in place of `whom`: a base that is not its side's, or one that is."""
+    """Where to go, in place of `whom`: a base that is not its side's, one that is, a cell of a
+    goal that falls to it, or any such cell. Blockers are those in the way there."""
     by: tuple[Measure, ...] = ("move", "terrain", "board")
     """An advance uses the first of these that can be measured."""
     only: Literal["unanswered", "finishing", "standing_still"] | None = None
-    prefer: Literal["nearest", "gain"] = "nearest"
+    prefer: Literal["nearest", "gain", "soonest"] = "nearest"
+    daring: bool = False
+    """It may draw a free attack that could down it, since staying is no better."""
     kinds: tuple[Literal["strengthen", "weaken", "dispel"], ...] = ("weaken", "strengthen")
 
 
@@ -65,7 +90,10 @@ class Playbook(Table, frozen=True, kw_only=True):
         return name if name is not None and name in self.traits else self.usual
 
     def rules(self, name: str | None) -> list[Rule]:
-        rules, name = list(self.first), self.trait(name)
+        return [*self.first, *self.own_rules(name)]
+
+    def own_rules(self, name: str | None) -> list[Rule]:
+        rules, name = list[Rule](), self.trait(name)
         while name is not None:
             rules += self.traits[name].rules
             name = self.traits[name].then

@@ -1,22 +1,23 @@
 """Carrying out NPCs' turns."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from msgspec.structs import replace
 
-from engine.actions import End
-from engine.ai.deciding import Decision, decide
+from engine.actions import Attack, End, Heal
+from engine.ai.deciding import Decision, decide, has_more
 from engine.ai.playbook import Playbook
 from engine.applying import apply
 from engine.battle import Battle
-from engine.events import CutShort
+from engine.events import CutShort, Event, Fell, Sought, Waited
 from engine.play import Play
 from engine.systems.registry import system_of
 from engine.turns.order import end_turn
 from engine.unit import Unit, UnitId
 
-_RETHINKS = 3
-"""How often a turn is decided again after running into something unseen."""
+_PARTS = 12
+"""A turn is decided again after each attack of several, and after anything that it discovers."""
 
 
 def next_to_act(battle: Battle, *, hidden: bool = False) -> Unit | None:
@@ -45,19 +46,34 @@ def play_turn(
 
     It is then `resumed` by playing it again. If it will not be, the answer is left to end it.
     """
-    for _ in range(_RETHINKS):
+    for _ in range(_PARTS):
         decision, mark = decide(play.battle, play[unit], playbook), len(play.events)
         if announce:
             announce(decision)
-        _carry_out(play, decision)
+        if decision.plan and decision.plan.steps[-1].ends_turn:
+            with _secret_turns_kept(play, unit):
+                _carry_out(play, decision)
+            if any(isinstance(event, Waited) for event in play.events[mark:]):
+                return
+        else:
+            _carry_out(play, decision)
         if waiting := play.battle.defence:
             ending = () if resumed else (End(),)
             play.change(defence=replace(waiting, actions=(*waiting.actions, *ending)))
             return
-        events = play.events[mark:]
-        if play[unit].down or not any(isinstance(event, CutShort) for event in events):
+        if not _goes_on(play, decision, play.events[mark:]):
             break
     pass_turn(play, unit)
+
+
+def _goes_on(play: Play, decision: Decision, events: list[Event]) -> bool:
+    unit, planned = play[decision.unit.id], decision.plan
+    if planned is None or unit.down or play.battle.won or not play.battle.turn_of(unit.id):
+        return False
+    if any(isinstance(event, CutShort | Sought | Fell) for event in events):
+        return True
+    used = any(isinstance(action, Attack | Heal) for action in decision.actions)
+    return used and has_more(play.battle, unit)
 
 
 def _carry_out(play: Play, decision: Decision) -> None:
@@ -73,13 +89,18 @@ def _carry_out(play: Play, decision: Decision) -> None:
 
 
 def pass_turn(play: Play, unit: UnitId) -> None:
+    if play.battle.turn_of(unit) is not None:
+        with _secret_turns_kept(play, unit):
+            end_turn(play, unit)
+
+
+@contextmanager
+def _secret_turns_kept(play: Play, unit: UnitId) -> Iterator[None]:
     """A hidden player's turn would lapse with this one, which gave them no time. It stays open."""
-    if play.battle.turn_of(unit) is None:
-        return
     others = (turn for turn in play.battle.turns if turn.unit != unit)
     kept = [turn for turn in others if play[turn.unit].hidden and play[turn.unit].player]
     play.change(turns=tuple(turn for turn in play.battle.turns if turn not in kept))
-    end_turn(play, unit)
+    yield
     still_owed = [turn for turn in kept if play.battle.turn_of(turn.unit) is None]
     play.change(turns=(*still_owed, *play.battle.turns))
 

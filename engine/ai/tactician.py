@@ -7,17 +7,20 @@ Where flanks count for nothing, enemies are expected to strike the nearest, and 
 """
 
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from engine.actions import Action, Face, Gait, Move
-from engine.ai.arms import Blow, arms_of, blow_from, can_attack, cells_in_reach, futile
+from engine.ai import objectives
+from engine.ai.arms import Arm, Blow, arms_of, blow_from, can_attack, cells_in_reach, futile
 from engine.ai.attacking import actions_of, strike_with
 from engine.ai.distances import FAR
 from engine.ai.footwork import Stride
 from engine.ai.mind import Intent, Mind
-from engine.ai.targets import unanswered
+from engine.ai.passages import passage
+from engine.ai.targets import effect_worth, unanswered
 from engine.ai.threat import Menace
 from engine.board.cell import Cell, Direction
 from engine.combat.arcs import facing_toward
@@ -44,6 +47,8 @@ _PROGRESS = 0.04
 """What a cell nearer the enemy is worth, in usual blows."""
 _FINISHING = 0.5
 """What putting an enemy down is worth on top, in its own blows."""
+_DECISIVE = 4
+"""How much more a unit counts when a goal turns on it."""
 
 
 Weakened = tuple[UnitId, float]
@@ -59,7 +64,9 @@ def search(mind: Mind) -> Intent | None:
     if not mind.foes or not mind.arms:
         return None
     reckoning = Reckoning(mind)
-    restless = mind.unit.idle_turns >= mind.playbook.patience
+    view, unit = mind.view, mind.unit
+    restless = unit.idle_turns >= mind.playbook.patience or objectives.pressed(view, unit)
+    restless &= not objectives.holding_out(view, unit)
     options = list(reckoning.attacks())
     engaged = any(not option.intent.idle for option in options)
     if not restless and not (engaged and not mind.view.rules.counts_troops):
@@ -80,6 +87,8 @@ class Reckoning:
         self._power: dict[UnitId, float] = {}
         self._elsewhere: dict[UnitId, float] = {}
         self._dangers: dict[tuple[UnitId, Cell, Direction], float] = {}
+        decisive = {goal.defeat for goal in self.view.goals}
+        self._decisive = decisive | {unit.id for unit in objectives.runners(self.view, self.unit)}
         self.blow = self.worth(mind.foes[0], self.power(self.unit)) or 1.0
 
     def power(self, unit: Unit) -> float:
@@ -88,17 +97,22 @@ class Reckoning:
             view, resolver = self.view, system_of(self.view.rules).attacks
             rivals = self.mind.foes if view.relation(self.unit, unit) == "ally" else [self.unit]
             rival = rivals[0].changed(at=unit.at)
-            aims = [Aim(view, unit, rival, a.verb, a.weapon, Sight()) for a in arms_of(view, unit)]
-            damage = (resolver.expected_damage(resolver.assess(aim)) for aim in aims)
+            damage = (
+                resolver.expected_damage(resolver.assess(aim)) * arm.repeats * arm.weapon.rays
+                for arm in arms_of(view, unit)
+                for aim in [Aim(view, unit, rival, arm.verb, arm.weapon, Sight())]
+            )
             self._power[unit.id] = max(0.5, max(damage, default=0))
         return self._power[unit.id]
 
     def worth(self, victim: Unit, damage: float) -> float:
         life = victim.hp + victim.extra_hp
-        return self.power(victim) * (min(1, damage / life) + _FINISHING * (damage >= life))
+        weight = self.power(victim) * (_DECISIVE if victim.id in self._decisive else 1)
+        return weight * (min(1, damage / life) + _FINISHING * (damage >= life))
 
     def attacks(self) -> Iterator[Option]:
-        exchanges = [(self._exchange(blow), blow) for blow in self._blows() if not futile(blow.aim)]
+        blows = ((arm, blow) for arm, blow in self._blows() if not futile(blow.aim))
+        exchanges = [(self._exchange(arm, blow), blow) for arm, blow in blows]
         exchanges.sort(key=lambda pair: -pair[0][0])
         best = float("-inf")
         for (value, weakened), blow in exchanges[: self._breadth]:
@@ -110,18 +124,18 @@ class Reckoning:
                     best = max(best, score)
                     yield Option(score, ending.intent._replace(goal=blow.target))
 
-    def _blows(self) -> Iterator[Blow]:
+    def _blows(self) -> Iterator[tuple[Arm, Blow]]:
         mind, footwork = self.mind, self.mind.footwork
         for target in mind.foes[:_NEAREST]:
             for arm in mind.arms:
                 if gap(self.view, self.unit, target) > arm.reach + footwork.farthest:
                     continue
                 seen: set[Cell] = set()
-                for stride in footwork.strides(target.at, deed_rule(self.view, arm.verb).ap):
+                for stride in footwork.strides(target.at, deed_rule(self.view, arm.deed).ap):
                     for cell in self._sample(stride, list(cells_in_reach(stride, target, arm))):
                         if cell not in seen and (blow := blow_from(stride, cell, target, arm)):
                             seen.add(cell)
-                            yield blow
+                            yield arm, blow
 
     def _sample(self, stride: Stride, cells: list[Cell]) -> list[Cell]:
         """A long weapon works from most cells. Those furthest from the enemy stand for the rest."""
@@ -131,11 +145,12 @@ class Reckoning:
         cells.sort(key=lambda c: (stride.provokes(c), -min(distance(c, p) for p in places), c))
         return cells[: self._breadth]
 
-    def _exchange(self, blow: Blow) -> tuple[float, Weakened]:
+    def _exchange(self, arm: Arm, blow: Blow) -> tuple[float, Weakened]:
         """What the blow is worth, less what comes straight back."""
         attacker, target, strike = blow.aim.attacker, blow.target, blow.strike
         chance, damage = self._odds(strike)
-        value = chance * self.worth(target, damage)
+        damage *= arm.repeats * arm.weapon.rays
+        value = chance * self.worth(target, damage + effect_worth(arm.weapon, target))
         if not unanswered(self.view, attacker, target):
             losses = system_of(self.view.rules).attacks.losses_back(blow.scene, attacker, target)
             value -= self.worth(attacker, losses)
@@ -145,7 +160,7 @@ class Reckoning:
 
     def _odds(self, strike: Strike) -> tuple[float, float]:
         """The chance that it does harm, and how much it then does."""
-        expected = system_of(self.view.rules).attacks.expected_damage
+        expected = partial(system_of(self.view.rules).attacks.expected_harm, self.view)
         damage = expected(replace(strike, chance=None, defence=None))
         return (expected(strike) / damage, damage) if damage else (0, 0)
 
@@ -155,6 +170,8 @@ class Reckoning:
         there = after.by_id[self.unit.id]
         stay = -self._toll(planned) - self.danger(there, weakened)
         yield Option(stay, Intent(planned))
+        if system_of(after.rules).turns.attacks_left(after, there):
+            return
         gaits: tuple[Gait, ...] = ("step", "walk")
         for gait in gaits if self.danger(there, weakened) else ():
             stride = Stride(after, there, gait)
@@ -171,18 +188,21 @@ class Reckoning:
         """The best turn without an attack: as near as is worth the danger."""
         mind, footwork = self.mind, self.mind.footwork
         way = mind.ways.nearest("move", mind.foes)
-        if way is None:
+        if way is None or passage(mind, mind.foes):
             return
+        progress = 0 if objectives.holding_out(self.view, self.unit) else _PROGRESS
         left = mind.ways.remaining(way, slack=STEP * footwork.farthest)
         strides = (*reversed(footwork.single), footwork.still)
         stops = {c: s for s in strides for c in s.stops if left(c) < FAR and not s.provokes(c)}
         cells = sorted(stops, key=lambda cell: (left(cell), stops[cell].stops[cell], cell))
         best: tuple[float, Unit] | None = None
         for cell in cells[:: 1 + len(cells) // (2 * _PLACES)]:
-            value = -_PROGRESS * self.blow * left(cell) / STEP
+            value = -progress * self.blow * left(cell) / STEP
             if best and value <= best[0]:
                 break
             stand = self._guarded(stops[cell], cell)
+            if mind.shore.strands(stand):
+                continue
             if (score := value - self.danger(stand)) > (best[0] if best else float("-inf")):
                 best = score, stand
         if best is not None:
@@ -252,12 +272,12 @@ class Reckoning:
         if not can_attack(self.view, menace.enemy, victim):
             return 0
         resolver, harms = system_of(self.view.rules).attacks, [0.0]
-        for blow in menace.blows(victim):
+        for arm, blow in menace.blows(victim):
             attacker = blow.aim.attacker
             scene = self.view.with_units(attacker, victim)
             strike = resolver.assess(blow.aim._replace(battle=scene))
             chance, damage = self._odds(strike)
-            harms.append(chance * self.worth(victim, damage))
+            harms.append(chance * self.worth(victim, damage * arm.repeats))
             if not unanswered(scene, attacker, victim):
                 harms[-1] -= self.worth(attacker, resolver.losses_back(scene, attacker, victim))
         return max(harms)

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from engine.ai.arms import Blow
+from engine.ai.arms import Blow, takes_hold
 from engine.ai.distances import Goal, Ways
 from engine.ai.footwork import Footwork, farthest
 from engine.ai.mind import Mind
@@ -35,12 +35,13 @@ def unanswered(view: View, attacker: Unit, target: Unit) -> bool:
 def gain(view: Battle, strike: Strike) -> float:
     """戦果: the troops that an attack takes, or the HP that it can be expected to."""
     target = view.by_id[strike.target]
-    return min(system_of(view.rules).attacks.expected_damage(strike), target.hp + target.extra_hp)
+    return min(
+        system_of(view.rules).attacks.expected_harm(view, strike), target.hp + target.extra_hp
+    )
 
 
 def effect_worth(weapon: Weapon, target: Unit) -> int:
-    borne = weapon.effect is None or any(e.name == weapon.effect.name for e in target.effects)
-    return 0 if borne else _EFFECT_WORTH
+    return _EFFECT_WORTH if takes_hold(weapon, target) else 0
 
 
 def worth(view: Battle, strike: Strike) -> float:

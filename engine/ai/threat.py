@@ -4,15 +4,11 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import islice
 
-from msgspec.structs import replace
-
-from engine.ai.arms import Arm, Blow, arms_of, blow_from, can_attack, cells_in_reach
+from engine.ai.arms import Arm, Blow, area_reaches, arms_of, blow_from, can_attack, cells_in_reach
 from engine.ai.footwork import Footwork, Stride, farthest
 from engine.board.cell import Cell
-from engine.combat.abilities import template_of
 from engine.combat.arcs import arc_of, astride
-from engine.combat.weapons import reach_of
-from engine.guidance import area_arms, on_its_next_turn
+from engine.guidance import on_its_next_turn
 from engine.space import body_of, cells_of, fits, footing, party_of
 from engine.turns.deeds import deed_rule
 from engine.turns.order import takes_turns
@@ -24,15 +20,6 @@ _STANDS_TRIED = 200
 _POSTS = 8
 
 
-def _area_reaches(view: View, enemy: Unit) -> Iterator[Arm]:
-    """An area threatens as one blow would that reached as far as its edge."""
-    for verb, weapon in area_arms(view, enemy):
-        template = template_of(weapon.area or "", view.options)
-        edge = template.size - (template.shape == "square")
-        reach = edge if template.pointed else reach_of(view, weapon, verb) + edge
-        yield Arm(verb, replace(weapon, area=None, bands=(), range=str(reach)), reach, False)
-
-
 class Menace:
     """What one enemy can do with a whole turn, by the ruleset's own legal actions."""
 
@@ -40,7 +27,7 @@ class Menace:
         """Unless it is `thorough`, a walk and a run together are tried only toward the victim."""
         self.enemy = enemy
         self._view, self._thorough = view, thorough
-        self._arms = [*arms_of(view, enemy), *_area_reaches(view, enemy)]
+        self._arms = [*arms_of(view, enemy), *area_reaches(view, enemy)]
         self._farthest = farthest(view, enemy)
         self._posts: list[tuple[Stride, Cell, Arm]] = []
 
@@ -49,9 +36,9 @@ class Menace:
         view = on_its_next_turn(self._view, self.enemy)
         return Footwork(view, view.by_id[self.enemy.id])
 
-    def blows(self, victim: Unit) -> Iterator[Blow]:
+    def blows(self, victim: Unit) -> Iterator[tuple[Arm, Blow]]:
         """For each weapon, a blow from behind or from out of reach where it has one."""
-        return filter(None, (self._best(victim, arm) for arm in self._arms))
+        return ((arm, blow) for arm in self._arms if (blow := self._best(victim, arm)))
 
     def reaches(self, victim: Unit) -> bool:
         for arm in self._arms:

@@ -20,6 +20,10 @@ class Sum:
     mean: float
     """Exact for sums and products; an estimate with keep, drop or division."""
 
+    @property
+    def most(self) -> int:
+        return int(self._tree.bounds[1])
+
     def roll(self, dice: Dice, secret: bool = False) -> Rolled:
         return self._tree.roll(Cup(dice, secret), named=True)
 

@@ -1,16 +1,23 @@
 """Even battles for NPCs to fight, and a player who picks legal actions at random."""
 
 import random
+import re
+from collections import Counter
+from functools import cache
+
+from msgspec.structs import replace
 
 from bot.formats import shipped
 from bot.formats.traits import playbook
 from engine.actions import End, Face, Move
+from engine.ai.playbook import Rule, Trait
 from engine.ai.playing import play_turn, sides
 from engine.applying import apply
 from engine.battle import Battle
 from engine.board.cell import Cell, Direction
 from engine.board.map import Board, Layout
 from engine.dice.rolling import Dice
+from engine.events import Breathless
 from engine.guidance import legal, openings_here, reach_for
 from engine.play import Play
 from engine.setup import add_unit
@@ -46,7 +53,35 @@ MAPS = {
         ..T......T..
         ............
         ............""",
+    "keep": """
+        ............
+        ............
+        ............
+        .####+###...
+        .#......#...
+        .+...o..###+
+        +###..o...+.
+        ...#......#.
+        ...###+####.
+        ............
+        ............
+        ............""",
+    "terraces": """
+        ............
+        ............
+        ........^^^.
+        .^^^^...^AA.
+        .^AA^....AA.
+        ..AA........
+        ........AA..
+        .AA....^AA^.
+        .AA^...^^^^.
+        .^^^........
+        ............
+        ............""",
 }
+HEIGHTS = {"^": 2.0, "A": 4.0}
+"""Floor that is raised by one ledge, and by two."""
 
 
 def _weapon(kind, damage):
@@ -64,6 +99,11 @@ SQUADS = {
         {**_weapon("one_handed", "1D8+3"), "hp": 28, "hit": 5, "defence": 15},
         {**_weapon("bow", "1D8+2"), "hp": 20, "hit": 5},
     ],
+    "5e": [
+        {**_weapon("one_handed", "1D8+3"), "hp": 44, "hit": 6, "defence": 16, "attacks": 2},
+        {**_weapon("one_handed", "1D8+3"), "hp": 44, "hit": 6, "defence": 16, "attacks": 2},
+        {**_weapon("bow", "1D8+3"), "hp": 34, "hit": 6, "defence": 14, "attacks": 2},
+    ],
     "wargame": [
         {"defence": 45},
         {"defence": 45},
@@ -79,10 +119,16 @@ def enlist(battle, near, **sheet):
     return add_unit(battle, unit.changed(at=nearest_room(battle, unit, near)))
 
 
+def _board(picture, grid):
+    heights = tuple(HEIGHTS.get(symbol, 0.0) for symbol in "".join(picture.split()))
+    rows = tuple(re.sub("[A^]", ".", picture).split())
+    return Board(Layout(rows=rows, grid=grid, elevation=heights if any(heights) else ()))
+
+
 def even_battle(ruleset, rows, blue, red, seed, each=3):
     """The same squads, drawn up alike at random along the south and the north edge."""
     rules, chance = shipped.ruleset(ruleset), random.Random(seed)
-    battle = Battle(board=Board(Layout(rows=tuple(rows.split()), grid=rules.grid)), rules=rules)
+    battle = Battle(board=_board(rows, rules.grid), rules=rules)
     width, height = battle.board.width, battle.board.height
     places = [Cell(chance.randrange(1, width - 1), chance.randrange(2)) for _ in range(each)]
     for team, trait, facing in (("blue", blue, Direction.N), ("red", red, Direction.S)):
@@ -114,26 +160,45 @@ def _kinds(battle, unit):
     yield [Face(way) for way in battle.board.grid.directions if turns and way != unit.facing]
 
 
-def winner(battle, seed, rounds=100):
-    """The team left standing, if any is. Units with the trait `random` play at random."""
+@cache
+def rivals():
+    """With `focus`: the enemy that can be downed soonest, from behind where possible."""
+    rules = (
+        Rule(name="finish", do="attack", prefer="soonest"),
+        Rule(name="gather", do="advance", whom="wounded", by=("move",)),
+    )
+    focus = Trait(rules=rules, then="charge")
+    return replace(playbook(), traits={**playbook().traits, "focus": focus})
+
+
+def winner(battle, seed, rounds=100, mishaps=None):
+    """The team left standing, `both` if none is, and None after a stall.
+
+    Units with the trait `random` play at random. `mishaps` counts what NPCs do to themselves.
+    """
     play, chance = Play(battle, Dice(seed)), random.Random(seed)
     order.start(play)
     while len(sides(play.battle)) > 1 and play.battle.round <= rounds:
-        unit = play.battle.current
+        unit, mark = play.battle.current, len(play.events)
         if unit.trait == "random":
             random_turn(play, unit.id, chance)
-        else:
-            play_turn(play, unit.id, playbook())
+            continue
+        play_turn(play, unit.id, rivals())
+        if mishaps is not None:
+            # Troops that attack may fall to the blow in return, which is no move of their own.
+            mishaps["died"] += play[unit.id].down and not battle.rules.counts_troops
+            gasps = (e for e in play.events[mark:] if isinstance(e, Breathless))
+            mishaps["breathless"] += any(play[e.unit].trait != "random" for e in gasps)
     left = sides(play.battle)
-    return left[0][0] if len(left) == 1 else None
+    return None if len(left) > 1 else left[0][0] if left else "both"
 
 
-def record(ruleset, trait, rival, pairs):
-    """Wins, losses and draws over `pairs` seeds on each map, each played from both sides."""
-    tally = {"won": 0, "lost": 0, "drawn": 0}
-    for name, rows in MAPS.items():
-        for seed in (f"{name} {number}" for number in range(pairs)):
+def record(ruleset, trait, rival, pairs, maps=MAPS, prefix=""):
+    """How `pairs` seeds on each map end, each played from both sides."""
+    tally = Counter(won=0, lost=0, drawn=0, stalled=0, died=0, breathless=0)
+    for name in maps:
+        for seed in (f"{prefix}{name} {number}" for number in range(pairs)):
             for team, traits in (("blue", (trait, rival)), ("red", (rival, trait))):
-                won = winner(even_battle(ruleset, rows, *traits, seed), seed)
-                tally["drawn" if won is None else "won" if won == team else "lost"] += 1
+                won = winner(even_battle(ruleset, MAPS[name], *traits, seed), seed, mishaps=tally)
+                tally[{None: "stalled", "both": "drawn", team: "won"}.get(won, "lost")] += 1
     return tally

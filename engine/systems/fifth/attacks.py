@@ -80,6 +80,9 @@ class Attacks(Resolver):
     def can_be_struck(self, unit: Unit) -> bool:
         return not unit.down or (unit.death_saves is not None and "dead" not in unit.statuses)
 
+    def may_die(self, unit: Unit) -> bool:
+        return unit.player is not None
+
     def can_be_healed(self, unit: Unit) -> bool:
         return "dead" not in unit.statuses
 
@@ -169,6 +172,10 @@ class Attacks(Resolver):
             terms = damage.resistance_terms(target, part.element, magical=magical)
             whole, kept = whole + mean, kept + mean * total(terms, 100) / 100
         return self.expected_damage(strike) * (kept / whole if whole else 1)
+
+    def worst_damage(self, strike: Strike) -> int:
+        dice = [parse_sum(part.damage) for part in damage.parts_of(strike.weapon)]
+        return total(strike.damage_terms) + sum(2 * each.most for each in dice)
 
     def routine(self, battle: Battle, unit: Unit, use: WeaponUse, weapon: Weapon) -> list[Weapon]:
         if unit.attacks == 1 or self.deed(battle, unit, use, weapon) not in ("attack", "shoot"):

@@ -81,6 +81,10 @@ class Resolver:
     def can_be_struck(self, unit: Unit) -> bool:
         return not unit.down
 
+    def may_die(self, unit: Unit) -> bool:
+        """Whether, once it is down, the rules go on to decide if it lives."""
+        return False
+
     def can_be_healed(self, unit: Unit) -> bool:
         return True
 
@@ -208,6 +212,10 @@ class Resolver:
     def expected_harm(self, battle: Battle, strike: Strike) -> float:
         """With whatever the target takes off that is not among the strike's own terms."""
         return self.expected_damage(strike)
+
+    def worst_damage(self, strike: Strike) -> int:
+        """The most that it can do."""
+        return max(0, total(strike.damage_terms, parse_sum(strike.weapon.damage).most))
 
     def routine(self, battle: Battle, unit: Unit, use: WeaponUse, weapon: Weapon) -> list[Weapon]:
         """The weapon of each attack in a whole action that uses this one."""
