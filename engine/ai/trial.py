@@ -55,7 +55,7 @@ def play_out(
             if still > _STILL_ROUNDS and not timed:
                 break
         last = play.battle.round
-        play.events.clear()
+        play = Play(play.battle, play.dice)
         unit = _whose_turn(play)
         if unit in unaware and not _disturbed(play.battle, play[unit], playbook):
             pass_turn(play, unit)

@@ -59,8 +59,8 @@ def test_it_walks_round_a_wall_that_its_enemy_is_just_across():
 
 @pytest.mark.parametrize(("metres", "hp", "drops"), [(3, 30, 1), (3, 3, 0), (12, 30, 0)])
 def test_it_takes_only_a_small_drop_that_leaves_it_standing(metres, hp, drops):
-    heights = (metres, metres, 0, 0, 0, 0, 0, 0)
-    fight = Fight("A......p", layout={"elevation": heights}, A={"hp": hp}, p=STILL)
+    heights = (metres, metres, 0, 0, 0, 0, 0, 0) * 2
+    fight = Fight("A......p ........", layout={"elevation": heights}, A={"hp": hp}, p=STILL)
     assert len(among(rounds(fight, 3), Fell)) == drops
 
 
@@ -73,7 +73,7 @@ def test_it_goes_round_water_that_is_too_wide_for_its_breath(trait):
 
 
 def test_it_waits_on_a_shore_with_no_ford():
-    fight = Fight("A" + "~" * 9 + "p", p=STILL)
+    fight = Fight("A~~~~~~~~~p .~~~~~~~~~.", p=STILL)
     events = rounds(fight, 6)
     assert fight.at("A") == "A1" and len(among(events, Waited)) == 6
 

@@ -85,7 +85,8 @@ def fight(battle, seed):
     def check(decision):
         unit = decision.unit
         view = actor_view(play.battle, unit).with_options(strict=True)
-        assert not plan(view, unit.id, [*decision.actions, End()]).falls
+        planned = plan(view, unit.id, [*decision.actions, End()])
+        assert not (planned.falls and planned.after.by_id[unit.id].down)
         assert unit.trait != "flee" or not (decision.plan and decision.plan.strikes)
         last[unit.id] = decision
 
@@ -94,9 +95,8 @@ def fight(battle, seed):
         unit = play.battle.current
         play.events.clear()
         play_turn(play, unit.id, playbook(), check)
-        assert not any(
-            isinstance(e, Fell) and not play[e.unit].down and e.unit == unit.id for e in play.events
-        )
+        falls = (e for e in play.events if isinstance(e, Fell) and e.unit == unit.id)
+        assert all(e.metres is not None and e.metres <= 6 for e in falls if not play[unit.id].down)
         if any(isinstance(event, Struck | Captured) for event in play.events):
             stirred = play.battle.round
         if play.battle.round - stirred > QUIET_ROUNDS:
