@@ -27,6 +27,8 @@ class Question(Record, frozen=True, kw_only=True):
     unit: UnitId
     choices: tuple[Choice, ...]
     forced: bool = False
+    mark: str = ""
+    """What names an offer in its buttons."""
 
 
 class Request(Record, frozen=True, kw_only=True):

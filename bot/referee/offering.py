@@ -20,16 +20,23 @@ MARK = "~"
 
 def offer(call: Call, actor: Unit, ambiguity: Ambiguity, *, forced: bool) -> Outcome:
     choices = tuple(Choice(label="", actions=option) for option in ambiguity.options)
-    question = Question(kind="offer", user=call.user, unit=actor.id, choices=choices, forced=forced)
-    mark = MARK + mark_of(question)
-    readings = shows.Readings(actor, ambiguity.about, ambiguity.options, ambiguity.unread, mark)
+    mark = _mark(call, actor)
+    question = Question(
+        kind="offer", user=call.user, unit=actor.id, choices=choices, forced=forced, mark=mark
+    )
+    readings = shows.Readings(
+        actor, ambiguity.about, ambiguity.options, ambiguity.unread, MARK + mark
+    )
     outcome = said(readings, about=(actor,))
     return outcome.but(status="asked", session=with_question(call.session, question))
 
 
-def mark_of(question: Question) -> str:
-    """So that a button of one offer never picks from the next."""
-    told = repr((question.unit, question.forced, question.choices))
+def _mark(call: Call, actor: Unit) -> str:
+    """So that a button of one offer never picks from the next.
+
+    It is not made from the readings, whose units' ids would count the hidden ones.
+    """
+    told = repr((actor.name, actor.at, call.session.shown, call.message.text))
     return f"{zlib.crc32(told.encode(errors='replace')):08x}"
 
 

@@ -7,7 +7,7 @@ from cachetools import LRUCache
 
 from bot.chat.discord.places import Place
 from bot.chat.discord.progress import quietly
-from bot.referee.offering import MARK, mark_of
+from bot.referee.offering import MARK
 from bot.storage.faults import Fault
 from bot.table.tables import Tables
 
@@ -43,7 +43,7 @@ class Offers:
         except Fault:
             return
         question = session.question if session else None
-        lapsed = question is None or mark_of(question) != standing[1]
+        lapsed = question is None or question.mark != standing[1]
         if lapsed and self._standing.get(channel) == standing:
             del self._standing[channel]
             await self._remove(channel, standing[0])

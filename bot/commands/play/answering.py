@@ -12,7 +12,7 @@ from bot.model.outcome import Note, Outcome, said
 from bot.model.session import Question
 from bot.referee.change import Stage
 from bot.referee.declaring import attempt, check_running
-from bot.referee.offering import MARK, mark_of, without
+from bot.referee.offering import MARK, without
 from engine.applying import answer
 from engine.refusal import Refusal
 
@@ -47,7 +47,7 @@ async def choose(call: Call) -> Outcome:
     question, number = _question(call), fold(call.args)
     if call.message.stamp:
         number, _, mark = number.partition(f" {MARK}")
-        if mark != (mark_of(question) if question.kind == "offer" else ""):
+        if mark != question.mark:
             raise Refusal("not_now", "stale_control")
     if question.kind == "confirm":
         raise Refusal("not_understood", "answer_yes_or_no")
