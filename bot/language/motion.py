@@ -198,15 +198,13 @@ def to_door(draft: Draft, clause: Clause) -> list[Draft]:
     """Beside each of the nearest doors, or as near to it as the move gets."""
     scene, actor = draft.scene, draft.actor
     board, gait = scene.board, _GAITS.get(clause.text, "walk")
-    doors = {frozenset(pair) for pair, kind in board.edges.items() if kind in _DOORS}
-    doors |= {frozenset([cell]) for cell in board if board.terrain(cell).look in _DOORS}
-    if not doors or actor.at not in board:
+    if actor.at not in board:
         raise missing("place")
     moment = guidance.on_its_turn(scene, actor)
     reach = guidance.reach_for(moment, moment.by_id[actor.id], gait)
     if reach is None:
         raise missing("place")
-    sides = (sorted(door) for door in doors)
+    sides = (sorted(door) for door in doors_of(board))
     nearest = sorted(sides, key=lambda door: (board.grid.distance(actor.at, door[0]), door))
     ends = []
     for door in nearest[:MAX_OFFERS]:
@@ -214,6 +212,12 @@ def to_door(draft: Draft, clause: Clause) -> list[Draft]:
         stop = None if actor.at in goals or not goals else guidance.closest_stop(reach, goals)
         ends.append(_arrive(draft, Clause(gait), stop) if stop else draft)
     return choice("place", ends)
+
+
+def doors_of(board: Board) -> set[frozenset[Cell]]:
+    """Each as its cell or, on an edge, as the two cells that it parts."""
+    on_edges = {frozenset(pair) for pair, kind in board.edges.items() if kind in _DOORS}
+    return on_edges | {frozenset([cell]) for cell in board if board.terrain(cell).look in _DOORS}
 
 
 def _thresholds(board: Board, door: Cell) -> list[Cell]:

@@ -9,6 +9,8 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
+from msgspec import structs
+
 from bot.language.clause import Clause
 from bot.language.meaning import interpret
 from bot.language.prose.cues import Cue, Cues, evidence
@@ -16,7 +18,7 @@ from bot.language.prose.marks import with_marks
 from bot.language.prose.message import Prose
 from bot.language.prose.pieces import Piece, pieces_of
 from bot.language.reading import MAX_OFFERS, Declaration
-from engine.actions import Action, Move
+from engine.actions import Action, Attack, Move
 from engine.guidance import legal
 from engine.refusal import Refusal
 from engine.unit import Unit
@@ -73,7 +75,8 @@ def offers(prose: Prose, cues: Cues, parsed: list[Clause]) -> list[Actions]:
         if len(found) > MAX_OFFERS + 1 or (found and chain.score < found[0].score - _BEHIND):
             break
         known = [each.actions for each in found]
-        found += [_Scored(chain.score, a) for a in _readings(chain, prose) if a not in known]
+        fresh = (a for a in _readings(chain, prose) if not any(_is_alike(a, k) for k in known))
+        found += [_Scored(chain.score, actions) for actions in fresh]
     sure = prose.setting.commanded or cues.names_a_unit or evidence(cues) + bool(parsed) >= PLENTY
     return _ranked(found, view, actor, sure)
 
@@ -94,6 +97,15 @@ def _readings(chain: _Chain, prose: Prose) -> tuple[Actions, ...]:
         options = (reading.actions,) if isinstance(reading, Declaration) else reading.options
         return tuple(option for option in options if not _goes_nowhere(option))
     return ()
+
+
+def _is_alike(one: Actions, other: Actions) -> bool:
+    """The same, unless for a weapon that only one of them names."""
+    return one == other or one == _unarmed(other) or other == _unarmed(one)
+
+
+def _unarmed(actions: Actions) -> Actions:
+    return tuple(structs.replace(a, weapon=None) if isinstance(a, Attack) else a for a in actions)
 
 
 def _goes_nowhere(actions: Actions) -> bool:

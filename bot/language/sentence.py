@@ -28,6 +28,8 @@ from engine.actions import Attack, Maneuver
 from engine.refusal import Refusal
 
 _TELLING = CONTENT | {"turn", "mark"}
+_MENDABLE = 4
+"""A message of this few words may be an order in which none of them is spelt as we know it."""
 _PARSED, _WHOLE = 0.5, 1.0
 """Evidence that a message gains if the grammar finds an order in it, and reads its every word."""
 
@@ -70,7 +72,9 @@ def read_whole(prose: Prose) -> Declaration | Ambiguity | None:
 
 
 def read_overheard(prose: Prose) -> Reading:
-    if prose.is_too_long or not (prose.asides or any(t.kind in _TELLING for t in prose.tokens)):
+    telling = prose.asides or any(token.kind in _TELLING for token in prose.tokens)
+    brief = len(prose.tokens) <= _MENDABLE
+    if prose.is_too_long or not (telling or (brief and repaired(prose))):
         return Chatter()
     parse = _Parse(prose)
     if parse.whole and is_certain(prose):

@@ -25,7 +25,7 @@ from bot.referee.dice_systems import COMMON, OFF, setting_in
 from bot.referee.explorers import is_worth_a_reply
 from bot.referee.near_words import with_retries, with_spawning
 from bot.table import requests
-from bot.table.listening import is_bare_change, is_bare_dice, is_listened_to, overhear, roll_bare
+from bot.table.listening import is_bare_change, is_bare_dice, is_listened_to, overhear, roll_as_said, roll_bare
 from engine.refusal import Refusal
 from engine.views import public_view
 
@@ -147,6 +147,8 @@ async def _unlisted(call: Call, command: Command | None) -> Outcome:
         return await roll_bare(call, line)
     if command is None and is_bare_change(line, session):
         return counting.overheard(call, line)
+    if session and (rolled := await roll_as_said(call, line)):
+        return rolled
     if session and (heard := await _as_declaration(call, command)):
         return await declare(call, line, heard=heard)
     if command and (session or call.line[: -len(call.args)][-1:].isspace()):

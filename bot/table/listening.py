@@ -14,6 +14,7 @@ from bot.language.changes import is_change
 from bot.language.explorers import could_be_an_order
 from bot.language.reader import read, read_answer
 from bot.language.reading import Chatter, Reading
+from bot.language.rolls import read_roll
 from bot.model.call import Call
 from bot.model.messages import UserId
 from bot.model.outcome import SILENCE, Outcome
@@ -25,6 +26,7 @@ from engine.dice.games.registry import SYSTEMS
 from engine.dice.lexer import spelt_plainly
 from engine.dice.spacing import split_comment
 from engine.refusal import Refusal
+from engine.systems.registry import system_of
 from engine.unit import Unit
 from engine.views import actor_view
 
@@ -74,6 +76,8 @@ async def overhear(call: Call) -> Outcome:
         return SILENCE
     if is_bare_change(text, session):
         return counting.overheard(call, text)
+    if session.settings.listen and (rolled := await roll_as_said(call, text)):
+        return rolled
     if not is_listened_to(session, call.user):
         return SILENCE
     if name := _answer(session, call.user, heard := read_answer(text)):
@@ -89,6 +93,22 @@ async def overhear(call: Call) -> Outcome:
         return SILENCE  # It tells of a unit that cannot act now.
     reading = read(text, actor_view(session.battle, actor), actor, commanded=False)
     return await _heed(call, actor, reading)
+
+
+async def roll_as_said(call: Call, text: str) -> Outcome | None:
+    """A save is made on anyone's turn. The GM runs many units, and so must say whose it is."""
+    session = call.session
+    if session.paused or shares_channel(session) or call.is_gm:
+        return None
+    roll = system_of(session.battle.rules).maneuvers.offered and read_roll(text)
+    if not roll:
+        return None
+    try:
+        return await COMMANDS[roll.command].handler(changed(call, args=roll.args))
+    except Refusal as refusal:
+        if refusal.reason == "whose_roll":
+            raise
+        return None  # "I make a quick check", or the speaker has no sheet.
 
 
 async def _heed(call: Call, actor: Unit, reading: Reading) -> Outcome:

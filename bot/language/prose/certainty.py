@@ -17,9 +17,10 @@ _ECHO = re.compile(r"(?:[^ぁ-ゖ]|です|だ|や)よ?ね(?![ぁ-ゖ])")
 _NAMES = frozenset({"unit", "cell", "weapon", "skill", "turn", "arrow", "degrees", "times"})
 _MUSING = ("filler", "ending", "final", "thanks", "anaphor", "unit", "topic", "and", "therefore")
 _ARTICLE = re.compile(r"\b(?:the|that|this|my) $")
+_OATH = re.compile(r"(?:(?:oh|ah|aw|well),? )?(?:shoot|blast) ?[,.!]")
+_CHOSEN = re.compile(r"[0-9]で[。!]?$")
 _PLAIN_DEEDS = frozenset(
     {"stand", "lie", "crouch", "seek", "heal", "wait", "end", "turn", "about_face", "use"}
-    | {"open", "close"}
 )
 _CLOSING = ("end", "wait", "delay")
 
@@ -68,7 +69,7 @@ def _only_names_a_cell(prose: Prose) -> bool:
         return True
     if _of(prose, "length") and not _of(prose, "heading"):
         return True  # E3まで2マス tells how far it is.
-    if _of(prose, "to", "toward", "please", "intent"):
+    if _of(prose, "to", "toward", "please", "intent") or _CHOSEN.search(prose.folded.text):
         return False
     mused = _of(prose, *_MUSING) or prose.tokens[-1].kind == "link"
     return bool(mused) or all(_DIE.fullmatch(_text(prose, cell)) for cell in cells)
@@ -99,14 +100,35 @@ def _states_a_bound(prose: Prose) -> bool:
     return prose.folded.text.startswith("は", verbs[0].end) and last.kind not in ("by", "ending")
 
 
+def _trails_off(prose: Prose) -> bool:
+    """ "Attack the orc..." is still being weighed, and "attacking the orc, really" scoffed at."""
+    last = prose.tokens[-1]
+    if is_listed("scoffing", last, prose.setting):
+        return True
+    decided = _of(prose, "intent", "please") or any(token.firm for token in prose.tokens)
+    return _text(prose, last).endswith(("..", "・・")) and not decided
+
+
+def _exclaims(prose: Prose) -> bool:
+    """ "Shoot, the orc"."""
+    return _OATH.match(prose.folded.text) is not None
+
+
+def _tells_of_life(prose: Prose) -> bool:
+    """電話なので待機で asks the table to wait."""
+    return any(token.form == "offstage" for token in prose.tokens) and not _of(prose, *_NAMES)
+
+
 def _is_plainly_an_order(prose: Prose) -> bool:
     """Short as it is, nobody says it in passing: "I stand up", "seek", 終わります."""
+    if any(is_listed("idiom", token, prose.setting) for token in _of(prose, "filler", "anaphor")):
+        return False
     words = [token for token in prose.tokens if token.kind not in BREAKS | {"filler"}]
     verbs = _of(prose, "verb")
     said = [prose.folded.text[verb.start : verb.end] for verb in verbs]
     if _of(prose, "mark") or any(verb.value in STANDARD or verb.mark == "dash" for verb in verbs):
         return True
-    if _of(prose, "door", "item") and _of(prose, "toward", "to"):
+    if _of(prose, "door") and _of(prose, "toward", "to", "intent"):
         return bool(verbs)
     if (
         any(verb.value == "drink" for verb in verbs)
@@ -124,7 +146,8 @@ def _is_plainly_an_order(prose: Prose) -> bool:
 
 
 def _is_a_term(verb: str) -> bool:
-    return after("signs", "term", verb, 0) is not None
+    end = after("signs", "term", verb, 0)
+    return end is not None and (end == len(verb) or not verb.isascii())
 
 
 def _names_nothing_here(prose: Prose) -> bool:
@@ -174,5 +197,8 @@ _DOUBTS: tuple[Callable[[Prose], bool], ...] = (
     _only_names_a_cell,
     _is_a_noun_phrase,
     _states_a_bound,
+    _trails_off,
+    _exclaims,
+    _tells_of_life,
     _names_nothing_here,
 )

@@ -88,7 +88,8 @@ def _has_unread_words(part: Part, follows: bool) -> bool:
 
 
 def _is_shy_and_unmeant(part: Part, follows: bool) -> bool:
-    return part.caution == "shy" and not (part.intended or follows)
+    meant = part.intended or follows or part.action == "stand"
+    return part.caution == "shy" and not meant
 
 
 def _asks_to_be_healed(part: Part, follows: bool) -> bool:
@@ -214,11 +215,16 @@ class _Builder:
         if verb == "charge" and part.slots == {"place"}:
             return "run"
         spell = self.setting.use_of(part) in ("cast", "heal") and verb in ("drop", "hand_over")
-        if spell or (verb in ("use", "aim") and part.of("weapon")):
+        if spell or (verb in ("use", "aim") and part.of("weapon")) or self.lets_fly(part):
             return "attack"
         if verb == "aim" or (verb == "use" and not (part.of("item") or self.setting.commanded)):
             return ""
         return verb or self.unsaid_verb(part)
+
+    def lets_fly(self, part: Part) -> bool:
+        """ゴブリンに炎の矢いきます."""
+        unmarked = any(not noun.mark for noun in part.of("weapon"))
+        return part.action == "go" and unmarked and part.slots == {"unit", "thing"}
 
     def unsaid_verb(self, part: Part) -> str:
         marked = bool(part.nouns) and part.nouns[-1].mark == "to"
@@ -266,8 +272,7 @@ class _Builder:
             return part.action != "go" or bool(part.nouns)
         if part.nouns:
             return self.trusted or (part.intended and not part.unread)
-        follows = bool(self.clauses) or (self.chained and part.action == "stand")
-        if any(idle(part, follows) for idle in _IDLE):
+        if any(idle(part, bool(self.clauses)) for idle in _IDLE):
             return False
         return self.trusted or (part.action in _CLOSING and not _is_everyday(part))
 

@@ -87,6 +87,7 @@ class Cues:
         nouns = self.all[:] if self.length == 1 else self.live("unit", "cell", "leg")
         for picture in {picture.mark: picture for picture in pictures if nouns}.values():
             nouns[0].live = True  # A friend's name alone would be a call to them.
+            self.words = self.words or [nouns[0].token]
             _, phrase = min((abs(cue.token.start - picture.start), cue.phrase) for cue in nouns)
             verb = Token("verb", picture.mark, picture.start, picture.end, "picture")
             self.all.append(Cue(verb, phrase, live=True))

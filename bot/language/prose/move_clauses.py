@@ -1,6 +1,7 @@
 """The clauses of free text that move or turn."""
 
 from bot.language.clause import Clause, Heading, Leg, Referent
+from bot.language.motion import doors_of
 from bot.language.prose.parts import BLOWS, Part, Talk, legs_of
 from bot.language.prose.setting import Setting
 
@@ -17,7 +18,8 @@ def move(part: Part, earlier: list[Clause], following: Part, setting: Setting) -
         return []  # The start of E5→E3.
     clause = Clause(part.action, ends, via, units=_toward(part, setting))
     if part.of("door") and not (ends or clause.units):
-        return [Clause("to_door", text="run" if part.action == "run" else "walk")]
+        gait = "run" if part.action == "run" else "walk"
+        return [Clause("to_door", text=gait)] if doors_of(setting.view.board) else []
     if part.caution == "dash" and not part.nouns:
         return [Clause("dash")]
     clause.legs = _legs(part, approaching=bool(clause.units))

@@ -211,7 +211,9 @@ def _the_rest(cues: Cues) -> Iterator[Piece]:
             for cue, unit in friends:
                 used, cost = frozenset([*same, cue]), _VARIANT * (action != "delay")
                 yield Piece("close", _LAST, Clause("delay", units=[unit]), used, cost)
-        if action in ("end", "wait", "delay"):
+        if action == "wait" and _verbs(cues, "end"):
+            yield Piece("wait", verb.token.start, Clause(action), frozenset(same))
+        elif action in ("end", "wait", "delay"):
             used = frozenset([*same, *_verbs(cues, "end")])
             yield Piece("close", _LAST, Clause(action), used)
         elif action != "follow":

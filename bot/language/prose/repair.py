@@ -10,13 +10,15 @@ from bot.language.prose.lexicon import lexicon
 from bot.language.prose.message import Prose
 from bot.language.prose.tokens import NOTHING, Token
 from bot.language.text import fold
-from bot.language.vocabulary import entries
+from bot.language.vocabulary import entries, lookup
 
 _TAG = re.compile(r"[a-z]{1,2}[:;] ?(?=.*[a-z][0-9])")
 """What players put before a message for a proxy bot. A letter may else be read as a unit's."""
 _COUNTED = re.compile(r"\b([ns][ew]?|[ew])([1-9])\b")
 """N2, on a map with no such cell, is two north."""
-_DRAWN_OUT = re.compile(r"([a-z])\1{2,}")
+_DRAWN_OUT = re.compile(r"([a-z])\1(?:\1+|$)")
+_ROW_FIRST = re.compile(r"(?:(?<=to )|^)([1-9][0-9]?)([a-z])(?=[にへ]|まで|(?<=to ..)$|(?<=to ...)$)")
+"""4Fに移動, "move to 4F"."""
 _MOST_SLIPS = 6
 _ALIKE = 75
 """Out of 100, for a name."""
@@ -29,6 +31,10 @@ def repaired(prose: Prose) -> str | None:
     folded, pieces, at = prose.folded, [], 0
     if tag := _TAG.match(folded.text):
         return folded.original(tag.end())
+    if is_idle(folded.text):
+        return "end turn"
+    if (turned := _ROW_FIRST.sub(r"\2\1", folded.text)) != folded.text:
+        return turned
     first = prose.tokens[0] if prose.tokens else NOTHING
     if first.kind == "cell" and first.value not in prose.view.board and _COUNTED.match(folded.text):
         return _COUNTED.sub(r"\1 \2", folded.text)
@@ -38,6 +44,23 @@ def repaired(prose: Prose) -> str | None:
             pieces += [folded.original(at, token.start), meant]
             at = token.end
     return "".join([*pieces, folded.original(at)]) if pieces else _unbracketed(prose)
+
+
+def is_idle(text: str) -> bool:
+    """Whether it says only that nothing is done."""
+    return "idle" in lookup("signs", "words").get(text.rstrip(".。!"))
+
+
+def _parted(word: str, following: str, names: list[str]) -> str | None:
+    """A verb and what it takes, typed with no space: "movee3", "faceeast"."""
+    for cut in range(len(word) - 1, 2, -1):
+        verb, rest = word[:cut], word[cut:]
+        cell = len(rest) == 1 and following.isdigit()
+        way = len(rest) > 3 and any(known.kind == "heading" for known in lexicon().get(rest))
+        named = len(rest) > 2 and any(rest in fold(name).split() for name in names)
+        if (cell or way or named) and any(known.kind == "verb" for known in lexicon().get(verb)):
+            return f"{verb} {rest}"
+    return None
 
 
 def _unbracketed(prose: Prose) -> str | None:
@@ -59,6 +82,8 @@ def _meant(token: Token, text: str, names: list[str]) -> str | None:
     word = text[token.start : token.end]
     if len(word) < 3:
         return None
+    if parted := _parted(word, text[token.end : token.end + 1], names):
+        return parted
     for short in (_DRAWN_OUT.sub(r"\1\1", word), _DRAWN_OUT.sub(r"\1", word)):
         if short != word and lexicon().get(short):
             return short

@@ -21,7 +21,7 @@ def _holds(key: str, tokens: list[Token], setting: Setting) -> bool:
     for token in tokens:
         # Japanese may be cut anywhere, so its words are sought inside tokens too.
         last = token.start + 1 if text[token.start : token.end].isascii() else token.end
-        if key == "asking" and token.kind == "verb":
+        if key == "asking" and token.kind in ("verb", "filler"):
             last = token.start + 1  # Not the どう of いどう.
         places = (
             range(token.start, last) if token.kind != "thanks" and token.form != "sought" else ()
@@ -93,7 +93,7 @@ def _governs(word: Token, tokens: list[Token], setting: Setting) -> bool:
 def _opens_as_an_order(tokens: list[Token], setting: Setting) -> bool:
     """ "I shoot the orc", whatever is then said of it."""
     words = [t for t in tokens if t.kind not in ("filler", "pause") and not _is_actor(t, setting)]
-    told = token_at(words, 0).kind == "intent" and token_at(words, 1).kind == "verb"
+    told = any((word.kind, verb.kind) == ("intent", "verb") for word, verb in pairwise(words))
     opens = told or _is_imperative(token_at(words, 0), setting)
     return opens and any(token.kind in CONTENT - {"verb"} for token in words)
 
@@ -121,8 +121,11 @@ def _calls_a_friend(tokens: list[Token], setting: Setting) -> bool:
         return False
     if second.kind in ("past", "subject") or is_listed("state", second, setting):
         return False  # "Bob looks bad" tells of him.
+    if any((word.kind, verb.kind) == ("intent", "verb") for word, verb in pairwise(tokens)):
+        return False  # "Bob, I heal you."
     heals = [token for token in tokens if token.value in ("heal", "delay")]
-    cared_for = any(heal.form != "en" for heal in heals) or second.kind == "weapon"
+    cared_for = any(heal.form != "en" or setting.words(heal).endswith("ing") for heal in heals)
+    cared_for = cared_for or second.kind == "weapon"
     return not (cared_for or is_listed("receives", second, setting))
 
 
