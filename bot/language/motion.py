@@ -198,13 +198,14 @@ def to_door(draft: Draft, clause: Clause) -> list[Draft]:
     """Beside each of the nearest doors, or as near to it as the move gets."""
     scene, actor = draft.scene, draft.actor
     board, gait = scene.board, _GAITS.get(clause.text, "walk")
-    if actor.at not in board:
+    doors = doors_of(board)
+    if not doors or actor.at not in board:
         raise missing("place")
     moment = guidance.on_its_turn(scene, actor)
     reach = guidance.reach_for(moment, moment.by_id[actor.id], gait)
     if reach is None:
         raise missing("place")
-    sides = (sorted(door) for door in doors_of(board))
+    sides = (sorted(door) for door in doors)
     nearest = sorted(sides, key=lambda door: (board.grid.distance(actor.at, door[0]), door))
     ends = []
     for door in nearest[:MAX_OFFERS]:

@@ -24,7 +24,7 @@ from bot.language.reading import (
 )
 from bot.language.text import Folded
 from bot.language.typed import misuse, starts_typed
-from engine.actions import Attack, Maneuver
+from engine.actions import Attack, Heal, Maneuver
 from engine.refusal import Refusal
 
 _TELLING = CONTENT | {"turn", "mark"}
@@ -117,7 +117,7 @@ def _names_a_stranger(fault: Refusal, prose: Prose) -> bool:
 
 
 def _checked(reading: Declaration | Ambiguity, prose: Prose) -> Reading:
-    """A blow at a friend is more often a joke than an order, so it is asked about."""
+    """A blow at a friend or a cure for a foe is more often a joke, so it is asked about."""
     view, actor = prose.view, prose.actor
     if isinstance(reading, Ambiguity):
         few = len(reading.options) <= MAX_OFFERS
@@ -131,6 +131,9 @@ def _checked(reading: Declaration | Ambiguity, prose: Prose) -> Reading:
     ]
     if any(view.relation(actor, view.by_id[id_]) == "ally" for id_ in struck):
         return Ambiguity("friend", (reading.actions,))
+    healed = (view.by_id[a.target] for a in reading.actions if isinstance(a, Heal))
+    if any(view.relation(actor, unit) == "enemy" for unit in healed):
+        return Ambiguity(GUESS, (reading.actions,))
     return reading
 
 

@@ -25,7 +25,14 @@ from bot.referee.dice_systems import COMMON, OFF, setting_in
 from bot.referee.explorers import is_worth_a_reply
 from bot.referee.near_words import with_retries, with_spawning
 from bot.table import requests
-from bot.table.listening import is_bare_change, is_bare_dice, is_listened_to, overhear, roll_as_said, roll_bare
+from bot.table.listening import (
+    is_bare_change,
+    is_bare_dice,
+    is_listened_to,
+    overhear,
+    roll_as_said,
+    roll_bare,
+)
 from engine.refusal import Refusal
 from engine.views import public_view
 

@@ -25,7 +25,7 @@ BATTLE = stage(FRIENDS, FOES)
         ("アンはE3へ駆けた", "run E3"),
         ("She ponders the void. (wait action)", "wait"),
         ("turn around", "face S"),
-        ("以上です", "end"),
+        ("もう終わり", "end"),
     ],
 )
 def test_the_likeliest_reading_comes_first(text, first):

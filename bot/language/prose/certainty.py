@@ -116,7 +116,11 @@ def _exclaims(prose: Prose) -> bool:
 
 def _tells_of_life(prose: Prose) -> bool:
     """電話なので待機で asks the table to wait."""
-    return any(token.form == "offstage" for token in prose.tokens) and not _of(prose, *_NAMES)
+    leaves = any(token.value == "disengage" for token in prose.tokens) and any(
+        is_listed("briefly", token, prose.setting) for token in prose.tokens
+    )
+    away = leaves or any(token.form == "offstage" for token in prose.tokens)
+    return away and not _of(prose, *_NAMES)
 
 
 def _is_plainly_an_order(prose: Prose) -> bool:

@@ -214,7 +214,10 @@ class _Builder:
             return "delay" if units and self.setting.is_friend(units[0].value) else "approach"
         if verb == "charge" and part.slots == {"place"}:
             return "run"
-        spell = self.setting.use_of(part) in ("cast", "heal") and verb in ("drop", "hand_over")
+        if part.action == "drink" and any(u.value.ids != (self.setting.actor.id,) for u in units):
+            return ""
+        handled = verb in ("drop", "hand_over") and all(w.form != "item" for w in part.of("weapon"))
+        spell = handled and self.setting.use_of(part) in ("cast", "heal")
         if spell or (verb in ("use", "aim") and part.of("weapon")) or self.lets_fly(part):
             return "attack"
         if verb == "aim" or (verb == "use" and not (part.of("item") or self.setting.commanded)):

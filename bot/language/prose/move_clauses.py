@@ -19,7 +19,11 @@ def move(part: Part, earlier: list[Clause], following: Part, setting: Setting) -
     clause = Clause(part.action, ends, via, units=_toward(part, setting))
     if part.of("door") and not (ends or clause.units):
         gait = "run" if part.action == "run" else "walk"
-        return [Clause("to_door", text=gait)] if doors_of(setting.view.board) else []
+        return (
+            [Clause("to_door", text=gait)]
+            if setting.commanded or doors_of(setting.view.board)
+            else []
+        )
     if part.caution == "dash" and not part.nouns:
         return [Clause("dash")]
     clause.legs = _legs(part, approaching=bool(clause.units))

@@ -17,7 +17,9 @@ _TAG = re.compile(r"[a-z]{1,2}[:;] ?(?=.*[a-z][0-9])")
 _COUNTED = re.compile(r"\b([ns][ew]?|[ew])([1-9])\b")
 """N2, on a map with no such cell, is two north."""
 _DRAWN_OUT = re.compile(r"([a-z])\1(?:\1+|$)")
-_ROW_FIRST = re.compile(r"(?:(?<=to )|^)([1-9][0-9]?)([a-z])(?=[にへ]|まで|(?<=to ..)$|(?<=to ...)$)")
+_ROW_FIRST = re.compile(
+    r"(?:(?<=to )|^)([1-9][0-9]?)([a-z])(?=[にへ]|まで|(?<=to ..)$|(?<=to ...)$)"
+)
 """4Fに移動, "move to 4F"."""
 _MOST_SLIPS = 6
 _ALIKE = 75
@@ -85,7 +87,7 @@ def _meant(token: Token, text: str, names: list[str]) -> str | None:
     if parted := _parted(word, text[token.end : token.end + 1], names):
         return parted
     for short in (_DRAWN_OUT.sub(r"\1\1", word), _DRAWN_OUT.sub(r"\1", word)):
-        if short != word and lexicon().get(short):
+        if short != word and (len(short) > 3 or short in _common()) and lexicon().get(short):
             return short
     near = process.extract(word, _common(), scorer=OSA.distance, score_cutoff=1)
     if common := next((meant for meant, _, _ in near if _is_a_slip(word, meant)), None):

@@ -123,10 +123,9 @@ def _calls_a_friend(tokens: list[Token], setting: Setting) -> bool:
         return False  # "Bob looks bad" tells of him.
     if any((word.kind, verb.kind) == ("intent", "verb") for word, verb in pairwise(tokens)):
         return False  # "Bob, I heal you."
-    heals = [token for token in tokens if token.value in ("heal", "delay")]
-    cared_for = any(heal.form != "en" or setting.words(heal).endswith("ing") for heal in heals)
-    cared_for = cared_for or second.kind == "weapon"
-    return not (cared_for or is_listed("receives", second, setting))
+    favours = [token for token in tokens if token.value in ("heal", "delay")]
+    cared_for = any(verb.form != "en" or not _is_imperative(verb, setting) for verb in favours)
+    return not (cared_for or second.kind == "weapon" or is_listed("receives", second, setting))
 
 
 def _forbids(tokens: list[Token], setting: Setting) -> bool:
