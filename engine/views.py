@@ -59,6 +59,11 @@ def placing_view(battle: Battle) -> View:
     return _without(battle, lambda unit: True)
 
 
+def arrival_view(battle: Battle, newcomer: Unit) -> View:
+    """Where a newcomer finds its place. Only a hidden one may be turned aside by a secret."""
+    return gm_view(battle) if newcomer.hidden else placing_view(battle)
+
+
 def player_view(battle: Battle, player: str) -> View:
     """The public view, and the hidden units on the side of any unit of this player's."""
     own = [unit for unit in battle.units if unit.player == player]
@@ -119,6 +124,17 @@ def veiled(view: View, player: str | None = None) -> View:
 def concealed(battle: Battle, unit: Unit) -> bool:
     """Whether the channel may not know of a unit, which need not be on the board yet."""
     return unit.hidden or fog.out_of_sight(battle, unit)
+
+
+def seen_and_hidden(battle: Battle) -> tuple[list[Unit], list[Unit]]:
+    """Whatever units choose in this order comes out the same with the hidden ones taken away."""
+    units = battle.units
+    return [unit for unit in units if not unit.hidden], [unit for unit in units if unit.hidden]
+
+
+def has_secrets(battle: Battle) -> bool:
+    """Whether there may be units that the channel does not know of."""
+    return battle.options.fog != "off" or any(unit.hidden for unit in battle.units)
 
 
 def public_events(events: Iterable[Event]) -> list[Event]:

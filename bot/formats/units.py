@@ -19,7 +19,6 @@ from engine import limits
 from engine.battle import Battle
 from engine.board.grid import bearing
 from engine.counters import spelling
-from engine.fog import out_of_sight
 from engine.lengths import lengthened
 from engine.params import FIGURES, REFERENCE
 from engine.refusal import Refusal
@@ -27,6 +26,7 @@ from engine.rules import Ruleset
 from engine.setup import add_unit, check_name, check_place, fit_to_rules
 from engine.space import centre_of, gap
 from engine.unit import Unit, UnitId
+from engine.views import concealed, placing_view
 
 _LINKS = ("owner", "riding")
 """Fields that name another unit."""
@@ -167,7 +167,7 @@ def named(battle: Battle, name: str) -> Unit:
     alike = [unit for unit in battle.units if fold(unit.name) == fold(name)]
     if found := exact or alike:
         return found[0]
-    seen = {fold(unit.name): unit.name for unit in battle.units if not unit.hidden}
+    seen = {fold(unit.name): unit.name for unit in placing_view(battle).units}
     raise unknown("unknown_unit", name, seen, ())
 
 
@@ -195,8 +195,7 @@ def _carriers(battle: Battle, unit: Unit) -> list[UnitId]:
 
 def _facing_the_enemy(battle: Battle, unit: Unit) -> Unit:
     # Turning toward a hidden enemy would give it away.
-    enemies = [enemy for enemy in battle.enemies(unit) if not enemy.hidden]
-    enemies = [enemy for enemy in enemies if not out_of_sight(battle, enemy)]
+    enemies = [enemy for enemy in battle.enemies(unit) if not concealed(battle, enemy)]
     if not enemies:
         return unit
     nearest = min(enemies, key=lambda enemy: gap(battle, unit, enemy))

@@ -6,7 +6,7 @@ from bot.words import Words
 from engine.battle import Battle, Goal
 from engine.goals import achieved, bases_held
 from engine.verdict import decided, fought_out, verdict
-from engine.views import public_view
+from engine.views import has_secrets, public_view
 
 
 def task_of(goal: Goal, view: Battle, words: Words) -> str:
@@ -47,7 +47,7 @@ def verdict_line(before: Battle, view: Battle, words: Words) -> str:
 
 def verdict_for_the_gm(before: Battle, battle: Battle, words: Words) -> str:
     """Where the truth is not what the channel has been told."""
-    if not any(unit.hidden for unit in battle.units) and battle.options.fog == "off":
+    if not has_secrets(battle):
         return ""
     if not decided(public_view(battle)):
         truth = verdict_line(before, battle, words) if decided(battle) else ""

@@ -18,7 +18,7 @@ from engine.resting import out_of_battle
 from engine.setup import add_unit, fit_to_rules
 from engine.systems.registry import system_of
 from engine.unit import Unit
-from engine.views import View, placing_view, public_view
+from engine.views import View, arrival_view, public_view
 
 _LOOKED_BACK = 10
 """Battles."""
@@ -97,11 +97,11 @@ async def has_saved_characters(call: Call, view: View) -> bool:
 def _arrive(stage: Stage, unit: Unit) -> None:
     """An encounter that was saved with the party in it gives each their place."""
     battle = stage.play.battle
-    for old in battle.units if unit.hidden else placing_view(battle).units:
+    view = arrival_view(battle, unit)
+    for old in view.units:
         same_side = old.player == unit.player or old.team == unit.team
         if same_side and fold(old.name) == fold(unit.name):
             placed = unit.changed(**{key: getattr(old, key) for key in _PLACE})
             corrections.amend(stage.play, fit_to_rules(battle, placed))
             return
-    grown = add_unit(battle if unit.hidden else placing_view(battle), unit, auto_place=True)
-    corrections.admit(stage.play, grown)
+    corrections.admit(stage.play, add_unit(view, unit, auto_place=True))

@@ -12,6 +12,7 @@ from rapidfuzz.distance import Prefix
 from bot.render.lettering import drawable
 from engine.battle import Battle
 from engine.unit import UnitId
+from engine.views import seen_and_hidden
 
 _SERIAL = re.compile(r"(.*?\D) ?(\d{1,3})|(.*[^A-Z ]) ?([A-Z]{1,2})|(.+) ([A-Za-z])")
 """A name that ends in a number or a letter of a series: ゴブリン10, ゴブリンA, Orc b."""
@@ -19,8 +20,7 @@ _SERIAL = re.compile(r"(.*?\D) ?(\d{1,3})|(.*[^A-Z ]) ?([A-Z]{1,2})|(.+) ([A-Za-
 
 def labels_of(battle: Battle) -> dict[UnitId, str]:
     """Hidden units choose last, so the others have the same labels on the GM's board."""
-    seen = [unit for unit in battle.units if not unit.hidden]
-    hidden = [unit for unit in battle.units if unit.hidden]
+    seen, hidden = seen_and_hidden(battle)
     labels = _labels(tuple(unit.name for unit in seen), ())
     if hidden:
         labels += _labels(tuple(unit.name for unit in hidden), labels)

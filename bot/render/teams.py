@@ -2,14 +2,17 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
 from bot.render import palette
 from bot.render.lattice import regular, turned
 from bot.render.palette import BLACK, WHITE, Colour
-from engine.battle import Battle
+from engine.battle import Base, Battle
 from engine.board.grid import Point
+from engine.unit import Unit
+from engine.views import seen_and_hidden
 
 SHAPES: dict[str, list[Point]] = {
     "circle": regular(40, 1.02),
@@ -57,11 +60,13 @@ _CUSTOMARY = {
 
 def liveries_of(battle: Battle) -> dict[str | None, Livery]:
     """A team that is wholly hidden chooses last, so the GM sees the colours that players do."""
-    teams = [unit.team for unit in battle.units if not unit.hidden]
-    teams += [base.team for base in battle.bases]
-    seen = tuple(team for team in dict.fromkeys(teams) if team is not None)
-    hidden = dict.fromkeys(u.team for u in battle.units if u.hidden and u.team is not None)
-    return _liveries(seen, tuple(team for team in hidden if team not in seen))
+    seen, hidden = seen_and_hidden(battle)
+    known = _teams_of((*seen, *battle.bases))
+    return _liveries(known, tuple(team for team in _teams_of(hidden) if team not in known))
+
+
+def _teams_of(members: Iterable[Unit | Base]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(each.team for each in members if each.team is not None))
 
 
 @lru_cache(maxsize=1024)

@@ -24,6 +24,7 @@ from engine.board.masks import holds
 from engine.board.terrain import EdgeKind, Look
 from engine.space import cells_of
 from engine.unit import Unit, UnitId
+from engine.views import seen_and_hidden
 
 _LOOKS: dict[Look, str] = {
     "floor": ".",
@@ -121,11 +122,12 @@ def _tags(battle: Battle) -> dict[UnitId, str]:
     letters = string.ascii_uppercase
     spare = itertools.chain(letters, map("".join, itertools.product(letters, "123456789")))
     tags: dict[UnitId, str] = {}
-    for unit in sorted(battle.units, key=lambda unit: (unit.hidden, not kept[unit.id])):
-        tag = kept[unit.id]
-        while not tag or tag in tags.values():
-            tag = next(spare)
-        tags[unit.id] = tag
+    for units in seen_and_hidden(battle):
+        for unit in sorted(units, key=lambda unit: not kept[unit.id]):
+            tag = kept[unit.id]
+            while not tag or tag in tags.values():
+                tag = next(spare)
+            tags[unit.id] = tag
     return tags
 
 

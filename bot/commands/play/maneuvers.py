@@ -5,6 +5,7 @@ from dataclasses import replace as changed
 from typing import Literal, get_args
 
 from bot.access.authority import leading_unit
+from bot.access.secrecy import is_secret
 from bot.commands import completion
 from bot.commands.registry import COMMANDS, Command, Param, command
 from bot.formats.vocabulary import find
@@ -139,7 +140,8 @@ def _rollers(call: Call, names: str) -> list[Unit]:
 def _own_unit(call: Call) -> Unit:
     units = speakers_units(call)
     if len(units) > 1:
-        raise Refusal("not_understood", "whose_roll", units=[u for u in units if not u.hidden][:12])
+        known = [unit for unit in units if not is_secret(call.battle, unit)]
+        raise Refusal("not_understood", "whose_roll", units=known[:12])
     return units[0]
 
 
