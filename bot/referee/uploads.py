@@ -93,8 +93,12 @@ def _agrees(lines: _Lines, imported: Imported) -> bool:
 
 
 def _lost_armour_class(imported: Imported) -> bool:
+    """Whether an AC was left out, or only kept on the sheet, and so gave no defence."""
     rests = imported.leftovers.values()
     labels = [one.label for rest in rests for one in rest.entries if one.held]
+    for sheet in imported.sheets:
+        if "defence" not in sheet:
+            labels += [*sheet.get("params", ()), *sheet.get("counters", ())]
     labels += [note.facts["label"] for note in imported.notes if note.key == "foreign_column"]
     return any(map(is_armour_class, labels))
 

@@ -47,7 +47,10 @@ async def test_a_slip_in_an_exported_order_is_refused(chat, name):
     assert heard.code == "bad_file" and name.decode() in heard.text
 
 
-@pytest.mark.parametrize("data", [json.dumps(SHEET).encode(), ROSTER])
+@pytest.mark.parametrize(
+    "data",
+    [json.dumps(SHEET).encode(), json.dumps(SHEET).replace("params", "status").encode(), ROSTER],
+)
 async def test_a_character_keeps_its_ac_away_from_a_table(chat, data):
     await chat.say("!char import", files={"mira": data})
     await chat.say("!new d20")
@@ -58,7 +61,8 @@ async def test_a_rosters_ac_and_bonus_are_not_percentages(chat):
     await chat.say("!new tactics")
     plain = (await chat.say("!spawn Plain")).unit("Plain")
     heard = await chat.say("!load", files={"roster.csv": ROSTER})
-    assert "Columns not used: AC, To Hit" in heard.text
+    assert '"AC" does not hold percentages' in heard.text
+    assert "kept the params AC, To Hit" in heard.text
     assert all(heard.unit("Mira")[key] == plain[key] for key in ("hit", "defence"))
 
 
