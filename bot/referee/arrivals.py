@@ -9,6 +9,7 @@ from bot.formats.values import Fields
 from bot.language.names import is_reserved
 from bot.language.places import read_cell
 from bot.language.text import fold
+from bot.model.outcome import Note
 from bot.referee.change import Stage
 from bot.referee.sheets import ENEMIES_TEAM, PLAYERS_TEAM
 from bot.referee.sides import keep_side, players_team
@@ -36,8 +37,16 @@ def bring_in(stage: Stage, sheets: list[Fields]) -> list[Unit]:
         free = {key: value for key, value in sheet.items() if key != "at" or not crowded}
         grown = grown_by(play.battle, free, stage.words.lang)
         added.append(admit(play, grown, near if crowded else None))
+        tell_of_team_roll(stage, grown.units[-1], added[-1])
     keep_side(play, before)
     return added
+
+
+def tell_of_team_roll(stage: Stage, asked: Unit, added: Unit) -> None:
+    """Under side initiative, a late joiner cannot have the figure that was given for it."""
+    if asked.initiative not in (None, added.initiative):
+        note = Note("arrival.team_roll", unit=added, asked=asked.initiative, roll=added.initiative)
+        stage.tell(note, added)
 
 
 def grown_by(battle: Battle, sheet: Fields, lang: Lang) -> Battle:

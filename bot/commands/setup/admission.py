@@ -14,7 +14,7 @@ from bot.model.call import Call
 from bot.model.messages import UserId
 from bot.model.outcome import Note, Outcome, said
 from bot.model.session import Request, Session
-from bot.referee.arrivals import free_names
+from bot.referee.arrivals import free_names, tell_of_team_roll
 from bot.referee.change import Stage
 from bot.referee.sides import is_players_side, keep_side
 from engine import corrections
@@ -150,6 +150,7 @@ def _bring_in(stage: Stage, asked: Unit) -> Unit:
     unit = asked.changed(name=name) if taken else asked
     free = unit.at in view.board and has_room(view, unit, unit.at)
     added = corrections.admit(stage.play, add_unit(view, unit, auto_place=not free))
+    tell_of_team_roll(stage, asked, added)
     if taken:
         stage.tell(Note("request.renamed", was=asked.name, unit=added))
     if not free:

@@ -58,3 +58,18 @@ async def test_changing_the_rule_in_mid_round_gives_nobody_a_second_turn(chat):
 async def test_movement_is_left_after_a_first_walk(chat):
     await begun(chat, 80, 20, ruleset="d20")
     assert "25 ft" in (await chat.say("!walk A2", "ann")).text
+
+
+@pytest.mark.parametrize("command", ["spawn name=Elf", "join Elf"])
+async def test_a_late_joiner_is_told_that_its_own_initiative_gave_way(chat, command):
+    await begun(chat, 80, 20)
+    heard = await chat.say(f"!{command} team=blue initiative=33")
+    assert heard.unit("Elf")["initiative"] == 80 and "the team's 80, not 33" in heard.text
+    first = await chat.say("!spawn name=Fay team=green initiative=44")
+    assert first.unit("Fay")["initiative"] == 44 and "the team's" not in first.text
+
+
+async def test_a_hidden_joiners_initiative_is_told_to_the_gm_alone(chat):
+    await begun(chat, 80, 20)
+    heard = await chat.say("!spawn name=Spy team=red initiative=33 hidden")
+    assert not heard.text and any("20, not 33" in post.text for post in heard.reply.posts)
