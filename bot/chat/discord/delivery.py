@@ -1,11 +1,11 @@
-"""Delivers replies: in order within a channel, each post by the first route that takes it."""
+"""Delivers replies: in order within a channel, keeping what could not reach its reader."""
 
 import dataclasses
 import logging
 from contextlib import suppress
 
 import discord
-from cachetools import LRUCache, TTLCache
+from cachetools import TTLCache
 from msgspec.structs import replace
 
 from bot.chat.discord.access import Access, Lack
@@ -13,19 +13,14 @@ from bot.chat.discord.boards import Boards
 from bot.chat.discord.controls import Forms, outlasts_turn
 from bot.chat.discord.groups import with_groups
 from bot.chat.discord.inbox import Inbox, offer
-from bot.chat.discord.layout import Frame, Layout, Piece
-from bot.chat.discord.markup import clip
+from bot.chat.discord.layout import Frame, Layout
 from bot.chat.discord.offers import Offers
 from bot.chat.discord.places import Place, is_snowflake
-from bot.chat.discord.responder import Responder, ToInteraction
+from bot.chat.discord.posting import Asker, Poster
+from bot.chat.discord.responder import Responder
 from bot.chat.discord.routes import (
-    SEND_ERRORS,
-    Route,
     ToChannel,
-    ToUser,
     Unreachable,
-    describe,
-    nonce_of,
 )
 from bot.chat.discord.summaries import Summaries
 from bot.model.messages import Message, Post, Reply
@@ -41,29 +36,10 @@ log = logging.getLogger(__name__)
 
 _REMEMBERED = 10_000
 _TELL_AGAIN_SECONDS = 300
-_REQUEST_LENGTH = 100
-_UNKNOWN_CHANNEL = 10003
-_MISSING_PERMISSIONS = 50013
-_UPLOADS_LIMITED = 400001
 BACKLOG = 500
 """Replies: ten seconds of what Discord lets a bot send."""
 CHANNEL_BACKLOG = 50
 """About a minute of what one channel takes."""
-
-
-@dataclasses.dataclass(frozen=True)
-class Asker:
-    """Whoever used a slash command or a control, and waits for a response."""
-
-    responder: Responder
-    request: str
-    """As onlookers are shown it."""
-    has_options: bool = False
-    discreet: bool = False
-    """The request may hold a secret, so it is not shown. Nor is the public post a response,
-    since anyone can look up the options behind one."""
-    away: bool = False
-    """The control is in a DM, and not in the battle's channel."""
 
 
 class Courier:
@@ -74,11 +50,11 @@ class Courier:
         self.boards = Boards(client)
         self.summaries = Summaries(client, tables, self.boards)
         self._inbox = Inbox(tables)
+        self._poster = Poster(client, tables, self.forms, self.access, self.boards)
         self._client = client
         self._tables = tables
         self._queues, self._dm_queues = Queues(), Queues()
         self._waiting = 0
-        self._hinted: LRUCache[tuple[str, str], bool] = LRUCache(_REMEMBERED)
         self._told: TTLCache[tuple[str, ...], bool] = TTLCache(_REMEMBERED, _TELL_AGAIN_SECONDS)
 
     def overloaded(self, channel: str) -> bool:
@@ -150,7 +126,7 @@ class Courier:
         return {
             key: post
             for key, post in keyed.items()
-            if not await (self._update if post.update else self._post)(
+            if not await (self._update if post.update else self._poster.post)(
                 message, post, key, words, asker
             )
         }
@@ -160,21 +136,21 @@ class Courier:
     ) -> bool:
         """The text is always posted. The board is edited if it can be, or left to a newer one."""
         if (session := await self._open_table(message)) is None:
-            return await self._post(message, post, key, words, asker)
+            return await self._poster.post(message, post, key, words, asker)
         await self.summaries.open(session)
         pictured = ToChannel(self._client, Place.of(message)).can_attach and not post.text_board
         if not (
             self.boards.outdated(message.channel) or (pictured and self.boards.in_sight(session))
         ):
-            return await self._post(message, post, key, words, asker)
+            return await self._poster.post(message, post, key, words, asker)
         lasting = tuple(filter(outlasts_turn, post.controls))
         record = replace(post, scene=None, controls=lasting)
-        told = await self._post(message, record, key, words, asker)
+        told = await self._poster.post(message, record, key, words, asker)
         if not self.boards.outdated(message.channel):
             passing = tuple(one for one in post.controls if one not in lasting)
             board = replace(post, text="", pings=(), files=(), controls=passing)
             if not await self._redraw(message, board, words):
-                await self._post(message, board, f"{key}/board", words, None)
+                await self._poster.post(message, board, f"{key}/board", words, None)
         return told
 
     async def _redraw(self, message: Message, board: Post, words: Words) -> bool:
@@ -196,14 +172,17 @@ class Courier:
         own = unanswered and any(post.to == message.user for post in missed.values())
         if (own or not known) and not self.access.lack(Place.of(message)):
             notice = offer(words("discord.inbox.notice"), words)
-            await self._post(message, notice, f"{message.id}/inbox", words, None)
+            await self._poster.post(message, notice, f"{message.id}/inbox", words, None)
 
     async def show_held(self, message: Message, responder: Responder) -> None:
         """To whoever pressed the button, and only what is theirs."""
         words, asker = await self._tables.words(message), Asker(responder, "")
         try:
             for number, (name, post) in enumerate(await self._inbox.contents(message, words)):
-                if await self._post(message, post, f"{message.id}/{number}", words, asker) and name:
+                if (
+                    await self._poster.post(message, post, f"{message.id}/{number}", words, asker)
+                    and name
+                ):
                     await self._tables.release(name)
         except Fault as fault:
             await self.deliver(message, excuse(fault, words, message.channel), asker)
@@ -215,7 +194,7 @@ class Courier:
             text = words("discord.muted.typed", remedy=words(f"discord.muted.{lack}"))
             with suppress(Unreachable):
                 post = Post(text=text, to=message.user)
-                await self._post(message, post, f"{message.id}/muted", words, None)
+                await self._poster.post(message, post, f"{message.id}/muted", words, None)
 
     async def tell_unread(self, message: Message, mention: str) -> None:
         if not self.access.lack(Place.of(message)) and self._tells(message, "unread"):
@@ -251,101 +230,6 @@ class Courier:
             posts += (Post(text=text, to=message.user),)
         return posts + self._inbox.reminder(message, words)
 
-    async def _post(
-        self, message: Message, post: Post, key: str, words: Words, asker: Asker | None
-    ) -> bool:
-        """Says whether a route took it."""
-        layout = Layout(self._tables, self.forms, message.server, words)
-        caption = _caption(message, asker, words) if asker and post.to is None else ""
-        in_channel: list[str] = []
-        for route in self._routes(message, post, asker):
-            frame = Frame(route.can_attach, caption, footer=route.footer)
-            # Public routes end in the same place, so one goes on where another failed.
-            sent = in_channel if post.to is None else []
-            try:
-                await self._send(route, layout, post, frame, message, key, sent)
-                return True
-            except SEND_ERRORS as error:
-                await self._note_failure(route, error, message)
-        return False
-
-    def _routes(self, message: Message, post: Post, asker: Asker | None) -> list[Route]:
-        """Best first. None of a private post's routes is public."""
-        place = Place.of(message)
-        if post.to is None:
-            channel = ToChannel(self._client, place)
-            if asker is None:
-                return [channel]
-            footer = place.footer if asker.away else ""
-            response = ToInteraction(asker.responder, False, footer, discreet=asker.discreet)
-            if self.access.lack(place):
-                return [response]
-            # A follow-up hangs from the first response, which onlookers may not be able to see.
-            apart = asker.away or asker.discreet or asker.responder.answered
-            return [channel, response] if apart else [response, channel]
-        routes: list[Route] = []
-        if asker and post.to == message.user:
-            footer = place.footer if asker.away else ""
-            routes.append(ToInteraction(asker.responder, private=True, footer=footer))
-        if is_snowflake(post.to):
-            routes.append(ToUser(self._client, int(post.to), place.footer))
-        return routes
-
-    async def _send(
-        self,
-        route: Route,
-        layout: Layout,
-        post: Post,
-        frame: Frame,
-        message: Message,
-        key: str,
-        sent: list[str],
-    ) -> None:
-        """Leaves out the pages in `sent`, and adds to them.
-
-        If its files are refused, the rest still goes out, with a text board.
-        """
-        channel = message.channel
-        pieces = await layout.pieces(post, self._hinting(frame, layout, post, channel))
-        for number, piece in enumerate(pieces):
-            # Routes may differ in the page that carries the files and controls.
-            if sent[number : number + 1] == [piece.content] and piece == Piece(piece.content):
-                continue
-            try:
-                posted = await route.send(piece, nonce_of(f"{key}/{number}"))
-            except discord.HTTPException as error:
-                if not (piece.uploads and _files_refused(error)):
-                    raise
-                plain = frame._replace(can_attach=False)
-                if error.code == _MISSING_PERMISSIONS:
-                    plain = self._hinting(plain, layout, post, channel)
-                for place, page in enumerate(await layout.pieces(post, plain)):
-                    if sent[place : place + 1] != [page.content]:
-                        await route.send(page, nonce_of(f"{key}/plain/{place}"))
-                return
-            sent[number:] = [piece.content]
-            # A public post with a footer went to a DM, for want of the channel.
-            if posted and piece is pieces[-1] and (post.to or not frame.footer):
-                self.boards.note(message, post, piece, posted)
-
-    def _hinting(self, frame: Frame, layout: Layout, post: Post, channel: str) -> Frame:
-        needs_files = post.files or (post.scene and not post.text_board)
-        # Counted apart for a private post, or the channel's missing hint would tell of it.
-        if needs_files and not frame.can_attach and self._first(f"attach {post.to}", channel):
-            return frame._replace(hint=layout.words("discord.no_attach"))
-        return frame
-
-    async def _note_failure(self, route: Route, error: Exception, message: Message) -> None:
-        facts = {"channel": message.channel, "route": type(route).__name__}
-        log.warning("A post was not delivered: %s", describe(error), extra=facts)
-        if isinstance(route, ToChannel) and getattr(error, "code", 0) == _UNKNOWN_CHANNEL:
-            await self._tables.channel_deleted(message.channel)
-
-    def _first(self, hint: str, channel: str) -> bool:
-        first = (hint, channel) not in self._hinted
-        self._hinted[hint, channel] = True
-        return first
-
 
 def _naming_groups(reply: Reply) -> Reply:
     return replace(reply, posts=tuple(replace(p, text=with_groups(p.text)) for p in reply.posts))
@@ -353,15 +237,3 @@ def _naming_groups(reply: Reply) -> Reply:
 
 def _to_users(keyed: dict[str, Post]) -> dict[str, Post]:
     return {key: post for key, post in keyed.items() if is_snowflake(post.to or "")}
-
-
-def _files_refused(error: discord.HTTPException) -> bool:
-    """Too large, caught by a content filter, or not allowed here."""
-    return error.status in (400, 413) or error.code in (_MISSING_PERMISSIONS, _UPLOADS_LIMITED)
-
-
-def _caption(message: Message, asker: Asker, words: Words) -> str:
-    if asker.discreet or not asker.request:
-        return words("discord.caption_plain", user=message.user_name)
-    request = clip(asker.request, _REQUEST_LENGTH)
-    return words("discord.caption", user=message.user_name, request=request)

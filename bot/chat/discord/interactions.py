@@ -9,11 +9,12 @@ from discord.app_commands import Choice
 from msgspec.structs import replace
 
 from bot.chat.discord import controls, inbox, reading, slash
-from bot.chat.discord.delivery import Asker, Courier
+from bot.chat.discord.delivery import Courier
 from bot.chat.discord.groups import path_of
 from bot.chat.discord.intake import Desk
 from bot.chat.discord.markup import escape
 from bot.chat.discord.places import Place
+from bot.chat.discord.posting import Asker
 from bot.chat.discord.progress import quietly
 from bot.chat.discord.reading import Arrival
 from bot.chat.discord.responder import Responder
