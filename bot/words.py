@@ -110,6 +110,9 @@ class Words:
                 if isinstance(fact, list | tuple)
                 else self._named(fact)
             )
+        if refusal.reason.startswith("dice_") and name in ("system", "systems"):
+            ids = fact if isinstance(fact, list | tuple) else [fact]
+            return [self.entries[f"dice_system.{id_}"].partition("|")[0] for id_ in ids]
         if name == "detail":
             field = _FIELD_IN_MESSAGE.search(str(fact))
             return (

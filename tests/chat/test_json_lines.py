@@ -12,6 +12,7 @@ from tests.support.program import COMMAND, json_line, play_json
 KEYS = {"status", "code", "text", "image", "pings", "buttons", "files", "private"} | {
     "actions",
     "cells",
+    "area",
     "attacks",
     "dice",
     "offers",

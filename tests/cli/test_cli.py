@@ -103,6 +103,7 @@ def test_the_invitation_asks_for_what_the_bot_uses_and_no_more():
         "attach_files",
         "embed_links",
         "read_message_history",
+        "pin_messages",
     }
 
 

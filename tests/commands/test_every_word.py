@@ -24,6 +24,7 @@ FREE_TEXT = {
     *NAMING,
     "new",
     "title",
+    "label",
     "say",
     "save",
     "roll",

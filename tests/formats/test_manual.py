@@ -7,7 +7,8 @@ from bot.formats.scenario import SECTIONS
 from bot.formats.sheet import SHEET
 from tests.support.files import imported
 
-PAGE = (Path(__file__).parents[2] / "docs" / "formats.md").read_text(encoding="utf-8")
+DOCS = Path(__file__).parents[2] / "docs"
+PAGE = (DOCS / "formats.md").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("example", re.findall(r"```toml\n(.*?)```", PAGE, re.DOTALL), ids=len)
@@ -23,4 +24,8 @@ def test_each_short_form_is_read(key):
 
 
 def test_every_key_is_documented():
-    assert [key for key in (*SECTIONS, *SHEET) if f"`{key}`" not in PAGE] == []
+    assert "(fifth.md#sheets)" in PAGE
+    fifth = (DOCS / "fifth.md").read_text(encoding="utf-8")
+    sheets = fifth.partition("\n## Sheets\n")[2].partition("\n## ")[0]
+    assert [key for key in SECTIONS if f"`{key}`" not in PAGE] == []
+    assert [key for key in SHEET if f"`{key}`" not in PAGE + sheets] == []

@@ -140,7 +140,7 @@ def test_a_picture_in_the_file_becomes_a_portrait():
         ('"2D6"', '"2D6", bands = ["1-2", "4-5"]', "no gap"),
         ('"アリス"', '"北"', "reads as a cell or a direction"),
         ('"アリス"', '"ゴブリン"', "units[2]: "),
-        ("hp = 25", "resist = { ice = 5 }", "Choose from: "),
+        ("hp = 25", "resist = { cheese = 5 }", "Choose from: "),
         ('"2D6"', '"2D6", bands = [3, 2]', "no gap"),
         ('"A1"', '"Z9"', "units[1]: "),
         (".~~1.", ".~~1", "map.rows: line 2: This row has 4 cells"),

@@ -16,9 +16,14 @@ async def test_a_command_is_read_however_it_is_spaced_and_cased(chat, line):
     assert (await chat.say(line, "alice")).unit("Alice")["at"] == "E4"
 
 
-@pytest.mark.parametrize("line", ["!play despacito", "!次回予告", "!!!", "hello", "2D6"])
+@pytest.mark.parametrize("line", ["!play despacito", "!次回予告", "!!!", "hello"])
 async def test_with_no_battle_other_words_get_no_answer(chat, line):
     assert (await chat.say(line)).status == "ignored"
+
+
+async def test_with_no_battle_bare_dice_are_rolled(chat):
+    heard = await chat.say("2D6", rolls=[5, 6])
+    assert heard.status == "ok" and "11" in heard.text
 
 
 async def test_with_a_battle_a_misspelt_command_gets_a_suggestion(chat):

@@ -6,7 +6,7 @@ import itertools
 import pytest
 
 from bot.chat.discord import chores
-from bot.chat.discord.boards import IN_SIGHT
+from bot.chat.discord.boards import IN_SIGHT, Boards
 from bot.table.tables import Tables
 from tests.support.discord_env import Guild, choices_of
 from tests.support.wire import error, held, until
@@ -212,11 +212,12 @@ def redraws(wire):
 async def test_a_picture_that_a_newer_one_has_replaced_is_not_drawn(wire, playing, monkeypatch):
     drawn, draw = [], playing.draw
     monkeypatch.setattr(playing, "draw", lambda *given: drawn.append(given) or draw(*given))
+    queued, expecting = [], Boards.expecting
+    monkeypatch.setattr(Boards, "expecting", lambda *given: queued.append(1) or expecting(*given))
     wire.fail("/messages$", held(release := asyncio.Event()))
     for _ in range(5):
         await wire.say("!damage Alice 1")
-    await wire.say("!roll 1D6", channel=200)
-    await until(lambda: any("1D6" in text for text in wire.texts))
+    await until(lambda: len(queued) == 5)
     release.set()
     await until(lambda: redraws(wire))
     assert sum("1 damage" in text for text in wire.texts) == 5
