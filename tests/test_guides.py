@@ -15,7 +15,7 @@ PAGES = sorted([*DOCS.glob("*.md"), *DOCS.parent.glob("*.md")])
 def rolls_for(line):
     """The guides' fights go in the order of the units, and every attack in them hits."""
     if re.fullmatch("!(start|開始)", line):
-        return range(90, 0, -5)
+        return range(20, 0, -1)
     return [1] if re.search("attack|shoot|攻撃|射撃", line) else []
 
 
