@@ -59,7 +59,10 @@ def passage(mind: Mind, goals: Sequence[Goal]) -> Intent | None:
     water = water if view.rules.water and not unit.flying else frozenset()
     if not goals or not (opened or water or drops):
         return None
-    plain = mind.ways.nearest("move", goals) or mind.ways.nearest("terrain", goals)
+    plain = mind.ways.nearest("move", goals)
+    if plain is None and unit.idle_turns < mind.playbook.patience:
+        # Those in the way may yet move. The fallen never will, so it does not wait for long.
+        plain = mind.ways.nearest("terrain", goals)
     wet = plain is not None and _too_wet(mind, plain, water)
     if plain and not wet and not (opened and plain.cost > _WORTH_A_DOOR):
         return None

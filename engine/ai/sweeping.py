@@ -51,7 +51,7 @@ def _sweeps(mind: Mind) -> Iterator[Plan]:
         moved = legal(mind.view, mind.unit, moves)
         if moved is None:
             continue
-        openings = area_openings(moved.after, moved.after.by_id[mind.unit.id])
+        openings = area_openings(moved.after, moved.after.by_id[mind.unit.id], most=1)
         plans = list(filter(None, (mind.plan((*moves, *each.actions)) for each in openings)))
         yield from (planned for planned in plans if planned.strikes)
         if any(len(planned.strikes) >= min(2, len(mind.enemies)) for planned in plans):

@@ -8,6 +8,7 @@ from engine.ai.playbook import Playbook
 from engine.ai.playing import pass_turn, play_turn, sides
 from engine.applying import answer
 from engine.battle import Battle
+from engine.board.terrain import EdgeKind
 from engine.dice.rolling import Dice
 from engine.fog import on_players_side
 from engine.goals import achieved
@@ -22,6 +23,7 @@ from engine.views import gm_view
 ROUNDS = 100
 """A battle that lasts longer is undecided."""
 _STILL_ROUNDS = 3
+_DOOR: EdgeKind = "door"
 _ANYONE = "anyone"
 _LAST_SAVES = 5
 """Enough to end in three of one kind."""
@@ -100,6 +102,9 @@ def _opened(battle: Battle, dice: Dice) -> Play:
         unit.changed(auto_defend=True, player=_ANYONE if unit.id in party else unit.player)
         for unit in battle.units
     ]
+    secret = {(e.a, e.b): _DOOR for e in battle.board.layout.edges if e.kind == "secret_door"}
+    if secret:  # Sooner or later they are found.
+        battle = battle.changed(board=battle.board.with_edges(secret))
     play = Play(battle.with_units(*unasked).with_options(resolution="auto", fog="off"), dice)
     look(play)
     if not battle.started:

@@ -10,6 +10,7 @@ from functools import cache
 
 import pytest
 
+from bot.formats.catalog import shipped_scenario
 from bot.formats.traits import playbook
 from engine.ai.deciding import decide
 from engine.ai.playing import play_turn, sides
@@ -19,8 +20,8 @@ from engine.play import Play
 from engine.turns import order
 from tests.support.armies import MAPS, SQUADS, even_battle, record
 
-PAIRS = 67
-"""On each of three maps, from both sides: 402 battles."""
+PAIRS = 40
+"""On each of five maps, from both sides: 400 battles."""
 ROUNDS_TIMED = 10
 
 each_ruleset = pytest.mark.parametrize("ruleset", SQUADS)
@@ -28,13 +29,23 @@ each_ruleset = pytest.mark.parametrize("ruleset", SQUADS)
 
 @each_ruleset
 @pytest.mark.parametrize(
-    ("trait", "rival", "least"), [("charge", "random", 0.95), ("tactician", "charge", 0.70)]
+    ("trait", "rival", "least"),
+    [("charge", "random", 0.95), ("tactician", "charge", 0.85), ("tactician", "focus", 0.65)],
 )
 def test_strength(ruleset, trait, rival, least):
     tally = record(ruleset, trait, rival, PAIRS)
-    share = tally["won"] / sum(tally.values())
+    share = tally["won"] / (2 * PAIRS * len(MAPS))
     print(f"\n{ruleset}: {trait} beats {rival} in {share:.1%} {tally}")
+    assert (tally["stalled"], tally["died"], tally["breathless"]) == (0, 0, 0)
     assert share >= least
+
+
+@pytest.mark.parametrize("name", ["demo", "d20", "5e", "wargame", "dungeon"])
+def test_strength_of_the_players_side_in_a_scenario(name):
+    battle = shipped_scenario(name, "en")
+    wins = sum("blue" in play_out(battle, playbook(), f"1 {run}").winners for run in range(200))
+    print(f"\n{name}: the players' side wins {wins / 200:.1%}")
+    assert 0.4 <= wins / 200 <= 0.8
 
 
 def crowded_battle(ruleset, trait, seed):
@@ -70,7 +81,7 @@ def test_speed_of_a_turn(ruleset, trait):
     times = decision_times(crowded_battle(ruleset, trait, seed=1))
     median, slow = statistics.median(times), times[len(times) * 95 // 100]
     print(f"\n{ruleset} {trait}: median {median:.1f} ms, p95 {slow:.1f}, most {times[-1]:.1f}")
-    assert slow < (200 if trait == "tactician" else 20)
+    assert slow < (50 if trait == "tactician" else 20)
 
 
 @each_ruleset
