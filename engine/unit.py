@@ -169,6 +169,8 @@ class Effect(Record, frozen=True, kw_only=True):
     """It lasts only while its source concentrates."""
     dice: dict[D20Roll, str] = {}
     """Added to those rolls: `+1D4`."""
+    ends_on: Literal["damage", "turn_start"] | None = None
+    """It ends early as its bearer takes damage, or as its bearer's turn comes round."""
 
 
 class Stance(Record, frozen=True, kw_only=True):
@@ -212,6 +214,10 @@ class Weapon(Record, frozen=True, kw_only=True):
     recharge: Annotated[int, Meta(ge=1, le=6)] | None = None
     """The least face of a D6 that brings it back once it is `spent`."""
     spent: bool = False
+    shares: str | None = None
+    """Weapons that give the same name here are spent and recharged together."""
+    hp_pool: str | None = None
+    """Dice for the HP of those whom its effect overcomes, the weakest first."""
     teleport: str | None = None
     magical: bool = False
     light: bool = False

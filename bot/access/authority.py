@@ -140,7 +140,7 @@ def named_user(call: Call, text: str) -> UserId:
 
 def question_for(session: Session, user: UserId) -> Question | None:
     """The question that awaits this user."""
-    questions = (session.secret_question, session.question)
+    questions = (session.secret_question, session.question, *session.offers)
     return next((question for question in questions if question and question.user == user), None)
 
 

@@ -136,6 +136,10 @@ def with_question(session: Session, question: Question) -> Session:
     """One about a hidden unit must not displace the channel's, nor move its count."""
     if is_secret(session.battle, session.battle.by_id[question.unit]):
         return session.changed(secret_question=question)
+    session = session.changed(offers=tuple(q for q in session.offers if q.user != question.user))
+    own = session.question is not None and session.question.user == question.user
+    if question.kind == "offer" and session.battle.exploring and not own:
+        return session.changed(offers=(*session.offers, question))
     # An offer may follow mere talk, so only the buttons of a question that it displaces go stale.
     stales = any(each and each.kind != "offer" for each in (question, session.question))
     return session.changed(question=question, shown=session.shown + stales)

@@ -46,6 +46,7 @@ _weapon_table = table(
         bands=measures.bands,
         extra=feats.parts,
         save=optional(feats.saving_throw),
+        hp_pool=optional(measures.dice),
         teleport=optional(feats.distance),
         cost=abilities.cost,
         range=optional(abilities.reach),
@@ -172,7 +173,7 @@ def _weapon_part(fields: Fields, part: str) -> None:
 
 def read_weapon(value: object) -> Fields:
     weapon: Fields = _weapon_table(feats.with_parts(_spelt_out(value, _weapon_part)))
-    if any(weapon.get(key) for key in ("teleport", "save", "concentration", "auto_hit")):
+    if any(weapon.get(key) for key in ("teleport", "save", "concentration", "auto_hit", "hp_pool")):
         weapon.setdefault("damage", "0")
     if isinstance(value, str) and weapon.get("effect"):
         weapon.setdefault("damage", "0")  # `Sleep/magic/effect sleep` does nothing else.

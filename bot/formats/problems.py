@@ -26,7 +26,9 @@ def quoted(value: object) -> str:
     if isinstance(value, int) and abs(value) > 10**_QUOTED:
         return "…"  # Python will not even write out the longest numbers.
     text = str(value)
-    shown = "".join(char if char.isprintable() else " " for char in text[:_QUOTED])
+    shown = text[:_QUOTED]
+    if not shown.isprintable():
+        shown = "".join(char if char.isprintable() else " " for char in shown)
     return shown + "…" * (len(text) > _QUOTED)
 
 

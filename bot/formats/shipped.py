@@ -132,4 +132,7 @@ def required_template(name: str, rules: Ruleset, lang: Lang, level: int | None =
         return sheet
     base = base_of(rules).name
     written = {fold(text): text for each in LANGS for text in templates(base, each)}
-    raise unknown("unknown_template", name, written, templates(base, lang))
+    reason = (
+        "unknown_monster_template" if system_of(rules).profile.has_abilities else "unknown_template"
+    )
+    raise unknown(reason, name, written, templates(base, lang))

@@ -73,6 +73,7 @@ def weapon(key: str, caster: Caster, lang: Lang, slot: int | None = None) -> Fie
     made |= {"cost": {f"slot{slot}": 1}} if slot else {}
     made |= {"hit": caster.hit} if spell.get("attack") else {}
     made |= {"rays": spell["darts"] + more} if "darts" in spell else {}
+    made |= {"hp_pool": spell["hp_pool"].format(n=dice + more)} if "hp_pool" in spell else {}
     if "save" in spell:
         made["save"] = spell["save"].format(dc=caster.dc)
     if "effect" in spell:

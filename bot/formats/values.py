@@ -61,6 +61,9 @@ def flag(value: object) -> bool:
     return answer == "true"
 
 
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
 def label(value: object, limit: int = limits.NAME_LENGTH) -> str:
     """A name, as it was written, on one line."""
     if isinstance(value, bool) or not isinstance(value, str | int):
@@ -69,7 +72,7 @@ def label(value: object, limit: int = limits.NAME_LENGTH) -> str:
     text = " ".join(unicodedata.normalize("NFC", text).replace("\u200b", "").split())
     if len(text) > limit:
         raise excess("too_long", text=quoted(text), limit=limit)
-    if any(unicodedata.category(char) in ("Cc", "Cs") for char in text):
+    if _CONTROL.search(text):
         raise flaw("control_character", text=quoted(text))
     if not text:
         raise flaw("blank")

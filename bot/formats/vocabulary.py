@@ -1,7 +1,7 @@
 """The names of keys and values in every language, from `names.*` in the locale files."""
 
 from collections.abc import Iterable, Mapping
-from functools import cache
+from functools import cache, lru_cache
 
 from rapidfuzz import fuzz, process
 
@@ -50,17 +50,21 @@ def _spellings(keys: tuple[str, ...]) -> dict[str, tuple[str, str]]:
 
 
 def find(text: str, keys: Iterable[str]) -> str | None:
-    found = _spellings(tuple(keys)).get(fold(text[:_LONGEST]))
+    found = _spellings(tuple(keys)).get(_folded(text[:_LONGEST]))
     return found[0] if found else None
+
+
+_folded = lru_cache(maxsize=1024)(fold)
+"""A long file says the same few keys over and over."""
 
 
 def choose(value: object, keys: Iterable[str], reason: str = "unknown_value") -> str:
     """The key that a value names, or a refusal that suggests the nearest."""
-    keys, text = tuple(keys), quoted(value)
+    keys = tuple(keys)
     if isinstance(value, str) and (key := find(value, keys)) is not None:
         return key
     written = {folded: name for folded, (_, name) in _spellings(keys).items()}
-    raise unknown(reason, text, written, keys)
+    raise unknown(reason, quoted(value), written, keys)
 
 
 def unknown(reason: str, text: str, written: Mapping[str, str], keys: Iterable[str]) -> Refusal:

@@ -62,6 +62,12 @@ def _use_of(draft: Draft, name: str | None) -> str | None:
     return rule.use if rule else None
 
 
+def _is_a_boon(draft: Draft, name: str | None) -> bool:
+    """Where hostile spells have a save or a bonus to hit, a reaction with neither is a ward."""
+    named = (w for w in draft.actor.weapons if w.name == name and w.action == "reaction")
+    return any(w.harmless and not (w.save or w.area or w.teleport) and w.hit is None for w in named)
+
+
 def _strike(draft: Draft, clause: Clause) -> list[Draft]:
     drafts = []
     for armed, weapon in zip(
@@ -81,6 +87,9 @@ def _strike(draft: Draft, clause: Clause) -> list[Draft]:
         blow = act.Attack(cast(act.AttackVerb, verb), (), weapon, hit=hit, damage=damage)
         if clause.cells or clause.legs:
             drafts += _on_the_ground(armed, clause, blow)
+            continue
+        if not clause.units and _is_a_boon(draft, weapon):
+            drafts.append(armed.then(replace(blow, targets=(draft.actor.id,))))
             continue
         aims = _aimed(armed, clause, "enemy")
         vague = clause.verb == "magic" and not (ability or clause.modifiers)

@@ -27,6 +27,8 @@ class Question(Record, frozen=True, kw_only=True):
     unit: UnitId
     choices: tuple[Choice, ...]
     forced: bool = False
+    reaction: bool = False
+    """The unit would act out of turn."""
     mark: str = ""
     """What names an offer in its buttons."""
 
@@ -107,6 +109,8 @@ class Session(Record, frozen=True, kw_only=True):
     question: Question | None = None
     secret_question: Question | None = None
     """One about a hidden unit, which must not displace the channel's."""
+    offers: tuple[Question, ...] = ()
+    """Explorers all speak at once, so each has an offer of their own."""
     requests: tuple[Request, ...] = ()
     requested: int = 0
     """The last request's number. None is reused, so an old button admits nobody else."""

@@ -172,6 +172,8 @@ def worded_effect(effect: Effect, words: Words) -> str:
     if effect.save_ends:
         ability, dc, *_ = effect.save_ends.split()
         parts.append(words("block.save_ends", save=f"{named(ability, words)} {dc}"))
-    if effect.turns:
+    if effect.ends_on:
+        parts.append(words(f"block.ends_on.{effect.ends_on}"))
+    if effect.turns and effect.ends_on != "turn_start":
         parts.append(words("effect.turns", turns=effect.turns))
     return words("effect.detailed", name=effect.name, parts=parts) if parts else effect.name

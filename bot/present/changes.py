@@ -12,7 +12,7 @@ from bot.access.secrecy import Audience, channel_view
 from bot.model.call import CLOCK, Call, Result
 from bot.model.messages import Post, UserId
 from bot.model.outcome import Beat, Change, Outcome, Part, Telling
-from bot.model.session import Session
+from bot.model.session import Question, Session
 from bot.present.announcing import announcement, turn_mark
 from bot.present.controls import button
 from bot.present.events import Narrator
@@ -53,6 +53,7 @@ def with_change(call: Call, outcome: Outcome, change: Change, answers: Result) -
         if why or any(isinstance(event, _RULINGS) for event in public_events(change.events)):
             session = session.changed(why=lines_of(story, why))
         session = _shown(call, session, new_turn)
+        session = session.changed(offers=_outlasting(before, view, session))
         posts[None] = _public_post(call, session, change, story, (before, view))
         log = posts[None].text
     elif outcome.if_silent:
@@ -116,6 +117,12 @@ def _lines(call: Call, session: Session, change: Change, beat: Beat) -> Iterator
         yield line(beat.telling.parts, to)
     if beat.telling.cover and to is not None and not secrecy.secret_subject(beat):
         yield line([beat.telling.cover], None)
+
+
+def _outlasting(before: View, now: View, session: Session) -> tuple[Question, ...]:
+    """An explorer's offer stands while others move, until its own unit changes."""
+    still = (q for q in session.offers if now.by_id.get(q.unit) == before.by_id.get(q.unit))
+    return tuple(still) if now.exploring else ()
 
 
 def _shown(call: Call, session: Session, new_turn: bool) -> Session:

@@ -71,6 +71,8 @@ def weapon_notes(weapon: Weapon, words: Words) -> list[str]:
         "concentration": weapon.concentration,
         weapon.action: weapon.action != "action",
         "recharge": weapon.recharge,
+        "shares": weapon.shares,
+        "hp_pool": weapon.hp_pool,
         "spent": weapon.spent,
     }
     return notes + [words(f"block.weapon.{mark}", value=v) for mark, v in marks.items() if v]

@@ -1,6 +1,7 @@
 """A declaration, from its text to its outcome: read it, plan it, ask if need be, carry it out."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -8,6 +9,7 @@ from msgspec.structs import replace
 from bot.access import stamps
 from bot.access.authority import acting_unit
 from bot.access.secrecy import betrays, is_secret, with_question
+from bot.formats.text import narrow
 from bot.language.reader import read
 from bot.language.reading import (
     MAX_OFFERS,
@@ -31,8 +33,16 @@ from engine.actions import Action
 from engine.planning import Plan, check_no_defence, plan
 from engine.refusal import Refusal
 from engine.systems.registry import system_of
+from engine.turns.reacting import reaction
 from engine.unit import Unit
-from engine.views import actor_view, knows_the_map, mover_view
+from engine.views import View, actor_view, knows_the_map, mover_view
+
+_SLOT_LEVEL = re.compile(
+    r"\b(?:level|lvl?|slot)[ .]?[1-9]\b|(?<!\S)-l ?[1-9]\b|\bupcast\w*"
+    r"|\b(?:[1-9](?:st|nd|rd|th)|second|third|fourth|fifth|higher)[- ](?:level|slot)"
+    r"|[1-9]レベル|(?:レベル|スロット)[1-9]|アップキャスト",
+    re.IGNORECASE | re.ASCII,
+)
 
 
 class Heard(NamedTuple):
@@ -59,6 +69,14 @@ async def declare(
     else:
         reading = read(text, actor_view(call.battle, actor), actor, commanded=True)
     return await act_on(call, actor, reading, forced=forced)
+
+
+def _check_no_upcasting(text: str, actor: Unit, reading: Reading) -> None:
+    """A slot's level is refused by name, where an offer would only leave it out."""
+    slots = any(key.startswith("slot") for weapon in actor.weapons for key in weapon.cost)
+    unread = isinstance(reading, Unreadable | Ambiguity)
+    if slots and unread and (level := _SLOT_LEVEL.search(narrow(text))):
+        raise Refusal("not_understood", "fifth.upcast", text=level[0])
 
 
 async def _declare_at_will(call: Call, text: str, forced: bool) -> Outcome:
@@ -88,6 +106,7 @@ def spoken_for(call: Call, text: str, actor: Unit) -> Unit:
 
 
 async def act_on(call: Call, actor: Unit, reading: Reading, *, forced: bool = False) -> Outcome:
+    _check_no_upcasting(call.message.text, actor, reading)
     match reading:
         case Declaration():
             return await attempt(call, actor, reading.actions, forced=forced)
@@ -123,9 +142,28 @@ async def attempt(
     except Refusal as refusal:
         outcome = _refuse(actor, actions, refusal, _unseen(call, actor, actions, refusal))
     else:
-        risky = (planned.provoked or planned.falls or planned.friends_caught) and not confirmed
+        risky = _is_risky(planned) and not confirmed
         outcome = _ask_if_sure(call, actor, planned) if risky else _carry_out(call, planned)
     return outcome.telling(meant)
+
+
+def react(
+    call: Call, unit: Unit, meant: Callable[[View], Sequence[Action]], *, confirmed: bool = False
+) -> Outcome:
+    """One action out of turn. It is `meant` on the view in which the unit has that turn."""
+    check_running(call)
+    stage = Stage.of(call)
+    with reaction(stage.play, unit.id):
+        view = mover_view(stage.play.battle, unit)
+        planned = plan(view, unit.id, meant(view))
+        if _is_risky(planned) and not confirmed:
+            return _ask_if_sure(call, unit, planned, reacts=True)
+        stage.carry_out(planned)
+    return stage.close()
+
+
+def _is_risky(planned: Plan) -> bool:
+    return bool(planned.provoked or planned.falls or planned.friends_caught)
 
 
 def check_running(call: Call) -> None:
@@ -165,10 +203,15 @@ def _refuse(actor: Unit, actions: Sequence[Action], refusal: Refusal, private: b
     return outcome.but(status="refused", code=refusal.code, why=None if private else why)
 
 
-def _ask_if_sure(call: Call, actor: Unit, planned: Plan) -> Outcome:
+def _ask_if_sure(call: Call, actor: Unit, planned: Plan, *, reacts: bool = False) -> Outcome:
     choices = (Choice(label="", actions=tuple(step.action for step in planned.steps)),)
     question = Question(
-        kind="confirm", user=call.user, unit=actor.id, choices=choices, forced=planned.forced
+        kind="confirm",
+        user=call.user,
+        unit=actor.id,
+        choices=choices,
+        forced=planned.forced,
+        reaction=reacts,
     )
     return ask(call, question, shows.Risks(actor, planned))
 

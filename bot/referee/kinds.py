@@ -31,6 +31,8 @@ class Kinds:
     rules: Ruleset
     monsters: dict[str, str]
     """Names by their `name_key`."""
+    without_uploads: bool = False
+    """The server may have monsters that this line cannot name."""
 
     def __contains__(self, name: str) -> bool:
         return name_key(name) in self.monsters or shipped.is_template(parted(name), self.rules)
@@ -73,9 +75,8 @@ class Kinds:
         names = {name for lang in langs for name in shipped.templates(base, lang)}
         known = sorted(names | set(self.monsters.values()))
         near = [name for name, _, _ in process.extract(text, known, processor=fold, limit=3)]
-        return Refusal(
-            "not_understood", "near_templates", text=text, near=near, slip=text, nearest=near
-        )
+        reason = "near_built_in" if self.without_uploads else "near_templates"
+        return Refusal("not_understood", reason, text=text, near=near, slip=text, nearest=near)
 
 
 def parted(word: str) -> str:

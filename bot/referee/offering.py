@@ -41,8 +41,14 @@ def _mark(call: Call, actor: Unit) -> str:
 
 
 def without(session: Session, question: Question) -> Session:
+    if any(question is each for each in session.offers):
+        return session.changed(offers=tuple(q for q in session.offers if q is not question))
     secret = question is session.secret_question
     return session.changed(secret_question=None) if secret else session.changed(question=None)
+
+
+def _questions(session: Session) -> tuple[Question | None, ...]:
+    return session.question, session.secret_question, *session.offers
 
 
 def lapsing(call: Call, outcome: Outcome) -> Outcome:
@@ -50,9 +56,9 @@ def lapsing(call: Call, outcome: Outcome) -> Outcome:
     before, after = call.open_session, outcome.session or call.open_session
     if before is None or after is None or outcome.later or not call.message.text.strip():
         return outcome
-    for question in (before.question, before.secret_question):
+    for question in _questions(before):
         own = question is not None and (question.kind, question.user) == ("offer", call.user)
-        if question and own and any(question is q for q in (after.question, after.secret_question)):
+        if question and own and any(question is q for q in _questions(after)):
             after = without(after, question)
             outcome = outcome.but(session=after)
     return outcome

@@ -68,7 +68,8 @@ async def read_sheet_line(
     words = [part for word in words_of(text) for part in _apart_from_hidden(word)]
     if len(words) > _WORDS:
         raise Refusal("too_big", "long_sheet", limit=_WORDS)
-    kinds = Kinds(rules_here(call), await bestiary.in_play(call) if several else {})
+    monsters = await bestiary.in_play(call) if several else {}
+    kinds = Kinds(rules_here(call), monsters, bestiary.is_in_play(call) and not several)
     level, words = kinds.take_level(kinds.joined(words))
     names = [word for word in words[: _first_field(words)] if is_quoted(word)]
     at_most_one(names)

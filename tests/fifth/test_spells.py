@@ -1,3 +1,6 @@
+import pytest
+
+
 def spell(name, **keys):
     return {"name": name, "kind": "magic", "range": "60ft", **keys}
 
@@ -79,3 +82,58 @@ async def test_a_reaction_is_cast_out_of_turn_once(fight):
     assert (heard.unit("Ann")["defence"], heard.state["turn"]) == (19, "Orc")
     await say("react cast Shield", user="ann", code="once_per_turn")
     await say("react Orc attack Ann", user="ann", code="not_allowed")
+
+
+CASTER = {"player": "ann", "spells": ["sleep", "shield"], "counters": {"slot1": 4}}
+
+
+async def test_sleep_takes_the_weakest_first_and_damage_wakes_them(fight):
+    say = await fight(Ann=CASTER, Orc={"at": "K10", "hp": 9}, Imp={"at": "K11", "hp": 7})
+    heard = await say("cast Sleep at K10", 3, 3, 3, 3, 3)
+    assert [heard.unit(name)["effects"] for name in ("Orc", "Imp")] == [[], ["Sleep"]]
+    assert (await say("damage Imp 1")).unit("Imp")["effects"] == []
+
+
+@pytest.mark.parametrize("imp", [{"creature": "undead"}, {"immune": ["charmed"]}, {"hidden": True}])
+async def test_the_sleepless_and_the_hidden_take_nothing_from_the_others_share(fight, imp):
+    say = await fight(Ann=CASTER, Orc={"at": "K10", "hp": 9}, Imp={"at": "K11", "hp": 7} | imp)
+    heard = await say("cast Sleep at K10", 3, 3, 3, 3, 3)
+    assert heard.unit("Orc")["effects"] == ["Sleep"]
+    assert "Imp" not in heard.text
+
+
+async def test_shield_lasts_until_its_casters_turn_starts(fight):
+    say = await fight(Orc={}, Ann=CASTER)
+    assert (await say("react cast Shield", user="ann")).unit("Ann")["defence"] == 19
+    assert (await say("next")).unit("Ann")["defence"] == 14
+
+
+@pytest.mark.parametrize("level", ["level 2", "2nd level", "-l 2", "2レベル"])
+async def test_a_higher_slot_is_refused_by_name(fight, level):
+    say = await fight(Ann=CASTER, Orc={"at": "K10"})
+    heard = await say(f"cast Sleep at K10 {level}", code="not_understood")
+    assert f"“{level}”" in heard.text
+    assert heard.unit("Ann")["counters"]["slot1"] == 4
+
+
+async def test_a_reaction_asks_before_it_catches_a_friend(fight):
+    say = await fight(Ann={"player": "ann", "weapons": [BURST]}, Orc={"at": "E2"}, Bob={"at": "D2"})
+    await say("ready burst when it moves")
+    await say("next")
+    heard = await say("react cast Burst at E2", user="ann")
+    assert (heard.status, heard.unit("Bob")["hp"]) == ("asked", 30)
+    heard = await say("yes", 4, 5, 1, 1, user="ann")
+    assert (heard.unit("Bob")["hp"], heard.state["turn"]) == (21, "Orc")
+    await say("react cast Burst at E2", user="ann", code="once_per_turn")
+
+
+async def test_breaths_that_share_a_recharge_go_and_come_back_together(fight):
+    breaths = [BURST | {"name": name, "recharge": 5, "shares": "Gas"} for name in ("Hot", "Cold")]
+    say = await fight(Ann={"weapons": breaths}, Orc={"at": "E2"})
+    await say("cast Hot at E2", 1, 1, 1)
+    await say("next")
+    await say("next", 4, 6)
+    await say("cast Cold at E2", code="cannot")
+    await say("next")
+    await say("next", 5, 1)
+    await say("cast Hot at E2")

@@ -157,12 +157,12 @@ def test_multiattack(text, attacks):
     assert unit_of(DATABASE | {"actions": actions}).attacks == attacks
 
 
-def test_breaths_that_share_a_recharge_are_one_weapon():
+def test_breaths_under_one_heading_share_its_recharge():
     heading = "Breath Weapons (Recharge 5-6). It uses one of the following breath weapons."
     text = PASTED_2014.replace("Mud Breath (Recharge 5–6).", f"{heading}\nMud Breath.")
     unit = unit_of(f"{text}Tar Breath. {monsters.BREATH}")
-    assert [(w.name, w.recharge) for w in unit.weapons if w.area] == [("Mud Breath", 5)]
-    assert "Tar Breath" in unit.traits[1]
+    breaths = {w.name: (w.recharge, w.shares) for w in unit.weapons if w.area}
+    assert breaths == dict.fromkeys(("Mud Breath", "Tar Breath"), (5, "Breath Weapons"))
 
 
 def test_a_caster_gets_the_spells_that_the_book_has():

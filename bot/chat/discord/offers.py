@@ -21,32 +21,31 @@ class Offers:
     def __init__(self, client: discord.Client, tables: Tables) -> None:
         self._client = client
         self._tables = tables
-        self._standing: LRUCache[str, tuple[int, str]] = LRUCache(_REMEMBERED)
-        """By channel, the message and the mark of its offer."""
+        self._standing: LRUCache[str, dict[str, int]] = LRUCache(_REMEMBERED)
+        """By channel, the message of each offer by its mark."""
 
     async def note(self, posted: discord.Message) -> None:
         mark = _mark_on(posted) if posted.author == self._client.user else None
         if mark is None or posted.guild is None or posted.flags.ephemeral:
             return
         channel = str(posted.channel.id)
-        earlier = self._standing.get(channel)
-        self._standing[channel] = posted.id, mark
-        if earlier and earlier[0] != posted.id:
-            await self._remove(channel, earlier[0])
+        standing = self._standing.setdefault(channel, {})
+        earlier, standing[mark] = standing.get(mark), posted.id
+        if earlier and earlier != posted.id:
+            await self._remove(channel, earlier)
         await self.sweep(Place(posted.guild.id, posted.channel.id).server, channel)
 
     async def sweep(self, server: str, channel: str) -> None:
-        if (standing := self._standing.get(channel)) is None:
+        if not (standing := dict(self._standing.get(channel, {}))):
             return
         try:
             session = await self._tables.session(server, channel)
         except Fault:
             return
-        question = session.question if session else None
-        lapsed = question is None or question.mark != standing[1]
-        if lapsed and self._standing.get(channel) == standing:
-            del self._standing[channel]
-            await self._remove(channel, standing[0])
+        questions = (session.question, *session.offers) if session else ()
+        for mark in standing.keys() - {each.mark for each in questions if each}:
+            if self._standing.get(channel, {}).get(mark) == standing[mark]:
+                await self._remove(channel, self._standing[channel].pop(mark))
 
     async def _remove(self, channel: str, message: int) -> None:
         place = self._client.get_partial_messageable(int(channel))

@@ -52,7 +52,8 @@ async def show_area(call: Call) -> Outcome:
     spot = aim.at if isinstance(aim, Unit) else aim
     cells = system_of(view.rules).attacks.area(view, template, spot, body)
     shape = name_of(template.shape, call.words.lang)
-    heading = Note("area.heading", shape=shape, size=template.size, aim=aim, count=len(cells))
+    size = call.words.length(template.size)
+    heading = Note("area.heading", shape=shape, size=size, aim=aim, count=len(cells))
     return said(heading, shows.Area(cells, source.id if source else None), about=about, to="each")
 
 

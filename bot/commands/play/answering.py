@@ -11,19 +11,22 @@ from bot.model.call import Call
 from bot.model.outcome import Note, Outcome, said
 from bot.model.session import Question
 from bot.referee.change import Stage
-from bot.referee.declaring import attempt, check_running
+from bot.referee.declaring import attempt, check_running, react
 from bot.referee.offering import MARK, without
 from engine.applying import answer
 from engine.refusal import Refusal
 
 
 def _question(call: Call) -> Question:
-    stamps.check_moment(call)
     session, stamp = call.session, call.message.stamp
     question = question_for(session, call.user) or session.question
     if stamp:
+        stamps.check_battle(call)
+        question = next((q for q in session.offers if call.args.endswith(MARK + q.mark)), None)
+    if stamp and question is None:
+        stamps.check_moment(call)
         question = session.secret_question if is_secret_stamp(stamp) else session.question
-    if question is None:
+    if question is None or question.unit not in session.battle.by_id:
         raise Refusal("not_now", "nothing_asked")
     unit = session.battle.by_id[question.unit]
     if not call.is_gm and call.user not in (question.user, unit.player):
@@ -38,6 +41,8 @@ async def yes(call: Call) -> Outcome:
     if question.kind == "choose":
         raise Refusal("not_understood", "choose_a_number", most=len(question.choices))
     actor, actions = call.battle.by_id[question.unit], question.choices[0].actions
+    if question.reaction:
+        return react(call, actor, lambda view: actions, confirmed=True)
     confirmed = question.kind == "confirm"
     return await attempt(call, actor, actions, forced=question.forced, confirmed=confirmed)
 

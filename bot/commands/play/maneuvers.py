@@ -18,19 +18,18 @@ from bot.model.call import Call
 from bot.model.outcome import Outcome
 from bot.referee.bearers import speakers_units
 from bot.referee.change import Stage
-from bot.referee.declaring import check_running, declare
+from bot.referee.declaring import check_running, declare, react
 from bot.referee.groups import leading_units
 from engine import actions as kinds
 from engine.actions import ManeuverVerb
-from engine.planning import check_started, plan
+from engine.planning import check_started
 from engine.refusal import Refusal
 from engine.scores import ABILITIES
 from engine.strike import Odds, Term
 from engine.systems.protocol.maneuvers import Test
 from engine.systems.registry import system_of
-from engine.turns.reacting import reaction
 from engine.unit import Check, Unit
-from engine.views import mover_view, public_view
+from engine.views import View, public_view
 
 _TESTS = {"save": ABILITIES, "check": (*ABILITIES, *get_args(Check))}
 _DC = re.compile(r"(?:dc|難易度)? ?([0-9０-９]{1,2})$", re.IGNORECASE)
@@ -173,21 +172,22 @@ async def saving_throw(call: Call) -> Outcome:
 
 
 @command("react", "anyone", Param("declaration"))
-async def react(call: Call) -> Outcome:
+async def react_now(call: Call) -> Outcome:
     """`react [UNIT] ACTION`: what was readied, or an ability that is a reaction."""
     check_running(call)
     check_started(call.battle)
-    (unit, text), stage = _reactor(call), Stage.of(call)
-    with reaction(stage.play, unit.id):
-        view = mover_view(stage.play.battle, unit)
+    unit, text = _reactor(call)
+
+    def one_action(view: View) -> tuple[kinds.Action, ...]:
         reading = read(text, view, view.by_id[unit.id], commanded=True)
         if isinstance(reading, Unreadable):
             raise reading.refusal
         actions = reading.actions if isinstance(reading, Declaration) else ()
         if len(actions) != 1 or isinstance(actions[0], kinds.End | kinds.Delay):
             raise Refusal("not_understood", "one_reaction")
-        stage.carry_out(plan(view, unit.id, actions))
-    return stage.close()
+        return actions
+
+    return react(call, unit, one_action)
 
 
 def _reactor(call: Call) -> tuple[Unit, str]:

@@ -25,6 +25,7 @@ _ANY_VICTIM = re.compile(
 )
 _PROVISO = re.compile(r"\b(?:if|while|when|whenever|unless|instead)\b")
 _SPECIAL_VICTIM = r"\b(?:grappled by|grappling|charmed by|willing|one (?:prone|frightened))\b"
+_UNTIL_HURT = r"ends[a-z ]* if (?:it|the \w+) takes damage|until it takes damage"
 _TURNS = {"round": 1, "minute": 10, "hour": 600, "day": 14_400}
 _AREAS = (
     ("cone", rf"(\d+){FEET} cone"),
@@ -173,6 +174,10 @@ def _effect(prose: Prose, start: int, end: int) -> Fields:
         effect["turns"] = int(span[1]) * _TURNS[span[2]]
     elif prose.take(r"until the (?:end|start) of [a-z' ]+ next turn", imposed.end(), last):
         effect["turns"] = 1
+    if prose.find(
+        r"ends[a-z ]* if (?:it|the \w+) takes damage|until it takes damage", imposed.end()
+    ):
+        effect["ends_on"] = "damage"
     if escape := prose.take(r"escape dc (\d+)|dc (\d+) strength check", imposed.end()):
         effect["escape"] = int(escape[1] or escape[2])
     return effect

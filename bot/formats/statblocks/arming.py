@@ -71,13 +71,18 @@ class Arms:
         return entry.section in ("action", "bonus") and bool(name) and self._arm(entry, text)
 
     def _arm(self, entry: Entry, text: str) -> bool:
-        """Breaths that share one recharge give only the first, or both could be used in a row."""
+        """Breaths under one heading share its recharge or its uses."""
         options = _OPTION.split(text)[1:]
-        name, prose = (options[0], Prose(options[1])) if options else (_name(entry), Prose(text))
-        weapon = weapon_from(prose)
+        ways = list(zip(options[::2], options[1::2], strict=True)) or [(_name(entry), text)]
+        whole = [self._arm_with(entry, *way, shared=len(ways) > 1) for way in ways]
+        return all(whole)
+
+    def _arm_with(self, entry: Entry, name: str, text: str, *, shared: bool) -> bool:
+        weapon = weapon_from(prose := Prose(text))
         if weapon is None:
             return False
         name = name[: limits.NAME_LENGTH].strip()
+        pool = _name(entry)[: limits.NAME_LENGTH].strip() if shared else name
         weapon["name"] = name
         weapon |= {"action": "bonus"} if entry.section == "bonus" else {}
         if "effect" in weapon:
@@ -85,16 +90,16 @@ class Arms:
         proviso = entry.title.lower().partition("(")[2]
         limit = _LIMIT.search(proviso)
         if limit and limit[1]:
-            weapon["recharge"] = int(limit[1])
+            weapon |= {"recharge": int(limit[1])} | ({"shares": pool} if shared else {})
         elif limit:
-            weapon["cost"] = {name: 1}
+            weapon["cost"] = {pool: 1}
         if not self._add(weapon):
             return False
-        if limit and not limit[1]:
-            self._counters[name] = int(limit[2] or 1)
+        if limit and not limit[1] and pool not in self._counters:
+            self._counters[pool] = int(limit[2] or 1)
             if not limit[2]:
-                self._others.setdefault("short_rest", []).append(name)
-        plain = not (options or _LIMIT.sub("", proviso).strip("() ") or is_restricted(prose))
+                self._others.setdefault("short_rest", []).append(pool)
+        plain = not (_LIMIT.sub("", proviso).strip("() ") or is_restricted(prose))
         return plain and prose.spent
 
     def _add(self, weapon: Fields) -> bool:

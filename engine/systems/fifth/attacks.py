@@ -126,6 +126,8 @@ class Attacks(Resolver):
         if not strikes or play.battle.options.resolution == "manual":
             return strikes
         weapon = strikes[0].weapon
+        if weapon.hp_pool:
+            return spells.overcome(play, strikes, weapon.hp_pool)
         if not (weapon.save or (weapon.area and strikes[0].odds is None)):
             return strikes
         secret = all(play[strike.target].hidden for strike in strikes)
@@ -193,7 +195,7 @@ class Attacks(Resolver):
 
 def _strikes(weapon: Weapon) -> bool:
     """Reactions, teleports and boons are no ways to attack."""
-    hostile = weapon.save or weapon.hit is not None or not weapon.harmless
+    hostile = weapon.save or weapon.hp_pool or weapon.hit is not None or not weapon.harmless
     return bool(hostile) and weapon.action != "reaction" and not weapon.teleport
 
 

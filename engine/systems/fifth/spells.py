@@ -1,16 +1,20 @@
 """Casting, concentration and recharging, and the effects that abilities leave."""
 
+from typing import Literal
+
 from msgspec.structs import replace
 
 from engine import scores
 from engine.battle import Battle
 from engine.combat import effects
+from engine.dice.sums import parse_sum
 from engine.events import Noted
 from engine.play import Play
 from engine.refusal import Refusal
+from engine.strike import Strike
 from engine.systems.fifth import rolls, sheet
 from engine.systems.fifth.actions import mark, marked
-from engine.systems.fifth.conditions import immune, take_stance
+from engine.systems.fifth.conditions import among, immune, take_stance
 from engine.unit import Effect, Unit, UnitId, Weapon
 
 _QUICK, _LEVELLED = "bonus_spell", "levelled_spell"
@@ -30,7 +34,7 @@ def objection(battle: Battle, unit: Unit, weapon: Weapon) -> Refusal | None:
 
 def begin(play: Play, caster: UnitId, weapon: Weapon) -> None:
     if weapon.recharge:
-        _set_spent(play, caster, weapon.name, spent=True)
+        _set_spent(play, caster, _charge_of(weapon), spent=True)
     if sheet.is_spell(play.battle, weapon):
         take_stance(play, caster, stealth=None)
         if weapon.action == "bonus" or sheet.takes_a_slot(weapon):
@@ -42,17 +46,21 @@ def begin(play: Play, caster: UnitId, weapon: Weapon) -> None:
 
 
 def recharge(play: Play, unit: UnitId) -> None:
-    for weapon in play[unit].weapons:
+    for weapon in {_charge_of(w): w for w in play[unit].weapons}.values():
         if weapon.spent and weapon.recharge:
             roll = play.dice.roll(_RECHARGE_DIE, secret=play[unit].hidden)
             back = roll >= weapon.recharge
-            facts: dict[str, str | int] = {"name": weapon.name, "roll": roll}
+            facts: dict[str, str | int] = {"name": _charge_of(weapon), "roll": roll}
             play.emit(Noted(unit, "fifth.recharged" if back else "fifth.not_recharged", facts))
-            _set_spent(play, unit, weapon.name, spent=not back)
+            _set_spent(play, unit, _charge_of(weapon), spent=not back)
+
+
+def _charge_of(weapon: Weapon) -> str:
+    return weapon.shares or weapon.name
 
 
 def _set_spent(play: Play, unit: UnitId, name: str, *, spent: bool) -> None:
-    weapons = (replace(w, spent=spent) if w.name == name else w for w in play[unit].weapons)
+    weapons = (replace(w, spent=spent) if _charge_of(w) == name else w for w in play[unit].weapons)
     play.update(unit, weapons=tuple(weapons))
 
 
@@ -100,6 +108,32 @@ def landing(play: Play, source: UnitId, target: UnitId, weapon: Weapon) -> Effec
         if rolls.save(play, target, save.ability, save.dc, against=effect.name, magic=magic):
             return None
     return replace(effect, source=play[source].name, concentration=weapon.concentration, save=None)
+
+
+def overcome(play: Play, strikes: tuple[Strike, ...], dice: str) -> tuple[Strike, ...]:
+    """Those that a pool of HP pays for. The hidden come last, so that they change nothing seen."""
+    caster, pool = (
+        strikes[0].attacker,
+        parse_sum(dice).roll(play.dice, play[strikes[0].attacker].hidden),
+    )
+    play.emit(Noted(caster, "fifth.hp_pool", {"dice": pool.shown, "hp": pool.value}))
+    left, paid = pool.value, []
+    for strike in sorted(strikes, key=lambda s: (play[s.target].hidden, play[s.target].hp)):
+        unit = play[strike.target]
+        if unit.hp <= left and _can_sleep(unit):
+            left -= unit.hp
+            paid.append(strike)
+    return tuple(paid)
+
+
+def _can_sleep(unit: Unit) -> bool:
+    awake = not (unit.down or among(unit, "unconscious", "sleep"))
+    return awake and unit.creature != "undead" and not immune(unit, "charmed")
+
+
+def end_on(play: Play, unit: UnitId, moment: Literal["damage", "turn_start"]) -> None:
+    if ended := [effect for effect in play[unit].effects if effect.ends_on == moment]:
+        effects.lift(play, unit, ended)
 
 
 def shake_off(play: Play, unit: UnitId) -> None:

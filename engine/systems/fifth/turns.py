@@ -48,6 +48,7 @@ class Turns(Pool):
         if unit.id in play.battle.reacted:
             play.change(reacted=tuple(other for other in play.battle.reacted if other != unit.id))
         take_stance(play, unit.id, dodging=False, readied=None, helps=None, distracts=())
+        spells.end_on(play, unit.id, "turn_start")
         if dying.is_dying(unit):
             dying.death_save(play, unit)
 

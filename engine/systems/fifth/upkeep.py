@@ -54,6 +54,7 @@ class Consequences(Upkeep):
 def _answer(play: Play, event: Event) -> None:
     match event:
         case kinds.Damaged() if event.amount:
+            spells.end_on(play, event.unit, "damage")
             dying.after_damage(play, event)
             if not incapacitated(play[event.unit]):
                 spells.keep_concentration(play, event.unit, event.amount)

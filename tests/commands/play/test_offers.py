@@ -125,3 +125,18 @@ async def test_in_a_team_s_phase_an_order_names_its_unit(chat, text, user):
     heard = await chat.say(text, user)
     assert heard.data["actions"] == ["walk E5", "attack Archer"]
     assert (heard.unit("Tank")["at"], heard.unit("Scout")["at"]) == ("E5", "A1")
+
+
+@pytest.mark.parametrize("by_button", [False, True])
+async def test_each_explorer_keeps_an_offer_while_the_other_moves(table, by_button):
+    await table.say("!explore")
+    goals = {"alice": ("Alice", "A1"), "bob": ("Bob", "A2")}
+    asked = {user: await table.say(f"walk {at} glorp", user) for user, (_, at) in goals.items()}
+    for user, (name, at) in goals.items():
+        assert asked[user].status == "asked"
+        button = next(iter(asked[user].buttons))
+        heard = await (
+            table.press(button, user, on=asked[user]) if by_button else table.say("yes", user)
+        )
+        assert heard.unit(name)["at"] == at
+    assert (await table.say("!yes", "alice")).code == "not_now"
