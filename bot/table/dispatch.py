@@ -164,6 +164,9 @@ async def _unlisted(call: Call, command: Command | None) -> Outcome:
     near = [near for near in near_commands(word) if _could_apply(call, near)][:_SUGGESTIONS]
     if not call.message.addressed and not (session and near):
         return SILENCE
+    if session and find_command(word)[0] in near:
+        # It is spelt right, and was set aside as a command of another game system.
+        raise Refusal("cannot", "not_in_ruleset", deed=word, ruleset=session.battle.rules.name)
     names = [call.prefix + near.names(call.words.lang)[0] for near in near]
     reason = "near_command" if near else "unknown_command"
     raise Refusal("not_understood", reason, word=word, near=names, prefix=call.prefix)

@@ -9,6 +9,19 @@ from bot.words import LANGS, words_for
 from tests.support.scenarios import alice, begin, bob, goblin
 from tests.support.table import Chat
 
+OF_FIFTH = [
+    "dash",
+    "disengage",
+    "grapple",
+    "shove",
+    "ready",
+    "bonus",
+    "standard",
+    "react",
+    "check",
+    "savingthrow",
+]
+
 
 @pytest.mark.parametrize("line", ["!歩行E4", "！歩行 Ｅ４", "!walkE4", "!WALK e4", "! E4に移動"])
 async def test_a_command_is_read_however_it_is_spaced_and_cased(chat, line):
@@ -24,6 +37,13 @@ async def test_with_no_battle_other_words_get_no_answer(chat, line):
 async def test_with_no_battle_bare_dice_are_rolled(chat):
     heard = await chat.say("2D6", rolls=[5, 6])
     assert heard.status == "ok" and "11" in heard.text
+
+
+@pytest.mark.parametrize("line", ["grapple Goblin", "disengage", "早足", "check athletics"])
+async def test_another_systems_command_is_not_suggested_for_itself(chat, line):
+    await begin(chat, alice(), goblin())
+    heard = await chat.say(f"!{line}")
+    assert heard.code == "cannot" and f'ruleset has no "{line.split()[0]}"' in heard.text
 
 
 async def test_with_a_battle_a_misspelt_command_gets_a_suggestion(chat):
@@ -95,9 +115,16 @@ async def test_the_example_in_every_command_s_help_is_understood(lang, monkeypat
     async with Chat(lang=lang) as chat:
         for name in COMMANDS:
             place = {"channel": name}
-            await chat.say("!demo", **place)
+            await chat.say("!demo 5e" if name in OF_FIFTH else "!demo", **place)
+            # A GM, who has many units, would have to say which one reacts.
+            user = "ann" if name == "react" else "gm"
+            if user != "gm":
+                await chat.say("!join Ann", user, **place)
             await chat.say("!start", **place)
+            if name in OF_FIFTH:
+                goblin_a = "Goblin A" if lang == "en" else "ゴブリンA"
+                await chat.say(f'!spawn name="{goblin_a}"', **place)
             example = words_for(lang)(f"command.{name}.example", prefix="!")
             assert example in (await chat.say(f"!help {name}", **place)).text
-            heard = await chat.say(example, **place)
+            heard = await chat.say(example, user, **place)
             assert heard.code not in ("not_understood", "bad_file"), (example, heard)
