@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from bot.language.modifiers import modifiers_at
 from bot.language.places import cell_at, labels_at, number_at
+from bot.language.prose.compounds import with_compounds
 from bot.language.prose.gear import as_typed
 from bot.language.prose.lexicon import Word, lexicon, standard_lexicon
 from bot.language.prose.parts import BLOWS
@@ -19,7 +20,7 @@ from bot.language.prose.spans import Spans
 from bot.language.prose.tokens import Token, token_at
 from bot.language.roster import NICKNAME, roster_of
 from bot.language.sounds import spellings
-from bot.language.text import Folded, fold, is_boundary, is_kana, is_kanji, is_latin, skip
+from bot.language.text import Folded, fold, is_boundary, is_kana, is_latin, skip
 from bot.language.trie import Trie
 from bot.language.vocabulary import after, lookup
 from engine.board.cell import parse_cell
@@ -36,11 +37,6 @@ _NAME, _WORD, _SHORT, _UNREAD, _CHANCE = 9, 10, 11, 16, 21
 _MARK = _NAME - 1
 """ "Twice" is a mark before it is a number."""
 _BY_SUFFIX = {"ed": "participle"}
-_WORD_PARTS = frozenset(
-    {"heading", "number", "filler", "intent", "arm", "item", "door", "self", "enemy", "later"}
-    | {"turn", "again", "agreed"}
-)
-"""Kinds whose kanji turn up in other words."""
 _HURLING = ("shoot", "magic", "use")
 _DRAWL = "ーっぁぃぅぇぉ"
 _INCOMPLETE = ("bound", "able", "supposed")
@@ -78,7 +74,7 @@ class Lexed(NamedTuple):
 def lex(folded: Folded, view: View, actor: Unit) -> Lexed:
     lexer = _Lexer(folded, view, actor)
     found = lexer.cheapest()
-    tokens = _glued([token for token in found if token.kind != "aside"], folded)
+    tokens = with_compounds([token for token in found if token.kind != "aside"], folded)
     for index, token in enumerate(tokens):
         if token.kind == "number" and _is_a_label(tokens, index):
             ids = lexer.roster.labelled(str(token.value))
@@ -329,30 +325,3 @@ class _Lexer:
                 yield _WORD, Token("degrees", value, at, stop)
             else:
                 yield _WORD, Token("length", f"{value}{counter}", at, stop)
-
-
-def _glued(tokens: list[Token], folded: Folded) -> list[Token]:
-    """A known word inside an unknown one is no word: ホブゴブリン, 名前, 上げる."""
-    glued: list[Token] = []
-    for token in tokens:
-        while glued and _one_word(glued[-1], token, folded):
-            token = Token("unknown", None, glued.pop().start, token.end)
-        glued.append(token)
-    return [token for token in glued if token.kind != "drawl"]
-
-
-def _one_word(left: Token, right: Token, folded: Folded) -> bool:
-    if left.end != right.start:
-        return False
-    if "unknown" not in (left.kind, right.kind):
-        prefixed = left.kind == "filler" and right.kind == "unit"  # ハイオーク
-        return prefixed and all("ァ" <= c <= "ー" for c in folded.original(left.start, left.end))
-    if left.kind == "unknown" and right.kind in ("unknown", "drawl"):
-        return True
-    known = left if right.kind == "unknown" else right
-    last, first = folded.original(left.end - 1, left.end), folded.original(left.end, left.end + 1)
-    if "ァ" <= last <= "ー" and "ァ" <= first <= "ー":
-        return known.kind not in ("verb", "pause") or known.form != "noun"
-    if known is left and known.kind in ("heading", "number") and is_kana(first):
-        return last not in "東西南北"
-    return is_kanji(last) and is_kanji(first) and known.kind in _WORD_PARTS
