@@ -122,7 +122,7 @@ def _bands(view: View, unit: Unit, lasts: list[int]) -> tuple[Cells, ...]:
     sighted = system_of(view.rules).profile.needs_sight
     bands: list[list[Cell]] = [[] for _ in lasts]
     for cell in board.grid.within(unit.at, min(lasts[-1], _WIDEST_BAND) + unit.width):
-        if cell not in board or cell in own or board.terrain(cell).passage == "wall":
+        if cell not in board or cell in own or board.terrain(cell).passage in ("wall", "closed"):
             continue
         origin = min(own, key=lambda part: board.grid.distance(part, cell))
         sight = viewer.look(origin, cell)

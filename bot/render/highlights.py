@@ -94,7 +94,7 @@ def _hatch(slope: int) -> Mark:
 
 _VIOLET = mix(palette.PURPLE, WHITE, 0.3)
 _FIELDS = {
-    "area": Style("area", palette.ORANGE, Tint(rgb("ff8a2a"), 0.36), _SOLID, _spark),
+    "area": Style("area", palette.ORANGE, Tint(rgb("ff8a2a"), 0.26), _SOLID, _spark),
     "provoking": Style("provoking", palette.RED, Tint(rgb("ff6a5a"), 0.3), _DOTTED, _warning),
     "step": Style("step", palette.CYAN, Tint(rgb("ffffff"), 0.4), _DOTTED, _diamond),
     "walk": Style("walk", palette.MINT, Tint(rgb("9cffee"), 0.36), _SOLID, _dot),
@@ -115,6 +115,7 @@ _FIELDS = {
 }
 _BANDS = tuple(f"band{i}" for i in range(1, 5))
 _FAMILIES = (("step", "walk", "run"), _BANDS)
+_UNBROKEN = ("threat", *_FAMILIES[0])
 _HATCHED = ("threat", "zones", "rear")
 _ALERTS = ("provoking", "falls")
 
@@ -202,15 +203,16 @@ def outlines(
 ) -> Iterator[Stamp]:
     """Ranges nest around their unit's `own` cells, so each is outlined on its outside only.
 
-    Nor is a threat outlined around the `taken` cells in its midst, where its makers stand.
+    Nor is a threat or a range outlined around the `taken` cells in its midst: a box around a
+    token would look like a mark on it.
     """
     for i, (style, cells) in reversed(list(enumerate(areas))):
         inside = set(cells)
-        if style.name == "threat":
-            inside |= _enclosed(lattice, taken, inside.union(taken))
         for family in _FAMILIES:
             if style.name in family:
                 inside.update(own, *(area.cells for area in areas[:i] if area.style.name in family))
+        if style.name in _UNBROKEN:
+            inside |= _enclosed(lattice, taken, inside.union(taken))
         for cell in (*cells, *inside.intersection(own)):
             if spot := spots.get(cell):
                 x, y = cell

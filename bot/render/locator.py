@@ -12,7 +12,7 @@ from bot.render.layout import Sheet
 from bot.render.palette import BLACK, GOLD, Pixels, Soil
 from bot.render.sprite import Patch, Pen, Spot, Sprite, Stamp
 from bot.render.teams import SHAPES, Livery, liveries_of
-from bot.render.window import whole
+from bot.render.window import explored
 from bot.scene import Scene
 from engine.board.map import Board
 from engine.board.masks import unpacked
@@ -37,7 +37,7 @@ class Locator:
         self._unseen, board = covered(scene), scene.battle.board
         scale = _EMS * sheet.text / max(board.width / 1.6, board.height)
         self.size: Spot = max(8, round(board.width * scale)), max(8, round(board.height * scale))
-        if sheet.window.joined(whole(board)) == sheet.window:
+        if sheet.window.joined(explored(board)) == sheet.window:
             self.size = 0, 0
         self._left, self._top = sheet.width - sheet.margin // 2 - self.size[0], sheet.height
 

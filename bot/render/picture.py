@@ -11,7 +11,7 @@ from bot.render.description import describe
 from bot.render.layout import sheet_of
 from bot.render.painting import Indexed, paint
 from bot.render.photos import Images
-from bot.render.window import window_of
+from bot.render.window import picture_window
 from bot.scene import Scene
 
 NO_IMAGES: Images = MappingProxyType({})
@@ -26,7 +26,7 @@ class Picture(NamedTuple):
 
 
 def draw(scene: Scene, images: Images = NO_IMAGES) -> Picture:
-    window = window_of(scene)
+    window = picture_window(scene)
     painting = paint(scene, sheet_of(scene.battle.board.grid.kind, window, scene.theme), images)
     alt = describe(scene, window)
     if isinstance(painting, Indexed):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bot.scene import Scene
 from engine.board.cell import Cell
-from engine.board.map import Board
+from engine.board.map import UNKNOWN, Board
 from engine.space import cells_of
 from engine.unit import Unit
 
@@ -16,6 +16,8 @@ _WIDEST_OVERVIEW = 24
 """When it is nobody's turn, all the units are shown if they fit in this."""
 _WIDEST_EMPTY = 60
 """A map with nobody on it has no action to crop to, and is shown whole up to this."""
+_NEARLY_WHOLE = WIDEST + 2
+_NARROWEST_IN_FOG = 9
 
 
 class Window(NamedTuple):
@@ -86,6 +88,28 @@ def window_of(scene: Scene) -> Window:
     ranged = [cell for cells in _ranges(scene) for cell in cells]
     cut = bool(ranged) and core.joined(bounds(ranged)) != core
     return framed(core, board, WIDEST if cut else NARROWEST)
+
+
+def picture_window(scene: Scene) -> Window:
+    """A picture spends no room on unexplored black, or on a thumbnail to save a column or two."""
+    board, window = scene.battle.board, window_of(scene)
+    if scene.around is not None:
+        return window
+    known = explored(board)
+    if known != whole(board) and (known.span <= WIDEST or scene.whole):
+        wanted = [*essentials(scene), *_occupied(scene)]
+        return framed(known.joined(bounds(wanted)) if wanted else known, board, _NARROWEST_IN_FOG)
+    return whole(board) if whole(board).span <= _NEARLY_WHOLE else window
+
+
+def explored(board: Board) -> Window:
+    """Around the cells that are known. With none, it is the whole map."""
+    rows = {y: row for y, row in enumerate(board.layout.rows) if row.strip(UNKNOWN)}
+    if not rows:
+        return whole(board)
+    left = min(len(row) - len(row.lstrip(UNKNOWN)) for row in rows.values())
+    right = max(len(row.rstrip(UNKNOWN)) for row in rows.values())
+    return Window(left, min(rows), right, max(rows) + 1)
 
 
 def steady_window(scenes: Sequence[Scene]) -> Window:

@@ -4,7 +4,7 @@ from bot.render.coordinates import coordinates
 from bot.render.layout import sheet_of
 from bot.render.lettering import caption
 from bot.render.palette import RED
-from bot.render.window import Window, window_of
+from bot.render.window import Window, picture_window, window_of
 from bot.scene import Scene
 from engine.board.cell import Cell
 from tests.support.pictures import Seen, cells, field, scene, unit
@@ -64,3 +64,15 @@ def test_text_is_a_fortieth_of_the_width_in_any_usual_crop(grid):
 
 def test_a_map_with_nobody_on_it_is_shown_whole():
     assert window_of(scene(field(side=30))) == Window(0, 0, 30, 30)
+
+
+def test_a_picture_is_not_cropped_to_save_a_column_or_two():
+    battle = field(unit("Al", "A1"), side=18, current=1)
+    assert picture_window(scene(battle)) == Window(0, 0, 18, 18)
+
+
+async def test_a_picture_in_fog_is_of_what_has_been_explored(chat):
+    heard = await chat.say("!demo dungeon")
+    assert picture_window(heard.scene) == Window(0, 0, 9, 9)
+    [for_gm] = (post.scene for post in heard.reply.posts if post.to and post.scene)
+    assert picture_window(for_gm) == Window(0, 0, 15, 13)

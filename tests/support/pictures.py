@@ -8,7 +8,7 @@ from PIL import Image
 from bot.formats.shipped import ruleset
 from bot.render.layout import sheet_of
 from bot.render.picture import draw
-from bot.render.window import window_of
+from bot.render.window import picture_window
 from bot.scene import Overlay, Scene
 from engine.battle import Battle, Turn
 from engine.board.cell import parse_cell
@@ -49,7 +49,7 @@ class Seen:
         self.picture = draw(self.scene, images or {})
         self.image = Image.open(io.BytesIO(self.picture.data)).convert("RGB")
         self.pixels = np.asarray(self.image)
-        self.window = window_of(self.scene)
+        self.window = picture_window(self.scene)
         self.sheet = sheet_of(self.scene.battle.board.grid.kind, self.window, self.scene.theme)
 
     def colour(self, name, dx=0.0, dy=0.0):

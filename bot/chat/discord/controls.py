@@ -10,6 +10,7 @@ import discord
 from cachetools import LRUCache
 from discord import ui
 
+from bot.chat.discord import inbox
 from bot.chat.discord.markup import clip
 from bot.model.messages import Control, Form, Menu, Post
 
@@ -28,8 +29,10 @@ _STYLES = {
 # The slot only keeps the ids in one message apart.
 _ID = re.compile(r"(?P<kind>[bmfs])(?P<slot>\d*)\|(?P<stamp>[^|]*)\|(?P<command>.*)", re.DOTALL)
 
-_LASTING = "admit"
-"""A request to join awaits its answer through any number of turns."""
+_LASTING = ("admit", "replay")
+"""A request to join awaits its answer through any number of turns, and a replay comes after all."""
+_ALWAYS_GOOD = (*_LASTING, inbox.COMMAND)
+"""The inbox's button comes with every board, and any of them may be the last."""
 
 Row = list[ui.Item[Any]]
 
@@ -121,13 +124,14 @@ def verb_of(control: Control) -> str:
 
 
 def outlasts_turn(control: Control) -> bool:
-    return verb_of(control) == _LASTING
+    return verb_of(control) in _LASTING
 
 
 def disabled(rows: list[Row]) -> list[Row]:
     for item in (item for row in rows for item in row):
         if isinstance(item, ui.Button | ui.Select):
-            item.disabled = not _parts(item.custom_id or "")["command"].startswith(_LASTING)
+            verb = _parts(item.custom_id or "")["command"].partition(" ")[0]
+            item.disabled = verb not in _ALWAYS_GOOD
     return rows
 
 

@@ -90,7 +90,7 @@ class Poster:
             if self._access.lack(place):
                 return [response]
             # A follow-up hangs from the first response, which onlookers may not be able to see.
-            apart = asker.away or asker.discreet or asker.responder.answered
+            apart = asker.away or asker.discreet or asker.responder.answered_aside
             return [channel, response] if apart else [response, channel]
         routes: list[Route] = []
         if asker and post.to == message.user:

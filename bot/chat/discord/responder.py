@@ -5,6 +5,7 @@ import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 from functools import partial
 from typing import Any
 
@@ -17,6 +18,7 @@ UPLOAD_BY_SECONDS = 1.0
 _QUICK_UPLOAD_BYTES = 256 * 2**10
 """Nothing can defer while the first response uploads, so a late or large one is deferred first."""
 _ALREADY_ACKNOWLEDGED = 40060
+_TOKEN_MARGIN = timedelta(minutes=1)
 
 
 class Responder:
@@ -26,7 +28,7 @@ class Responder:
         self.interaction = interaction
         self._lock = asyncio.Lock()
         self._placeholder = self._arrived = False
-        self._tried_deferring = self._tried_sending = False
+        self._tried_deferring = self._tried_sending = self._reset = False
         self._began = time.monotonic()
         self._last: int | None = None
         """The id of the message just sent, if Discord's answer came."""
@@ -34,6 +36,11 @@ class Responder:
     @property
     def answered(self) -> bool:
         return self._arrived or self.interaction.response.is_done()
+
+    @property
+    def answered_aside(self) -> bool:
+        """With something that onlookers may not see, unlike the reset of a menu."""
+        return self.answered and not self._reset
 
     async def defer(self) -> None:
         async with self._lock:
@@ -78,11 +85,12 @@ class Responder:
         async with self._lock:
             if not self.answered:
                 await self._first(self.interaction.response.edit_message(content=source.content))
+                self._reset = not source.flags.ephemeral
 
     async def send(self, piece: Piece, private: bool) -> int | None:
         """Gives the message's id, if Discord has told it."""
         async with self._lock:
-            self._last = None
+            self._last, self._reset = None, False
             await self._send(piece, private)
             return self._last
 
@@ -180,7 +188,19 @@ class ToInteraction:
         if self.private:
             # Only the interaction's token can edit it, and for 15 minutes.
             return Posted(message, partial(_edit_in_time, interaction, message))
-        return Posted.at(interaction.client, interaction.channel_id, message)
+        in_channel = Posted.at(interaction.client, interaction.channel_id, message)
+        until = interaction.expires_at - _TOKEN_MARGIN
+        return Posted(message, partial(_edit_cheaply, interaction.followup, until, in_channel))
+
+
+async def _edit_cheaply(
+    webhook: discord.Webhook, until: datetime, posted: Posted, **changes: Any
+) -> None:
+    """An edit by the interaction's token does not count against the bot's rate limit."""
+    if discord.utils.utcnow() < until:
+        await webhook.edit_message(posted.id, **changes)
+    else:
+        await posted.edit(**changes)
 
 
 async def _edit_in_time(

@@ -26,7 +26,7 @@ from engine.events import InitiativeRolled
 from engine.fog import is_foggy
 from engine.refusal import Refusal
 from engine.systems.registry import system_of
-from engine.turns import exploring, order
+from engine.turns import exploring, initiative, order
 
 _EXPERIENCE = "3D6"
 _EXPERIENCE_NEEDS = 5
@@ -122,7 +122,7 @@ async def demo(call: Call) -> Outcome:
     alone, name = take_keywords(call.args, "solo")
     name = "demo" if find(name, [shipped.DEFAULT_RULESET]) else name or "demo"
     stage = open_battle(call, catalog.shipped_scenario(name, call.words.lang), lobby=not alone)
-    return _play_alone(stage) if alone else stage.close()
+    return _play_alone(stage, leading=True) if alone else stage.close()
 
 
 @command("solo", "anyone")
@@ -130,18 +130,34 @@ async def solo(call: Call) -> Outcome:
     """With no battle open, it opens the demo."""
     if call.open_session is None:
         battle = catalog.shipped_scenario("demo", call.words.lang)
-        return _play_alone(open_battle(call, battle, lobby=False))
+        return _play_alone(open_battle(call, battle, lobby=False), leading=True)
     check_gm(call)
     return _play_alone(Stage.of(call))
 
 
-def _play_alone(stage: Stage) -> Outcome:
+def _play_alone(stage: Stage, *, leading: bool = False) -> Outcome:
     take_the_players_side(stage)
     view = channel_view(stage.play.battle)
     if not view.in_play and _is_a_dungeon(view):
         exploring.explore(stage.play)
         stage.tell(Note("explore.begun", prefix=stage.call.prefix))
-    return stage.close() if stage.play.battle.in_play else _start(stage)
+    if stage.play.battle.in_play:
+        return stage.close()
+    if leading:
+        _take_the_lead(stage)
+    return _start(stage)
+
+
+def _take_the_lead(stage: Stage) -> None:
+    """A newcomer's first choice should be a move of their own, and not how to take a blow."""
+    play = stage.play
+    initiative.roll(play)
+    ranked = [play[unit] for unit in initiative.ranked(play.battle)]
+    hero, best = next(unit for unit in ranked if unit.player), ranked[0]
+    if hero is not best and best.initiative is not None:
+        play.update(hero.id, initiative=best.initiative + 1)
+        stage.pass_over(InitiativeRolled)
+        stage.tell(Note("npc.head_start", unit=hero))
 
 
 @command("start", "gm")

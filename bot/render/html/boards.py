@@ -13,7 +13,7 @@ from bot.render.description import describe
 from bot.render.layout import sheet_of
 from bot.render.painting import Indexed, paint
 from bot.render.photos import Images
-from bot.render.window import window_of
+from bot.render.window import picture_window
 from bot.scene import Scene
 
 _WIDTH, _NARROW = 800, 600
@@ -56,7 +56,7 @@ def _coarse_to_fine(count: int) -> list[int]:
 
 @budget.in_thread
 def _figure(scene: Scene, images: Images, width: int) -> Figure:
-    window = window_of(scene)
+    window = picture_window(scene)
     sheet = sheet_of(scene.battle.board.grid.kind, window, scene.theme, width)
     painting = paint(scene, sheet, images)
     if isinstance(painting, Indexed):

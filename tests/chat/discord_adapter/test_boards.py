@@ -101,6 +101,52 @@ async def test_the_lobby_keeps_one_board(guild):
     assert len(boards(guild)) == 1 and "start" in usable(boards(guild)[0])
 
 
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ("demo dungeon solo", "party D3", "party C4", "party D4"),
+        ("new map", "join Lina", "walk B2", "walk C3"),
+    ],
+)
+async def test_a_table_without_turns_keeps_one_board(guild, lines):
+    for line in lines:
+        seen = await guild.say(f"!{line}")
+    assert seen.redrawn == boards(guild) and len(seen.redrawn) == 1
+
+
+def by_the_channel(guild, since):
+    """Requests that count against the bot's rate limit."""
+    made = guild.env.http_requests[since:]
+    return [one.method for one in made if one.path.startswith("/channels")]
+
+
+async def test_a_turn_played_by_controls_spares_the_rate_limit(guild):
+    await begin(guild)
+    [board] = (await guild.press("end", guild.alice)).public
+    await guild.wait(5)
+    since = len(guild.env.http_requests)
+    assert (await guild.say("!damage Ann 1")).redrawn == [board]
+    assert by_the_channel(guild, since) == ["POST"]
+    await guild.wait(5)
+    since = len(guild.env.http_requests)
+    seen = await guild.press(usable(board)[0], pause=0)
+    assert "Orc" in seen.text and seen.redrawn == [board] and not by_the_channel(guild, since)
+
+
+async def test_a_board_is_still_edited_when_its_interaction_has_expired(guild):
+    await begin(guild)
+    [board] = (await guild.press("end", guild.alice)).public
+    await guild.env.advance_time(16 * 60)
+    assert (await guild.say("!damage Ann 1")).redrawn == [board]
+
+
+async def test_the_replay_button_outlasts_its_battle(guild):
+    await begin(guild)
+    [ending] = (await guild.say("!finish")).public
+    await begin(guild)
+    assert usable(ending) == ["replay html 1"]
+
+
 async def test_a_deleted_board_is_posted_again(guild):
     board = await begin(guild)
     guild.env.backend.delete_message(guild.channel.id, board.id)

@@ -112,19 +112,14 @@ async def test_a_finished_battle_gives_up_its_pin_and_a_deleted_channel_its_note
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("buttons", [("demo solo",), ("demo", "start")])
 async def test_a_newcomers_first_attack_is_four_taps_from_the_greeting(buttons, seed):
-    """Played alone it is three, and one more for each goblin that hits first."""
     async with Guild(seed=seed, config={"lang": ("en", "ja")[seed % 2]}) as guild:
         assert len((await guild.watch(join(guild))).public) == 1
         for button in buttons:
             await guild.press(button, guild.alice)
-        taps = len(buttons)
-        while "defend" in usable(boards(guild)[-1]):
-            await guild.press("defend", guild.alice)
-            taps += 1
         attack = usable(boards(guild)[-1])[0]
         assert "attack" in attack or "shoot" in attack
         seen = await guild.press(attack, guild.alice)
-        assert "1D100" in seen.text and taps + 2 <= 4, "a menu takes two taps"
+        assert "1D100" in seen.text and len(buttons) + 2 <= 4, "a menu takes two taps"
 
 
 async def test_the_greeting_sets_the_servers_language(guild):

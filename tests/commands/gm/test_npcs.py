@@ -184,3 +184,14 @@ async def test_on_discord_one_button_starts_a_game_against_the_npcs():
         seen = await guild.say("!endphase")
         assert "Red Infantry: walk" in seen.text
         assert len(seen.pictures) == 1
+
+
+@pytest.mark.parametrize("line", ["!solo", "!demo solo", "!demo d20 solo", "!demo 5e solo"])
+async def test_a_demo_played_alone_opens_with_the_players_move(chat, line):
+    raised = 0
+    for channel in "abcdef":
+        heard = await chat.say(line, channel=channel)
+        battle = (await chat.session(channel)).battle
+        assert battle.current.player and battle.order[0] == battle.current.id
+        raised += "raised to go first" in heard.text
+    assert raised
