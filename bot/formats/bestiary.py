@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
+from bot import budget
 from bot.formats.imported import Imported, Note, abridged
 from bot.formats.problems import Flaws, each_of, excess, flaw, quoted
 from bot.formats.statblocks import apis, pasted
@@ -17,6 +18,10 @@ RULESET = "5e"
 MONSTERS = 2_000
 _PUNCTUATION = str.maketrans("", "", "(),/'’\u2060")
 _NAMED = 12
+_SAMPLE = 200
+"""Monsters enough to tell how long the rest will take."""
+_READING = 0.85
+"""The share of a command's time that leaves enough to store them."""
 
 T = TypeVar("T")
 
@@ -52,7 +57,10 @@ def _read(
         raise excess("too_many_monsters", count=len(entries), limit=MONSTERS)
     monsters: dict[str, Monster] = {}
     broken: list[Refusal] = []
+    began = budget.current().spent
     for number, (entry, name) in enumerate(zip(entries, names, strict=True), 1):
+        if number % _SAMPLE == 0:
+            _check_pace(began, number, len(entries))
         try:
             monster = monster_from(read(entry), lang)
             if monsters.setdefault(name_key(monster.sheet["name"]), monster) != monster:
@@ -65,6 +73,14 @@ def _read(
     notes += _left_out(broken) + _not_applied(list(monsters.values()))
     sheets = tuple(monster.sheet for monster in monsters.values())
     return Imported(kind="bestiary", sheets=sheets, notes=tuple(notes))
+
+
+def _check_pace(began: float, done: int, count: int) -> None:
+    """A file that this host cannot read in time is refused early, with a size that it can."""
+    time = budget.current()
+    each, allowed = (time.spent - began) / done, time.limit * _READING - began
+    if each and each * count > allowed:
+        raise excess("slow_monsters", count=count, most=max(1, int(allowed / each * 0.7)))
 
 
 def _left_out(broken: list[Refusal]) -> list[Note]:

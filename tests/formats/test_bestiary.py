@@ -4,8 +4,10 @@ import textwrap
 
 import pytest
 
-from bot.formats import shipped
+from bot import budget
+from bot.formats import bestiary, shipped
 from bot.formats.importing import import_file
+from bot.formats.statblocks import pasted
 from bot.formats.units import build_unit
 from bot.words import words_for
 from engine.refusal import Refusal
@@ -199,3 +201,23 @@ def test_too_many_are_refused():
     with pytest.raises(Refusal) as refusal:
         read([{"hit_points": 1}] * 2001)
     assert refusal.value.code == "too_big"
+
+
+def test_a_book_too_slow_to_read_is_refused_after_a_sample(monkeypatch):
+    time, read = budget.Budget(5), []
+
+    def slowly(lines):
+        time.spent += 0.01
+        read.append(lines)
+        return read_block(lines)
+
+    read_block = pasted.read_block
+    monkeypatch.setattr(budget, "current", lambda: time)
+    monkeypatch.setattr(pasted, "read_block", slowly)
+    monkeypatch.setattr(
+        pasted, "blocks_in", lambda _, one=pasted.blocks_in: one(PASTED_2014) * 2000
+    )
+    with pytest.raises(Refusal) as refused:
+        bestiary.from_text("", "en")
+    assert (refused.value.reason, len(read)) == ("file.slow_monsters", 199)
+    assert 0 < refused.value.facts["most"] < 500
