@@ -1,6 +1,6 @@
 """What every NPC does round its trait's choice: getting up, slipping away, looking and bracing."""
 
-from engine.actions import Action, Face, Maneuver, Minor, Seek, Wait
+from engine.actions import Action, Face, Heal, Maneuver, Minor, Seek, Wait
 from engine.ai.arms import aim_from
 from engine.ai.attacking import actions_of
 from engine.ai.footwork import farthest
@@ -59,6 +59,8 @@ def _brace(mind: Mind, planned: Plan | None) -> Action | None:
     view, unit = mind.view, planned.after.by_id[mind.unit.id] if planned else mind.unit
     if not mind.enemies or mind.acted or (planned and planned.strikes):
         return None
+    if any(isinstance(action, Heal | Seek) for action in actions_of(planned)):
+        return None  # The rest of its turn is chosen afterwards.
     if view.options.wait_bonus and mind.footwork.walk.stops:
         return Wait()
     if not system_of(view.rules).maneuvers.offered:

@@ -10,6 +10,7 @@ from engine.applying import answer
 from engine.battle import Battle
 from engine.board.terrain import EdgeKind
 from engine.dice.rolling import Dice
+from engine.events import Struck
 from engine.fog import on_players_side
 from engine.goals import achieved
 from engine.play import Play
@@ -64,6 +65,8 @@ def play_out(
         else:
             unaware.discard(unit)
             play_turn(play, unit, playbook)
+        if any(isinstance(event, Struck) for event in play.events):
+            still = 0  # A run of misses is no stalemate.
     won = verdict(play.battle) if is_over(play.battle) else None
     winners = won.teams if won else ()
     fallen = tuple(unit.id for unit in battle.standing if play[unit.id].down)

@@ -108,6 +108,12 @@ def test_a_multiattack_and_a_bonus_action_are_used_in_full(trait):
     assert used == ["Bite", "Claw", "Claw", "Tail"] and not fight["A"].statuses
 
 
+def test_healing_as_a_bonus_action_leaves_the_action_for_an_attack():
+    weapons = (Weapon(name="Sword"), Weapon(name="Wind", kind="healing", action="bonus"))
+    fight = Fight("Ap", ruleset="5e", A={"weapons": weapons, "hp": 2, "max_hp": 30}, p=STILL)
+    assert among(auto(fight), Struck) and fight["A"].hp > 2
+
+
 def test_a_breath_is_loosed_on_several_foes():
     breath = Weapon(name="Breath", kind="magic", damage="6D6", area="cone 15ft", save="dex 13 half")
     sheet = {"weapons": (Weapon(name="Bite"), breath)}
