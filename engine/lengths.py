@@ -66,7 +66,7 @@ def in_metres(cells: float, options: Options) -> float:
 
 
 def feet_of(metres: float) -> int:
-    return round(metres / _FOOT)
+    return round(metres / _FOOT) if metres else 0
 
 
 def in_feet(cells: float, options: Options) -> int:

@@ -15,6 +15,7 @@ from engine.board.cell import Cell
 from engine.board.flooding import Step, bits, flooded
 from engine.board.grid import NUDGE, Grid
 from engine.board.map import CEILING, Board
+from engine.board.probing import unstopped
 from engine.board.terrain import Terrain
 
 Ints = NDArray[np.int32]
@@ -25,6 +26,8 @@ Leg = Callable[[Ints, Ints], list[Ints]]
 _FREE, _SHUT = -(2**30), 2**30
 _LONGEST_LEAP = 48
 _LINES_AT_ONCE = 40_000
+_LINES_WORTH_PROBING = range(250, 15_000)
+"""Fewer are quick to follow, and flooding leaves more only on open ground."""
 _STEPS_AT_ONCE = 30_000
 """Up to this many, checking every step of every line in one pass is quicker than leaping."""
 
@@ -84,7 +87,11 @@ def within(board: Board, origin: Cell, radius: int) -> Mask:
 
 
 def wall_cells(board: Board) -> Mask:
-    return np.isin(board.codes, [ord(s) for s, terrain in board.legend.items() if is_wall(terrain)])
+    walls = np.zeros(board.codes.shape, bool)
+    for symbol, terrain in board.legend.items():
+        if is_wall(terrain):
+            walls |= board.codes == ord(symbol)
+    return walls
 
 
 def bounding_walls(board: Board, seen: Mask) -> Mask:
@@ -191,6 +198,17 @@ class _Obstacles:
 
     def clear(self, origins: tuple[Ints, Ints], heights: Ints, xs: Ints, ys: Ints) -> Mask:
         """Each line has an origin of its own, and the level of that."""
+        if not self.grid.diagonals or xs.size not in _LINES_WORTH_PROBING:
+            return self._followed(origins, heights, xs, ys)
+        (from_xs, from_ys), levels = origins, self.tiers.take(self.index(xs, ys))
+        starts, spans = self.index(*origins), (xs - from_xs, ys - from_ys)
+        seen = unstopped(self.over, self.pitch, starts, spans, np.maximum(levels, heights))
+        if seen.any():
+            left = (from_xs[seen], from_ys[seen]), heights[seen], xs[seen], ys[seen]
+            seen[np.flatnonzero(seen)] = self._followed(*left)
+        return seen
+
+    def _followed(self, origins: tuple[Ints, Ints], heights: Ints, xs: Ints, ys: Ints) -> Mask:
         ends = self.index(xs, ys)
         lengths = _apart(self.grid, axial(self.grid, xs, ys), axial(self.grid, *origins))
         seen: Mask = lengths == 0

@@ -15,7 +15,7 @@ from cachetools import LRUCache
 from engine.board.cell import Cell, Direction
 from engine.board.map import Board
 from engine.movement.passability import CLIFF, FIRM, SHUT, Relief, step_cost
-from engine.movement.step_table import Exits, Memo, cells_by_index, tariff_of
+from engine.movement.step_table import Exits, Memo, cells_by_index, exits_for, tariff_of
 from engine.movement.style import Style
 
 CACHED_STATES = 1_200_000
@@ -48,7 +48,8 @@ class Ground:
         """For a `relative` search. Cells that look alike share one value."""
         self._before_leaps: dict[int, bytes] = {}
         """The look of each cell that is beside a void."""
-        self._patterns = [Memo(partial(tariff.exits, odd)) for odd in range(1 + self.alternates)]
+        parities = range(1 + self.alternates)
+        self._patterns = [Memo(partial(exits_for, tariff, odd)) for odd in parities]
 
     @staticmethod
     def of(board: Board, style: Style) -> "Ground":
@@ -137,11 +138,13 @@ class Ground:
         rows[:, :-1] = self.relief.walks[indices][:, self._tariff.columns]
         rows[:, -1] = self.board.lane(indices)
         packed = rows.view(f"V{rows[0].nbytes}").ravel().tolist()
-        looks = dict(zip(indices.tolist(), packed, strict=True))
         if self.style.leap and (brinks := self.relief.brinks):
+            looks = dict(zip(indices.tolist(), packed, strict=True))
             self._before_leaps.update({i: looks.pop(i) for i in [*looks] if brinks.get(i)})
+            indices, packed = np.array([*looks], int), [*looks.values()]
         for parity, patterns in enumerate(self._patterns):
-            self.exits.update({i * 2 + parity: patterns[look] for i, look in looks.items()})
+            states = (indices * 2 + parity).tolist()
+            self.exits.update(zip(states, map(patterns.__getitem__, packed), strict=True))
 
     def _single(self, index: int, costs: list[int]) -> list[Step]:
         return [

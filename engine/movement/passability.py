@@ -111,7 +111,9 @@ class Relief:
 
         width, narrow = self.widths
         full = standing(width)
-        slim = full if narrow == width else standing(narrow)
+        if narrow == width:
+            return Stances(full[0], np.zeros(len(full[0]), bool), full[1], full[2])
+        slim = standing(narrow)
         squeezed = slim[0] < full[0]
         footing, ground, elevation = map(np.where, [squeezed] * 3, slim, full)
         return Stances(footing, squeezed, ground, elevation)
@@ -149,11 +151,16 @@ class Relief:
         ground = stances.ground[there]
         if style.dearer:
             ground = np.maximum(ground, stances.ground[here])
-        rise = stances.elevation[there] - stances.elevation[here]
-        costs = step_cost(style, ground, stances.squeezed[there], rise) * clear
+        level = not self._board.layout.elevation
+        rise = 0.0 if level else stances.elevation[there] - stances.elevation[here]
+        squeezed = stances.squeezed[there] if stances.squeezed.any() else False
+        costs = step_cost(style, ground, squeezed, rise) * clear
+        self.clear[patch.core_indices] = clear
+        if level and not (stances.footing == VOID).any():
+            self.walks[patch.core_indices] = costs
+            return
         void = clear & (stances.footing[there] == VOID)
         drop = clear & ~void & (rise < -CLIFF) & (style.falls and not style.scales)
-        self.clear[patch.core_indices] = clear
         self.walks[patch.core_indices] = costs * ~(void | drop)
         self.falls[patch.core_indices] = costs * (drop | (void & style.void_falls))
         if (brink := (void | drop).any(axis=1)).any():

@@ -1,6 +1,6 @@
 """A square patch of the map as flat arrays, in which a neighbour is a fixed offset on any grid."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from engine.board.cell import Cell
 from engine.board.grid import Grid
 from engine.board.map import Board
+from engine.movement.step_table import cells_by_index
 
 Array = NDArray[Any]
 
@@ -60,36 +61,56 @@ def _direction_bits(grid: Grid) -> dict[tuple[int, int], int]:
     return {grid.offsets[way]: 1 << place for place, way in enumerate(grid.directions)}
 
 
+class _Site(NamedTuple):
+    """Where a patch lies, which is the same on all maps of one size."""
+
+    inside: Array
+    indices: Array
+    """On the map, of each cell of the whole. Those outside have 0."""
+    core: Array
+    core_indices: Array
+    onward: Array
+
+
+@lru_cache(maxsize=128)
+def _site(grid: Grid, size: tuple[int, int], corner: tuple[int, int], margin: int) -> _Site:
+    shape, (columns, rows), (q, r) = _shape(margin), size, corner
+    x, y = np.array(grid.from_axial(shape.q + q, shape.r + r))  # type: ignore[arg-type]
+    inside = (x >= 0) & (x < columns) & (y >= 0) & (y < rows)
+    indices = (y * columns + x) * inside
+    core = shape.core[inside[shape.rim][shape.core]]
+    onward = core[:, None] + [dq + dr * _RIM_SIDE for dq, dr in grid.offsets.values()]
+    return _Site(inside, indices, core, indices[shape.rim][core], onward)
+
+
 class Patch:
     """The patch that holds a cell, with room round it for a footprint one step outside."""
 
     def __init__(self, board: Board, cell: Cell, width: int) -> None:
-        self._board, grid = board, board.grid
-        self._shape = shape = _shape(width)
-        q, r = (along - along % SIDE for along in grid.axial(cell))
-        x, y = np.array(grid.from_axial(shape.q + q, shape.r + r))  # type: ignore[arg-type]
-        self._inside = (x >= 0) & (x < board.width) & (y >= 0) & (y < board.height)
-        indices = y * board.width + x
-        self._indices: list[int] = indices[self._inside].tolist()
-        self.core = shape.core[self._inside[shape.rim][shape.core]]
+        self._board, self._shape = board, _shape(width)
+        q, r = board.grid.axial(cell)
+        site = _site(board.grid, (board.width, board.height), (q - q % SIDE, r - r % SIDE), width)
+        self._inside, self._indices = site.inside, site.indices
+        self.core = site.core
         """Places in the rim, of the core's cells that are on the map."""
-        self.core_indices: Array = indices[shape.rim][self.core]
-        self.onward = self.core[:, None] + [dq + dr * _RIM_SIDE for dq, dr in grid.offsets.values()]
+        self.core_indices = site.core_indices
+        self.onward = site.onward
         """The places of their neighbours, with a column for each direction."""
 
     def terrain(self, values: dict[str, int], outside: int) -> Array:
         """A number for each cell, by its character."""
-        symbols = self._board.symbols
-        return self._spread([values[symbols[index]] for index in self._indices], outside)
+        symbols = sorted(values)
+        places = np.searchsorted([*map(ord, symbols)], self._board.codes.take(self._indices))
+        return self._spread(np.take([values[symbol] for symbol in symbols], places), outside)
 
     def elevation(self) -> Array:
         heights = self._board.layout.elevation
-        return self._spread([heights[index] for index in self._indices] if heights else [0], 0.0)
+        return self._spread([heights[i] for i in self._indices.tolist()] if heights else [0], 0.0)
 
     def barriers(self) -> Array:
         """For each cell, a bit for each direction in which an edge is shut."""
         board, beyond = self._board, self._board.barriers
-        cells = map(board.cell, self._indices)
+        cells = map(cells_by_index(board.width).__getitem__, self._indices.tolist())
         bits = [_bits(board.grid, cell, beyond[cell]) if cell in beyond else 0 for cell in cells]
         return self._spread(bits, 0)
 
@@ -103,7 +124,5 @@ class Patch:
         """Beside `under`: the directions, as bits, in which the footprint goes on."""
         return _footprint(self._board.grid, width, self._shape.side)[1]
 
-    def _spread(self, values: list[int] | list[float], outside: float) -> Array:
-        whole = np.full(len(self._inside), outside)
-        whole[self._inside] = values
-        return whole
+    def _spread(self, values: Array | list[int] | list[float], outside: float) -> Array:
+        return np.where(self._inside, values, outside)

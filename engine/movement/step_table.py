@@ -46,20 +46,15 @@ class Tariff:
         self.ways = [_ways(grid, width, Cell(lane, lane)) for lane in (0, 1)]
         self.columns = [way.column for way in self.ways[0]]
         # By parity, lane and way: the exit for each cost, so that equal ones are held once.
-        self._prices = [
+        self.prices = [
             [[Memo(partial(self._exit, odd, way)) for way in lane] for lane in self.ways]
             for odd in range(1 + self.alternates)
         ]
         self.toll_factors = [
             dict(filter(None, (price[1] for lane in lanes for price in lane)))
-            for lanes in self._prices
+            for lanes in self.prices
         ]
         """By parity: what a toll is multiplied by, for each offset in `exits`."""
-
-    def exits(self, parity: int, look: bytes) -> Exits:
-        """A cell's look is the cost of each way out, and then its lane."""
-        costs = array("h", look)
-        return tuple(filter(None, map(getitem, self._prices[parity][costs[-1]], costs)))
 
     def _exit(self, parity: int, way: Way, cost: int) -> tuple[int, int] | None:
         if not cost:
@@ -67,6 +62,13 @@ class Tariff:
         if not way.diagonal:
             return way.offset * 2, cost
         return way.offset * 2 + (parity ^ self.alternates) - parity, cost * self.factors[parity]
+
+
+@lru_cache(maxsize=8192)
+def exits_for(tariff: Tariff, parity: int, look: bytes) -> Exits:
+    """A cell's look is the cost of each way out, and then its lane."""
+    costs = array("h", look)
+    return tuple(filter(None, map(getitem, tariff.prices[parity][costs[-1]], costs)))
 
 
 def _ways(grid: Grid, width: int, cell: Cell) -> list[Way]:

@@ -29,9 +29,10 @@ def random_board(dice, grid, side, clutter):
 
 @pytest.mark.parametrize("grid", ["square", "hex_flat", "hex_pointy"])
 @pytest.mark.parametrize(("side", "clutter", "boards"), [(9, 0.25, 60), (30, 0.008, 8)])
-@pytest.mark.parametrize("leaping", [False, True])
-def test_it_agrees_with_the_line_of_sight(grid, side, clutter, boards, leaping, monkeypatch):
-    if leaping:
+@pytest.mark.parametrize("way", ["plain", "leaping", "probing"])
+def test_it_agrees_with_the_line_of_sight(grid, side, clutter, boards, way, monkeypatch):
+    monkeypatch.setattr(visibility, "_LINES_WORTH_PROBING", range(10**6 * (way == "probing")))
+    if way == "leaping":
         monkeypatch.setattr(visibility, "_STEPS_AT_ONCE", 0)
     dice, answers = random.Random(f"{grid}{side}"), set()
     for _ in range(boards):
