@@ -38,8 +38,11 @@ _DEMOS = completion.offering(lambda call: catalog.scenario_names())
 KEEP = Param("party", required=False, complete=completion.worded("keyword.shown.carry_on"))
 
 
-def open_battle(call: Call, battle: Battle, *, lobby: bool = True) -> Stage:
-    """Its opener is the GM. Until a battle starts, its GM can replace it, and undo that."""
+def open_battle(call: Call, battle: Battle, *, lobby: bool = True, alone: bool = False) -> Stage:
+    """Its opener is the GM. Until a battle starts, its GM can replace it, and undo that.
+
+    One who plays `alone` is not shown what lies in wait.
+    """
     session = call.open_session
     if session is None:
         settings = Settings(lang=call.words.lang)
@@ -65,10 +68,10 @@ def open_battle(call: Call, battle: Battle, *, lobby: bool = True) -> Stage:
     stage.tell(Note("open.opened", title=title, ruleset=battle.rules.name, gms=gms))
     if session.requests:
         stage.tell(Note("request.dropped", units=[r.unit for r in session.requests]))
-    if lobby:
+    if lobby and not alone:
         stage.tell(shows.Order())
         stage.tell(Note(_next_step(view), prefix=call.prefix))
-    if hidden := secrets_among(battle, battle.units):
+    if not alone and (hidden := secrets_among(battle, battle.units)):
         stage.tell(Note("open.hidden", units=hidden), secret=True)
     return stage
 
@@ -121,7 +124,7 @@ async def retitle(call: Call) -> Outcome:
 async def demo(call: Call) -> Outcome:
     alone, name = take_keywords(call.args, "solo")
     name = "demo" if find(name, [shipped.DEFAULT_RULESET]) else name or "demo"
-    stage = open_battle(call, catalog.shipped_scenario(name, call.words.lang), lobby=not alone)
+    stage = open_battle(call, catalog.shipped_scenario(name, call.words.lang), alone=bool(alone))
     return _play_alone(stage, leading=True) if alone else stage.close()
 
 
@@ -130,7 +133,7 @@ async def solo(call: Call) -> Outcome:
     """With no battle open, it opens the demo."""
     if call.open_session is None:
         battle = catalog.shipped_scenario("demo", call.words.lang)
-        return _play_alone(open_battle(call, battle, lobby=False), leading=True)
+        return _play_alone(open_battle(call, battle, alone=True), leading=True)
     check_gm(call)
     return _play_alone(Stage.of(call))
 

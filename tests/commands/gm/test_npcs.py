@@ -195,3 +195,15 @@ async def test_a_demo_played_alone_opens_with_the_players_move(chat, line):
         assert battle.current.player and battle.order[0] == battle.current.id
         raised += "raised to go first" in heard.text
     assert raised
+
+
+async def test_a_dungeon_played_alone_does_not_open_with_the_gms_map(chat):
+    assert "Orc" in (await chat.say("!demo dungeon", channel="other")).private["gm"]
+    assert not (await chat.say("!demo dungeon solo")).private
+
+
+async def test_a_weapons_bands_stay_off_the_walls_indoors(chat):
+    await chat.say("!demo 5e solo")
+    scene = (await chat.say("!targets Bob")).scene
+    rows = scene.battle.board.layout.rows
+    assert {rows[y][x] for band in scene.overlay.bands for x, y in band} & set(".#") == {"."}
