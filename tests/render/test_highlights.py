@@ -121,3 +121,8 @@ def test_a_turn_marks_no_targets_where_the_table_rules_on_attacks(rules, marked)
     battle = field(unit("Al", "B2", move=3), unit("Orc", "C2", "red"), rules=rules, current=1)
     armed = battle.with_units(battle.units[0].changed(ap=1, ap_left=1))
     assert bool(turn_overlay(armed).targets) == marked
+
+
+def test_a_walk_is_not_outlined_around_a_unit_in_its_midst():
+    seen = Seen(scene(DUEL, walk=cells("G5 H5 I5 G6 I6 G7 H7 I7")))
+    assert sum(seen.colour("G6", -0.45)) < 300 < sum(seen.colour("G6", 0.46, 0.05))

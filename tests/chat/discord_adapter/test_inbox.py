@@ -4,6 +4,7 @@ import pytest
 
 from bot.model.messages import Button, File, Message, Post
 from bot.storage.expiry import DAY
+from tests.support.discord_env import choices_of
 
 INBOX = "Private replies"
 TURN = Post(text="next turn", controls=(Button(label="End", command="end"),))
@@ -92,3 +93,12 @@ async def test_forget_deletes_what_waits(guild):
     for text in ("!demo", "!hide Goblin B", "!status Goblin B", "!forget confirm"):
         await guild.say(text)
     assert "No private reply" in (await guild.press(INBOX)).private_text
+
+
+async def test_the_button_is_not_disabled_with_its_turn(guild):
+    close_dms(guild, guild.gm)
+    await guild.say("!demo dungeon")
+    started = await guild.say("!start")
+    await guild.say("!finish")
+    live = [label for label, _, item in choices_of(started.public[-1]) if not item.get("disabled")]
+    assert live == [INBOX]
