@@ -26,6 +26,7 @@ from bot.language.text import Folded
 from bot.language.typed import misuse, starts_typed
 from engine.actions import Attack, Heal, Maneuver
 from engine.refusal import Refusal
+from engine.unit import Weapon
 
 _TELLING = CONTENT | {"turn", "mark"}
 _MENDABLE = 4
@@ -116,13 +117,20 @@ def _names_a_stranger(fault: Refusal, prose: Prose) -> bool:
     return fault.code == "unknown_unit" and not slip
 
 
+def _is_a_blessing(weapon: Weapon) -> bool:
+    """It does nothing but add to its targets' rolls."""
+    dice = weapon.effect.dice.values() if weapon.effect and not weapon.effect.statuses else ()
+    return weapon.harmless and bool(dice) and all(each.startswith("+") for each in dice)
+
+
 def _checked(reading: Declaration | Ambiguity, prose: Prose) -> Reading:
     """A blow at a friend or a cure for a foe is more often a joke, so it is asked about."""
     view, actor = prose.view, prose.actor
     if isinstance(reading, Ambiguity):
         few = len(reading.options) <= MAX_OFFERS
         return reading if few else Ambiguity(reading.about, likeliest(reading.options, view, actor))
-    blows = (action for action in reading.actions if isinstance(action, Attack))
+    blessings = {w.name for w in actor.weapons if _is_a_blessing(w)}
+    blows = (a for a in reading.actions if isinstance(a, Attack) and a.weapon not in blessings)
     struck = [id_ for blow in blows for id_ in blow.targets]
     struck += [
         a.target

@@ -18,7 +18,7 @@ from engine.play import Play
 from engine.refusal import Refusal
 from engine.space import cells_of, distance
 from engine.systems.registry import system_of
-from engine.unit import Status, Unit, Weapon
+from engine.unit import Counter, Status, Unit, Weapon
 
 _POSTURES: dict[str, tuple[Status, ...]] = {
     "crouch": ("crouching",),
@@ -72,11 +72,16 @@ def minor(draft: Draft, action: Minor) -> None:
     weapon = _weapon_meant(draft, action)
     changed = [_after_minor(unit, action, weapon)]
     if action.verb == "hand_over":
-        changed.append(_receiver(draft, action, weapon))
+        if weapon and _is_a_supply(unit, weapon):
+            changed = _with_one_given(draft, _receiver(draft, action, None), weapon)
+        else:
+            changed.append(_receiver(draft, action, weapon))
 
     def change(play: Play) -> None:
         for after in changed:
             play.update(after.id, weapons=after.weapons, statuses=after.statuses)
+            if action.verb == "hand_over":
+                play.update(after.id, counters=after.counters)
         if action.verb in ("stand", "crouch"):
             play.update_turn(unit.id, spent=draft.turn.spent + effort)
             lift(play, unit.id, [e for e in unit.effects if effort and e.statuses == ("prone",)])
@@ -126,6 +131,28 @@ def _after_minor(unit: Unit, action: Minor, weapon: Weapon | None) -> Unit:
     if action.verb == "sheathe":
         return unit.changed(weapons=(*rest, replace(weapon, stowed=True)))
     return unit.changed(weapons=rest)
+
+
+def _is_a_supply(unit: Unit, weapon: Weapon) -> bool:
+    """Potions are one ability, and a counter that no rest refills."""
+    counted = [name in unit.counters and unit.counters[name].most is None for name in weapon.cost]
+    return weapon.kind == "healing" and counted == [True]
+
+
+def _with_one_given(draft: Draft, receiver: Unit, weapon: Weapon) -> list[Unit]:
+    giver, ((name, amount),) = draft.unit, weapon.cost.items()
+    if refusal := system_of(draft.battle.rules).attacks.unusable(draft.battle, giver, weapon):
+        raise refusal
+    if carried(receiver, weapon.name) is None:
+        if len(receiver.weapons) >= limits.WEAPONS:
+            raise Refusal("too_big", "hands_full", unit=receiver, limit=limits.WEAPONS)
+        receiver = receiver.changed(weapons=(*receiver.weapons, weapon))
+    changed = []
+    for unit, more in ((giver, -amount), (receiver, amount)):
+        held = unit.counters.get(name, Counter(now=0))
+        counters = unit.counters | {name: replace(held, now=held.now + more)}
+        changed.append(unit.changed(counters=counters))
+    return changed
 
 
 def _receiver(draft: Draft, action: Minor, weapon: Weapon | None) -> Unit:

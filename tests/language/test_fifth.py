@@ -80,3 +80,25 @@ def test_a_board_with_no_door_has_none_to_go_to():
     battle = stage({"Mira": "E5"}, {"Ogre": "F5"})
     said = [heard("I go to the door", battle, commanded) for commanded in (False, True)]
     assert said == ["-", "!not_understood"]
+
+
+async def test_a_potion_that_is_handed_over_is_one_potion(table):
+    await table.say("!spawn Sol cleric 5 D5 ally")
+    said = await table.say("I give Sol a potion", "mira")
+    assert [said.unit(name)["counters"]["potions"] for name in ("Mira", "Sol")] == [1, 3]
+    assert (await table.say("drink a potion", "mira")).unit("Mira")["counters"]["potions"] == 0
+
+
+async def test_a_blessing_on_a_friend_is_not_asked_about(table):
+    await table.say("!spawn Sol cleric 5 D5 ally")
+    await table.say("!learn Mira bless")
+    assert (await table.say("I cast bless on Sol", "mira")).unit("Sol")["effects"] == ["Bless"]
+
+
+@pytest.mark.parametrize("text", ["!breath at G9", "!breathe fire at G9", "!breathe at G9"])
+async def test_a_breath_is_no_walk(table, text):
+    await table.say("!spawn young red dragon J9 init=-20")
+    said = await table.say("!next")
+    assert said.state["turn"] == "Young Red Dragon"
+    said = await table.say(text)
+    assert said.unit("Young Red Dragon")["at"] == "J9" and "G9" in said.data["area"]
