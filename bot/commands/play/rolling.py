@@ -97,7 +97,7 @@ async def _sheets_for(call: Call, text: str) -> list[Unit]:
         if in_comment:
             return []
         raise Refusal(
-            "cannot", "no_sheet_for", name=reference[1][:32], prefix=call.prefix
+            "not_understood", "no_sheet_for", name=reference[1][:32], prefix=call.prefix
         ) from None
     return units if len(units) == 1 or not in_comment else []
 
