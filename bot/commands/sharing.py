@@ -38,6 +38,12 @@ def is_short_roll(text: str) -> bool:
     return _SHORT_ROLL.match(fold(text).strip()) is not None
 
 
+def is_short_save(text: str) -> bool:
+    """Avrae's `s dex` is no turn to the south."""
+    word, _, rest = fold(text).partition(" ")
+    return word == "s" and _names_a_save(rest)
+
+
 def is_theirs(call: Call, command: Command) -> bool:
     """Whether a line that starts with the name of a command of ours is for the other bot."""
     if command.name not in MAP_COMMANDS or fold(call.line.split()[0]) in _THEIR_ALIASES:
@@ -53,7 +59,11 @@ def _first_word(call: Call) -> str:
 
 
 def _is_a_saving_throw(call: Call) -> bool:
-    word = _first_word(call)
+    return _names_a_save(fold(call.args))
+
+
+def _names_a_save(text: str) -> bool:
+    word = re.split(r"[\s=]", text)[0]
     return len(word) >= _SHORTEST_SAVE and any(save.startswith(word) for save in _SAVES)
 
 

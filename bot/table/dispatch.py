@@ -10,7 +10,13 @@ from bot.commands.gm.timers import tick
 from bot.commands.play import counting
 from bot.commands.play.maneuvers import meant
 from bot.commands.registry import COMMANDS, Command, after_prefix, find_command, near_commands
-from bot.commands.sharing import MAP_COMMANDS, is_short_roll, is_theirs, shares_channel
+from bot.commands.sharing import (
+    MAP_COMMANDS,
+    is_short_roll,
+    is_short_save,
+    is_theirs,
+    shares_channel,
+)
 from bot.language.accounting import is_filler
 from bot.language.explorers import mover_in, said_of_everyone, starts_with_a_move
 from bot.language.reader import read
@@ -118,7 +124,11 @@ async def _route(call: Call, command: Command | None) -> Outcome:
 
 async def _if_about_the_map(call: Call, command: Command | None) -> Outcome:
     """The other bot has the same prefix, so a line that we do not know is no slip to correct."""
-    if is_theirs(call, command) if command else is_short_roll(call.line):
+    if (
+        is_theirs(call, command)
+        if command
+        else is_short_roll(call.line) or is_short_save(call.line)
+    ):
         return SILENCE
     if command is None or _may_be_a_sentence(call, command):
         heard = await _as_declaration(call, command)

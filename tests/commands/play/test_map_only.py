@@ -2,6 +2,7 @@
 
 import pytest
 
+import bot.commands.everything  # noqa: F401
 from bot.commands.registry import COMMANDS
 from bot.commands.sharing import MAP_COMMANDS
 from bot.render.description import unit_facts
@@ -14,6 +15,7 @@ THEIRS = [
     *("!import https://example.com/sheet", "!status prone", "!rule cover", "!map -t Orc|C3"),
     *("!move -t Orc C4", "!damage Orc 3", "!start", "!end", "!rest", "!攻撃 Orc", "!2d6", "!d20"),
     *("2D6+1", "d20", "D66", "1d100<=50", "CC<=50", ":MP-3", ":HP-3", "I attack the Orc"),
+    *("!s dex", "!s wisdom adv"),
     "!roll 1d20\n!roll 1d6",
     "!multiline\n!i next\n!r 1d20",
 ]
