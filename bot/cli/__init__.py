@@ -1,6 +1,7 @@
 """The `gunbai` program. Each command imports what it needs, so that all of them start quickly."""
 
 import asyncio
+import gc
 import io
 import locale
 import os
@@ -42,6 +43,19 @@ def explaining(words: Words, subject: Path | None = None) -> Iterator[None]:
         sys.exit(lead + words(f"fault.{fault.reason}", **fault.facts))
 
 
+@contextmanager
+def _loading() -> Iterator[None]:
+    """What imports make lasts to the end, so the cycle collector need never go through it."""
+    first = "bot.table.tables" not in sys.modules
+    gc.disable()
+    try:
+        yield
+    finally:
+        if first:
+            gc.freeze()
+        gc.enable()
+
+
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="gunbai", message="gunbai %(version)s")
 def main() -> None:
@@ -51,6 +65,8 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     set_up_logs()
+    # Nothing here multiplies matrices, and numpy's idle threads for that spin as they start.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 @main.command()
@@ -84,8 +100,9 @@ def play(
     lang: Lang,
 ) -> None:
     """Play in this terminal: a SCENARIO file, a shipped one by name, or the demo."""
-    from bot.chat.local import Folder
-    from bot.table.tables import Tables
+    with _loading():
+        from bot.chat.local import Folder
+        from bot.table.tables import Tables
 
     if as_json and scenario:
         raise click.UsageError('With --json, send "!load" and name the scenario in "files".')
