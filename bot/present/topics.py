@@ -10,8 +10,9 @@ from engine.rules import Options, Ruleset
 
 
 def topic_text(topic: str, rules: Ruleset, prefix: str, words: Words) -> str:
-    options = {key: value_in_force(rules, key, words) for key in Options.__struct_fields__}
-    return words(f"topic.{topic}.text", prefix=prefix, **options)
+    text = words.entries[entry := f"topic.{topic}.text"]
+    named = (key for key in Options.__struct_fields__ if key in text)
+    return words(entry, prefix=prefix, **{key: value_in_force(rules, key, words) for key in named})
 
 
 def options_in_force(ruleset: Ruleset, words: Words) -> list[str]:

@@ -96,7 +96,8 @@ class Stepper:
         unclear = (fighting or hindrance.tolls) and (
             cell in ground.relief.brinks or ground.board.width < 3
         )
-        if self.lines or cell == self.start or unclear:
+        shaped = self.one_cell or (hindrance.shifts and not self.may_shift)
+        if self.lines or (shaped and cell == self.start) or unclear:
             return [(to - state, cost) for to, cost in self._taken(state, ground.steps(cell))]
         factors = ground.toll_factors[state & 1]
         if fighting:

@@ -133,6 +133,32 @@ def test_the_biggest_map_is_searched_exactly():
     assert range_of(battle, 1_000_000) == expected
 
 
+def test_a_move_across_a_new_big_map_is_five_times_networkx_with_its_graph_building():
+    battle = table(200, 20, diagonal="one_two", zoc="stop")
+    stops = range_of(battle, 1_000_000)
+    goal = max(stops, key=stops.get)
+
+    def ours(battle):
+        route = new_reach(battle, battle.units[0], Allowance(None)).route(goal)
+        assert route.cost == stops[goal]
+
+    def theirs():
+        """Its steps are listed beforehand, so the slow reference is not counted against it."""
+        graph = networkx.DiGraph()
+        graph.add_weighted_edges_from(steps)
+        ends = {node(battle, goal, parity) for parity in (0, 1)}
+        lengths = dijkstra(graph, battle, None)
+        assert min(lengths[end] for end in ends & lengths.keys()) == stops[goal]
+
+    steps = list(graph_of(battle).edges(data="weight"))
+    runs = [(seconds(ours, cold(battle)), seconds(theirs)) for _ in range(3)]
+    fast, slow = map(statistics.median, zip(*runs, strict=True))
+    print(
+        f"\nacross 200x200: {fast * 1e3:.0f} ms, networkx {slow * 1e3:.0f} ms, {slow / fast:.1f}x"
+    )
+    assert slow >= 5 * fast
+
+
 WORST = {
     "walls": {},
     "every cell different": {"ground": "123456789=", "share": 0.9, "terrain_cost": "dearer"},
