@@ -49,6 +49,8 @@ _UPRIGHT = {
 _SQUARE_ENOUGH = 0.1
 _MOST_BYTES = {PORTRAIT_SIDE: 300 * 2**10, BACKGROUND_SIDE: 5 * 2**20}
 """More than Gunbai's own encoding of pure noise at each size."""
+_EXACT_BYTES = 2 * 2**20
+"""A background is read for every board, so one that is larger as a PNG is kept as a JPEG."""
 
 Picture = tuple[str, bytes]
 """A SHA-256 in hex, and the file."""
@@ -117,11 +119,11 @@ def _hashed(data: bytes) -> Picture:
     return hashlib.sha256(data).hexdigest(), data
 
 
-def _encoded(image: Image.Image, kind: str, side: int) -> Picture:
+def _encoded(image: Image.Image, kind: str, side: int, **options: int) -> Picture:
     image.thumbnail((side, side))
     image.info = {}  # A photo's metadata can say where it was taken.
     buffer = io.BytesIO()
-    image.save(buffer, kind, quality=85)
+    image.save(buffer, kind, quality=85, **options)
     return _hashed(buffer.getvalue())
 
 
@@ -181,10 +183,12 @@ def background(data: bytes, grid: GridSpec | None = None) -> Picture:
     with _opened(data) as opened:
         image = _decoded(opened, BACKGROUND_SIDE, grid)
         image = _in_mode(image, "RGBA" if image.has_transparency_data else "RGB")
-        image.thumbnail((BACKGROUND_SIDE, BACKGROUND_SIDE))
+        image.thumbnail((BACKGROUND_SIDE, BACKGROUND_SIDE), Image.Resampling.BOX)
         paper = Image.new("RGB", image.size, "white")
         paper.paste(image, mask=image if image.mode == "RGBA" else None)
-        return _encoded(paper, "JPEG", BACKGROUND_SIDE)
+        # JPEG smears colour over 16 pixels, which would carry it from under the fog into sight.
+        exact = _encoded(paper, "PNG", BACKGROUND_SIDE, compress_level=1)
+        return exact if len(exact[1]) <= _EXACT_BYTES else _encoded(paper, "JPEG", BACKGROUND_SIDE)
 
 
 def _grid_box(size: tuple[int, int], grid: GridSpec) -> tuple[int, int, int, int]:

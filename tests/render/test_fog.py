@@ -5,6 +5,7 @@ import pytest
 from msgspec.structs import replace
 from PIL import Image
 
+from bot.formats.pictures import background
 from bot.render.picture import draw
 from bot.render.samples import dungeon
 from bot.render.text import text_board
@@ -59,6 +60,13 @@ def test_what_is_in_unseen_cells_changes_no_pixel_and_no_word(grid):
     assert draw(secret) == draw(fogged(bare))
     assert text_board(secret) == text_board(fogged(bare))
     assert draw(replace(secret, fog_as_tint=True)) != draw(fogged(bare, fog_as_tint=True))
+
+
+def test_storing_a_background_smears_nothing_out_from_under_the_fog():
+    shown = fogged(field(unit("Ann", "C3"), side=30, background=Background("map")))
+    first, second = ({"map": background(art(c)["map"])[1]} for c in ((255, 0, 0), (0, 0, 255)))
+    assert first != second
+    assert draw(shown, first) == draw(shown, second)
 
 
 def test_a_background_shows_nothing_under_the_fog():
