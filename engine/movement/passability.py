@@ -45,6 +45,7 @@ def step_cost(style: Style, ground: Any, squeezed: Any, rise: Any) -> Any:
 class Relief:
     """Arrays by cell index. Those of steps have a column for each of the grid's directions.
 
+    They hold nothing at a cell until it is surveyed: zeroing a big map's costs more than a range.
     Two threads may survey one patch at once: both write the same values, and `_known` last.
     """
 
@@ -54,12 +55,12 @@ class Relief:
         self.widths = style.width, narrow
         """In full, and where it does not fit."""
         size, ways = board.width * board.height, len(board.grid.directions)
-        self.stances = Stances(*(np.zeros(size, kind) for kind in ("i1", "?", "i2", "f8")))
-        self.clear = np.zeros((size, ways), bool)
+        self.stances = Stances(*(np.empty(size, kind) for kind in ("i1", "?", "i2", "f8")))
+        self.clear = np.empty((size, ways), bool)
         """No wall, corner or edge is in the way."""
-        self.walks = np.zeros((size, ways), np.int16)
+        self.walks = np.empty((size, ways), np.int16)
         """What a safe step costs, or 0 if there is none."""
-        self.falls = np.zeros((size, ways), np.int16)
+        self.falls = np.empty((size, ways), np.int16)
         """What a step that ends in a fall costs, or 0."""
         self.brinks: dict[int, int] = {}
         """The cells so far that are a step from a void or a fall, with a bit for each void."""
@@ -157,7 +158,7 @@ class Relief:
         costs = step_cost(style, ground, squeezed, rise) * clear
         self.clear[patch.core_indices] = clear
         if level and not (stances.footing == VOID).any():
-            self.walks[patch.core_indices] = costs
+            self.walks[patch.core_indices], self.falls[patch.core_indices] = costs, 0
             return
         void = clear & (stances.footing[there] == VOID)
         drop = clear & ~void & (rise < -CLIFF) & (style.falls and not style.scales)

@@ -67,6 +67,8 @@ class _Site(NamedTuple):
     inside: Array
     indices: Array
     """On the map, of each cell of the whole. Those outside have 0."""
+    rows: slice
+    """From the first of those on the map to the last."""
     core: Array
     core_indices: Array
     onward: Array
@@ -80,7 +82,8 @@ def _site(grid: Grid, size: tuple[int, int], corner: tuple[int, int], margin: in
     indices = (y * columns + x) * inside
     core = shape.core[inside[shape.rim][shape.core]]
     onward = core[:, None] + [dq + dr * _RIM_SIDE for dq, dr in grid.offsets.values()]
-    return _Site(inside, indices, core, indices[shape.rim][core], onward)
+    span = slice(int(indices[inside].min()), int(indices.max()) + 1)
+    return _Site(inside, indices, span, core, indices[shape.rim][core], onward)
 
 
 class Patch:
@@ -91,6 +94,9 @@ class Patch:
         q, r = board.grid.axial(cell)
         site = _site(board.grid, (board.width, board.height), (q - q % SIDE, r - r % SIDE), width)
         self._inside, self._indices = site.inside, site.indices
+        # Only its own rows are encoded, so that a big map costs no more than a small one.
+        rows = board.symbols[site.rows].encode("utf-32-le")
+        self._codes = np.frombuffer(rows, "<u4").take(site.indices - site.rows.start, mode="clip")
         self.core = site.core
         """Places in the rim, of the core's cells that are on the map."""
         self.core_indices = site.core_indices
@@ -100,8 +106,8 @@ class Patch:
     def terrain(self, values: dict[str, int], outside: int) -> Array:
         """A number for each cell, by its character."""
         symbols = sorted(values)
-        places = np.searchsorted([*map(ord, symbols)], self._board.codes.take(self._indices))
-        return self._spread(np.take([values[symbol] for symbol in symbols], places), outside)
+        codes, numbers = np.array([[*map(ord, symbols)], [values[symbol] for symbol in symbols]])
+        return self._spread(numbers.take(codes.searchsorted(self._codes)), outside)
 
     def elevation(self) -> Array:
         heights = self._board.layout.elevation
