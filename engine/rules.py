@@ -145,6 +145,8 @@ class Ruleset(Table, frozen=True, kw_only=True, dict=True):
     """Units and low obstacles give cover, and do not block a line."""
     wading: bool = False
     """Water takes twice the movement of a unit with no swimming speed."""
+    corpses_give_way: bool = False
+    """A unit may stop on the dead, who are only hard going."""
     fall_dice: str | None = None
     """The damage of each 10 ft of a fall, which the game system rolls."""
     unit: dict[str, int | str] = {}

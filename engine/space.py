@@ -188,7 +188,14 @@ def occupant(battle: Battle, unit: Unit, at: Cell) -> Unit | None:
 def may_share(battle: Battle, mover: Unit, other: Unit) -> bool:
     if other.down and battle.rules.counts_troops:
         return True  # Troops that are wiped out leave no body behind.
-    return passing(battle, mover, other) == "share"
+    return gives_way(battle, other) or passing(battle, mover, other) == "share"
+
+
+def gives_way(battle: Battle, unit: Unit) -> bool:
+    """A corpse that may be stood on. A player's character who is only dying is none."""
+    if not (unit.down and battle.rules.corpses_give_way):
+        return False
+    return unit.player is None or "dead" in unit.statuses
 
 
 def has_room(battle: Battle, unit: Unit, at: Cell) -> bool:

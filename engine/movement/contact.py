@@ -8,7 +8,7 @@ from engine.combat.weapons import bands_of, melee_weapon
 from engine.movement.areas import Areas
 from engine.movement.engagement import Fights
 from engine.movement.style import STEP
-from engine.space import aboard, may_share, obstacles, party_of, passing, steerer
+from engine.space import aboard, gives_way, may_share, obstacles, party_of, passing, steerer
 from engine.unit import Unit, UnitId
 
 _LONGEST_REACH = 20
@@ -93,14 +93,18 @@ class Zones:
     def _bodies(self) -> None:
         battle, hindrance, options = self.battle, self.hindrance, self.options
         for other in self._near(obstacles(battle, self.body), 0):
-            if other.down:
+            corpse = gives_way(battle, other)
+            if corpse:
+                way = "share" if passing(battle, self.body, other) == "share" else "cost"
+            elif other.down:
                 way = "share" if may_share(battle, self.body, other) else "cost"
             else:
                 way = passing(battle, self.body, other)
             if way == "share":
                 continue
             cells = self.areas.around(other, 0)
-            (hindrance.blocked if way == "block" else hindrance.no_stop).update(cells)
+            if not corpse:
+                (hindrance.blocked if way == "block" else hindrance.no_stop).update(cells)
             if way == "cost":
                 toll = STEP * (options.downed_cost if other.down else options.pass_cost)
                 hindrance.tolls.update({c: max(toll, hindrance.tolls.get(c, 0)) for c in cells})
