@@ -25,6 +25,7 @@ from engine.dice.sums import parse_sum
 from engine.events import InitiativeRolled
 from engine.fog import is_foggy
 from engine.refusal import Refusal
+from engine.systems.protocol.sides import overruled
 from engine.systems.registry import system_of
 from engine.turns import exploring, initiative, order
 
@@ -170,8 +171,13 @@ async def start(call: Call) -> Outcome:
 
 def _start(stage: Stage) -> Outcome:
     resumes = stage.play.battle.suspended
+    merged = overruled(stage.play.battle)
     order.start(stage.play)
     stage.pass_over(InitiativeRolled)
+    for unit, leader in merged:
+        shared = stage.play[leader.id].initiative
+        note = Note("open.side_initiative", unit=unit, own=unit.initiative, shared=shared)
+        stage.tell(note, secret=bool(secrets_among(stage.play.battle, [unit])))
     rolled = any(unit.initiative is not None for unit in channel_view(stage.play.battle).units)
     with_bonus = system_of(stage.play.battle.rules).profile.has_abilities
     opening = Note(

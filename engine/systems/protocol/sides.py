@@ -19,6 +19,18 @@ def leaders(battle: Battle) -> list[Unit]:
     return [min(units, key=lambda u: (u.hidden, u.initiative is None)) for units in teams.values()]
 
 
+def overruled(battle: Battle) -> list[tuple[Unit, Unit]]:
+    """Each unit whose own initiative will yield to its team's, with the holder of that."""
+    if battle.options.initiative != "sides":
+        return []
+    held = {leader.team: leader for leader in leaders(battle)}
+    return [
+        (unit, held[unit.team])
+        for unit in battle.units
+        if unit.initiative not in (None, held[unit.team].initiative)
+    ]
+
+
 def roll_for_sides(play: Play, die: int) -> None:
     """Teams that tie roll again. A hidden team does not, and goes after one that it ties with."""
     for unit in leaders(play.battle):

@@ -73,3 +73,12 @@ async def test_a_hidden_joiners_initiative_is_told_to_the_gm_alone(chat):
     await begun(chat, 80, 20)
     heard = await chat.say("!spawn name=Spy team=red initiative=33 hidden")
     assert not heard.text and any("20, not 33" in post.text for post in heard.reply.posts)
+
+
+async def test_start_names_a_preset_initiative_that_yields_to_the_teams(chat):
+    await chat.load(UNITS)
+    for line in ("set Ann initiative 70", "set Bob initiative 30", "rule initiative sides"):
+        await chat.say(f"!{line}")
+    text = (await chat.say("!start")).text
+    assert "Bob goes on 70, not 30" in text
+    assert "Ann goes on" not in text
