@@ -32,6 +32,8 @@ class Badge(NamedTuple):
     fill: palette.Colour = _LETTERED
     worn: bool = True
     """Whether it is worth a place on the token."""
+    vital: bool = False
+    """Whether it keeps its place in the strip when not all fit."""
 
     def sprite(self, size: int) -> Sprite:
         return (
@@ -75,7 +77,7 @@ def _badges(battle: Battle, unit: Unit, words: Words) -> Iterator[Badge]:
         names = dict.fromkeys(effect.name for effect in unit.effects if not effect.statuses)
         yield from (Badge(name, effect_icon(name)) for name in names)
     if unit.concentrating:
-        yield Badge(words("block.weapon.concentration"), status_icon("concentration"))
+        yield Badge(words("block.weapon.concentration"), status_icon("concentration"), vital=True)
     if unit.riding is not None:
         yield Badge(words("picture.legend.riding"), status_icon("riding"), worn=False)
 

@@ -48,7 +48,9 @@ class Strip:
         self.badges = [badge for card in self._cards for badge in self._badges(card.piece)]
 
     def _badges(self, piece: Piece) -> list[Badge]:
-        return self._cast.badges.get(piece.unit.id, [])[:_MOST_BADGES]
+        badges = self._cast.badges.get(piece.unit.id, [])
+        kept = sorted(badges, key=lambda badge: not badge.vital)[:_MOST_BADGES]
+        return [badge for badge in badges if badge in kept]
 
     def _dealt(self) -> list[_Card]:
         """If not all fit, those that matter most do."""

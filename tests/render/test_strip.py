@@ -64,3 +64,12 @@ def test_a_unit_outside_the_crop_is_not_listed():
     near, far = unit("Al", "B2"), unit("Bo", "AN40", "red")
     seen = Seen(scene(field(near, far, side=40, current=1)))
     assert columns_of(seen, RED).min() > seen.image.width * 0.8  # Only its pin in the locator.
+
+
+def test_concentration_keeps_its_place_among_many_states():
+    effects = tuple(Effect(name=name) for name in ("Aa", "Bb", "Cc", "Dd", "Ee", "Ff", "Gg"))
+    plain, intent = (
+        Seen(field(unit("Al", "D4", effects=effects, concentrating=spell)))
+        for spell in (None, "Bless")
+    )
+    assert not np.array_equal(plain.legend[:60], intent.legend[:60])
