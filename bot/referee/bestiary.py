@@ -2,7 +2,7 @@
 
 import msgspec
 
-from bot.formats import bestiary, shipped
+from bot.formats import bestiary
 from bot.formats.faces import template_face
 from bot.formats.imported import Imported
 from bot.formats.values import Fields
@@ -10,6 +10,7 @@ from bot.model.call import Call
 from bot.model.outcome import Note, Outcome, Part, said
 from bot.referee import replacing, shelves
 from engine.refusal import Refusal
+from engine.systems.registry import system_of
 
 _NAMED = 20
 
@@ -21,7 +22,7 @@ def few(names: list[str]) -> list[str]:
 
 def is_in_play(call: Call) -> bool:
     session = call.open_session
-    return session is not None and shipped.base_of(session.battle.rules).name == bestiary.RULESET
+    return session is not None and system_of(session.battle.rules).profile.reads_stat_blocks
 
 
 async def by_key(call: Call) -> dict[str, str]:

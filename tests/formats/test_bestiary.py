@@ -221,3 +221,10 @@ def test_a_book_too_slow_to_read_is_refused_after_a_sample(monkeypatch):
         bestiary.from_text("", "en")
     assert (refused.value.reason, len(read)) == ("file.slow_monsters", 199)
     assert 0 < refused.value.facts["most"] < 500
+
+
+@pytest.mark.parametrize("name", ["Nimble Escape", "Cunning Action"])
+def test_a_quick_monster_has_its_feature(name):
+    traits = [{"name": name, "desc": "It can Disengage or Hide as a bonus action."}]
+    unit = unit_of([DATABASE | {"special_abilities": traits}])
+    assert name.lower().replace(" ", "_") in unit.features

@@ -15,7 +15,14 @@ from engine import limits
 from engine.refusal import Refusal
 
 _LONGEST_TEXT = 4_000
-_FEATURES = ("pack tactics", "magic resistance", "evasion", "flyby")
+_FEATURES = (
+    "pack tactics",
+    "magic resistance",
+    "evasion",
+    "flyby",
+    "nimble escape",
+    "cunning action",
+)
 _OPTION = re.compile(r"(?:^|(?<=[.:] ))((?:[A-Z][a-z]+ ){1,2}Breath)\. ")
 _HEADINGS = {"legendary": "Legendary", "lair": "Lair", "reaction": "Reaction", "bonus": "Bonus"}
 _LIMIT = re.compile(r"recharge (\d)(?: ?- ?6)?|(\d)/day|recharges after[a-z ]+rest")

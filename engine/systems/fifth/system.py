@@ -18,6 +18,7 @@ FIFTH = System(
         stats=("defence", "hit", "level"),
         plausible={"hit": (-5, 20), "defence": (5, 30), "ap": (0, 10)},
         has_abilities=True,
+        reads_stat_blocks=True,
         status_ids={"paralysis": "paralyzed", "petrification": "petrified"},
     ),
 )

@@ -31,6 +31,8 @@ class Profile:
     """Another bot runs the game, so whatever is not about the map is left to that one."""
     has_abilities: bool = False
     """Sheets have ability scores, and initiative takes a bonus."""
+    reads_stat_blocks: bool = False
+    """A server's monsters and the built-in spells are written for this game."""
     status_ids: Mapping[Status, str] = field(default_factory=dict)
     """What programs are told that a status is called, where the game has its own word."""
 
