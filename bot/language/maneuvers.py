@@ -118,6 +118,26 @@ def read_readied(folded: Folded) -> Ambiguity | None:
     return Ambiguity(GUESS, ((action,),)) if action.text else None
 
 
+def check_not_a_blow(reading: Reading, text: str, view: View, actor: Unit) -> None:
+    """Where the ruleset has no shove or grapple, neither is taken for an attack.
+
+    Their words hold those of blows: 突き飛ばし is a thrust and a shot.
+    """
+    if not isinstance(reading, Declaration | Ambiguity):
+        return
+    if not any(isinstance(a, act.Attack) for option in _options(reading) for a in option):
+        return
+    folded = fold(text)
+    names = _names(view, actor) + [skill.name for skill in actor.skills]
+    for name in sorted(filter(None, map(fold, names)), key=len, reverse=True):
+        folded = folded.replace(name, "_")
+    for found in _pattern("verbs").finditer(folded):
+        # One may also grab a sword, so a grapple counts only with its target and nothing else.
+        grapple = found.lastgroup == "grapple" and folded.replace(found[0], "").strip(" を") == "_"
+        if grapple or found.lastgroup == "shove":
+            raise Refusal("cannot", "not_in_ruleset", deed=found.lastgroup, ruleset=view.rules.name)
+
+
 def _options(reading: Declaration | Ambiguity) -> tuple[Actions, ...]:
     return (reading.actions,) if isinstance(reading, Declaration) else reading.options
 

@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from typing import Literal, cast
 
-from bot.language.maneuvers import read_maneuvers, read_readied
+from bot.language.maneuvers import check_not_a_blow, read_maneuvers, read_readied
 from bot.language.meaning import interpret
 from bot.language.places import number_at
 from bot.language.prose.message import Prose
@@ -33,9 +33,12 @@ def read(text: str, view: View, actor: Unit, *, commanded: bool) -> Reading:
         refusal = Refusal("too_big", "language.long_message", limit=limits.MESSAGE_LENGTH)
         return Unreadable(refusal) if commanded else Chatter()
     try:
-        return (_command if commanded else _remark)(Folded(text.strip()), view, actor)
+        reading = (_command if commanded else _remark)(Folded(text.strip()), view, actor)
+        if not system_of(view.rules).maneuvers.offered:
+            check_not_a_blow(reading, _SPEECH.sub(" ", text), view, actor)
     except Refusal as refusal:
         return Unreadable(refusal)
+    return reading
 
 
 def _command(folded: Folded, view: View, actor: Unit) -> Reading:

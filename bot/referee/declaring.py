@@ -37,10 +37,12 @@ from engine.turns.reacting import reaction
 from engine.unit import Unit
 from engine.views import View, actor_view, knows_the_map, mover_view
 
+_NTH = r"(?:[1-9](?:st|nd|rd|th)|second|third|fourth|fifth|sixth|seventh|eighth|ninth)"
 _SLOT_LEVEL = re.compile(
-    r"\b(?:level|lvl?|slot)[ .]?[1-9]\b|(?<!\S)-l ?[1-9]\b|\bupcast\w*"
-    r"|\b(?:[1-9](?:st|nd|rd|th)|second|third|fourth|fifth|higher)[- ](?:level|slot)"
-    r"|[1-9]レベル|(?:レベル|スロット)[1-9]|アップキャスト",
+    r"\b(?:level|lvl?|slot)[ .]?(?:[1-9]|two|three|four|five|six|seven|eight|nine)\b"
+    r"|(?<!\S)-l ?[1-9]\b|\bupcast\w*|\b[1-9] ?(?:lvl?|level)\b"
+    rf"|\b(?:{_NTH}|higher)[- ](?:level|lvl?|slot)|(?<=\bat ){_NTH}(?=[.,!]|$| (?:on|at)\b)"
+    r"|[1-9一二三四五六七八九]レベル|(?:レベル|スロット)[1-9]|アップキャスト",
     re.IGNORECASE | re.ASCII,
 )
 

@@ -8,8 +8,9 @@ from bot.access.secrecy import audience_about, channel_view
 from bot.commands import completion
 from bot.commands.registry import Param, command
 from bot.formats.abilities import SHAPES, area
-from bot.formats.fields import as_typed
+from bot.formats.fields import as_typed, measured_in_feet
 from bot.formats.text import narrow
+from bot.formats.typed import speed_in_feet
 from bot.formats.vocabulary import name_of
 from bot.language.accounting import is_filler, misused
 from bot.language.keywords import without_particles
@@ -43,7 +44,7 @@ _LEAD = re.compile(r"^(?:towards?|from me|centred on|centered on) |(?:を中心�
     Param("aim", complete=completion.aims),
 )
 async def show_area(call: Call) -> Outcome:
-    written, rest = _template_and_aim(call)
+    written, rest, notes = _template_and_aim(call)
     template, aim = template_of(written, call.battle.options), _aim(call, rest)
     source = usual_unit(call) if template.pointed else None
     about = tuple(each for each in (source, aim) if isinstance(each, Unit))
@@ -54,7 +55,8 @@ async def show_area(call: Call) -> Outcome:
     shape = name_of(template.shape, call.words.lang)
     size = call.words.length(template.size)
     heading = Note("area.heading", shape=shape, size=size, aim=aim, count=len(cells))
-    return said(heading, shows.Area(cells, source.id if source else None), about=about, to="each")
+    shown = shows.Area(cells, source.id if source else None)
+    return said(heading, *notes, shown, about=about, to="each")
 
 
 @cache
@@ -70,7 +72,7 @@ def names_an_area(text: str) -> bool:
     return match is not None and match[0] != narrow(text)
 
 
-def _template_and_aim(call: Call) -> tuple[str, str]:
+def _template_and_aim(call: Call) -> tuple[str, str, list[Note]]:
     """The aim may come first, as in E3に円1. An ability of one's own stands for its area."""
     text = narrow(call.args)
     current = channel_view(call.battle).current
@@ -78,13 +80,24 @@ def _template_and_aim(call: Call) -> tuple[str, str]:
         for weapon in sorted(unit.weapons, key=lambda weapon: -len(weapon.name)):
             name = narrow(weapon.name).lower()
             if weapon.area and text.lower().startswith(name) and text[len(name) :]:
-                return weapon.area, text[len(name) :].strip()
+                return weapon.area, text[len(name) :].strip(), []
     match = _template().search(text)
     rest = f"{text[: match.start()]} {text[match.end() :]}".strip() if match else ""
     if not (match and rest):
         raise misused(call.args, Refusal("not_understood", "area_how", prefix=call.prefix))
+    written, notes = _as_measured(call, match[0])
     with as_typed():
-        return area(match[0]), rest
+        return area(written), rest, notes
+
+
+def _as_measured(call: Call, written: str) -> tuple[str, list[Note]]:
+    """On a table in feet a bare size is read as a speed is, since spells are given in feet."""
+    size = re.search(_SIZE, written, re.IGNORECASE)
+    if not (size and measured_in_feet(call.battle.options)):
+        return written, []
+    if (length := speed_in_feet(size[0])) == size[0]:
+        return written, []
+    return written.replace(size[0], length), [Note("area.read_as_feet", size=size[0])]
 
 
 def _aim(call: Call, text: str) -> Cell | Direction | Unit:
