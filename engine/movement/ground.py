@@ -19,7 +19,10 @@ from engine.movement.step_table import Exits, Memo, cells_by_index, exits_for, t
 from engine.movement.style import Style
 
 CACHED_STATES = 1_200_000
-"""What the shared grounds hold when full: 15 of the biggest maps, or 1,200 of 20x20."""
+"""What the shared grounds hold when full: 4 of the biggest maps, or 1,200 of 20x20."""
+_BIG_STATES, _BIG_WEIGHT = 20_000, 3
+"""A big map counts for more. One table can fill the cache with those, and a full garbage
+collection, which holds up every table, goes through all that is in it."""
 _OVERHEAD_STATES = 200
 
 
@@ -62,8 +65,9 @@ class Ground:
 
     @property
     def states(self) -> int:
-        """The most that it can come to hold."""
-        return self.board.width * self.board.height * (1 + self.alternates) + _OVERHEAD_STATES
+        """What it counts for in the cache, by the most that it can come to hold."""
+        most = self.board.width * self.board.height * (1 + self.alternates)
+        return most * (_BIG_WEIGHT if most > _BIG_STATES else 1) + _OVERHEAD_STATES
 
     def forget(self) -> None:
         """Frees the bulk of it without waiting for the cycle collector. It can still be used."""

@@ -13,6 +13,7 @@ import pytest
 import pytest_asyncio
 
 from bot import budget
+from bot.chat.discord.run import settle_in
 from bot.commands.registry import COMMANDS
 from bot.model.call import Result
 from bot.model.messages import Reply
@@ -103,8 +104,10 @@ async def hall(tmp_path_factory):
     async with opened.chat as chat:
         await chat.load(DUEL)
         await chat.say("!start")
-        gc.freeze()  # As `gunbai run` does.
+        thresholds = gc.get_threshold()
+        settle_in()
         yield opened
+        gc.set_threshold(*thresholds)
         gc.unfreeze()
 
 

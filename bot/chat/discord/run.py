@@ -43,12 +43,17 @@ def run(config: Config, words: Words) -> int:
         with _stop_signals() as stop:
             return await serve(config, words, stop)
 
+    settle_in()
+    return asyncio.run(main())
+
+
+def settle_in() -> None:
+    """Readies the process for serving."""
     # Left to the first commands, which take turns, each would build one of its own.
     lexicon()
     # A full collection stops every table, so it is spared all that the imports made.
     gc.freeze()
     gc.set_threshold(*_GC_THRESHOLDS)
-    return asyncio.run(main())
 
 
 async def serve(config: Config, words: Words, stop: asyncio.Event) -> int:
