@@ -69,18 +69,24 @@ def decide(battle: Battle, unit: Unit, playbook: Playbook) -> Decision:
     )
 
 
-def _whole(mind: Mind, openings: int) -> Choice:
-    """The first rule that applies, with whatever must come before it."""
+def _whole(mind: Mind, openings: int, *, daring: bool = True) -> Choice:
+    """The first rule that applies, with whatever must come before it.
+
+    A flight that could cost it its life is taken only if it can disengage first.
+    """
     if openings and not mind.asleep and (risen := habits.stand(mind)):
         return _after(mind, risen, openings)
-    name, intent = _first_rule(mind)
-    if openings and intent.plan and intent.opens:
+    name, intent = _first_rule(mind, daring)
+    mind.daring, deadly = False, intent.plan and not mind.survives(intent.plan)
+    if openings and intent.plan and intent.opens and not deadly:
         then = _after(mind, intent.plan, openings)
         return (name, then[1]._replace(goal=intent.goal)) if then[0] == NOTHING_TO_DO else then
     if openings and not mind.asleep and (slip := habits.disengage(mind, intent.plan)):
         slipping = _after(mind, slip, 1)
         if _slips_away(mind, slipping[1].plan):
             return slipping
+    if deadly and daring:
+        return _whole(mind, openings, daring=False)
     there = intent.plan.after.by_id[mind.unit.id] if intent.plan else mind.unit
     if mind.shore.strands(there) and not mind.asleep and (ashore := motion.surface(mind)):
         return "surface", ashore
@@ -92,6 +98,7 @@ def _after(mind: Mind, first: Plan, openings: int) -> Choice:
     later = Mind(first.after, first.after.by_id[mind.unit.id], mind.playbook)
     name, intent = _whole(later, openings - 1)
     joined = legal(mind.view, mind.unit, (*actions_of(first), *actions_of(intent.plan)))
+    joined = joined if joined and mind.survives(joined) else None
     return name, intent._replace(plan=joined or first, idle=intent.idle and bool(intent.plan))
 
 
@@ -100,11 +107,11 @@ def _slips_away(mind: Mind, planned: Plan | None) -> bool:
     return mind.footwork.walk.provokes(there)
 
 
-def _first_rule(mind: Mind) -> Choice:
+def _first_rule(mind: Mind, daring: bool) -> Choice:
     if mind.acted and not has_more(mind.view, mind.unit):
         return NOTHING_TO_DO, Intent()
     for rule in mind.playbook.rules(mind.unit.trait):
-        mind.daring = rule.daring
+        mind.daring = daring and rule.daring
         timely = rule.do in _FOLLOW_UPS or not mind.acted
         if timely and _applies(mind, rule) and (found := _CONDUCTS[rule.do](mind, rule)):
             return rule.name, found

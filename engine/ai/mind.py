@@ -38,7 +38,7 @@ class Mind:
     def __init__(self, view: View, unit: Unit, playbook: Playbook) -> None:
         self.view, self.unit, self.playbook = view, unit, playbook
         self.daring = False
-        """The rule being tried may draw a free attack that could down it."""
+        """The rule being tried may plan past a deadly free attack, in the hope of disengaging."""
 
     @cached_property
     def footwork(self) -> Footwork:

@@ -64,7 +64,7 @@ class Rule(Table, frozen=True, kw_only=True):
     only: Literal["unanswered", "finishing", "standing_still"] | None = None
     prefer: Literal["nearest", "gain", "soonest"] = "nearest"
     daring: bool = False
-    """It may draw a free attack that could down it, since staying is no better."""
+    """It is worth disengaging for, where a free attack could down it."""
     kinds: tuple[Literal["strengthen", "weaken", "dispel"], ...] = ("weaken", "strengthen")
 
 

@@ -58,7 +58,7 @@ class Menace:
     def _best(self, victim: Unit, arm: Arm) -> Blow | None:
         best = None
         for stride, cell in self._stands(victim, arm):
-            favoured = self._favours(victim, arm, cell)
+            favoured = self._favours(victim, arm, cell) and not stride.provokes(cell)
             if favoured or best is None:
                 blow = blow_from(stride, cell, victim, arm)
                 if blow and favoured:

@@ -1,8 +1,10 @@
 """How well and how quickly NPCs play. Times are the process's CPU time. Use `-s` to see them.
 
 `-k speed` selects the timings, and `-k strength` the win rates, which take some minutes.
+`-k ceiling` compares the tactician with a much deeper search.
 """
 
+import os
 import random
 import statistics
 import time
@@ -19,10 +21,13 @@ from engine.dice.rolling import Dice
 from engine.play import Play
 from engine.turns import order
 from tests.support.armies import MAPS, SQUADS, even_battle, record
+from tests.support.yardstick import yardstick
 
 PAIRS = 40
 """On each of five maps, from both sides: 400 battles."""
 ROUNDS_TIMED = 10
+PLAYOUTS = int(os.environ.get("PLAYOUTS", "0"))
+"""Of each candidate turn, for the ceiling under a ruleset with dice."""
 
 each_ruleset = pytest.mark.parametrize("ruleset", SQUADS)
 
@@ -38,6 +43,18 @@ def test_strength(ruleset, trait, rival, least):
     print(f"\n{ruleset}: {trait} beats {rival} in {share:.1%} {tally}")
     assert (tally["stalled"], tally["died"], tally["breathless"]) == (0, 0, 0)
     assert share >= least
+
+
+@each_ruleset
+@pytest.mark.parametrize("rival", ["charge", "focus"])
+def test_ceiling(ruleset, rival):
+    """The same battles by both. One playout is exact without dice. With them this takes days."""
+    if ruleset != "wargame" and not PLAYOUTS:
+        pytest.skip("set PLAYOUTS, to 50 or more")
+    deep = yardstick(playouts=1 if ruleset == "wargame" else PLAYOUTS)
+    own, best = (record(ruleset, "tactician", rival, PAIRS, player=p) for p in (play_turn, deep))
+    print(f"\n{ruleset} against {rival}: the tactician {own}, the yardstick {best}")
+    assert best["won"] >= own["won"]
 
 
 @pytest.mark.parametrize("name", ["demo", "d20", "5e", "wargame", "dungeon"])

@@ -171,7 +171,7 @@ def rivals():
     return replace(playbook(), traits={**playbook().traits, "focus": focus})
 
 
-def winner(battle, seed, rounds=100, mishaps=None):
+def winner(battle, seed, rounds=100, mishaps=None, player=play_turn):
     """The team left standing, `both` if none is, and None after a stall.
 
     Units with the trait `random` play at random. `mishaps` counts what NPCs do to themselves.
@@ -183,7 +183,7 @@ def winner(battle, seed, rounds=100, mishaps=None):
         if unit.trait == "random":
             random_turn(play, unit.id, chance)
             continue
-        play_turn(play, unit.id, rivals())
+        player(play, unit.id, rivals())
         if mishaps is not None:
             # Troops that attack may fall to the blow in return, which is no move of their own.
             mishaps["died"] += play[unit.id].down and not battle.rules.counts_troops
@@ -193,12 +193,13 @@ def winner(battle, seed, rounds=100, mishaps=None):
     return None if len(left) > 1 else left[0][0] if left else "both"
 
 
-def record(ruleset, trait, rival, pairs, maps=MAPS, prefix=""):
+def record(ruleset, trait, rival, pairs, maps=MAPS, prefix="", player=play_turn):
     """How `pairs` seeds on each map end, each played from both sides."""
     tally = Counter(won=0, lost=0, drawn=0, stalled=0, died=0, breathless=0)
     for name in maps:
         for seed in (f"{prefix}{name} {number}" for number in range(pairs)):
             for team, traits in (("blue", (trait, rival)), ("red", (rival, trait))):
-                won = winner(even_battle(ruleset, MAPS[name], *traits, seed), seed, mishaps=tally)
+                battle = even_battle(ruleset, MAPS[name], *traits, seed)
+                won = winner(battle, seed, mishaps=tally, player=player)
                 tally[{None: "stalled", "both": "drawn", team: "won"}.get(won, "lost")] += 1
     return tally

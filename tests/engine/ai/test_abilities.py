@@ -4,8 +4,10 @@ import pytest
 
 from bot.formats.traits import playbook
 from engine.ai.deciding import decide
+from engine.events import Struck
 from engine.unit import Counter, Effect, Weapon
 from tests.support.boards import Fight
+from tests.support.minds import auto
 
 SPARK = Weapon(name="Spark", kind="magic")
 BALL = Weapon(name="Ball", kind="magic", damage="2D6", area="circle 1", cost={"MP": 3})
@@ -50,3 +52,17 @@ def test_an_effect_is_not_wasted_on_its_bearer():
     spell = Weapon(name="Sleep", kind="magic", damage="0", effect=sleep)
     assert blows("g . A", SPARK, spell) == [("Sleep", "g")]
     assert blows("g . A", SPARK, spell, g={"effects": (sleep,)}) == [("Spark", "g")]
+
+
+@pytest.mark.parametrize("trait", playbook().traits)
+@pytest.mark.parametrize("kind", ["magic", "healing"])
+@pytest.mark.parametrize("others", [(), (SPARK,)])
+def test_a_reaction_is_not_cast_on_its_own_turn(trait, kind, others):
+    ward = Effect(name="warded", turns=1, changes={"defence": 5})
+    shield = Weapon(name="Shield", kind=kind, damage="0", action="reaction", effect=ward)
+    rebuke = Weapon(name="Rebuke", kind="magic", damage="4D10", action="reaction")
+    sheet = {"weapons": (shield, rebuke, *others), "trait": trait, "hp": 5, "max_hp": 12}
+    fight = Fight("gA..", ruleset="5e", A=sheet, g={"hp": 99, "move": 0})
+    used = {event.strike.weapon.name for event in auto(fight) if isinstance(event, Struck)}
+    assert used <= {"", "Spark"}
+    assert not fight["A"].effects and fight["A"].id not in fight.battle.reacted

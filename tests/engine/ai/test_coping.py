@@ -5,6 +5,7 @@ import pytest
 from bot.formats.traits import playbook
 from engine.ai.trial import play_out
 from engine.battle import Goal
+from engine.board.cell import Direction
 from engine.board.terrain import Edge
 from engine.events import Breathless, DoorMoved, Fell, Struck, Waited
 from engine.unit import Weapon
@@ -130,6 +131,21 @@ def test_it_disengages_to_get_away(sheet):
     blows = among(auto(fight), Struck)
     assert fight.at("A") == "H1" and not any(event.strike.free for event in blows)
     assert len(blows) == ("weapons" in sheet)
+
+
+@pytest.mark.parametrize("trait", ["flee", "retreat"])
+@pytest.mark.parametrize(("ruleset", "escapes"), [("tactics", False), ("d20", False), ("5e", True)])
+def test_it_does_not_flee_through_a_blow_that_could_down_it(trait, ruleset, escapes):
+    sheet = {"trait": trait, "hp": 1, "max_hp": 30, "armour": 0}
+    fight = Fight("A...... p......", ruleset=ruleset, A=sheet, p=STILL | {"facing": Direction.N})
+    assert not any(event.strike.free for event in among(auto(fight), Struck))
+    assert (fight["A"].at.x > 1) == escapes
+
+
+def test_it_flees_through_a_blow_that_it_will_survive():
+    fight = Fight("pA......", ruleset="d20", A={"trait": "flee", "hp": 30}, p=STILL)
+    assert [event.strike.free for event in among(auto(fight), Struck)] == [True]
+    assert fight.at("A") == "H1"
 
 
 def test_a_trial_tells_dying_from_being_down():
