@@ -73,6 +73,8 @@ class Reckoning:
         self.peril = Peril(mind, self.stakes)
         self._troops = self.view.rules.counts_troops
         self._breadth = _BLOWS * (1 if self._troops or self.view.options.facing else 2)
+        if len(mind.enemies) > NEAREST:  # Each place takes longer to judge in a crowd.
+            self._breadth //= 2
 
     def attacks(self) -> Iterator[Option]:
         blows = ((arm, blow) for arm, blow in self._blows() if not futile(blow.aim))
