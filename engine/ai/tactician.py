@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from engine.actions import Action, Face, Maneuver
+from engine.actions import Action, Door, Face, Maneuver
 from engine.ai import objectives
 from engine.ai.arms import Arm, Blow, blow_from, cells_in_reach, futile
 from engine.ai.attacking import actions_of, strike_with
 from engine.ai.distances import FAR
-from engine.ai.footwork import Stride
+from engine.ai.footwork import Stride, farthest
 from engine.ai.mind import Intent, Mind
 from engine.ai.passages import passage
 from engine.ai.peril import Peril, Weakened
@@ -165,7 +165,10 @@ class Reckoning:
         """The best turn without an attack: as near as is worth the danger."""
         mind, footwork = self.mind, self.mind.footwork
         way = mind.ways.nearest("move", mind.foes)
-        if way is None or passage(mind, mind.foes):
+        through = passage(mind, mind.foes)
+        if through and through.plan and self._bursts_in(through.plan):
+            yield Option(-self.peril.at(self.unit), Intent(idle=True))
+        if way is None or through:
             return
         progress = 0 if objectives.holding_out(self.view, self.unit) else _PROGRESS
         left = mind.ways.remaining(way, slack=STEP * footwork.farthest)
@@ -187,6 +190,13 @@ class Reckoning:
             actions = (*stops[stand.at].moves_to(stand.at), *self._turn_to(stops[stand.at], stand))
             planned = mind.plan(actions) if actions else None
             yield Option(score, Intent(planned, way.goal, idle=left(stand.at) >= way.cost))
+
+    def _bursts_in(self, planned: Plan) -> bool:
+        """It would leave its allies to open a door on an enemy, who may as well come to them."""
+        view, there = self.view, planned.after.by_id[self.unit.id]
+        opens = any(isinstance(action, Door) for action in actions_of(planned))
+        near = (gap(view, there, foe) <= farthest(view, foe) for foe in self.mind.foes)
+        return bool(self.stakes.allies) and opens and any(near)
 
     def _guarded(self, stride: Stride, cell: Cell) -> Unit:
         """The unit at a cell, facing the nearest enemy if it can still turn."""

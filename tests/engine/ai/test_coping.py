@@ -148,6 +148,12 @@ def test_it_flees_through_a_blow_that_it_will_survive():
     assert fight.at("A") == "H1"
 
 
+def test_a_tactician_with_allies_gives_the_enemy_two_turns_to_come_through_a_door():
+    fight = Fight("BA.+..p", ruleset="d20", A={"trait": "tactician"}, p=STILL)
+    assert not among(rounds(fight, 2), DoorMoved)
+    assert among(rounds(fight, 1), DoorMoved)
+
+
 def test_a_trial_tells_dying_from_being_down():
     brute = {"hp": 500, "hit": 20, "weapons": armed("one_handed", "13")}
     fight = Fight("Ap", ruleset="5e", p=brute)
