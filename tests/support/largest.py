@@ -108,6 +108,8 @@ SAMPLES = {name: [name] for name in _BARE.split()} | {
     "react": ["react Foe0 attack Hero"],
     **{name: [f"{name} red dex 15"] for name in ("check", "savingthrow")},
     "title": ["title The largest"],
+    "rest": ["rest"],
+    "batch": ["batch " + "damage red 1\n" * 50],
     "say": ["say Night falls."],
     "undo": ["walk B1", "undo"],
     "redo": ["walk B1", "undo", "redo"],
