@@ -149,7 +149,7 @@ def test_it_flees_through_a_blow_that_it_will_survive():
 
 
 def test_a_tactician_with_allies_gives_the_enemy_two_turns_to_come_through_a_door():
-    fight = Fight("BA.+..p", ruleset="d20", A={"trait": "tactician"}, p=STILL)
+    fight = Fight("BA.+..p", ruleset="d20", A={"trait": "tactician"}, p={"hp": 500})
     assert not among(rounds(fight, 2), DoorMoved)
     assert among(rounds(fight, 1), DoorMoved)
 
