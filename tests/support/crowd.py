@@ -124,7 +124,8 @@ class Crowd(Wire):
             self._note(self.table(place), request, request.body or {})
         elif kind in ("interactions", "webhooks") and request.body:
             post = request.body.get("data", request.body)
-            if post.get("content", "…") != "…":  # Not a deferral or its placeholder.
+            # A deferral and its placeholder say nothing. An edited board has no text.
+            if request.files or post.get("content", "…") != "…":
                 self._note(self.table(rest[0]), request, post)
         for record in (self.requests, self.posts, self._nonces, self._events):
             record.clear()
