@@ -5,7 +5,8 @@ from typing import Literal
 from msgspec import Struct
 
 from engine.board.cell import Cell, Direction
-from engine.unit import Effect, Mode, UnitId
+from engine.terms import Mode
+from engine.unit import Effect, UnitId
 
 Gait = Literal["walk", "run", "step"]
 AttackVerb = Literal["attack", "shoot", "cast"]

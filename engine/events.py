@@ -7,7 +7,8 @@ from msgspec import Struct
 from engine.actions import Gait, MinorVerb
 from engine.board.cell import Cell, Direction
 from engine.strike import Dealt, Strike, Term, Throw
-from engine.unit import Effect, Mode, UnitId
+from engine.terms import Mode
+from engine.unit import Effect, UnitId
 
 
 class _Event(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="event"):

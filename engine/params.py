@@ -9,7 +9,8 @@ from engine import limits
 from engine.counters import folded
 from engine.dice.sums import Sum, parse_sum
 from engine.refusal import Refusal
-from engine.unit import Stat, Unit
+from engine.terms import Stat
+from engine.unit import Unit
 
 REFERENCE = re.compile(r"[{｛]([^{}｛｝\n]{1,100})[}｝]")
 FIGURES = ("hp", "extra_hp", "initiative", *get_args(Stat))

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct, json
 
 from engine.board.grid import GridKind
-from engine.unit import Element, Reach, Share, Status, WeaponKind
+from engine.terms import Element, Reach, Share, Status, WeaponKind
 
 Cost = Annotated[int, Meta(ge=0, le=99)]
 Passing = Literal["block", "pass", "cost", "share"]

@@ -2,7 +2,8 @@
 
 from typing import NamedTuple, cast, get_args
 
-from engine.unit import Ability, Unit
+from engine.terms import Ability
+from engine.unit import Unit
 
 ABILITIES: tuple[Ability, ...] = get_args(Ability)
 _AVERAGE = 10

@@ -2,7 +2,8 @@
 
 from typing import Literal
 
-from engine.unit import Element, Record, UnitId, Weapon
+from engine.terms import Element
+from engine.unit import Record, UnitId, Weapon
 
 Arc = Literal["front", "flank", "rear"]
 

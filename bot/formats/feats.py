@@ -19,7 +19,8 @@ from bot.formats.values import (
 )
 from bot.formats.vocabulary import choose, find
 from engine import limits
-from engine.unit import Ability, D20Roll, Element, Part
+from engine.terms import Ability, D20Roll, Element
+from engine.unit import Part
 
 _ABILITIES: tuple[str, ...] = get_args(Ability)
 _ELEMENTS: tuple[str, ...] = get_args(Element)

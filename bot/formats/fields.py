@@ -35,7 +35,8 @@ from engine.rules import Options, Ruleset
 from engine.scores import ABILITIES, score
 from engine.setup import check_name, check_place, fit_to_rules
 from engine.systems.registry import system_of
-from engine.unit import Ability, Unit
+from engine.terms import Ability
+from engine.unit import Unit
 
 _ATTRIBUTES = {"current_hp": "hp", "troops": "hp", "ap": "ap_left", "max_ap": "ap"}
 """In play, `hp` and `ap` are what is left. On a sheet they are the maximums."""

@@ -12,7 +12,8 @@ from bot.formats.text import narrow
 from bot.formats.values import Fields, Reader, listing, optional, pairs_of, shape_of, table
 from bot.formats.vocabulary import choose, find
 from engine import limits
-from engine.unit import STATUSES, Effect, Element, Skill, Weapon, WeaponKind
+from engine.terms import STATUSES, Element, WeaponKind
+from engine.unit import Effect, Skill, Weapon
 
 _KINDS: tuple[str, ...] = get_args(WeaponKind)
 _ELEMENTS: tuple[str, ...] = get_args(Element)

@@ -22,7 +22,7 @@ from bot.formats.values import Fields, is_nothing, items_of
 from bot.formats.vocabulary import find, name_of
 from engine import limits
 from engine.systems.registry import system_of
-from engine.unit import STATUSES
+from engine.terms import STATUSES
 
 Row = tuple[int, list[str]]
 """A line number and its cells."""

@@ -14,7 +14,7 @@ from bot.formats.units import unit_from
 from bot.formats.values import Fields, Reader, label, mapping, one_of, shape_of, table
 from bot.formats.vocabulary import find
 from engine.rules import Deed, Options, Ruleset, WeaponRule
-from engine.unit import WeaponKind
+from engine.terms import WeaponKind
 
 OPTIONS = shape_of(Options, cell_length=measures.cell_length)
 read_options: Reader = table(OPTIONS)

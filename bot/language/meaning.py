@@ -15,7 +15,8 @@ from engine import limits
 from engine.board.cell import Direction
 from engine.refusal import Refusal
 from engine.space import gap
-from engine.unit import Effect, Mode, Unit, UnitId
+from engine.terms import Mode
+from engine.unit import Effect, Unit, UnitId
 from engine.views import View
 
 _Aim = tuple[Draft, tuple[UnitId, ...]]

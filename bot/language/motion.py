@@ -16,7 +16,8 @@ from engine.lengths import in_cells
 from engine.movement.speed import speed
 from engine.refusal import Refusal
 from engine.space import adjacent, body_of, cells_of, centre_of, gap
-from engine.unit import Mode, Unit
+from engine.terms import Mode
+from engine.unit import Unit
 
 _GAITS: dict[str, Gait] = {"run": "run", "step": "step"}
 _MODES: dict[str, Mode] = {mode: mode for mode in ("jump", "climb", "swim", "crawl", "fly")}

@@ -21,8 +21,9 @@ from engine.guidance import legal, may
 from engine.movement.style import STEP
 from engine.prospects import GAITS, Prospects
 from engine.space import gap
+from engine.terms import Mode
 from engine.turns.order import upcoming
-from engine.unit import Effect, Mode, Unit
+from engine.unit import Effect, Unit
 from engine.views import View, actor_view
 
 _MENUS_A_PAGE = 4

@@ -17,7 +17,8 @@ from engine.movement.speed import speed
 from engine.space import metres_up
 from engine.strike import Strike
 from engine.systems.registry import system_of
-from engine.unit import Stat, Unit
+from engine.terms import Stat
+from engine.unit import Unit
 from engine.verdict import verdict
 from engine.views import View, figures_veiled
 

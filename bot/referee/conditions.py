@@ -9,7 +9,8 @@ from bot.language.names import match_units
 from bot.model.call import Call
 from engine.scores import ABILITIES
 from engine.systems.registry import system_of
-from engine.unit import EXHAUSTION, Effect
+from engine.terms import EXHAUSTION
+from engine.unit import Effect
 from engine.views import gm_view
 
 

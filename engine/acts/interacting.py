@@ -18,7 +18,8 @@ from engine.play import Play
 from engine.refusal import Refusal
 from engine.space import cells_of, distance
 from engine.systems.registry import system_of
-from engine.unit import Counter, Status, Unit, Weapon
+from engine.terms import Status
+from engine.unit import Counter, Unit, Weapon
 
 _POSTURES: dict[str, tuple[Status, ...]] = {
     "crouch": ("crouching",),

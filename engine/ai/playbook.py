@@ -4,7 +4,7 @@ from typing import Literal
 
 from engine.ai.distances import Measure
 from engine.rules import Table
-from engine.unit import Reach, Share
+from engine.terms import Reach, Share
 
 Condition = Literal[
     "asleep",

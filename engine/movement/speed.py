@@ -3,7 +3,8 @@
 from engine.battle import Battle
 from engine.lengths import move_in_cells
 from engine.space import body_of, in_water
-from engine.unit import IMMOBILE, Unit
+from engine.terms import IMMOBILE
+from engine.unit import Unit
 
 
 def swimming(battle: Battle, unit: Unit) -> bool:

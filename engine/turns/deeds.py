@@ -6,7 +6,8 @@ from engine.refusal import Refusal
 from engine.rules import Deed
 from engine.space import body_of
 from engine.systems.registry import system_of
-from engine.unit import IMMOBILE, Unit
+from engine.terms import IMMOBILE
+from engine.unit import Unit
 
 _UNLISTED = Deed()
 

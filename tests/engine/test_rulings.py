@@ -7,7 +7,8 @@ from engine.actions import Fly, Minor, Mount, Move
 from engine.board.terrain import Edge
 from engine.lengths import lengthened, move_in_cells
 from engine.rules import Options
-from engine.unit import IMMOBILE, Weapon
+from engine.terms import IMMOBILE
+from engine.unit import Weapon
 from tests.support.boards import Fight, cell
 from tests.support.ranges import costs, free
 

@@ -19,7 +19,7 @@ from engine.battle import Base
 from engine.board.cell import Cell
 from engine.board.map import Background
 from engine.board.terrain import EdgeKind
-from engine.unit import STATUSES, Stat
+from engine.terms import STATUSES, Stat
 from tests.support.files import RULESET, imported, picture
 
 labels = st.text("aZ9 '\"\\#=,/@あゴ🙂{}[]", min_size=1, max_size=8).filter(str.strip)

@@ -3,7 +3,7 @@ import pytest
 from bot.formats.faces import face_for, status_icon
 from bot.formats.shipped import ruleset_names, templates
 from bot.words import LANGS
-from engine.unit import STATUSES
+from engine.terms import STATUSES
 from tests.support.table import Chat
 
 CLASSES = (

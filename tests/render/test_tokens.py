@@ -5,7 +5,8 @@ import pytest
 from bot.render.gauges import EXTRA_HP
 from bot.render.palette import BLUE, GOLD, GREEN, MINT, RED, WHITE
 from bot.render.teams import NEUTRAL, liveries_of
-from engine.unit import STATUSES, Effect
+from engine.terms import STATUSES
+from engine.unit import Effect
 from tests.support.pictures import Seen, field, greys_apart, scene, unit
 
 

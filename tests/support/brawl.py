@@ -11,7 +11,8 @@ from engine.combat.harm import heal, hurt
 from engine.guidance import legal, openings_here, reach_for
 from engine.setup import add_unit
 from engine.space import nearest_room
-from engine.unit import STATUSES, Effect, Element, Mode, Unit, Weapon, WeaponKind
+from engine.terms import STATUSES, Element, Mode, WeaponKind
+from engine.unit import Effect, Unit, Weapon
 
 ARENAS = ("classroom", "field", "tenkankyu")
 _DOORWAY = Cell(1, 6)

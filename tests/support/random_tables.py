@@ -10,7 +10,8 @@ from engine.board.map import Board, Layout
 from engine.board.terrain import Edge, EdgeKind
 from engine.rules import Options, Passing, Ruleset
 from engine.space import cells_of, fits, footing
-from engine.unit import Mode, Unit, Weapon
+from engine.terms import Mode
+from engine.unit import Unit, Weapon
 
 GROUNDS = ["#", "#X", "#+/", "129", "=", "=3#", "_", "__#1", "#X+/13=_"]
 

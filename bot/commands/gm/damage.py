@@ -25,7 +25,8 @@ from engine.dice.sums import parse_sum
 from engine.refusal import Refusal
 from engine.strike import Term
 from engine.systems.registry import system_of
-from engine.unit import Effect, Element, Stat, Status, Unit
+from engine.terms import Element, Stat, Status
+from engine.unit import Effect, Unit
 
 _ARMOUR: tuple[Stat, ...] = ("armour", "blessing")
 _ON = re.compile(r"^に(?=[^ぁ-ゖ])")

@@ -14,8 +14,8 @@ from bot.referee.declaring import attempt, check_running, declare
 from engine.actions import End
 from engine.refusal import Refusal
 from engine.systems.registry import system_of
+from engine.terms import Mode
 from engine.turns import order
-from engine.unit import Mode
 
 _TARGET = Param("target", complete=completion.targets)
 _WEAPON = Param("weapon", required=False, lead="with", complete=completion.weapons)

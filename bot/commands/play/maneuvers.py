@@ -28,7 +28,8 @@ from engine.scores import ABILITIES
 from engine.strike import Odds, Term
 from engine.systems.protocol.maneuvers import Test
 from engine.systems.registry import system_of
-from engine.unit import Check, Unit
+from engine.terms import Check
+from engine.unit import Unit
 from engine.views import View, public_view
 
 _TESTS = {"save": ABILITIES, "check": (*ABILITIES, *get_args(Check))}

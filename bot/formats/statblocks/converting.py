@@ -14,7 +14,7 @@ from bot.formats.statblocks.prose import FEET, tidy
 from bot.formats.values import Fields, whole
 from bot.formats.vocabulary import find
 from bot.words import Lang
-from engine.unit import EXHAUSTION, Check
+from engine.terms import EXHAUSTION, Check
 
 _NONMAGICAL = re.compile(r"(?:from|by) non-?magical (?:weapons|attacks)|\bnon-?magical\b")
 _SPEED = re.compile(rf"(?:(walk|fly|swim|climb):? )?(\d+)(?:{FEET})?")

@@ -11,7 +11,8 @@ from engine.movement.speed import speed
 from engine.play import Play
 from engine.space import distance
 from engine.systems.fifth.sheet import passive_perception
-from engine.unit import EXHAUSTION, Status, Unit, UnitId
+from engine.terms import EXHAUSTION, Status
+from engine.unit import Unit, UnitId
 
 HELPLESS: tuple[Status, ...] = ("paralysis", "petrification", "stunned", "unconscious", "sleep")
 """These fail Strength and Dexterity saves, and give attackers advantage."""

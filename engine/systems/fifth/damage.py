@@ -9,7 +9,8 @@ from engine.combat.harm import hurt
 from engine.dice.sums import parse_sum
 from engine.play import Play
 from engine.strike import Dealt, Strike, Term, total
-from engine.unit import Element, Part, Unit, UnitId, Weapon
+from engine.terms import Element
+from engine.unit import Part, Unit, UnitId, Weapon
 
 _DICE = re.compile(r"([0-9]*)D([0-9]+)")
 _MODIFIER = re.compile(r"(?<=[0-9])\+[0-9]+$")

@@ -11,7 +11,8 @@ from engine.play import Play
 from engine.scores import modifier
 from engine.systems.fifth import spells
 from engine.systems.fifth.conditions import add_statuses, drop_statuses, exhaustion
-from engine.unit import EXHAUSTION, Stance, Unit, UnitId
+from engine.terms import EXHAUSTION
+from engine.unit import Stance, Unit, UnitId
 
 _HIT_DICE = ("hit dice", "hit_dice", "hitdice", "hd", "ヒット・ダイス", "ヒットダイス")
 

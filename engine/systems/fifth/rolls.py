@@ -20,7 +20,8 @@ from engine.systems.fifth.conditions import (
     take_stance,
 )
 from engine.systems.fifth.cover import COVER
-from engine.unit import EXHAUSTION, Ability, D20Roll, Unit, UnitId
+from engine.terms import EXHAUSTION, Ability, D20Roll
+from engine.unit import Unit, UnitId
 
 DIE = 20
 _PLAIN = Odds()

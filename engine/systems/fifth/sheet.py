@@ -5,7 +5,8 @@ from typing import cast, get_args
 from engine.battle import Battle
 from engine.combat.weapons import rule_of
 from engine.scores import modifier
-from engine.unit import Ability, Check, Size, Unit, Weapon
+from engine.terms import Ability, Check, Size
+from engine.unit import Unit, Weapon
 
 _SIZES: tuple[Size, ...] = get_args(Size)
 _PASSIVE = 10

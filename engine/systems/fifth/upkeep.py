@@ -20,7 +20,8 @@ from engine.systems.fifth.conditions import (
     take_stance,
 )
 from engine.systems.protocol.upkeep import Rest, Upkeep
-from engine.unit import EXHAUSTION, Element, Part, Unit, UnitId
+from engine.terms import EXHAUSTION, Element
+from engine.unit import Part, Unit, UnitId
 
 _FEET_A_DIE, _MOST_DICE = 10, 20
 

@@ -8,7 +8,7 @@ from engine.systems.protocol.economy import Economy
 from engine.systems.protocol.maneuvers import Maneuvers
 from engine.systems.protocol.resolver import Resolver
 from engine.systems.protocol.upkeep import Upkeep
-from engine.unit import Stat, Status
+from engine.terms import Stat, Status
 
 
 @dataclass(frozen=True, kw_only=True)

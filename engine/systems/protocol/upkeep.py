@@ -5,7 +5,8 @@ from typing import Literal
 from engine.combat.harm import hurt
 from engine.play import Play
 from engine.strike import Term
-from engine.unit import Element, UnitId
+from engine.terms import Element
+from engine.unit import UnitId
 
 Rest = Literal["short", "long"]
 

@@ -7,7 +7,8 @@ from engine.battle import Battle
 from engine.space import aboard, cells_of, distance
 from engine.strike import Term
 from engine.systems.protocol.resolver import ENCIRCLED_BY
-from engine.unit import IMMOBILE, Unit
+from engine.terms import IMMOBILE
+from engine.unit import Unit
 from engine.views import actor_view
 
 _LOSS_AN_ENEMY = 8
