@@ -1,7 +1,7 @@
 """The five distances. Those that follow the ground are in half steps, and None is unmeasurable."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 from itertools import islice, pairwise, product
 from typing import Literal, NamedTuple
 
@@ -14,11 +14,10 @@ from engine.combat.arcs import astride
 from engine.combat.sight import sight_between
 from engine.movement.areas import Areas
 from engine.movement.contact import Hindrance
-from engine.movement.ground import Ground
+from engine.movement.liberties import Liberties
 from engine.movement.reach import Allowance
-from engine.movement.search import ExitsOf, Search
-from engine.movement.step_table import Exits
-from engine.movement.style import STEP, Style
+from engine.movement.search import Search
+from engine.movement.style import STEP
 from engine.space import cells_of, distance, gap
 from engine.systems.registry import new_reach
 from engine.unit import Unit, UnitId
@@ -37,7 +36,6 @@ _ENDS = 8
 _DETOURS = 4
 """Each goal's detour is a search of its own, so only the nearest few are measured."""
 _LOOK_AHEAD = 4
-_REMEMBERED_STATES = 10_000
 
 
 def place_of(goal: Goal) -> Cell:
@@ -120,11 +118,11 @@ class Ways:
         self,
         view: View,
         unit: Unit,
-        exits: Callable[[Ground], ExitsOf] | None = None,
+        liberties: Liberties | None = None,
         *,
         within: int | None = None,
     ) -> None:
-        """`exits` gives steps other than the ground's own.
+        """`liberties` gives steps other than the ground's own.
 
         With `within`, any unit is reached that near and in sight, whatever the weapons.
         """
@@ -132,7 +130,7 @@ class Ways:
         bodies = new_reach(view, unit, Allowance(0), "bodies")
         self.ground, self._bodies = bodies.ground, bodies.hindrance
         self._areas = Areas(view, bodies.body, bodies.ground)
-        self._exits = exits(self.ground) if exits else self.ground.exits.__getitem__
+        self._liberties = liberties
         self._start = view.board.index(unit.at)
         self._searches: dict[tuple[frozenset[int], int | None], Search] = {}
         self._costs: dict[Search, dict[int, int]] = {}
@@ -189,11 +187,8 @@ class Ways:
     def remaining(self, way: Way, slack: int = 0) -> Remaining:
         """The same distance from other cells, out to `slack` beyond the unit's own."""
         index, ground, starts = self._start, self.ground, self._finish(way)
-        entries = _entries(ground.board, ground.style)
-        if len(entries) > _REMEMBERED_STATES:
-            entries.clear()
         blocked = self._avoided(way.kind, way.goal) - {index}
-        back = Search(entries.__getitem__, starts, way.cost + slack, blocked=blocked)
+        back = ground.search(starts, way.cost + slack, blocked, backwards=True)
         cost_of, width = back.costs.get, self.view.board.width
         return lambda cell: cost_of((cell[1] * width + cell[0]) * 2, FAR)
 
@@ -210,7 +205,10 @@ class Ways:
     def _search(self, blocked: frozenset[int], budget: int | None) -> Search:
         if (blocked, budget) not in self._searches:
             starts = {self._start * 2: 0}
-            search = Search(self._exits, starts, budget, blocked=blocked, relative=True)
+            if self._liberties:
+                search = self._liberties.search(self.ground, starts, budget, blocked)
+            else:
+                search = self.ground.search(starts, budget, blocked)
             self._searches[blocked, budget] = search
         return self._searches[blocked, budget]
 
@@ -294,43 +292,10 @@ class Ways:
         """A foe that is hemmed in would otherwise cost a search of the whole map."""
         serves, ground = self._test_of_ends(kind, goal), self.ground
         near = self._near(goal, self._reach(goal))
-        return any(ground.has_room(ground.cells[index]) and serves(index) for index in near)
+        return any(ground.has_room(ground.board.cell(index)) and serves(index) for index in near)
 
     def _within(self, goal: Goal, search: Search) -> Iterable[tuple[int, int]]:
         if search not in self._costs:
             self._costs[search] = search.cell_costs()
         costs, near = self._costs[search], self._near(goal, self._reach(goal))
         return sorted((costs[cell], cell) for cell in near if cell in costs)
-
-
-class _Entries(dict[int, Exits]):
-    """A ground's steps turned round, since ledges and costs are not the same both ways."""
-
-    def __init__(self, board: Board, style: Style) -> None:
-        self._board, self._style = board, style
-
-    def __missing__(self, state: int) -> Exits:
-        ground = Ground.of(self._board, self._style)
-        cells = map(self._board.index, self._origins(self._board.cell(state >> 1)))
-        befores = [cell * 2 + odd for cell in cells for odd in range(1 + ground.alternates)]
-        entries = [
-            (b, cost) for b in befores for step, cost in ground.exits[b] if b + step == state
-        ]
-        self[state] = found = tuple(entries)
-        return found
-
-    def _origins(self, cell: Cell) -> Iterator[Cell]:
-        """Its neighbours, and the far side of any void that might be leapt."""
-        board, grid, style = self._board, self._board.grid, self._style
-        for way in grid.directions:
-            for count in range(1, style.leap + 2):
-                origin = grid.step(cell, way, count)
-                if origin not in board:
-                    break
-                yield origin
-                under = (part for part in grid.footprint(origin, style.width) if part in board)
-                if all(board.terrain(part).passage != "void" for part in under):
-                    break
-
-
-_entries = lru_cache(maxsize=8)(_Entries)

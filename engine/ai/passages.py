@@ -15,8 +15,7 @@ from engine.board.cell import Cell
 from engine.board.map import Board
 from engine.dice.sums import parse_sum
 from engine.lengths import feet_of
-from engine.movement.ground import Ground, Step
-from engine.movement.search import ExitsOf
+from engine.movement.liberties import Liberties
 from engine.movement.speed import speed
 from engine.movement.style import STEP
 from engine.planning import Plan
@@ -68,9 +67,10 @@ def passage(mind: Mind, goals: Sequence[Goal]) -> Intent | None:
         return None
     lost = wet or plain is None
     scene = view.changed(board=opened or view.board)
-    exits = partial(_exits, mind, water=water if lost else frozenset(), drops=lost)
+    dares = partial(_is_small, mind) if drops else None
+    liberties = Liberties(water, _WATER_TOLL, dares, _DROP_TOLL) if lost else None
     # A shot through a door that is still shut is none, so such a way goes up to its foe.
-    ways = Ways(scene, unit, exits, within=1 if opened else None)
+    ways = Ways(scene, unit, liberties, within=1 if opened else None)
     way = ways.nearest("move", goals) or ways.nearest("terrain", goals)
     if way is None or _too_wet(mind, way, water):
         return Intent(idle=True) if lost and (way or wet) else None
@@ -88,22 +88,6 @@ def _too_wet(mind: Mind, way: Way, water: frozenset[int]) -> bool:
         if pace and len(swum) * (1 + (swum[-1] == cells[-1])) > pace * breath_of(view, unit):
             return True
     return False
-
-
-def _exits(mind: Mind, ground: Ground, water: frozenset[int], *, drops: bool) -> ExitsOf:
-    board = ground.board
-    if not water and not (drops and board.layout.elevation):
-        return ground.exits.__getitem__
-
-    def exits(state: int) -> list[tuple[int, int]]:
-        found = list(ground.exits[state])
-        for step in ground.falling_steps(state >> 1) if drops else ():
-            if _is_small(mind, board.cell(state >> 1), board.cell(step.to)):
-                to, cost = ground.take(step, state & 1)
-                found.append((to - state, cost + _DROP_TOLL))
-        return [(by, cost + _WATER_TOLL * (state + by >> 1 in water)) for by, cost in found]
-
-    return exits
 
 
 def _is_small(mind: Mind, brink: Cell, foot: Cell) -> bool:
@@ -124,7 +108,7 @@ def _follow(mind: Mind, way: Way) -> Intent | None:
     path = [board.cell(index) for index in way.cells()]
     for place, (cell, to) in enumerate(pairwise(path)):
         through = _door_between(mind, cell, to)
-        drop = any(step.to == board.index(to) for step in _falls(mind, cell))
+        drop = bool(board.layout.elevation) and mind.ways.ground.leads(cell, to, falling=True)
         if through is None and not drop:
             continue
         if through is not None and (intent := _open(mind, through, way.goal)):
@@ -146,19 +130,11 @@ def _drop(mind: Mind, foot: Cell) -> Plan | None:
     return None
 
 
-def _falls(mind: Mind, cell: Cell) -> list[Step]:
-    board = mind.view.board
-    return mind.ways.ground.falling_steps(board.index(cell)) if board.layout.elevation else []
-
-
 def _door_between(mind: Mind, cell: Cell, to: Cell) -> Cell | None:
     """The shut door that bars a step, as it is named from where the step begins."""
     view, board = mind.view, mind.view.board
     doors = doors_near(view, mind.unit.changed(at=cell), opening=True)
-    if not doors:
-        return None
-    steps = mind.ways.ground.steps(board.index(cell))
-    if any(step.to == board.index(to) for step in steps):
+    if not doors or mind.ways.ground.leads(cell, to):
         return None
     return min(doors, key=lambda door: (board.grid.distance(door, to), door))
 

@@ -2,7 +2,6 @@
 
 from engine.battle import Battle
 from engine.movement.ground import Ground
-from engine.movement.search import Search
 from engine.movement.speed import speed, swimming
 from engine.movement.style import STEP, style_of
 from engine.space import body_of
@@ -33,12 +32,11 @@ class Shore:
         if not swimming(view, unit):
             return 0
         body = body_of(view, unit).changed(at=unit.at)
-        ground = Ground.of(board, style_of(view, body, carrying=False, zircon=False))
+        ground = Ground(board, style_of(view, body, carrying=False, zircon=False))
         taken = [board.index(other.at) for other in view.units if other.id != unit.id]
         start = {board.index(unit.at) * 2: 0}
         for budget in (4 * STEP, None):
-            search = Search(ground.exits.__getitem__, start, budget, blocked=taken, relative=True)
-            for state, cost in search.costs.items():
-                if not board.terrain(board.cell(state >> 1)).water:
+            for index, cost in ground.search(start, budget, taken).cell_costs().items():
+                if not board.terrain(board.cell(index)).water:
                     return cost
         return None

@@ -1,6 +1,7 @@
 """The map: terrain, elevation and depth on cells, and walls on the edges between them."""
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property, lru_cache
 from typing import Any
@@ -11,7 +12,8 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from engine.board.cell import Cell
-from engine.board.grid import GRIDS, Grid, GridKind, Span
+from engine.board.flooding import bits
+from engine.board.grid import GRIDS, Grid, GridKind, Offset, Span
 from engine.board.terrain import STANDARD, Edge, EdgeKind, Terrain
 
 DEFAULT_DEPTH = 30
@@ -135,6 +137,16 @@ class Board:
             if kind != "open_door":
                 beyond.setdefault(a, []).append(b)
         return beyond
+
+    @cached_property
+    def shut_edges(self) -> dict[Offset, int]:
+        """For the axial offset of each direction, the cells with a shut edge there, a bit each."""
+        flags = defaultdict[Offset, NDArray[np.bool_]](lambda: np.zeros(len(self.symbols), bool))
+        for (a, b), kind in self.edges.items():
+            if kind != "open_door" and a in self:
+                (q, r), (to_q, to_r) = self.grid.axial(a), self.grid.axial(b)
+                flags[to_q - q, to_r - r][self.index(a)] = True
+        return {by: bits(cells) for by, cells in flags.items()}
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Board) and self.digest == other.digest

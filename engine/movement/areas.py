@@ -17,7 +17,7 @@ class Areas:
     def __init__(self, battle: Battle, body: Unit, ground: Ground) -> None:
         self._battle, self._body, self._ground = battle, body, ground
         self._board, self._grid = battle.board, battle.board.grid
-        self._width, self._narrow = ground.relief.widths
+        self._width, self._narrow = ground.widths
         self._widths: dict[UnitId, int] = {}
         self.four_way = ground.style.diagonal == "none"
 

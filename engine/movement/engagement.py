@@ -1,9 +1,14 @@
 """Engagement: touching units form one group, and leaving a group with an enemy in it costs."""
 
 from collections import defaultdict
+from collections.abc import Sequence
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
 from engine.movement.areas import Areas
+from engine.movement.frame import Frame, shifted
+from engine.movement.steps import Step, surcharged
 from engine.movement.style import STEP
 from engine.rules import Options
 from engine.unit import Unit, UnitId
@@ -43,11 +48,26 @@ class Fights:
         """Everyone else in the fight that a mover at this cell is in."""
         return [unit for n in self.touched.get(cell, ()) for unit in self._groups[n].members]
 
-    def toll(self, cell: int, to: int) -> int | None:
+    def breaking_out(self, steps: Sequence[Step], frame: Frame) -> list[Step]:
+        """With a toll for leaving all the groups that a cell touches, or barred from doing so."""
+        cells: defaultdict[frozenset[int], list[int]] = defaultdict(list)
+        for cell, touched in self.touched.items():
+            cells[frozenset(touched)].append(cell)
+        masks = {groups: frame.mask(some) for groups, some in cells.items()}
+        beside: defaultdict[int, int] = defaultdict(int)
+        for groups, mask in masks.items():
+            for number in groups:
+                beside[number] |= mask
+        fights = [
+            (mask, frame.whole ^ reduce(or_, map(beside.__getitem__, groups)), toll)
+            for groups, mask in masks.items()
+            if (toll := self._toll(groups)) != 0
+        ]
+        return [_leaving(step, fights) for step in steps]
+
+    def _toll(self, left: frozenset[int]) -> int | None:
         """What breaking out adds to a step, or None if it may not be taken."""
-        left, options = self.touched.get(cell), self._options
-        if not left or not left.isdisjoint(self.touched.get(to, ())):
-            return 0
+        options = self._options
         if options.break_out != "weighed":
             return {"free": 0, "cost": STEP * options.break_out_cost}.get(options.break_out)
         groups = [self._groups[number] for number in left]
@@ -65,3 +85,16 @@ class Fights:
             joining = areas.touching(member, loose.values(), areas.four_way)
             members += [loose.pop(unit.id) for unit in joining]
         return members
+
+
+def _leaving(step: Step, fights: list[tuple[int, int, int | None]]) -> Step:
+    """Each fight is its cells, those outside it, and the toll for going from one to the other."""
+    entered: defaultdict[int | None, int] = defaultdict(int)
+    for inside, outside, toll in fights:
+        entered[toll] |= shifted(inside, step.offset) & outside
+    for toll, cells in entered.items():
+        if toll is None:
+            step = step.only_from(~shifted(cells, -step.offset))
+        else:
+            step = step.at(surcharged(step.prices, cells, toll))
+    return step

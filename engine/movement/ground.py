@@ -1,195 +1,155 @@
 """What moving costs on the bare map, before any unit is counted.
 
-Costs are in half steps. A cell is its index on the board. A search state is `cell * 2 + parity`,
-where parity is 1 after an odd number of diagonals under an alternating rule.
+Costs are in half steps, and a cell is its index on the board. A big map is surveyed only in the
+rows that a search can reach, so a range costs little more there than on a small one.
 """
 
 import threading
-from collections.abc import Iterator
-from functools import partial
-from typing import NamedTuple
+from collections.abc import Collection, Iterable, Mapping
 
-import numpy as np
 from cachetools import LRUCache
+from msgspec import Struct
 
-from engine.board.cell import Cell, Direction
+from engine.board.cell import Cell
 from engine.board.map import Board
-from engine.movement.passability import CLIFF, FIRM, SHUT, Relief, step_cost
-from engine.movement.step_table import Exits, Memo, cells_by_index, exits_for, tariff_of
-from engine.movement.style import Style
+from engine.movement.frame import Frame, frame_of, shifted
+from engine.movement.passability import Passability
+from engine.movement.search import Search
+from engine.movement.stances import stances_in, widths_of
+from engine.movement.steps import Step, Stride, alternates, strides_of
+from engine.movement.style import STEP, Style, ground_cost
 
-CACHED_STATES = 1_200_000
-"""What the shared grounds hold when full: 4 of the biggest maps, or 1,200 of 20x20."""
-_BIG_STATES, _BIG_WEIGHT = 20_000, 3
-"""A big map counts for more. One table can fill the cache with those, and a full garbage
-collection, which holds up every table, goes through all that is in it."""
-_OVERHEAD_STATES = 200
+CACHED_BYTES = 24 * 2**20
+"""What the shared surveys hold when full: about 4,000 maps of 20x20."""
+_SMALL_MAP = 1024
+"""Up to this many cells, a map is surveyed whole."""
+_ROWS = 4
+"""Other surveys begin and end at multiples of this, so that nearby searches share them."""
+_BYTES_A_SET = 100
+"""Apart from its bits."""
 
 
-class Step(NamedTuple):
-    to: int
-    direction: Direction
-    cost: int
-    """Of the cell entered, before the diagonal factor."""
-    diagonal: bool
-    leapt: int = 0
-    """Cells of void cleared on the way."""
+class Survey(Struct, frozen=True, gc=False):
+    """It holds only numbers, and so gives the cycle collector nothing to go through."""
+
+    frame: Frame
+    room: int
+    squeezed: int
+    walks: tuple[Step, ...]
+    falls: tuple[Step, ...]
+    strides: tuple[Stride, ...]
+    """Of the walks."""
+
+    @property
+    def weight(self) -> int:
+        """Roughly its bytes."""
+        steps = [(step.sources, step.prices) for step in (*self.walks, *self.falls)]
+        steps += [stride[1:] for stride in self.strides]
+        sets = 2 + sum(1 + len(prices) for _, prices in steps)
+        return min(CACHED_BYTES, sets * (_BYTES_A_SET + self.frame.size // 5))
 
 
 class Ground:
-    """One style of mover on one map. It fills as it is asked, and any thread may ask."""
+    """One style of mover on one map. Its surveys are shared between battles and threads."""
 
     def __init__(self, board: Board, style: Style) -> None:
         self.board, self.style = board, style
-        self._tariff = tariff = tariff_of(board.grid, board.width, style.diagonal)
-        self.factors, self.alternates = tariff.factors, tariff.alternates
-        self.toll_factors, self._ways = tariff.toll_factors, tariff.ways
-        self.cells = cells_by_index(board.width)
-        self.relief = Relief(board, style)
-        self.parity_worth = self._parity_worth()
-        self.exits = Memo(self._exits)
-        """For a `relative` search. Cells that look alike share one value."""
-        self._before_leaps: dict[int, bytes] = {}
-        """The look of each cell that is beside a void."""
-        parities = range(1 + self.alternates)
-        self._patterns = [Memo(partial(exits_for, tariff, odd)) for odd in parities]
+        self.alternates, self.widths = alternates(style), widths_of(board.grid, style)
+        self._surveys: dict[tuple[int, int], Survey] = {}
 
-    @staticmethod
-    def of(board: Board, style: Style) -> "Ground":
-        """Shared between battles. Those used longest ago make way for new ones."""
-        with _shared_lock:
-            ground = _shared.get((board, style))
-            if ground is None:
-                ground = _shared[board, style] = Ground(board, style)
-            return ground
+    def horizon(self, budget: int | None) -> int | None:
+        """The most cells that a budget can cover. None is the whole map."""
+        board = self.board
+        if budget is None or budget >= STEP * max(board.width, board.height):
+            return None
+        return budget if board.paved else budget // STEP
 
-    @property
-    def states(self) -> int:
-        """What it counts for in the cache, by the most that it can come to hold."""
-        most = self.board.width * self.board.height * (1 + self.alternates)
-        return most * (_BIG_WEIGHT if most > _BIG_STATES else 1) + _OVERHEAD_STATES
+    def survey(self, cells: Collection[int], horizon: int | None) -> Survey:
+        """One that holds good within so many steps of these cells."""
+        width, height = self.board.width, self.board.height
+        rows = 0, height
+        if horizon is not None and cells and width * height > _SMALL_MAP:
+            margin = horizon + self.style.width - 1
+            top, last = min(cells) // width - margin, max(cells) // width + margin
+            rows = max(0, top - top % _ROWS), min(height, last - last % _ROWS + _ROWS)
+        if rows not in self._surveys:
+            self._surveys[rows] = _shared_survey(self.board, self.style, *rows)
+        return self._surveys[rows]
 
-    def forget(self) -> None:
-        """Frees the bulk of it without waiting for the cycle collector. It can still be used."""
-        self.exits.clear()
-        for patterns in self._patterns:
-            patterns.clear()
+    def search(
+        self,
+        starts: Mapping[int, int],
+        budget: int | None,
+        blocked: Collection[int] = (),
+        *,
+        backwards: bool = False,
+    ) -> Search:
+        """Over the bare map. `backwards`, a state's cost is that of going from it to a start."""
+        survey = self.survey([state >> 1 for state in starts], self.horizon(budget))
+        strides = tuple(_reversed(survey.strides)) if backwards else survey.strides
+        return Search(survey.frame, strides, starts, budget, blocked=survey.frame.mask(blocked))
 
-    def steps(self, index: int) -> list[Step]:
-        """The safe ones."""
-        self.relief.survey(index)
-        return [*self._single(index, self.relief.walks[index].tolist()), *self._leaps(index)]
-
-    def falling_steps(self, index: int) -> list[Step]:
-        self.relief.survey(index)
-        return self._single(index, self.relief.falls[index].tolist())
-
-    def take(self, step: Step, parity: int, toll: int = 0) -> tuple[int, int]:
-        """The state after a step and its cost, with a toll for the cell entered."""
-        in_air, landing = self.style.leap_cost, step.cost + toll
-        if not step.diagonal:
-            return step.to * 2 + parity, in_air * step.leapt + landing
-        rounds, odd = divmod(step.leapt, 2)
-        flight = in_air * (rounds * sum(self.factors) + odd * self.factors[parity])
-        parity ^= odd & self.alternates
-        return step.to * 2 + (parity ^ self.alternates), flight + landing * self.factors[parity]
+    def leads(self, cell: Cell, to: Cell, *, falling: bool = False) -> bool:
+        """Whether one safe step or leap goes from one to the other or, `falling`, one fall."""
+        here, there = self.board.index(cell), self.board.index(to)
+        survey = self.survey((here, there), 0)
+        steps, bit = survey.falls if falling else survey.walks, survey.frame.bit(here)
+        return any(step.offset == there - here and step.sources & bit for step in steps)
 
     def squeezed(self, index: int) -> bool:
-        self.relief.survey(index)
-        return bool(self.relief.stances.squeezed[index])
+        survey = self.survey((index,), 0)
+        return bool(survey.squeezed & survey.frame.bit(index))
 
     def has_room(self, at: Cell) -> bool:
         """No wall, closed cell or edge of the map is in the way. It may be over a void."""
         if at not in self.board:
             return False
-        self.relief.survey(index := self.board.index(at))
-        return bool(self.relief.stances.footing[index] != SHUT)
+        survey = self.survey((index := self.board.index(at),), 0)
+        return bool(survey.room & survey.frame.bit(index))
 
     def around(self, at: Cell, width: int, radius: int, four_way: bool = False) -> set[int]:
         """Where the mover would be within `radius` steps of a footprint, through walls."""
-        board, (full, narrow) = self.board, self.relief.widths
+        board, (full, narrow) = self.board, self.widths
         area = board.around(at, width, radius, full, four_way)
         if narrow == full:
             return area
         fringe = area - board.around(at, width, radius, narrow, four_way)
         return area - {index for index in fringe if self.squeezed(index)}
 
-    def near(self, cell: Cell, radius: int) -> set[int]:
-        """The cells within `radius` steps, through walls."""
-        return self.board.around(cell, 1, radius)
-
-    def _parity_worth(self) -> tuple[int, int] | None:
-        """Where all steps cost alike, having the cheap diagonal next saves one step at most."""
-        if not self.alternates or (step := self.relief.even_cost()) is None:
-            return None
-        return (step, 0) if self.factors[0] < self.factors[1] else (0, step)
-
-    def _exits(self, state: int) -> Exits:
-        index = state >> 1
-        if index not in self._before_leaps:
-            self._add_patch(index)
-        if (look := self._before_leaps.get(index)) is not None:
-            leaps = list(self._leaps(index))
-            for parity, patterns in enumerate(self._patterns):
-                origin, taken = index * 2 + parity, [self.take(leap, parity) for leap in leaps]
-                self.exits[origin] = (*patterns[look], *[(to - origin, c) for to, c in taken])
-        return self.exits[state]
-
-    def _add_patch(self, index: int) -> None:
-        """Fills `exits` for a whole patch at once, but for the cells that may have leaps."""
-        indices = self.relief.survey_patch(index)
-        rows = np.empty((len(indices), len(self._tariff.columns) + 1), np.int16)
-        rows[:, :-1] = self.relief.walks[indices][:, self._tariff.columns]
-        rows[:, -1] = self.board.lane(indices)
-        packed = rows.view(f"V{rows[0].nbytes}").ravel().tolist()
-        if self.style.leap and (brinks := self.relief.brinks):
-            looks = dict(zip(indices.tolist(), packed, strict=True))
-            self._before_leaps.update({i: looks.pop(i) for i in [*looks] if brinks.get(i)})
-            indices, packed = np.array([*looks], int), [*looks.values()]
-        for parity, patterns in enumerate(self._patterns):
-            states = (indices * 2 + parity).tolist()
-            self.exits.update(zip(states, map(patterns.__getitem__, packed), strict=True))
-
-    def _single(self, index: int, costs: list[int]) -> list[Step]:
-        return [
-            Step(index + offset, way, costs[column], diagonal)
-            for column, way, offset, diagonal in self._ways[self.board.lane(index)]
-            if costs[column]
-        ]
-
-    def _leaps(self, index: int) -> Iterator[Step]:
-        if not self.style.leap or not (voids := self.relief.brinks.get(index)):
-            return
-        stances, style = self.relief.stances, self.style
-        for place, (column, way, _, diagonal) in enumerate(self._ways[0]):
-            to, leapt = self._landing(index, place) if voids >> column & 1 else (index, 0)
-            if not leapt:
-                continue
-            rise = stances.elevation.item(to) - stances.elevation.item(index)
-            if style.scales or abs(rise) <= CLIFF:
-                cost = step_cost(style, stances.ground.item(to), stances.squeezed.item(to), rise)
-                yield Step(to, way, cost, diagonal, leapt)
-
-    def _landing(self, index: int, place: int) -> tuple[int, int]:
-        """The first firm cell in one direction, and the cells of void before it: 0 for no leap."""
-        relief = self.relief
-        for leapt in range(self.style.leap + 1):
-            column, _, offset, _ = self._ways[self.board.lane(index)][place]
-            if not relief.clear.item(index, column):
-                break
-            index += offset
-            relief.survey(index)
-            if relief.stances.footing.item(index) == FIRM:
-                return index, leapt
-        return index, 0
+    @property
+    def favours_odd(self) -> bool:
+        """All steps cost alike and the second diagonal is the cheap one, so that is kept next."""
+        board, style = self.board, self.style
+        if style.diagonal != "two_one" or board.layout.elevation or len(set(self.widths)) > 1:
+            return False
+        used = [terrain for symbol, terrain in board.legend.items() if symbol in board.symbols]
+        costs = {ground_cost(style, t) for t in used if t.passage in style.passages}
+        voids = "void" not in style.passages and any(t.passage == "void" for t in used)
+        return len(costs) == 1 and not voids
 
 
-class _Grounds(LRUCache[tuple[Board, Style], Ground]):
-    def popitem(self) -> tuple[tuple[Board, Style], Ground]:
-        key, ground = super().popitem()
-        ground.forget()
-        return key, ground
+def _reversed(strides: Iterable[Stride]) -> Iterable[Stride]:
+    for offset, sources, prices in strides:
+        turned = tuple([(cost, shifted(cells, -offset)) for cost, cells in prices])
+        yield -offset, shifted(sources, offset), turned
 
 
-_shared = _Grounds(CACHED_STATES, lambda ground: ground.states)
+def _shared_survey(board: Board, style: Style, top: int, end: int) -> Survey:
+    """Those used longest ago make way for new ones."""
+    key = board.digest, style, top, end
+    with _shared_lock:
+        survey = _shared.get(key)
+    if survey is None:
+        frame = frame_of(board.grid, board.width, top, end - top)
+        stances = stances_in(board, style, frame)
+        steps = Passability(style, frame, stances)
+        walks, falls = tuple(steps.walks), tuple(steps.falls)
+        strides = strides_of(walks, style, frame)
+        survey = Survey(frame, stances.room, stances.squeezed, walks, falls, strides)
+        with _shared_lock:
+            _shared[key] = survey
+    return survey
+
+
+_shared = LRUCache[tuple[str, Style, int, int], Survey](CACHED_BYTES, lambda found: found.weight)
 _shared_lock = threading.RLock()

@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from functools import cached_property, reduce
 from itertools import pairwise
+from operator import or_
 from typing import NamedTuple
 
-from engine.movement.ground import Ground
+from engine.movement.frame import places, shifted
 from engine.movement.search import Search
 from engine.unit import UnitId
 
@@ -24,24 +26,42 @@ class Watch:
     def __init__(
         self, reaches: dict[UnitId, set[int]], sees: Callable[[UnitId, int], bool]
     ) -> None:
-        self._enemies, self._sees = list(reaches), sees
+        self._enemies, self._reaches, self._sees = list(reaches), list(reaches.values()), sees
         self._seen: dict[tuple[int, int], bool] = {}
-        self.watched: dict[int, int] = {}
-        for place, cells in enumerate(reaches.values()):
+
+    @cached_property
+    def _watched(self) -> dict[int, int]:
+        watched: dict[int, int] = {}
+        for place, cells in enumerate(self._reaches):
             for cell in cells:
-                self.watched[cell] = self.watched.get(cell, 0) | 1 << place
+                watched[cell] = watched.get(cell, 0) | 1 << place
+        return watched
 
     def provoked(self, state: int, to: int) -> int:
-        left = self.watched.get(state >> 1, 0) & ~self.watched.get(to >> 1, 0)
+        left = self._watched.get(state >> 1, 0) & ~self._watched.get(to >> 1, 0)
         return sum(bit for bit in _bits(left) if self._in_sight(bit, state >> 1)) if left else 0
 
     def along(self, states: Sequence[int]) -> dict[UnitId, int]:
         """Each enemy that strikes, with the place at which the mover first leaves it."""
-        places: dict[UnitId, int] = {}
-        for place, step in enumerate(pairwise(states) if self.watched else ()):
+        left_at: dict[UnitId, int] = {}
+        for place, step in enumerate(pairwise(states) if self._enemies else ()):
             for bit in _bits(self.provoked(*step)):
-                places.setdefault(self._enemies[bit.bit_length() - 1], place)
-        return places
+                left_at.setdefault(self._enemies[bit.bit_length() - 1], place)
+        return left_at
+
+    def safe_cells(self, search: Search) -> int:
+        """Those with a cheapest way that provokes nobody."""
+        frame, strides, ready = search.frame, search.strides, search.reached & search.going
+        safe = [sources for _, sources, _ in strides]
+        for place, cells in enumerate(self._reaches):
+            if not (inside := (area := frame.in_both(frame.mask(cells))) & ready):
+                continue
+            leaving = [inside & sources & ~shifted(area, -by) for by, sources, _ in strides]
+            edge = places(frame.in_either(reduce(or_, leaving, 0)), frame.base)
+            seen = frame.in_both(frame.mask([at for at in edge if self._in_sight(1 << place, at)]))
+            safe = [sources & ~(out & seen) for sources, out in zip(safe, leaving, strict=True)]
+        pairs = zip(strides, safe, strict=True)
+        return search.matched_by([(by, sources, prices) for (by, _, prices), sources in pairs])
 
     def _in_sight(self, bit: int, cell: int) -> bool:
         if (bit, cell) not in self._seen:
@@ -55,19 +75,6 @@ def _bits(bits: int) -> Iterator[int]:
         bits &= bits - 1
 
 
-def safe_cells(search: Search, watch: Watch) -> set[int]:
-    """The cells with a cheapest way that provokes nobody."""
-    safe, watched = set(search.starts), watch.watched
-    for state in search.costs:
-        if state in safe:
-            onward = search.onward(state)
-            if state >> 1 in watched:
-                onward = [to for to in onward if to not in safe and not watch.provoked(state, to)]
-            safe.update(onward)
-    least = search.cell_costs()
-    return {state >> 1 for state in safe if search.costs[state] == least[state >> 1]}
-
-
 class _Trail(NamedTuple):
     leg: int
     state: int
@@ -75,15 +82,13 @@ class _Trail(NamedTuple):
     before: "_Trail | None"
 
 
-def safest_way(
-    legs: Sequence[Search], ends: Collection[int], watch: Watch, ground: Ground
-) -> list[int]:
+def safest_way(legs: Sequence[Search], ends: Collection[int], watch: Watch) -> list[int]:
     """The states of a cheapest way, through each leg in turn, to any of the last leg's `ends`."""
     plain = [min(ends)]
     for leg in reversed(legs):
         plain[:1] = leg.path_to(plain[0])
     if to_beat := len(watch.along(plain)):
-        for trail in _trails(_ways_to(ends, legs, ground), legs[0].starts, watch, to_beat):
+        for trail in _trails(_ways_to(ends, legs), legs[0].starts, watch, to_beat):
             if trail.state in ends and trail.leg == len(legs) - 1:
                 return _states(trail)
     return plain
@@ -93,21 +98,15 @@ Ways = list[dict[int, list[tuple[int, int]]]]
 """For each leg, the states on any cheapest way to the end, with each next leg and state."""
 
 
-def _ways_to(ends: Collection[int], legs: Sequence[Search], ground: Ground) -> Ways:
+def _ways_to(ends: Collection[int], legs: Sequence[Search]) -> Ways:
     ways: Ways = [{} for _ in legs]
     ways[-1] = {end: [] for end in ends}
-    brinks = ground.relief.brinks
     for leg, search in reversed(list(enumerate(legs))):
-        found, beside = ways[leg], set[int]()
-        for state in reversed(search.costs):
-            # Only a leap reaches a state that was found from further off than the next cell.
-            may_lead = state >> 1 in beside or state >> 1 in brinks
-            if may_lead and (onward := [(leg, to) for to in search.onward(state) if to in found]):
-                found.setdefault(state, []).extend(onward)
-            if state in found:
-                beside |= ground.near(ground.cells[state >> 1], 1)
+        found = ways[leg]
+        for state, onward in search.ways_to(found).items():
+            found.setdefault(state, []).extend((leg, to) for to in onward)
         for state, cost in search.starts.items() if leg else ():
-            if state in found and search.costs[state] == cost:
+            if state in found and search.states_at(state >> 1)[state] == cost:
                 ways[leg - 1][state] = [(leg, state)]
     return ways
 

@@ -10,11 +10,12 @@ from engine.battle import Battle
 from engine.board.cell import Cell, Direction
 from engine.movement.areas import Areas
 from engine.movement.contact import Hindrance, Zones
-from engine.movement.ground import Ground
-from engine.movement.provoking import Watch, safe_cells, safest_way
+from engine.movement.frame import cells_by_index, places
+from engine.movement.ground import Ground, Survey
+from engine.movement.provoking import Watch, safest_way
 from engine.movement.search import Search
 from engine.movement.stepper import Stepper
-from engine.movement.style import STEP, style_of
+from engine.movement.style import style_of
 from engine.space import body_of
 from engine.unit import Unit, UnitId
 
@@ -53,7 +54,7 @@ class Reach:
         self.body = body = body_of(battle, unit)
         carrying = body is not unit or bool(body.seats and battle.riders(body))
         style = style_of(battle, body, carrying=carrying, zircon="zircon" in unit.tags)
-        self.ground = Ground.of(battle.board, style)
+        self.ground = Ground(battle.board, style)
         self._areas = Areas(battle, body, self.ground)
         self._start = battle.board.index(body.at)
         self._starts = {self._start * 2 + allowance.parity * self.ground.alternates: 0}
@@ -84,7 +85,7 @@ class Reach:
 
     @cached_property
     def stops(self) -> dict[Cell, int]:
-        """Every cell where it can safely end the move, with the cost in half steps."""
+        """Where it can safely end the move, with the cost in half steps, cheapest first."""
         return self._stops_of(self._search)
 
     def stops_after(self, via: Sequence[Cell]) -> dict[Cell, int]:
@@ -95,25 +96,19 @@ class Reach:
     def provoking_after(self, via: Sequence[Cell]) -> tuple[Cell, ...]:
         """Of those, the ones whose last leg draws a blow."""
         search = self._search_after(via) if self._nearby.watchers else None
-        if search is None:
-            return ()
-        safe, index = safe_cells(search, self._watch), self.battle.board.index
-        return tuple(cell for cell in self._stops_of(search) if index(cell) not in safe)
+        return tuple(self._provoking_of(search)) if search else ()
 
     @cached_property
     def falls(self) -> list[Cell]:
         """The cells that it can reach only by falling."""
-        fallen = self._stepper.fall_cells(self._search, self.allowance.budget)
-        cells = set(map(self.battle.board.cell, fallen))
-        return sorted(cells - self.stops.keys() - {self.body.at})
+        fallen = self._stepper.fall_cells(self._search)
+        cells = map(self.battle.board.cell, fallen)
+        return sorted(cell for cell in cells if cell not in self.stops and cell != self.body.at)
 
     @cached_property
     def provoking(self) -> list[Cell]:
         """The stops whose route draws a blow."""
-        if not self._nearby.watchers:
-            return []
-        safe, index = safe_cells(self._search, self._watch), self.battle.board.index
-        return [cell for cell in self.stops if index(cell) not in safe]
+        return self._provoking_of(self._search) if self._nearby.watchers else []
 
     def route(self, to: Cell, via: Sequence[Cell] = ()) -> Route | None:
         """The cheapest way there, and of equals the one that provokes least."""
@@ -134,14 +129,22 @@ class Reach:
         """The same mover's search from other cells, each with the cost already paid."""
         index = self.battle.board.index
         starts = {index(cell) * 2: cost for cell, cost in cells.items()}
-        stepper = self._stepper_for(self.hindrance)
+        survey = self.ground.survey([index(cell) for cell in cells], self._horizon)
+        stepper = self._stepper_for(survey, self.hindrance)
         return stepper.search(starts, self.allowance.budget, None if goal is None else index(goal))
 
-    def _stops_of(self, search: Search) -> dict[Cell, int]:
-        costs = search.cell_costs()
-        for index in (self._start, *self._nearby.no_stop):
-            costs.pop(index, None)
-        return dict(zip(map(self.ground.cells.__getitem__, costs), costs.values(), strict=True))
+    def _stops_of(self, search: Search, among: int = -1) -> dict[Cell, int]:
+        frame, board = search.frame, self.battle.board
+        taken = frame.mask(self._nearby.no_stop) | frame.bit(self._start)
+        cells, arrivals = cells_by_index(board.width, board.height), search.arrivals
+        return {
+            cells[index]: cost
+            for cost, found in arrivals((frame.whole ^ taken) & among)
+            for index in places(found, frame.base)
+        }
+
+    def _provoking_of(self, search: Search) -> list[Cell]:
+        return list(self._stops_of(search, ~self._watch.safe_cells(search)))
 
     def _legs(self, waypoints: Sequence[int]) -> list[Search] | None:
         """The search for each waypoint in turn. None if the move would end at one of them."""
@@ -166,12 +169,8 @@ class Reach:
 
     @property
     def _horizon(self) -> int | None:
-        budget, board = self.allowance.budget, self.battle.board
-        if self.allowance.shape == "one_cell":
-            return 1
-        if budget is None or budget >= STEP * max(board.width, board.height):
-            return None
-        return budget if board.paved else budget // STEP
+        one_cell = self.allowance.shape == "one_cell"
+        return 1 if one_cell else self.ground.horizon(self.allowance.budget)
 
     def _survey(self, horizon: int | None) -> Hindrance:
         contact = self._contact(self.battle, self._unit, self.body, self._areas, horizon)
@@ -182,13 +181,14 @@ class Reach:
 
     @cached_property
     def _stepper(self) -> Stepper:
-        return self._stepper_for(self._nearby)
+        return self._stepper_for(self.ground.survey((self._start,), self._horizon), self._nearby)
 
-    def _stepper_for(self, hindrance: Hindrance) -> Stepper:
+    def _stepper_for(self, survey: Survey, hindrance: Hindrance) -> Stepper:
         shape = self.allowance.shape
         pinned = hindrance.held and self.battle.options.engaged_move == "one_cell"
         return Stepper(
             self.ground,
+            survey,
             hindrance,
             self._start,
             lines=front_lines(self.battle, self.body) if shape == "straight" else None,
@@ -212,11 +212,11 @@ class Reach:
         if arrivals := legs[-1].states_at(goal):
             cost = min(arrivals.values())
             ends = {state for state in arrivals if arrivals[state] == cost}
-            return self._along(safest_way(legs, ends, self._watch, self.ground), cost, falls=False)
-        falls = self._stepper.falls_into(goal, legs[-1], self.allowance.budget)
+            return self._along(safest_way(legs, ends, self._watch), cost, falls=False)
+        falls = self._stepper.falls_into(goal, legs[-1])
         if (fall := min(falls, default=None)) is None:
             return None
-        states = [*safest_way(legs, {fall.before}, self._watch, self.ground), fall.state]
+        states = [*safest_way(legs, {fall.before}, self._watch), fall.state]
         return self._along(states, fall.cost, falls=True)
 
     def _along(self, states: list[int], cost: int, *, falls: bool) -> Route:

@@ -1,115 +1,218 @@
-"""The one path search: Dijkstra over integer costs, with a bucket for each cost."""
+"""The one path search: Dijkstra over integer costs, with all the places of one cost in one integer.
 
-from collections import defaultdict, deque
-from collections.abc import Callable, Container, Iterable, Mapping
+A state is `cell * 2 + parity`, by the cell's index on the board, where parity is 1 after an odd
+number of diagonals under an alternating rule. Inside, each is a bit: see `Stride`.
+"""
 
-from engine import limits
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 
-ExitsOf = Callable[[int], Iterable[tuple[int, int]]]
-"""From a state, pairs of the next state and what it costs to get there, which is above 0."""
+from engine.movement.frame import Frame, places, shifted
+from engine.movement.steps import Stride
 
-_UNREACHED = 2**30 - 1
-_spare_tables: deque[list[int]] = deque(maxlen=4)
-"""A list is far quicker to read than a dict, and a reused one costs nothing for its size."""
+_ENDLESS = 2**30 - 1
+_PAGE = 256
+"""Costs are filed by their quotient and remainder, since a maze has too many for a set each."""
 
 
 class Search:
-    """The cheapest cost of every state within a budget. A state is `cell * 2 + parity`.
+    """The cheapest cost of every state within a budget.
 
     The mover never enters a `blocked` cell, and goes no further once it enters one that `halts`.
     With a `goal` cell, the search ends as soon as that cell's cost is known, in either parity or
-    in `both`. `relative` exits say what they add to the state, so that many states can share them.
-    Given the most that each parity is `worth` over the other, it goes on from only one of a cell's
-    states where that is enough. Cells' costs stay exact, but some equally cheap ways are missed.
+    in `both`. If it `favours_odd`, it goes on from a cell only as it first arrives there, and of
+    two at once with the odd parity.
     """
 
     def __init__(
         self,
-        exits_of: ExitsOf,
+        frame: Frame,
+        strides: Sequence[Stride],
         starts: Mapping[int, int],
         budget: int | None,
         *,
-        blocked: Iterable[int] = (),
-        halts: Container[int] = (),
+        blocked: int = 0,
+        halts: int = 0,
         goal: int | None = None,
         both: bool = False,
-        relative: bool = False,
-        worth: tuple[int, int] | None = None,
+        favours_odd: bool = False,
     ) -> None:
-        self._exits_of, self._relative = exits_of, relative
-        self._halts, self._worth = halts, worth
-        self._goals = () if goal is None else (goal * 2, goal * 2 + 1)
-        self._goals_needed = 1 + both
-        self._parents: dict[int, int] = {}
-        self.starts = starts
-        self.costs: dict[int, int] = {}
-        """Cheapest first."""
-        self._run(_UNREACHED if budget is None else budget, blocked)
+        self.frame, self.strides, self.starts = frame, strides, starts
+        self.budget = _ENDLESS if budget is None else budget
+        self._blocked, self._halts = blocked, halts
+        self._levels: list[int] = []
+        """The costs that any state has, cheapest first."""
+        self._pages: dict[int, int] = {}
+        self._lines: dict[int, int] = {}
+        self._first, fronts = 0, dict[int, int]()
+        for state, cost in starts.items():
+            self._first |= (bit := self._bit(state))
+            fronts[cost] = fronts.get(cost, 0) | bit
+        self._open = frame.in_both(frame.whole ^ blocked) | self._first
+        self.going = frame.in_both(frame.whole ^ halts) | self._first
+        """The places from which the mover may go on."""
+        goals = 0 if goal is None else frame.in_both(frame.bit(goal))
+        self.reached = self._open ^ self._spread(fronts, goals, both, favours_odd)
 
-    def _run(self, budget: int, blocked: Iterable[int]) -> None:
-        try:
-            best = _spare_tables.pop()
-        except IndexError:
-            best = [_UNREACHED] * (2 * limits.MAP_SIDE**2)
-        # A blocked state has a cost that nothing beats, which keeps a test out of the inner loop.
-        preset = {cell * 2 + parity: -1 for cell in blocked for parity in (0, 1)}
-        preset.update(self.starts)
-        for state, cost in preset.items():
-            best[state] = cost
-        self._spread(best, budget)
-        for touched in (preset, self._parents):
-            for state in touched:
-                best[state] = _UNREACHED
-        _spare_tables.append(best)
+    def _spread(self, fronts: dict[int, int], goals: int, both: bool, favours_odd: bool) -> int:
+        """Gives the places that are left."""
+        left, strides, pages, lines = self._open, self.strides, self._pages, self._lines
+        while fronts:
+            if not (front := fronts.pop(here := min(fronts)) & left):
+                continue
+            if favours_odd:
+                self.going &= ~self._outdone(front, self._open ^ left) | self._first
+            left ^= front
+            self._levels.append(here)
+            page, line = divmod(here, _PAGE)
+            pages[page] = pages.get(page, 0) | front
+            lines[line] = lines.get(line, 0) | front
+            if front & goals and not (both and left & goals):
+                break
+            front &= self.going
+            spare = self.budget - here
+            for offset, sources, prices in strides if spare > 0 else ():
+                if leaving := front & sources:
+                    moved = (leaving << offset if offset > 0 else leaving >> -offset) & left
+                    for cost, cells in prices if moved else ():
+                        if cost <= spare and (entered := moved & cells):
+                            fronts[here + cost] = fronts.get(here + cost, 0) | entered
+        return left
 
-    def _spread(self, best: list[int], budget: int) -> None:
-        buckets: defaultdict[int, list[int]] = defaultdict(list)
-        for state, cost in self.starts.items():
-            buckets[cost].append(state)
-        costs, parents, relative = self.costs, self._parents, self._relative
-        exits_of, halts, starts, worth = self._exits_of, self._halts, self.starts, self._worth
-        while buckets and not (self._goals and self._arrived()):
-            here = min(buckets)
-            left = budget - here
-            for state in buckets.pop(here):
-                if best[state] != here:
-                    continue
-                costs[state] = here
-                outdone = worth and best[state ^ 1] + worth[state & 1] <= here
-                if left <= 0 or ((outdone or state >> 1 in halts) and state not in starts):
-                    continue
-                origin = state if relative else 0
-                for offset, step in exits_of(state):
-                    if here + step < best[origin + offset] and step <= left:
-                        to = origin + offset
-                        best[to] = cost = here + step
-                        parents[to] = state
-                        buckets[cost].append(to)
+    def _outdone(self, front: int, earlier: int) -> int:
+        frame = self.frame
+        return front & (frame.in_both(frame.in_either(earlier)) | front >> frame.size)
 
-    def _arrived(self) -> bool:
-        return sum(map(self.costs.__contains__, self._goals)) >= self._goals_needed
+    def _bit(self, state: int) -> int:
+        return self.frame.bit(state >> 1) << (state & 1) * self.frame.size
 
-    def goes_on_from(self, state: int) -> bool:
-        return state >> 1 not in self._halts or state in self.starts
+    def _state(self, place: int) -> int:
+        parity, cell = divmod(place, self.frame.size)
+        return (self.frame.base + cell) * 2 + parity
+
+    def _costing(self, cost: int) -> int:
+        page, line = divmod(cost, _PAGE)
+        return self._pages.get(page, 0) & self._lines.get(line, 0)
+
+    def _cost(self, bit: int) -> int:
+        page = next(page for page, found in self._pages.items() if found & bit)
+        return page * _PAGE + next(line for line, found in self._lines.items() if found & bit)
+
+    def arrivals(self, cells: int) -> Iterator[tuple[int, int]]:
+        """Each cost, cheapest first, with those of these cells whose least cost it is."""
+        for cost in self._levels:
+            if found := self.frame.in_either(self._costing(cost)) & cells:
+                cells ^= found
+                yield cost, found
 
     def cell_costs(self) -> dict[int, int]:
-        return {state >> 1: cost for state, cost in reversed(self.costs.items())}
+        """By index, cheapest first."""
+        base, arrivals = self.frame.base, self.arrivals(self.frame.whole)
+        return {index: cost for cost, cells in arrivals for index in places(cells, base)}
+
+    @cached_property
+    def costs(self) -> dict[int, int]:
+        """Of every state, cheapest first."""
+        frame, found = self.frame, {}
+        for cost in self._levels:
+            front = self._costing(cost)
+            for parity, cells in enumerate((front & frame.whole, front >> frame.size)):
+                for index in places(cells, frame.base):
+                    found[index * 2 + parity] = cost
+        return found
 
     def states_at(self, cell: int) -> dict[int, int]:
         """A cell's states that were reached, with their costs."""
-        return {s: self.costs[s] for s in (cell * 2, cell * 2 + 1) if s in self.costs}
+        bits = ((state, self._bit(state)) for state in (cell * 2, cell * 2 + 1))
+        return {state: self._cost(bit) for state, bit in bits if bit & self.reached}
 
     def path_to(self, state: int) -> list[int]:
-        """The states of one cheapest way, from a start."""
-        states = [state]
-        while states[-1] in self._parents:
-            states.append(self._parents[states[-1]])
-        return states[::-1]
+        """The states of one cheapest way, from a start.
 
-    def onward(self, state: int) -> list[int]:
-        """The states that have a cheapest way whose last step is from this one."""
-        if not self.goes_on_from(state):
-            return []
-        here, cost_of, origin = self.costs[state], self.costs.get, state * self._relative
-        exits = self._exits_of(state)
-        return [origin + to for to, step in exits if cost_of(origin + to) == here + step]
+        Of equals it takes the one whose dear steps come latest, and then the earlier strides first.
+        """
+        front = self._bit(state)
+        cost, trail = self._cost(front), []
+        while (start := self._start_among(front, cost)) is None:
+            befores: dict[int, int] = {}
+            for _, price, sources in self._steps_into(front, cost):
+                befores[price] = befores.get(price, 0) | sources
+            trail.append((price := max(befores), front))
+            cost, front = cost - price, befores[price]
+        path = [self._bit(start).bit_length() - 1]
+        for price, front in reversed(trail):
+            path.append(next(self._onward(path[-1], price, front)))
+        return list(map(self._state, path))
+
+    def _start_among(self, front: int, cost: int) -> int | None:
+        starts = self.starts.items() if front & self._first else ()
+        return next((s for s, paid in starts if paid == cost and self._bit(s) & front), None)
+
+    def _steps_into(self, front: int, cost: int) -> Iterator[tuple[int, int, int]]:
+        """The last steps of cheapest ways to places of one cost: stride, price and sources."""
+        earlier: dict[int, int] = {}
+        for number, (offset, sources, prices) in enumerate(self.strides):
+            for price, cells in prices:
+                if price <= cost and (entered := front & cells):
+                    if price not in earlier:
+                        earlier[price] = self._costing(cost - price) & self.going
+                    if (found := sources & earlier[price]) and (
+                        found := found & shifted(entered, -offset)
+                    ):
+                        yield number, price, found
+
+    def _onward(self, place: int, price: int, front: int) -> Iterator[int]:
+        bit = 1 << place
+        for offset, sources, prices in self.strides:
+            to = front & 1 << place + offset if sources & bit else 0
+            if to and any(cost == price and cells & to for cost, cells in prices):
+                yield place + offset
+
+    def ways_to(self, ends: Iterable[int]) -> dict[int, list[int]]:
+        """The states on any cheapest way to these, each with those that come next."""
+        ways: dict[int, list[int]] = {end: [] for end in ends}
+        found, taken = sum(map(self._bit, ways)), [0] * len(self.strides)
+        for cost in reversed(self._levels):
+            if front := found & self._costing(cost):
+                for number, _, sources in self._steps_into(front, cost):
+                    taken[number] |= sources
+                    found |= sources
+        for (offset, _, _), sources in zip(self.strides, taken, strict=True):
+            for place in places(sources):
+                ways.setdefault(self._state(place), []).append(self._state(place + offset))
+        return ways
+
+    def matched_by(self, strides: Sequence[Stride]) -> int:
+        """The cells that are reached as cheaply with only these strides."""
+        frame, blocked, halts, found = self.frame, self._blocked, self._halts, 0
+        other = Search(frame, strides, self.starts, self.budget, blocked=blocked, halts=halts)
+        for cost, cells in self.arrivals(frame.whole):
+            found |= cells & frame.in_either(other._costing(cost))
+        return found
+
+    def one_further(self, strides: Sequence[Stride]) -> int:
+        """The cells that one last stride of these reaches, within the budget."""
+        found, within = 0, dict[int, int]()
+        for offset, sources, prices in strides:
+            for price, cells in prices:
+                if price not in within:
+                    within[price] = self._within(self.budget - price) & self.going
+                found |= shifted(within[price] & sources, offset) & cells
+        return self.frame.in_either(found)
+
+    def _within(self, cost: int) -> int:
+        dearer = 0
+        for level in reversed(self._levels):
+            if level <= cost:
+                break
+            dearer |= self._costing(level)
+        return self.reached ^ dearer
+
+    def last_strides(self, strides: Sequence[Stride], cell: int) -> Iterator[tuple[int, int, int]]:
+        """Each way to end at a cell with one of these: its whole cost, last state and the prior."""
+        goals, ready = self.frame.in_both(self.frame.bit(cell)), self.reached & self.going
+        for offset, sources, prices in strides:
+            for price, cells in prices:
+                for place in places(shifted(cells & goals, -offset) & sources & ready):
+                    if (cost := self._cost(1 << place) + price) <= self.budget:
+                        yield cost, self._state(place + offset), self._state(place)

@@ -1,14 +1,15 @@
 """The steps open to one move: the bare map's, less what its shape forbids, plus units' tolls."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 from engine.board.cell import Direction
 from engine.movement.contact import Hindrance
-from engine.movement.ground import Ground, Step
+from engine.movement.frame import Frame, places, shifted
+from engine.movement.ground import Ground, Survey
 from engine.movement.search import Search
+from engine.movement.steps import Prices, Step, Stride, strides_of, surcharged
 
 
 class Fall(NamedTuple):
@@ -23,6 +24,7 @@ class Fall(NamedTuple):
 @dataclass
 class Stepper:
     ground: Ground
+    survey: Survey
     hindrance: Hindrance
     start: int
     lines: tuple[Direction, ...] | None
@@ -32,103 +34,73 @@ class Stepper:
     """A step costs the same in any direction."""
     may_shift: bool
 
+    def __post_init__(self) -> None:
+        hindrance, frame = self.hindrance, self.survey.frame
+        shaped = self.lines or self.one_cell or (hindrance.shifts and not self.may_shift)
+        plain = not (shaped or hindrance.tolls or hindrance.fights)
+        self._strides = self.survey.strides if plain else self._taken(self.survey.walks)
+        self._blocked, self._halts = frame.mask(hindrance.blocked), frame.mask(hindrance.halts)
+        self._favours_odd = plain and not hindrance.watchers and self.ground.favours_odd
+
     def search(
         self, starts: Mapping[int, int], budget: int | None, goal: int | None, *, both: bool = False
     ) -> Search:
-        hindrance = self.hindrance
-        shaped = self.lines or self.one_cell or (hindrance.shifts and not self.may_shift)
-        plain = not (shaped or hindrance.tolls or hindrance.fights)
         return Search(
-            self.ground.exits.__getitem__ if plain else self._exits,
+            self.survey.frame,
+            self._strides,
             starts,
             budget,
-            blocked=hindrance.blocked,
-            halts=hindrance.halts,
+            blocked=self._blocked,
+            halts=self._halts,
             goal=goal,
             both=both,
-            relative=True,
-            worth=self.ground.parity_worth if plain and not hindrance.watchers else None,
+            favours_odd=self._favours_odd,
         )
 
-    def falls_into(self, cell: int, search: Search, budget: int | None) -> Iterator[Fall]:
-        board = self.ground.board
-        for beside in board.around(board.cell(cell), 1, 1):
-            for before in search.states_at(beside):
-                steps = [step for step in self.ground.falling_steps(beside) if step.to == cell]
-                yield from self._falls(before, steps, search, budget)
+    def falls_into(self, cell: int, search: Search) -> Iterator[Fall]:
+        return map(Fall._make, search.last_strides(self._taken(self.survey.falls), cell))
 
-    def fall_cells(self, search: Search, budget: int | None) -> set[int]:
-        found: set[int] = set()
-        brinks, spent = self.ground.relief.brinks, set[int]()
-        for before in search.costs if brinks else ():
-            if (cell := before >> 1) not in brinks or cell in spent:
-                continue
-            if steps := [s for s in self.ground.falling_steps(cell) if s.to not in found]:
-                found.update(fall.state >> 1 for fall in self._falls(before, steps, search, budget))
-            else:
-                spent.add(cell)
-        return found
+    def fall_cells(self, search: Search) -> list[int]:
+        if not self.survey.falls:
+            return []
+        frame, cells = self.survey.frame, search.one_further(self._taken(self.survey.falls))
+        return places(cells & ~(self._blocked | frame.mask(self.hindrance.no_stop)), frame.base)
 
-    def _falls(
-        self, before: int, steps: list[Step], search: Search, budget: int | None
-    ) -> Iterator[Fall]:
-        hindrance = self.hindrance
-        for state, step in self._taken(before, steps) if search.goes_on_from(before) else ():
-            cell, cost = state >> 1, search.costs[before] + step
-            free = cell not in hindrance.blocked and cell not in hindrance.no_stop
-            if free and (budget is None or cost <= budget):
-                yield Fall(cost, state, before)
+    def _taken(self, steps: Sequence[Step]) -> tuple[Stride, ...]:
+        frame, hindrance = self.survey.frame, self.hindrance
+        steps = [step for step in self._shaped(steps) if step.sources]
+        if hindrance.tolls:
+            steps = _tolled(steps, hindrance.tolls, frame)
+        if hindrance.fights and hindrance.fights.touched:
+            steps = hindrance.fights.breaking_out(steps, frame)
+        return strides_of(steps, self.ground.style, frame, level=self.level_diagonals)
 
-    @cached_property
-    def _before_tolls(self) -> set[int]:
-        """At least the cells that are one step from a toll."""
-        board, tolls = self.ground.board, self.hindrance.tolls
-        offsets = {*board.stencil(0, 1, 1), *board.stencil(1, 1, 1)}
-        return {cell + offset for offset in offsets for cell in tolls}
-
-    def _exits(self, state: int) -> Iterable[tuple[int, int]]:
-        cell, ground, hindrance = state >> 1, self.ground, self.hindrance
-        if self.one_cell and cell != self.start:
-            return ()
-        exits = ground.exits[state]
-        fighting = hindrance.fights and cell in hindrance.fights.touched
-        # An offset does not tell the kind of step if it may be a leap, or wrap round a thin map.
-        unclear = (fighting or hindrance.tolls) and (
-            cell in ground.relief.brinks or ground.board.width < 3
-        )
-        shaped = self.one_cell or (hindrance.shifts and not self.may_shift)
-        if self.lines or (shaped and cell == self.start) or unclear:
-            return [(to - state, cost) for to, cost in self._taken(state, ground.steps(cell))]
-        factors = ground.toll_factors[state & 1]
-        if fighting:
-            tolls = [(o, cost, self._toll(cell, state + o >> 1)) for o, cost in exits]
-            return [(o, cost + toll * factors[o]) for o, cost, toll in tolls if toll is not None]
-        if cell in self._before_tolls:
-            toll_at = hindrance.tolls.get
-            return [(o, cost + toll_at(state + o >> 1, 0) * factors[o]) for o, cost in exits]
-        return exits
-
-    def _toll(self, cell: int, to: int) -> int | None:
-        toll = self.hindrance.fights.toll(cell, to) if self.hindrance.fights else 0
-        return None if toll is None else toll + self.hindrance.tolls.get(to, 0)
-
-    def _taken(self, state: int, steps: list[Step]) -> Iterator[tuple[int, int]]:
-        for step in self._allowed(state >> 1, steps):
-            if (toll := self._toll(state >> 1, step.to)) is not None:
-                taken = step._replace(diagonal=False) if self.level_diagonals else step
-                yield self.ground.take(taken, state & 1, toll)
-
-    def _allowed(self, cell: int, steps: list[Step]) -> list[Step]:
-        board, first = self.ground.board, cell == self.start
+    def _shaped(self, steps: Iterable[Step]) -> Iterable[Step]:
+        frame = self.survey.frame
+        start = frame.bit(self.start)
         if self.one_cell:
-            steps = [step for step in steps if first and not step.leapt]
-        if first and not self.may_shift:
-            steps = [step for step in steps if step.to not in self.hindrance.shifts]
-        if self.lines and first:
-            return [step for step in steps if step.direction in self.lines]
+            steps = [step.only_from(start) for step in steps if not step.leapt]
+        if not self.may_shift and (shifts := frame.mask(self.hindrance.shifts)):
+            steps = [step.only_from(~(start & shifted(shifts, -step.offset))) for step in steps]
         if self.lines:
-            origin, here = board.cell(self.start), board.cell(cell)
-            cells = board.grid.distance(origin, here)
-            ahead = [way for way in self.lines if board.grid.step(origin, way, cells) == here]
-            return [step for step in steps if step.direction in ahead]
+            rays = {way: frame.ray(start, frame.grid.offsets[way]) for way in self.lines}
+            steps = [
+                step.only_from(rays[step.direction]) for step in steps if step.direction in rays
+            ]
         return steps
+
+
+def _tolled(steps: Sequence[Step], tolls: Mapping[int, int], frame: Frame) -> list[Step]:
+    cells: dict[int, list[int]] = {}
+    for cell, toll in tolls.items():
+        cells.setdefault(toll, []).append(cell)
+    masks = [(frame.mask(some), toll) for toll, some in cells.items()]
+    bare: Prices = ()
+    tolled, found = bare, []
+    for step in steps:
+        if step.prices is not bare:  # On most maps, every direction has the same.
+            bare = tolled = step.prices
+            for mask, toll in masks:
+                tolled = surcharged(tolled, mask, toll)
+        found.append(step.at(tolled))
+    return found
