@@ -11,7 +11,7 @@ import time
 import types
 from collections.abc import Awaitable, Callable, Generator
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from bot.budget import SECONDS, Budget, Overtime
 from bot.table.preemption import PAUSED, Job
@@ -22,7 +22,8 @@ T = TypeVar("T")
 _FIRST_SLICE = 0.015
 _SLICE = 0.005
 _CROWDED_SLICE = 0.002
-"""The first, while the slow lane is in use: many slow commands may come in the same moment."""
+_CROWDED_FOR = 0.1
+"""Just after a first slice has run out, they are short: many slow commands may come at once."""
 _REST = 0.0005
 _MOST_RESTS = 0.02
 """Seconds between slices on a busy bot, so that slow work still ends."""
@@ -34,9 +35,10 @@ _rests = ThreadPoolExecutor(1, "rests")
 class Pacer:
     def __init__(self, seconds: float = SECONDS) -> None:
         self._seconds = seconds
-        self._waiting: list[tuple[float, int, asyncio.Future[None]]] = []
+        self._waiting: list[tuple[float, int, Job[Any], asyncio.Future[None]]] = []
         self._tickets = itertools.count()
         self._lane: asyncio.Task[None] | None = None
+        self._crowded_until = 0.0
 
     async def run(self, work: Awaitable[T]) -> T:
         """Raises a `too_big` refusal if the work runs out of time."""
@@ -59,11 +61,11 @@ class Pacer:
         return await self.run(called())
 
     async def _drive(self, job: Job[T]) -> T:
-        awaited = job.advance(_CROWDED_SLICE if self._waiting else _FIRST_SLICE)
+        awaited = self._begin(job)
         while not job.dead:
             try:
                 if awaited is PAUSED:
-                    await self._turn(job.budget)
+                    await self._turn(job)
                 if job.budget.exhausted:
                     raise Overtime
                 if awaited is not PAUSED:
@@ -74,31 +76,44 @@ class Pacer:
                 awaited = job.advance(_SLICE)
         return job.result
 
-    def _turn(self, budget: Budget) -> asyncio.Future[None]:
+    def _begin(self, job: Job[T]) -> object:
+        if time.perf_counter() < self._crowded_until:
+            return job.advance(_CROWDED_SLICE)
+        if (awaited := job.advance(_FIRST_SLICE)) is PAUSED:
+            self._crowded_until = time.perf_counter() + _CROWDED_FOR
+        return awaited
+
+    def _turn(self, job: Job[T]) -> asyncio.Future[None]:
         """Whoever has had least goes first, so a slowish command never waits out a runaway."""
         turn = asyncio.get_running_loop().create_future()
-        heapq.heappush(self._waiting, (budget.spent, next(self._tickets), turn))
+        heapq.heappush(self._waiting, (job.budget.spent, next(self._tickets), job, turn))
         if self._lane is None or self._lane.done():
             self._lane = asyncio.create_task(self._give_turns())
         return turn
 
     async def _give_turns(self) -> None:
+        """It rests in proportion to a job's slowness, and not at all after one that has ended.
+
+        Otherwise ordinary commands, once in the lane, would come faster than they could leave.
+        """
         while self._waiting:
-            await _lull()
-            *_, turn = heapq.heappop(self._waiting)
+            *_, job, turn = heapq.heappop(self._waiting)
             if not turn.cancelled():
                 turn.set_result(None)
                 await asyncio.sleep(0)
+                if not job.dead:
+                    await _lull(min(job.budget.spent, _MOST_RESTS))
 
 
-async def _lull() -> None:
+async def _lull(most: float) -> None:
     """Waits for a moment in which the process, with its storage threads, is mostly idle."""
-    loop, until = asyncio.get_running_loop(), time.perf_counter() + _MOST_RESTS
+    loop, until, rest = asyncio.get_running_loop(), time.perf_counter() + most, _REST
     while (began := time.perf_counter()) < until:
         used = time.process_time()
-        await loop.run_in_executor(_rests, time.sleep, _REST)
+        await loop.run_in_executor(_rests, time.sleep, min(rest, until - began))
         if time.process_time() - used < (time.perf_counter() - began) / 2:
             return
+        rest *= 2
 
 
 @types.coroutine

@@ -105,7 +105,7 @@ async def hall(tmp_path_factory):
         await chat.load(DUEL)
         await chat.say("!start")
         thresholds = gc.get_threshold()
-        settle_in()
+        await settle_in()
         yield opened
         gc.set_threshold(*thresholds)
         gc.unfreeze()

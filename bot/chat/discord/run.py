@@ -16,9 +16,9 @@ from bot.chat.discord.gateway import LONGEST_PAUSE, STEADY_SECONDS, Logins
 from bot.chat.discord.routes import NETWORK_ERRORS, SEND_ERRORS, describe
 from bot.host.config import Config
 from bot.host.signals import STOP_SIGNALS
-from bot.language.prose.lexicon import lexicon
 from bot.storage.faults import Fault
 from bot.table.pipeline import result_of
+from bot.table.rehearsal import rehearse
 from bot.table.tables import Tables
 from bot.words import Words
 
@@ -41,17 +41,17 @@ def run(config: Config, words: Words) -> int:
 
     async def main() -> int:
         with _stop_signals() as stop:
+            await settle_in()
             return await serve(config, words, stop)
 
-    settle_in()
     return asyncio.run(main())
 
 
-def settle_in() -> None:
+async def settle_in() -> None:
     """Readies the process for serving."""
-    # Left to the first commands, which take turns, each would build one of its own.
-    lexicon()
-    # A full collection stops every table, so it is spared all that the imports made.
+    await rehearse()
+    # A full collection stops every table, so it is spared all that has been loaded.
+    gc.collect()
     gc.freeze()
     gc.set_threshold(*_GC_THRESHOLDS)
 
