@@ -61,6 +61,10 @@ class Words:
             return self.show(cells)
         return self("length.feet", feet=cells * self.cell_feet)
 
+    def term(self, group: str, name: str) -> str:
+        """This language's word for a name on a sheet. One that is the user's own stays as it is."""
+        return self.entries.get(f"{group}.{name}", name)
+
     def show(self, fact: object) -> str:
         # Most facts are of these types, and matching takes a while to reach them.
         if (kind := type(fact)) in (str, int, Cell):
@@ -93,7 +97,7 @@ class Words:
     def _fact(self, refusal: Refusal, name: str, fact: object) -> object:
         """Ids and libraries' messages are English, so another language has its own for them."""
         if name in _ID_FACTS:
-            return self.entries.get(f"{name}.{fact}", fact)
+            return self.term(name, str(fact))
         if isinstance(fact, dict):  # It is given in each language.
             return fact[self.lang]
         if self.lang == "en":
@@ -140,7 +144,7 @@ _LENGTHS = {
     "look.range": ("move",),
 }
 """By entry, the facts that are counts of cells."""
-_ID_FACTS = frozenset({"deed", "status", "mode"})
+_ID_FACTS = frozenset({"deed", "status", "mode", "counter"})
 _KEY_FACTS = frozenset({"key", "keys", "choices", "values", "value", "ruleset", "rulesets"})
 _NAMING = ("value", "status", "mode", "element", "direction", "names", "keyword", "stat", "deed")
 _FIELD_IN_MESSAGE = re.compile(r"field `(\w+)`")

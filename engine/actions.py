@@ -78,6 +78,8 @@ class Attack(_Action, frozen=True, tag="attack"):
     """Added to the roll to hit: `+1D4`."""
     bonus: bool = False
     """It is meant as a bonus action."""
+    slot: int = 0
+    """The level of the spell slot to spend, if not the one on the sheet."""
 
 
 class Maneuver(_Action, frozen=True, tag="maneuver"):
@@ -100,6 +102,7 @@ class Heal(_Action, frozen=True, tag="heal"):
     toward: Direction | None = None
     """An area's aim, in place of the target, which is then the healer."""
     bonus: bool = False
+    slot: int = 0
 
 
 class Support(_Action, frozen=True, tag="support"):

@@ -1,7 +1,9 @@
 """Named resources such as MP, which stay between 0 and their maximum."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -11,6 +13,10 @@ from engine.play import Play
 from engine.refusal import Refusal
 from engine.unit import Counter, Unit, UnitId
 
+HIT_DICE = "hit dice"
+_HIT_DICE = re.compile("hit[ _]?dice|hd|ヒット・?ダイス")
+_SLOT = re.compile("(?:slot|スロット) ?([1-9])|([1-9])(?:lv|レベル)スロット")
+
 
 def folded(name: str) -> str:
     """Names on a sheet are alike whatever their width and letter case."""
@@ -19,8 +25,25 @@ def folded(name: str) -> str:
 
 def spelling(name: str, names: Iterable[str]) -> str | None:
     """The one of `names` that is meant."""
-    wanted = folded(name)
-    return next((known for known in names if folded(known) == wanted), None)
+    wanted, names = folded(name), list(names)
+    exact = next((known for known in names if folded(known) == wanted), None)
+    if exact is None and (usual := standard(name)):
+        return next((known for known in names if standard(known) == usual), None)
+    return exact
+
+
+def standard(name: str) -> str | None:
+    """`slot1` or `hit dice`, for a counter that rules know under any of its spellings."""
+    if level := slot_level(name):
+        return f"slot{level}"
+    return HIT_DICE if _HIT_DICE.fullmatch(folded(name)) else None
+
+
+@lru_cache(maxsize=256)
+def slot_level(name: str) -> int:
+    """0 for a counter that is no spell slot."""
+    found = _SLOT.fullmatch(folded(name))
+    return int(found[1] or found[2]) if found else 0
 
 
 def name_on(unit: Unit, name: str) -> str:
@@ -66,7 +89,7 @@ def check_cost(unit: Unit, cost: Mapping[str, int]) -> None:
     for name, amount in cost.items():
         if (left := read(unit, name)) < amount:
             name = name_on(unit, name)
-            raise Refusal("cannot", "cannot_pay", unit=unit, name=name, cost=amount, left=left)
+            raise Refusal("cannot", "cannot_pay", unit=unit, counter=name, cost=amount, left=left)
 
 
 def pay(play: Play, payer: UnitId, cost: Mapping[str, int]) -> None:

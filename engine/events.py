@@ -103,6 +103,8 @@ class Swept(_Event, frozen=True, tag="Swept"):
     unit: UnitId
     name: str
     cells: tuple[Cell, ...]
+    caught: bool = True
+    """Whether it touches anyone who is not hidden."""
 
 
 class Defended(_Event, frozen=True, tag="Defended"):

@@ -6,14 +6,19 @@ from graphlib import CycleError, TopologicalSorter
 from typing import cast, get_args
 
 from engine import limits
-from engine.counters import folded
+from engine.counters import folded, spelling
 from engine.dice.sums import Sum, parse_sum
 from engine.refusal import Refusal
+from engine.scores import ABILITIES, modifier, proficiency, score
 from engine.terms import Stat
 from engine.unit import Unit
 
 REFERENCE = re.compile(r"[{｛]([^{}｛｝\n]{1,100})[}｝]")
-FIGURES = ("hp", "extra_hp", "initiative", *get_args(Stat))
+_SCORES = {f"{ability}_score": ability for ability in ABILITIES}
+_MODIFIERS = {f"{ability}{mod}": ability for ability in ABILITIES for mod in ("", "_mod")}
+OF_ABILITIES = (*_SCORES, *_MODIFIERS, "proficiency")
+"""The figures that only a unit with ability scores has."""
+FIGURES = ("hp", "extra_hp", "initiative", *get_args(Stat), *OF_ABILITIES)
 """The fields of a unit that dice may name."""
 _DEPTH = 20
 
@@ -42,7 +47,7 @@ def expand(
 
     def value(reference: re.Match[str]) -> str:
         name = reference[1]
-        found = known.get(folded(name)) or _figure(unit, field_of(name))
+        found = known.get(folded(spelling(name, known) or name)) or _figure(unit, field_of(name))
         if found is None and strict:
             raise unknown(unit, name)
         return found or reference[0]
@@ -73,8 +78,17 @@ def sum_for(unit: Unit, text: str) -> Sum:
 def _figure(unit: Unit, field: str | None) -> str | None:
     if field is None or field not in FIGURES:
         return None
+    if field in OF_ABILITIES:
+        return str(_of_abilities(unit, field)) if unit.abilities else None
     figure = unit.ap_left if field == "ap" else getattr(unit, field)
     if not isinstance(figure, int):
         return None
     lasting = field != "ap" and field in get_args(Stat)
     return str(unit.stat(cast(Stat, field)) if lasting else figure)
+
+
+def _of_abilities(unit: Unit, field: str) -> int:
+    """An ability's bare name is its modifier, since that is what dice add."""
+    if field in _SCORES:
+        return score(unit, _SCORES[field])
+    return modifier(unit, _MODIFIERS[field]) if field in _MODIFIERS else proficiency(unit.level)

@@ -27,3 +27,7 @@ def score(unit: Unit, ability: Ability) -> int:
 
 def modifier(unit: Unit, ability: Ability) -> int:
     return (score(unit, ability) - _AVERAGE) // 2
+
+
+def proficiency(level: int) -> int:
+    return 2 + (max(1, level) - 1) // 4

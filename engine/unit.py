@@ -114,6 +114,8 @@ class Weapon(Record, frozen=True, kw_only=True):
     """Weapons that give the same name here are spent and recharged together."""
     hp_pool: str | None = None
     """Dice for the HP of those whom its effect overcomes, the weakest first."""
+    upcast: str | None = None
+    """What each level of a higher slot adds: dice, or one to its `rays` or its `targets`."""
     teleport: str | None = None
     magical: bool = False
     light: bool = False

@@ -43,6 +43,10 @@ def distance(value: object) -> str:
     return str(measures.length(value))
 
 
+def upcast(value: object) -> str:
+    return find(label(value), ("rays", "targets")) or measures.dice(value)
+
+
 def attacks(value: object) -> int | list[str]:
     if isinstance(value, int) or (isinstance(value, str) and narrow(value).isdecimal()):
         return whole(value, 1, _MOST_ATTACKS)

@@ -48,6 +48,7 @@ _weapon_table = table(
         extra=feats.parts,
         save=optional(feats.saving_throw),
         hp_pool=optional(measures.dice),
+        upcast=optional(feats.upcast),
         teleport=optional(feats.distance),
         cost=abilities.cost,
         range=optional(abilities.reach),

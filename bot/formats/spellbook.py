@@ -1,5 +1,6 @@
 """The spells under assets/spells, made into weapons with their caster's figures."""
 
+import re
 from collections.abc import Mapping
 from functools import cache
 from typing import NamedTuple
@@ -13,11 +14,12 @@ from bot.formats.values import Fields, whole
 from bot.formats.vocabulary import unknown
 from bot.words import LANGS, Lang
 from engine import limits
+from engine.counters import slot_level
+from engine.scores import proficiency
 
 BASE_DC = 8
-_OF_THE_BOOK = ("also", "slot", "dice", "darts", "attack", "by_hand")
+_OF_THE_BOOK = ("also", "slot", "dice", "darts", "more_targets", "attack", "by_hand")
 _CANTRIP_STEPS = (5, 11, 17)
-_SLOTS = range(1, 10)
 
 
 class Caster(NamedTuple):
@@ -28,8 +30,9 @@ class Caster(NamedTuple):
 
     @classmethod
     def of(cls, level: int, score: int) -> "Caster":
-        modifier, proficiency = (score - 10) // 2, 2 + (max(1, level) - 1) // 4
-        return cls(level, modifier, BASE_DC + proficiency + modifier, proficiency + modifier)
+        modifier = (score - 10) // 2
+        hit = proficiency(level) + modifier
+        return cls(level, modifier, BASE_DC + hit, hit)
 
 
 def _book() -> Mapping[str, Document]:
@@ -74,6 +77,8 @@ def weapon(key: str, caster: Caster, lang: Lang, slot: int | None = None) -> Fie
     made |= {"hit": caster.hit} if spell.get("attack") else {}
     made |= {"rays": spell["darts"] + more} if "darts" in spell else {}
     made |= {"hp_pool": spell["hp_pool"].format(n=dice + more)} if "hp_pool" in spell else {}
+    made |= {"targets": spell.get("targets", 1) + more} if "more_targets" in spell else {}
+    made |= {"upcast": gain} if slot and (gain := _gain(spell)) else {}
     if "save" in spell:
         made["save"] = spell["save"].format(dc=caster.dc)
     if "effect" in spell:
@@ -81,6 +86,14 @@ def weapon(key: str, caster: Caster, lang: Lang, slot: int | None = None) -> Fie
         for way_out in spell["effect"].keys() & {"save_ends", "escape"}:
             made["effect"][way_out] = spell["effect"][way_out].format(dc=caster.dc)
     return made
+
+
+def _gain(spell: Document) -> str | None:
+    """What one more level of slot adds."""
+    if "darts" in spell or "more_targets" in spell:
+        return "rays" if "darts" in spell else "targets"
+    die = re.match("{n}(D[0-9]+)", spell.get("hp_pool") or spell.get("damage", ""))
+    return f"{2 if 'hp_pool' in spell else 1}{die[1]}" if die else None
 
 
 def by_hand(key: str, lang: Lang) -> list[str]:
@@ -95,7 +108,7 @@ def learnt(sheet: Fields, spells: list[str], lang: Lang) -> Fields:
     Each is cast from the lowest slot of the sheet's that will hold it, as a warlock's must be.
     """
     keys, caster = list(dict.fromkeys(map(required_key, spells))), _caster_of(sheet)
-    slots = [level for level in _SLOTS if f"slot{level}" in sheet.get("counters", {})]
+    slots = sorted(filter(None, map(slot_level, sheet.get("counters", {}))))
     weapons = [one for one in sheet.get("weapons", ()) if key_of(one["name"]) not in keys]
     for key in keys:
         slot = next((level for level in slots if level >= _book()[key]["slot"]), None)

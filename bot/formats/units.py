@@ -20,7 +20,7 @@ from engine.battle import Battle
 from engine.board.grid import bearing
 from engine.counters import spelling
 from engine.lengths import lengthened
-from engine.params import FIGURES, REFERENCE
+from engine.params import FIGURES, OF_ABILITIES, REFERENCE
 from engine.refusal import Refusal
 from engine.rules import Ruleset
 from engine.setup import add_unit, check_name, check_place, fit_to_rules
@@ -74,7 +74,8 @@ def with_plain_references(unit: Unit) -> Unit:
 
     def plain(reference: re.Match[str]) -> str:
         key = find(reference[1], FIGURES)
-        own = spelling(reference[1], (*unit.params, *unit.counters))
+        own = bool(spelling(reference[1], (*unit.params, *unit.counters)))
+        own = own or (key in OF_ABILITIES and not unit.abilities)
         return reference[0] if own or not key else f"{{{key}}}"
 
     weapons = (replace(one, damage=REFERENCE.sub(plain, one.damage)) for one in unit.weapons)

@@ -2,14 +2,17 @@
 
 import re
 from contextlib import suppress
+from functools import partial
 from typing import Literal, cast
 
+from bot.language.delaying import or_a_delay
 from bot.language.maneuvers import check_not_a_blow, read_maneuvers, read_readied
 from bot.language.meaning import interpret
 from bot.language.places import number_at
 from bot.language.prose.message import Prose
 from bot.language.reading import Chatter, Reading, Unreadable
 from bot.language.sentence import read_addressed, read_overheard, read_whole
+from bot.language.slots import with_slot
 from bot.language.text import Folded, fold, skip
 from bot.language.typed import parse_typed
 from bot.language.vocabulary import after, lookup
@@ -32,13 +35,17 @@ def read(text: str, view: View, actor: Unit, *, commanded: bool) -> Reading:
     if len(text) > limits.MESSAGE_LENGTH:
         refusal = Refusal("too_big", "language.long_message", limit=limits.MESSAGE_LENGTH)
         return Unreadable(refusal) if commanded else Chatter()
+    folded = Folded(text.strip())
     try:
-        reading = (_command if commanded else _remark)(Folded(text.strip()), view, actor)
-        if not system_of(view.rules).maneuvers.offered:
+        usual = partial(_command if commanded else _remark, view=view, actor=actor)
+        if system_of(view.rules).maneuvers.offered:
+            reading = with_slot(folded, view, actor, usual)
+        else:
+            reading = usual(folded)
             check_not_a_blow(reading, _SPEECH.sub(" ", text), view, actor)
     except Refusal as refusal:
-        return Unreadable(refusal)
-    return reading
+        reading = Unreadable(refusal)
+    return or_a_delay(reading, folded, view, actor)
 
 
 def _command(folded: Folded, view: View, actor: Unit) -> Reading:

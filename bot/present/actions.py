@@ -81,6 +81,7 @@ def meaning(action: Action, view: View) -> str:
     if isinstance(action, kinds.Attack):
         parts += [f"{key}{figure:+}" for key, figure in _modifiers(action)]
     parts = ["bonus"] * getattr(action, "bonus", False) + parts + ["away"] * (deed == "push")
+    parts += [f"slot{slot}"] if (slot := getattr(action, "slot", 0)) else []
     return " ".join([*parts, *_edges(action), *_added(action)])
 
 
@@ -122,6 +123,8 @@ def worded(action: Action, view: View, words: Words) -> str:
         parts.append(words("action.weapon", name=weapon))
     if isinstance(action, kinds.Attack):
         parts += [f"{words(f'stat.{key}')}{figure:+}" for key, figure in _modifiers(action)]
+    if slot := getattr(action, "slot", 0):
+        parts.append(words("block.from_slot", level=slot))
     lead = [words("block.as_bonus")] if getattr(action, "bonus", False) else []
     edges = (words(f"block.{edge}") for edge in _edges(action))
     return " ".join([*lead, *parts, *edges, *_added(action)])
@@ -155,8 +158,13 @@ def ability_of(planned: Plan, step: Step) -> Weapon | None:
     return weapon if weapon and not weapon.plain else None
 
 
+def _change(stat: str, value: int, words: Words) -> str:
+    figure = words.length(abs(value)) if stat == "move" else abs(value)
+    return f"{words(f'stat.{stat}')}{'-' if value < 0 else '+'}{figure}"
+
+
 def worded_effect(effect: Effect, words: Words) -> str:
-    parts = [f"{words(f'stat.{stat}')}{value:+}" for stat, value in effect.changes.items()]
+    parts = [_change(stat, value, words) for stat, value in effect.changes.items()]
     if effect.extra_hp:
         parts.append(f"{words('stat.extra_hp')}+{effect.extra_hp}")
     for element, value in effect.resist.items():

@@ -96,7 +96,10 @@ class Narrator:
             case kinds.EffectEnded():
                 return name, {"effect": event.effect.name}
             case (
-                kinds.Fell(metres=figure) | kinds.Sought(found=figure) | kinds.Waited(bonus=figure)
+                kinds.Fell(metres=figure)
+                | kinds.Sought(found=figure)
+                | kinds.Waited(bonus=figure)
+                | kinds.Swept(caught=figure)
             ):
                 return f"{name}.{'some' if figure else 'none'}", {}
             case kinds.Did():
@@ -109,7 +112,11 @@ class Narrator:
         seen = veiled(self.battle).by_id.get(event.unit)
         kept_back = not event.secret and seen is not None and seen.veiled
         key = "CountedVeiled" if kept_back else "CountedRolled" if event.dice else "Counted"
-        return self.words(f"event.{key}", **asdict(event) | {"unit": self.units[event.unit]})
+        named = {
+            "unit": self.units[event.unit],
+            "counter": self.words.term("counter", event.counter),
+        }
+        return self.words(f"event.{key}", **asdict(event) | named)
 
     def _hp(self, event: kinds.Damaged | kinds.Healed) -> dict[str, object]:
         unit = self.units[event.unit].changed(hp=event.hp)

@@ -61,7 +61,7 @@ def _level(part: shows.Level, page: Page) -> str:
 
 @put.register
 def _counters(part: shows.Counters, page: Page) -> str:
-    return page.words("list.gap").join(counters_of(part.unit)) or "-"
+    return page.words("list.gap").join(counters_of(part.unit, page.words)) or "-"
 
 
 @put.register
@@ -108,7 +108,7 @@ def _figures(session: Session, request: Request) -> list[str]:
     unit, words = request.unit, session.words
     alone = public_view(session.battle).changed(units=(unit,))
     state = words("list.gap").join(
-        [hp_of(unit, alone, words), *counters_of(unit), *conditions_of(unit, alone, words)]
+        [hp_of(unit, alone, words), *counters_of(unit, words), *conditions_of(unit, alone, words)]
     )
     rest = [
         f"{name_of(key, words.lang)}={worded_value(value, words)}"
@@ -124,7 +124,7 @@ def _character(part: shows.Character, page: Page) -> str:
     alone, words = part.alone, page.words
     (unit,), rules = alone.units, alone.rules
     notes = [*unit.nicknames, *([words("char.has_portrait")] if unit.portrait else [])]
-    pools = [hp_of(unit, alone, words), *counters_of(unit)]
+    pools = [hp_of(unit, alone, words), *counters_of(unit, words)]
     if system_of(rules).turns.counts_ap:
         pools.append(f"{words('stat.ap')} {unit.ap}")
     title = words("list.gap").join(filter(None, [unit.name, *pools, words.show(notes)]))

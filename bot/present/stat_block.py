@@ -34,10 +34,10 @@ def block_lines(unit: Unit, words: Words) -> list[str]:
     speeds = {"fly": unit.fly, "swim": unit.swim, "climb": unit.climb}
     senses = {"darkvision": unit.darkvision, "blindsight": unit.blindsight}
     lists: dict[str, list[object]] = {
-        "creature": list(filter(None, [unit.creature])),
+        "creature": [words.term("creature", unit.creature)] if unit.creature else [],
         "challenge": list(filter(None, [unit.challenge])),
-        "speeds": [f"{words(f'mode.{mode}')} {far}" for mode, far in speeds.items() if far],
-        "senses": [f"{words(f'block.{sense}')} {far}" for sense, far in senses.items() if far],
+        "speeds": [_far(f"mode.{mode}", far, words) for mode, far in speeds.items() if far],
+        "senses": [_far(f"block.{sense}", far, words) for sense, far in senses.items() if far],
         "saves": [f"{named(name, words)} {bonus:+}" for name, bonus in unit.saves.items()],
         "checks": [f"{named(name, words)} {bonus:+}" for name, bonus in unit.checks.items()],
         "resist": [f"{words(f'element.{e}')} {share}%" for e, share in unit.resist.items()],
@@ -51,6 +51,16 @@ def block_lines(unit: Unit, words: Words) -> list[str]:
     cut = (text[:_TRAIT_LENGTH] + "…" * (len(text) > _TRAIT_LENGTH) for text in unit.traits)
     traits = [words("block.trait", text=text) for text in cut]
     return list(filter(None, [gap.join(scores), gap.join(facts), *traits]))
+
+
+def _far(key: str, far: float | str, words: Words) -> str:
+    return f"{words(key)} {_length(far, words)}"
+
+
+def _length(far: float | str, words: Words) -> str:
+    if isinstance(far, str) and far.endswith("ft"):
+        return words("length.feet", feet=far.removesuffix("ft").strip())
+    return words.length(far)
 
 
 def weapon_notes(weapon: Weapon, words: Words) -> list[str]:
@@ -67,12 +77,13 @@ def weapon_notes(weapon: Weapon, words: Words) -> list[str]:
         "auto_hit": weapon.auto_hit,
         "rays": weapon.rays > 1 and weapon.rays,
         "targets": weapon.targets > 1 and weapon.targets,
-        "teleport": weapon.teleport,
+        "teleport": weapon.teleport and _length(weapon.teleport, words),
         "concentration": weapon.concentration,
         weapon.action: weapon.action != "action",
         "recharge": weapon.recharge,
         "shares": weapon.shares,
         "hp_pool": weapon.hp_pool,
+        "upcast": weapon.upcast and words.term("block.upcast", weapon.upcast),
         "spent": weapon.spent,
     }
     return notes + [words(f"block.weapon.{mark}", value=v) for mark, v in marks.items() if v]

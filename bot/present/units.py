@@ -37,8 +37,9 @@ def level_of(counter: Counter) -> str:
     return str(counter.now) if counter.most is None else f"{counter.now}/{counter.most}"
 
 
-def counters_of(unit: Unit) -> list[str]:
-    return [] if unit.veiled else [f"{name} {level_of(c)}" for name, c in unit.counters.items()]
+def counters_of(unit: Unit, words: Words) -> list[str]:
+    shown = () if unit.veiled else unit.counters.items()
+    return [f"{words.term('counter', name)} {level_of(counter)}" for name, counter in shown]
 
 
 def budget_of(unit: Unit, view: View, words: Words) -> str:
@@ -71,7 +72,10 @@ def unit_line(
     unit: Unit, view: View, words: Words, *, budget: bool = False, whole: bool = False
 ) -> str:
     place = words("unit.facing", at=unit.at, facing=unit.facing) if view.options.facing else unit.at
-    pools = [hp_of(unit, view, words), *counters_of(unit)[: None if whole else _COUNTERS_LISTED]]
+    pools = [
+        hp_of(unit, view, words),
+        *counters_of(unit, words)[: None if whole else _COUNTERS_LISTED],
+    ]
     parts = [*pools, budget_of(unit, view, words) if budget else "", str(place)]
     return words("list.gap").join(filter(None, [*parts, *conditions_of(unit, view, words)]))
 
@@ -171,7 +175,8 @@ def weapon_line(weapon: Weapon, view: View, words: Words) -> str:
         notes.append(
             words("ability.area", shape=name_of(shape, words.lang), size=words.length(size))
         )
-    notes += [words("ability.cost", name=name, price=n) for name, n in weapon.cost.items()]
+    for name, price in weapon.cost.items():
+        notes.append(words("ability.cost", name=words.term("counter", name), price=price))
     if weapon.effect:
         notes.append(words("ability.effect", effect=worded_effect(weapon.effect, words)))
     notes += [words(f"element.{weapon.element}")] if weapon.element else []

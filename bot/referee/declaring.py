@@ -1,6 +1,5 @@
 """A declaration, from its text to its outcome: read it, plan it, ask if need be, carry it out."""
 
-import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -9,7 +8,6 @@ from msgspec.structs import replace
 from bot.access import stamps
 from bot.access.authority import acting_unit
 from bot.access.secrecy import betrays, is_secret, with_question
-from bot.formats.text import narrow
 from bot.language.reader import read
 from bot.language.reading import (
     MAX_OFFERS,
@@ -37,15 +35,6 @@ from engine.turns.reacting import reaction
 from engine.unit import Unit
 from engine.views import View, actor_view, knows_the_map, mover_view
 
-_NTH = r"(?:[1-9](?:st|nd|rd|th)|second|third|fourth|fifth|sixth|seventh|eighth|ninth)"
-_SLOT_LEVEL = re.compile(
-    r"\b(?:level|lvl?|slot)[ .]?(?:[1-9]|two|three|four|five|six|seven|eight|nine)\b"
-    r"|(?<!\S)-l ?[1-9]\b|\bupcast\w*|\b[1-9] ?(?:lvl?|level)\b"
-    rf"|\b(?:{_NTH}|higher)[- ](?:level|lvl?|slot)|(?<=\bat ){_NTH}(?=[.,!]|$| (?:on|at)\b)"
-    r"|[1-9一二三四五六七八九]レベル|(?:レベル|スロット)[1-9]|アップキャスト",
-    re.IGNORECASE | re.ASCII,
-)
-
 
 class Heard(NamedTuple):
     """How a text reads on the public view, for a visible unit."""
@@ -71,14 +60,6 @@ async def declare(
     else:
         reading = read(text, actor_view(call.battle, actor), actor, commanded=True)
     return await act_on(call, actor, reading, forced=forced)
-
-
-def _check_no_upcasting(text: str, actor: Unit, reading: Reading) -> None:
-    """A slot's level is refused by name, where an offer would only leave it out."""
-    slots = any(key.startswith("slot") for weapon in actor.weapons for key in weapon.cost)
-    unread = isinstance(reading, Unreadable | Ambiguity)
-    if slots and unread and (level := _SLOT_LEVEL.search(narrow(text))):
-        raise Refusal("not_understood", "fifth.upcast", text=level[0])
 
 
 async def _declare_at_will(call: Call, text: str, forced: bool) -> Outcome:
@@ -108,7 +89,6 @@ def spoken_for(call: Call, text: str, actor: Unit) -> Unit:
 
 
 async def act_on(call: Call, actor: Unit, reading: Reading, *, forced: bool = False) -> Outcome:
-    _check_no_upcasting(call.message.text, actor, reading)
     match reading:
         case Declaration():
             return await attempt(call, actor, reading.actions, forced=forced)

@@ -1,4 +1,4 @@
-"""The one or two characters that stand for a unit, unique on the board."""
+"""The few characters that stand for a unit, unique on the board."""
 
 import itertools
 import re
@@ -67,7 +67,11 @@ def _candidates(name: str, rivals: list[str]) -> Iterator[str]:
     elif name:
         if is_wide(initial) and not rivals:
             yield initial
-        yield from (initial + letter for letter in _telling(name, rivals))
+        telling, (_, _, second) = _telling(name, rivals), name.partition(" ")
+        if len(second) > 1 and second[:2].isascii() and second[:2].isalpha():
+            # After Red Wyvern's RW, Red Wagon is RWa: a letter from its middle would say nothing.
+            yield from (initial + second[0], initial + second[:2])
+        yield from (initial + letter for letter in telling)
         yield initial
     yield from ((initial or "#") + str(number) for number in itertools.count(1))
 

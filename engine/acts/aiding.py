@@ -25,6 +25,7 @@ def heal(draft: Draft, action: Heal) -> None:
     spot, resolver = action.at or action.toward, system_of(draft.battle.rules).attacks
     healer, spell = draft.unit, _healing(draft, action.weapon, aimed=spot is not None)
     spell = resolver.as_bonus(draft.battle, healer, spell) if action.bonus else spell
+    spell = resolver.from_slot(draft.battle, spell, action.slot) if action.slot else spell
     take_up(draft, "heal", spell)
     if spell.area:
         return _heal_area(
@@ -57,7 +58,7 @@ def _heal_area(draft: Draft, spell: Weapon, aim: Cell | Direction) -> None:
 
     def change(play: Play) -> None:
         _show_hand(play, healer, friends(draft.battle))
-        loose(play, healer.id, spell, swept)
+        loose(play, healer.id, spell, swept, friends(draft.battle))
 
     draft.step.area, draft.step.change = swept.cells, change
     draft.step.sequel = lambda play: _mend(play, healer.id, friends(play.battle), spell)

@@ -29,6 +29,7 @@ def attack(draft: Draft, action: Attack) -> None:
         name = meant.name if meant else None
     verb, weapon = resolver.arm(battle, draft.unit, action.verb, name)
     weapon = resolver.as_bonus(battle, draft.unit, weapon) if action.bonus else weapon
+    weapon = resolver.from_slot(battle, weapon, action.slot) if action.slot else weapon
     take_up(draft, verb, weapon)
     if weapon.teleport:
         return teleport(draft, weapon, None if action.targets else action.at)
@@ -49,11 +50,11 @@ def take_up(draft: Draft, use: WeaponUse, weapon: Weapon) -> None:
         raise refusal
 
 
-def loose(play: Play, caster: UnitId, weapon: Weapon, swept: Sweep) -> None:
+def loose(play: Play, caster: UnitId, weapon: Weapon, swept: Sweep, caught: list[Unit]) -> None:
     """What an area's caster does, before anyone is touched."""
     if swept.facing != play[caster].facing:
         turn_to(play, caster, swept.facing)
-    play.emit(Swept(caster, weapon.name, swept.cells))
+    play.emit(Swept(caster, weapon.name, swept.cells, any(not unit.hidden for unit in caught)))
     system_of(play.battle.rules).attacks.use_up(play, caster, weapon)
 
 
@@ -83,7 +84,7 @@ def _strike_area(draft: Draft, action: Attack, verb: AttackVerb, weapon: Weapon)
 
     def change(play: Play) -> None:
         play.clash(draft.unit.id, *(aim.target.id for aim in seen if not aim.target.hidden))
-        loose(play, draft.unit.id, weapon, swept)
+        loose(play, draft.unit.id, weapon, swept, [aim.target for aim in seen + spread])
 
     draft.step.strikes = tuple(map(resolver.assess, seen + spread))
     draft.step.area, draft.step.unseen, draft.step.change = swept.cells, unseen, change

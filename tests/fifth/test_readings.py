@@ -25,12 +25,14 @@ async def test_other_sizes_are_cells(fight, ruleset, size, cells):
     assert len((await say(f"area line {size} east")).data["area"]) == cells
 
 
-@pytest.mark.parametrize("level", ["4th level", "4th", "level four", "sixth level"])
-async def test_a_slots_level_is_refused_by_name(fight, chat, level):
+@pytest.mark.parametrize(
+    ("level", "slot"), [("4th level", 4), ("4th", 4), ("level four", 4), ("sixth level", 6)]
+)
+async def test_a_slot_that_the_caster_lacks_is_refused_by_name(fight, chat, level, slot):
     await fight(Ann={"player": "ann", "weapons": [FIREBALL], "counters": {"slot3": 2}}, Orc={})
     heard = await chat.say(f"I cast fireball on Orc at {level}", "ann")
     assert heard.status == "refused"
-    assert f"“{level}”" in heard.text
+    assert f"slot{slot}" in heard.text
 
 
 @pytest.mark.parametrize(

@@ -108,12 +108,19 @@ async def test_shield_lasts_until_its_casters_turn_starts(fight):
     assert (await say("next")).unit("Ann")["defence"] == 14
 
 
-@pytest.mark.parametrize("level", ["level 2", "2nd level", "-l 2", "2レベル"])
-async def test_a_higher_slot_is_refused_by_name(fight, level):
+async def test_an_area_that_catches_nobody_says_so_whoever_hides_there(fight):
+    say = await fight(Ann={"weapons": [BURST]}, Orc={}, Imp={"at": "K10", "hidden": True})
+    empty = (await say("cast Burst at B10")).text
+    await say("undo")
+    hiding = (await say("cast Burst at K10", 1, 1, 1)).text
+    assert "It catches nobody" in empty and hiding == empty.replace("B10", "K10")
+    await say("undo")
+    assert "nobody" not in (await say("cast Burst at E4", 1, 1, 1)).text
+
+
+async def test_sleep_that_overcomes_nobody_says_so(fight):
     say = await fight(Ann=CASTER, Orc={"at": "K10"})
-    heard = await say(f"cast Sleep at K10 {level}", code="not_understood")
-    assert f"“{level}”" in heard.text
-    assert heard.unit("Ann")["counters"]["slot1"] == 4
+    assert "Nobody in sight is overcome" in (await say("cast Sleep at K10", 1, 1, 1, 1, 1)).text
 
 
 async def test_a_reaction_asks_before_it_catches_a_friend(fight):

@@ -36,7 +36,7 @@ async def test_a_save_is_rolled_on_anothers_turn(table, text):
     ("user", "text"),
     [
         ("mira", "I make a quick check"),
-        ("mira", "dex save"),
+        ("mira", "what a save"),
         ("mira", "I make a dex save every time"),
         ("onlooker", "I make a dex save"),
         ("gm", "I make a dex save"),

@@ -132,7 +132,7 @@ def test_a_jump_changes_the_mode_for_one_walk():
     ("text", "reason"),
     [
         ("attack Orcc", "near_unit"),
-        ("cast Orc Dragon", "unknown_unit"),
+        ("cast Orc Dragon", "unit_or_spell"),
         ("attack A1", "nobody_at"),
         ("attack Orc with Excalibur", "unknown_weapon"),
         ("walk E3, frobnicate", "unknown_word"),

@@ -47,3 +47,8 @@ def test_what_the_font_lacks_is_never_drawn():
     assert drawable("🐉 竜 ก한Ł") == "竜 한L"
     with_thai, without = (Seen(field(unit(name, "B2"), current=1)) for name in ("竜ก", "竜"))
     assert with_thai.picture.data == without.picture.data
+
+
+def test_a_name_whose_initials_are_taken_goes_on_with_its_second_word():
+    names = ("Red Wyvern", "Red Wagon", "Red Hexer", "Red Heavies")
+    assert labels(*names) == ["RW", "RWa", "RH", "RHe"]

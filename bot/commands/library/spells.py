@@ -14,6 +14,7 @@ from bot.model.outcome import Note, Outcome, said
 from bot.referee import bestiary
 from bot.referee.bearers import named_or_own, which_unit
 from bot.referee.change import Stage
+from engine.counters import spelling
 from engine.refusal import Refusal
 from engine.unit import Unit, Weapon
 
@@ -44,8 +45,12 @@ async def learn(call: Call) -> Outcome:
     told = Note("learn.learnt", unit=unit, names=[weapon.name for weapon in new])
     stage.tell(told, unit, figures=True, cover=Note("sheet.changed", unit=unit))
     for weapon in new:
-        for slot in weapon.cost.keys() - unit.counters.keys():
-            facts = {"name": weapon.name, "slot": slot, "prefix": call.prefix}
+        for slot in (name for name in weapon.cost if not spelling(name, unit.counters)):
+            facts = {
+                "name": weapon.name,
+                "slot": call.words.term("counter", slot),
+                "prefix": call.prefix,
+            }
             stage.tell(Note("learn.no_slot", unit=unit, **facts), unit, figures=True)
     return stage.close()
 

@@ -131,7 +131,8 @@ async def _amended(call: Call, unit: Unit, field: str, name: str, value: str | N
 
 
 def _counters(call: Call, unit: Unit) -> Outcome:
-    steps = [f"{name}{step}" for name in ("HP", *unit.counters) for step in _STEPS]
+    names = [call.words.term("counter", name) for name in ("HP", *unit.counters)]
+    steps = [f"{name}{step}" for name in names for step in _STEPS]
     options = [(step, f"counter {quoted(unit.name)} :{step}") for step in steps]
     lines = Note("sheet.counters", unit=unit, listed=shows.Counters(unit))
     if call.open_session is None:

@@ -34,6 +34,8 @@ def casting_from(text: str, abilities: dict[str, int], lang: Lang) -> Casting:
             raised = _RAISED.search(item)
             weapon = spellbook.weapon(key, caster, lang, int(raised[1]) if raised else None)
             weapon["cost"] = {slot: 1} if heading["slots"] else {}
+            if not heading["slots"]:
+                weapon.pop("upcast", None)
             if heading["uses"]:
                 found.counters[weapon["name"]] = int(heading["uses"])
                 weapon["cost"] = {weapon["name"]: 1}

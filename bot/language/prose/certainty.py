@@ -51,6 +51,17 @@ def _praises(prose: Prose) -> bool:
     return described and not _of(prose, "intent")
 
 
+def _awaits_anothers_deed(prose: Prose) -> bool:
+    """In "I get ready for the orc to attack", the orc attacks."""
+    text = prose.folded.text
+    return any(
+        text[: unit.start].removesuffix("the ").endswith("for ")
+        and text[unit.end : verb.start] == " to "
+        for unit in _of(prose, "unit")
+        for verb in _of(prose, "verb")
+    )
+
+
 def _tells_how_after(prose: Prose) -> bool:
     """In "I stab the orc, walking to E3", the walk may well come first."""
     verbs = _of(prose, "verb")
@@ -197,6 +208,7 @@ def _has_acted(prose: Prose) -> bool:
 _DOUBTS: tuple[Callable[[Prose], bool], ...] = (
     _acknowledges,
     _praises,
+    _awaits_anothers_deed,
     _tells_how_after,
     _only_names_a_cell,
     _is_a_noun_phrase,

@@ -1,5 +1,6 @@
 """From parts to clauses: which parts are plain enough to act on, and by what verb."""
 
+import re
 from itertools import pairwise
 
 from bot.language.clause import Clause, Referent
@@ -11,6 +12,7 @@ from bot.language.prose.tokens import NOTHING, Token
 from bot.language.prose.usage import is_used
 from bot.language.text import fold, is_kanji
 
+_AWAITS = re.compile(r" (?:for|on|until|till)\b")
 _CLOSING = frozenset({"end", "wait", "delay"})
 
 
@@ -161,10 +163,14 @@ class _Builder:
         return aimed
 
     def forget_a_wait(self, part: Part) -> None:
-        """ "I stay put and shoot" is not the action of waiting, but 待機 may be."""
+        """ "I stay put and shoot" is not the action of waiting, but 待機 may be.
+
+        In "I wait for the orc to attack", what follows is not the speaker's to do.
+        """
         if self.clauses and self.clauses[-1].verb == "wait" and part.action != "end":
             self.clauses.pop()
-            if self.last_verb.form != "en":
+            awaits = _AWAITS.match(self.setting.folded.text, self.last_verb.end)
+            if self.last_verb.form != "en" or awaits:
                 self.setting.ledger.refund(self.last_verb)
 
     def account_for(self, part: Part, clauses: list[Clause]) -> None:

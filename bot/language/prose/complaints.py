@@ -2,15 +2,22 @@
 
 from itertools import chain, pairwise
 
+from rapidfuzz import fuzz, process
+
 from bot.language.prose.gear import fitting
 from bot.language.prose.ledger import is_weighty
 from bot.language.prose.message import Prose
 from bot.language.prose.parts import BLOWS
 from bot.language.prose.tokens import BREAKS, NOTHING, UNREAD, Token
+from bot.language.text import fold
+from bot.language.translations import by_name
 from engine import limits
 from engine.refusal import Refusal
 
 _TARGETING = BLOWS | {"delay", "face", "mount", "cling"}
+_AIMS = frozenset({"unit", "cell"})
+_ALIKE = 70
+"""Out of 100."""
 _BEFORE_A_NAME = frozenset({"unit", "toward"})
 _NAME_ENDS = BREAKS | {"unit", "enemy", "anaphor", "self", "cell", "toward", "using", "and"}
 
@@ -67,14 +74,16 @@ def complaint(prose: Prose, unread: list[Token]) -> Refusal:
     before = earlier[-1] if earlier else NOTHING
     if is_weighty(prose.folded.text, token.start, token.end):
         return Refusal("not_understood", "language.unused_word", word=word)
-    if name := _lacked_weapon(prose, unread, token, before):
-        return Refusal("cannot", "language.unknown_weapon", name=name[: limits.NAME_LENGTH])
+    if name := _lacked_spell(prose, token) or _lacked_weapon(prose, unread, token, before):
+        return _not_carried(prose, name[: limits.NAME_LENGTH])
     if missing := missing_namesake(prose, unread):
         return missing
     verbs = [t.value if t.kind == "verb" else "" for t in earlier if t.kind not in _BEFORE_A_NAME]
     spare = before.kind == "unit" and word.islower()  # It has its target, and this is no name.
     if token.kind in UNREAD and verbs and verbs[-1] in _TARGETING and not spare:
-        return prose.setting.unknown(word, verbs[-1])
+        unknown = prose.setting.unknown(word, verbs[-1])
+        either = verbs[-1] == "magic" and unknown.reason == "language.unknown_unit"
+        return Refusal(unknown.code, "language.unit_or_spell", name=word) if either else unknown
     reason = "language.unknown_word" if token.kind in UNREAD else "language.unused_word"
     return Refusal("not_understood", reason, word=word)
 
@@ -93,18 +102,41 @@ def missing_namesake(prose: Prose, unread: list[Token]) -> Refusal | None:
     return None
 
 
+def _not_carried(prose: Prose, name: str) -> Refusal:
+    carried = by_name([weapon.name for weapon in prose.actor.weapons])
+    near = process.extractOne(fold(name), list(carried), scorer=fuzz.ratio, score_cutoff=_ALIKE)
+    if near:
+        return Refusal("cannot", "language.near_weapon", name=name, meant=carried[near[0]])
+    return Refusal("cannot", "language.unknown_weapon", name=name)
+
+
+def _lacked_spell(prose: Prose, token: Token) -> str:
+    """The X of `cast X at the orc` and `魔法 オーク X`: it has its aim, so X is no unit."""
+    tokens, text = prose.tokens, prose.folded.text
+    cast = next((t for t in tokens if t.value == "magic" and t.end <= token.start), None)
+    if cast is None or token.kind not in UNREAD:
+        return ""
+    rest = [t for t in tokens if t.start >= cast.end]
+    earlier = [t for t in rest if t.end <= token.start and t.kind in _NAME_ENDS]
+    later = [t for t in rest if t.start >= token.end and t.kind in _NAME_ENDS]
+    if any(t.kind == "weapon" for t in rest) or not any(t.kind in _AIMS for t in rest):
+        return ""
+    # After its aim, only in the typed form: in a sentence, what follows may be any remark.
+    typed = cast.form != "en" and text[cast.end : cast.end + 1] == " "
+    if earlier and not (typed and not later and all(t.kind in _AIMS for t in earlier)):
+        return ""
+    if not (typed or cast.form == "en"):
+        return ""
+    start, end = (earlier or [cast])[-1].end, later[0].start if later else len(text)
+    return prose.folded.original(start, end).strip()
+
+
 def _lacked_weapon(prose: Prose, unread: list[Token], token: Token, before: Token) -> str:
-    """ "With X", 「Xで」, or the X of "cast X at the orc"."""
+    """ "With X", or 「Xで」."""
     later = [t for t in prose.tokens if t.start >= token.end]
     if token.kind not in UNREAD:
         arm = next((t for t in unread if t.kind == "arm" and not _is_carried(prose, t)), None)
         return prose.setting.words(arm) if arm else ""
-    casts = [t for t in prose.tokens if t.value == "magic" and t.end <= token.start][:1]
-    between = [t for t in prose.tokens if casts and casts[0].end <= t.start < token.start]
-    aimed = any(t.kind == "unit" for t in later) and not any(t.kind in _NAME_ENDS for t in between)
-    if casts and aimed and casts[0].form == "en":
-        end = next(t.start for t in later if t.kind in _NAME_ENDS)
-        return prose.folded.original(casts[0].end, end).strip()
     named = next((t for t in later if t.kind not in ("of", "object")), NOTHING)
     if named.value == "magic" and named.form != "en":
         return quoted(prose, unread)  # スリープの魔法

@@ -318,6 +318,8 @@ class _Lexer:
         if not is_kana(text[at]) and text[at:end] != "a" and is_boundary(text, end):
             yield _WORD - is_latin(text[at]), Token("number", value, at, end)
         for stop, (counter, *_) in lookup("words", "counters").words(text, skip(text, end)):
+            if text[at:end] == "a" and not text[end:stop].isascii():
+                continue  # The A of "ゴブリンA 歩いて" is no article.
             if counter == "label":
                 ids = self.roster.labelled(str(value))
                 yield _WORD, Token("unit" if ids else "unknown", ids or None, at, stop)

@@ -1,6 +1,7 @@
 """Putting right slips of the keyboard. A mended message is only ever offered."""
 
 import re
+import unicodedata
 from functools import cache
 
 from rapidfuzz import fuzz, process
@@ -21,6 +22,8 @@ _ROW_FIRST = re.compile(
     r"(?:(?<=to )|^)([1-9][0-9]?)([a-z])(?=[にへ]|まで|(?<=to ..)$|(?<=to ...)$)"
 )
 """4Fに移動, "move to 4F"."""
+_LETTERED = re.compile(" ?(?:[0-9]+|(?<![A-Z])[A-Z]{1,2})$")
+_VOICING = dict.fromkeys((0x3099, 0x309A))
 _MOST_SLIPS = 6
 _ALIKE = 75
 """Out of 100, for a name."""
@@ -83,7 +86,7 @@ def _common() -> list[str]:
 def _meant(token: Token, text: str, names: list[str]) -> str | None:
     word = text[token.start : token.end]
     if len(word) < 3:
-        return None
+        return next((name for name in names if _unvoiced(fold(name)) == _unvoiced(word)), None)
     if parted := _parted(word, text[token.end : token.end + 1], names):
         return parted
     for short in (_DRAWN_OUT.sub(r"\1\1", word), _DRAWN_OUT.sub(r"\1", word)):
@@ -92,15 +95,26 @@ def _meant(token: Token, text: str, names: list[str]) -> str | None:
     near = process.extract(word, _common(), scorer=OSA.distance, score_cutoff=1)
     if common := next((meant for meant, _, _ in near if _is_a_slip(word, meant)), None):
         return common
-    name = process.extractOne(word, names, scorer=fuzz.ratio, processor=fold, score_cutoff=_ALIKE)
-    # A name with a letter or number that was not typed would be a namesake.
-    return name[0] if name and len(fold(name[0])) <= len(word) + 1 and _is_bare(name[0]) else None
+    return _name_meant(word, names)
+
+
+def _name_meant(word: str, names: list[str]) -> str | None:
+    """Without its letter or number, which would pick one namesake that was not typed."""
+    stems = {fold(stem): stem for name in names if (stem := _LETTERED.sub("", name))}
+    alike = process.extractOne(word, list(stems), scorer=fuzz.ratio, score_cutoff=_ALIKE)
+    if alike and len(alike[0]) <= len(word) + 1:
+        return stems[alike[0]]
+    # One slip in a short name leaves too little of it alike.
+    near = process.extract(word, list(stems), scorer=OSA.distance, score_cutoff=1)
+    slips = (s for s, _, _ in near if _is_a_slip(word, s) or (not s.isascii() and s[0] == word[0]))
+    return next((stems[stem] for stem in slips), None)
+
+
+def _unvoiced(word: str) -> str:
+    """ボプ is ボブ with the wrong mark."""
+    return unicodedata.normalize("NFD", word).translate(_VOICING)
 
 
 def _is_a_slip(word: str, meant: str) -> bool:
     """Changing one letter of a short word mostly makes another word: "love", "hear"."""
     return sorted(word) == sorted(meant) or (word[0] == meant[0] and len(meant) > 4)
-
-
-def _is_bare(name: str) -> bool:
-    return not (name[-1].isdigit() or name[-1].isupper())

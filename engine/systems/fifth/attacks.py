@@ -15,7 +15,7 @@ from engine.refusal import Refusal
 from engine.rules import WeaponUse
 from engine.space import cells_of, height_of, level_of
 from engine.strike import Dealt, Odds, Strike, Term, total
-from engine.systems.fifth import actions, damage, edges, rolls, sheet, spells
+from engine.systems.fifth import actions, damage, edges, rolls, sheet, slots, spells
 from engine.systems.fifth.conditions import causes, take_stance
 from engine.systems.fifth.cover import COVER, covered, covered_from
 from engine.systems.protocol.phrase import Phrase
@@ -48,7 +48,9 @@ class Attacks(Resolver):
     def unusable(self, battle: Battle, unit: Unit, weapon: Weapon) -> Refusal | None:
         if weapon.spent:
             return Refusal("cannot", "fifth.recharging", name=weapon.name, least=weapon.recharge)
-        return super().unusable(battle, unit, weapon) or spells.objection(battle, unit, weapon)
+        if refusal := super().unusable(battle, unit, weapon):
+            return slots.another(unit, weapon) or refusal
+        return spells.objection(battle, unit, weapon)
 
     def deed(self, battle: Battle, unit: Unit, use: WeaponUse, weapon: Weapon) -> str:
         return actions.deed_for(battle, unit, use, weapon)
@@ -58,6 +60,9 @@ class Attacks(Resolver):
             return weapon
         actions.check_two_weapons(battle, unit, weapon)
         return replace(damage.off_hand(weapon), action="bonus")
+
+    def from_slot(self, battle: Battle, weapon: Weapon, level: int) -> Weapon:
+        return slots.raised(weapon, level)
 
     def use_up(self, play: Play, unit: UnitId, weapon: Weapon) -> None:
         super().use_up(play, unit, weapon)

@@ -14,8 +14,6 @@ from engine.systems.fifth.conditions import add_statuses, drop_statuses, exhaust
 from engine.terms import EXHAUSTION
 from engine.unit import Stance, Unit, UnitId
 
-_HIT_DICE = ("hit dice", "hit_dice", "hitdice", "hd", "ヒット・ダイス", "ヒットダイス")
-
 
 def short(play: Play, unit: UnitId, dice: int | None) -> None:
     """Unless told how many, it spends hit dice while it lacks as much as one gives on average."""
@@ -68,4 +66,4 @@ def _refill(play: Play, unit: UnitId, names: list[str]) -> None:
 
 
 def _hit_dice(unit: Unit) -> str | None:
-    return next((name for name in unit.counters if counters.folded(name) in _HIT_DICE), None)
+    return counters.spelling(counters.HIT_DICE, unit.counters)

@@ -4,6 +4,7 @@ from typing import cast, get_args
 
 from engine.battle import Battle
 from engine.combat.weapons import rule_of
+from engine.counters import slot_level
 from engine.scores import modifier
 from engine.terms import Ability, Check, Size
 from engine.unit import Unit, Weapon
@@ -43,7 +44,7 @@ def sizes_above(unit: Unit, other: Unit) -> int:
 
 
 def takes_a_slot(weapon: Weapon) -> bool:
-    return any(name.casefold().startswith("slot") for name in weapon.cost)
+    return any(slot_level(name) or name.casefold().startswith("slot") for name in weapon.cost)
 
 
 def is_spell(battle: Battle, weapon: Weapon) -> bool:

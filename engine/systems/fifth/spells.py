@@ -123,6 +123,8 @@ def overcome(play: Play, strikes: tuple[Strike, ...], dice: str) -> tuple[Strike
         if unit.hp <= left and _can_sleep(unit):
             left -= unit.hp
             paid.append(strike)
+    if all(play[strike.target].hidden for strike in paid):
+        play.emit(Noted(caster, "fifth.overcomes_nobody"))
     return tuple(paid)
 
 

@@ -63,6 +63,10 @@ class Resolver:
         """The weapon as it is when it is used for a bonus action, if it can be."""
         raise Refusal("cannot", "not_in_ruleset", deed="bonus", ruleset=battle.rules.name)
 
+    def from_slot(self, battle: Battle, weapon: Weapon, level: int) -> Weapon:
+        """The spell as it is when it is cast from a slot of this level."""
+        raise Refusal("cannot", "fifth.takes_no_slot", name=weapon.name)
+
     def use_up(self, play: Play, unit: UnitId, weapon: Weapon) -> None:
         """What using it costs, hit or miss. Planning rehearses this, so it rolls nothing."""
         abilities.pay(play, unit, weapon)

@@ -140,7 +140,10 @@ class Troops(Resolver):
         return False
 
     def sheet(self, unit: Unit) -> list[Phrase]:
-        return [Phrase("unit.range", {"least": unit.min_range, "most": unit.max_range})]
+        reach = "unit.bands" if unit.min_range == unit.max_range else "unit.range"
+        facts = {"least": unit.min_range, "most": unit.max_range, "bands": unit.max_range}
+        seats = [Phrase("unit.seats", {"seats": unit.seats})] if unit.seats else []
+        return [Phrase(reach, facts), *seats]
 
 
 WARGAME = System(
