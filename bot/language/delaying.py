@@ -7,7 +7,7 @@ from bot.language.names import mention_at
 from bot.language.reading import GUESS, MAX_OFFERS, Ambiguity, Reading, is_whole
 from bot.language.text import Folded, skip
 from bot.language.vocabulary import load, lookup
-from engine.actions import Delay, Wait
+from engine.actions import Action, Delay, Wait
 from engine.guidance import legal
 from engine.unit import Unit, UnitId
 from engine.views import View
@@ -31,7 +31,7 @@ def or_a_delay(reading: Reading, folded: Folded, view: View, actor: Unit) -> Rea
     letters, named = said
     if "V" in letters or letters.count("U") > 1 or not _shapes().search(letters):
         return reading
-    delays = [(Delay(unit),) for unit in named] or [(Delay(None),)]
+    delays: list[tuple[Action, ...]] = [(Delay(unit),) for unit in named] or [(Delay(None),)]
     waits = [option for option in guessed if option == (Wait(),)]
     options = [option for option in delays if legal(view, actor, option)]
     if named and not options and "delay" in view.rules.deeds:
