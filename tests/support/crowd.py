@@ -8,95 +8,29 @@ import json
 import random
 import sys
 import time
-from collections import defaultdict, deque
-from dataclasses import dataclass, field
+from collections import defaultdict
 
 from aiohttp import web
 
+from tests.support.crowd_tables import MIXES, Giant, Table
 from tests.support.wire import BOT, Wire, message, until
 
-SCENARIO = """
-[map]
-rows = '''
-{rows}
-'''
-{units}
-"""
-UNIT = """
-[[units]]
-name = "{name}"
-team = "{team}"
-at = "{at}"
-facing = "{facing}"
-initiative = {initiative}
-hp = 300
-weapons = [{{ name = "剣", damage = "1D6+2" }}]
-"""
 CHANNELS_A_SERVER = 4
-UNITS = 12
 SUMMARY = "📌"
+EPHEMERAL = 64
 BOARD_WITHIN_SECONDS = 15
 
 
-def name(side, rank):
-    return ("騎士", "ゴブリン")[side] + "ABCDEF"[rank]
-
-
-def in_melee(rank):
-    return rank % 2 == 0
-
-
-@dataclass
-class Table:
-    """Twelve units in two lines, on a 20x20 map of its own. Each acts, then ends its turn."""
-
-    guild: int
-    channel: int
-    played: int = 0
-    waiting: deque = field(default_factory=deque)
-    """When each command that has yet to see its board was due."""
-    told: int = 0
-    """How many of those have had their text."""
-    controls: list = field(default_factory=list)
-
-    def scenario(self):
-        dice = random.Random(self.channel)
-        rows = [
-            "".join("." if 7 < x < 14 and y < 12 else dice.choice("......#~T1") for x in range(20))
-            for y in range(20)
-        ]
-        units = [
-            UNIT.format(
-                name=name(side, rank),
-                team=("blue", "red")[side],
-                at=f"{('KL' if in_melee(rank) else 'IN')[side]}{2 * rank + 1}",
-                facing="EW"[side],
-                # Tables begin with different units, so that every kind of turn is always in play.
-                initiative=99 - (2 * rank + side - self.channel) % UNITS,
-            )
-            for rank in range(UNITS // 2)
-            for side in range(2)
-        ]
-        return SCENARIO.format(rows="\n".join(rows), units="".join(units))
-
-    def next_command(self):
-        """How it is given, and what it says."""
-        turn, ending = divmod(self.played, 2)
-        self.played += 1
-        rank, side = divmod((turn + self.channel) % UNITS, 2)
-        cell = f"{'IN'[side]}{2 * rank + 2 - turn // UNITS % 2}"
-        if ending:
-            return ("typed", "button")[side], "end"
-        if in_melee(rank):
-            return "typed", f"{name(1 - side, rank)}を攻撃"
-        return ("slash", cell) if side else ("typed", f"{cell}に移動")
-
-
 class Crowd(Wire):
-    def __init__(self, battles):
-        self.tables = [Table((n // CHANNELS_A_SERVER + 1) << 22, 1000 + n) for n in range(battles)]
+    def __init__(self, battles, mix):
+        self.tables = [
+            Table((n // CHANNELS_A_SERVER + 1) << 22, 1000 + n, mix[n % len(mix)])
+            for n in range(battles)
+        ]
+        self.giant = Giant((battles + 1) << 22, 999, "giant")
+        self._by_channel = {str(table.channel): table for table in (*self.tables, self.giant)}
         guilds = defaultdict(list)
-        for table in self.tables:
+        for table in self._by_channel.values():
             guilds[table.guild].append(table.channel)
         super().__init__(guilds)
         self.seconds, self.picture_bytes = [], []
@@ -111,22 +45,21 @@ class Crowd(Wire):
         oldest = next(iter(self._boardless.values()), None)
         return oldest is not None and time.perf_counter() - oldest > BOARD_WITHIN_SECONDS
 
-    def table(self, channel):
-        return self.tables[int(channel) - self.tables[0].channel]
-
     def answer(self, request):
         _, kind, place, *rest = request.path.split("/")
         if kind == "files":
-            return web.Response(text=self.table(place).scenario())
+            return web.Response(text=self._by_channel[place].scenario())
         response = super().answer(request)
-        if kind == "channels":
+        if kind == "channels" or place == "@me":
             self.requests_counted += 1
-            self._note(self.table(place), request, request.body or {})
+            if table := self._by_channel.get(place):  # Or else it is a DM.
+                self._note(table, request, request.body or {})
         elif kind in ("interactions", "webhooks") and request.body:
             post = request.body.get("data", request.body)
             # A deferral and its placeholder say nothing. An edited board has no text.
-            if request.files or post.get("content", "…") != "…":
-                self._note(self.table(rest[0]), request, post)
+            said = request.files or post.get("content", "…") != "…"
+            if said and not post.get("flags", 0) & EPHEMERAL:
+                self._note(self._by_channel[rest[0]], request, post)
         for record in (self.requests, self.posts, self._nonces, self._events):
             record.clear()
         return response
@@ -134,6 +67,10 @@ class Crowd(Wire):
     def _note(self, table, request, post):
         """A command is answered once it has its text, and then a board: posted or edited."""
         text = post.get("content", "")
+        if table is self.giant:
+            if request.method == "POST" and not text.startswith(SUMMARY):
+                table.waiting.clear()
+            return
         table.told += bool(text) and not text.startswith(SUMMARY)
         if table.told:
             self._boardless.setdefault(table.channel, request.time)
@@ -161,12 +98,15 @@ class Crowd(Wire):
     async def answered(self):
         await until(lambda: self.adrift or not any(table.waiting for table in self.tables), 120)
 
+    async def load(self, table):
+        file = {"id": "1", "size": 1, "filename": "a.toml", "proxy_url": ""}
+        file["url"] = f"{self.url}/api/files/{table.channel}"
+        await self.order(table, "typed", "load", 0, attachments=[file])
+
     async def open_battles(self):
         for first in range(0, len(self.tables), 20):
             for table in self.tables[first : first + 20]:
-                file = {"id": "1", "size": 1, "filename": "a.toml", "proxy_url": ""}
-                file["url"] = f"{self.url}/api/files/{table.channel}"
-                await self.order(table, "typed", "load", 0, attachments=[file])
+                await self.load(table)
                 await self.order(table, "typed", "start", 0)
             await self.answered()
         self.seconds.clear()
@@ -189,19 +129,32 @@ class Crowd(Wire):
             await self.order(table, *table.next_command(), due)
         await self.answered()
 
+    async def play_giant(self):
+        """From its opening on, it is never idle."""
+        giant = self.giant
+        await self.load(giant)
+        command = "typed", "start"
+        while True:
+            await until(lambda: not giant.waiting)
+            await self.order(giant, *command, 0)
+            command = giant.next_command()
 
-async def main(battles, rate, seconds):
-    async with Crowd(battles) as crowd:
+
+async def main(battles, rate, seconds, mix, giant):
+    async with Crowd(battles, MIXES[mix]) as crowd:
         print(crowd.url, flush=True)
         await until(lambda: crowd.sockets, 60)
         await asyncio.sleep(0.5)
         await crowd.open_battles()
         print("open", flush=True)
+        slow = asyncio.create_task(crowd.play_giant() if giant else asyncio.Event().wait())
         await crowd.play(rate, seconds)
         figures = {"seconds": crowd.seconds, "pictures": crowd.picture_bytes}
-        print(json.dumps(figures | {"requests": crowd.requests_counted}), flush=True)
+        figures |= {"requests": crowd.requests_counted, "slow": crowd.giant.played}
+        print(json.dumps(figures | {"giant_stuck": slow.done()}), flush=True)
+        slow.cancel()
         await asyncio.to_thread(sys.stdin.read)
 
 
 if __name__ == "__main__":
-    asyncio.run(main(*map(int, sys.argv[1:])))
+    asyncio.run(main(*map(int, sys.argv[1:4]), sys.argv[4], giant="giant" in sys.argv[5:]))
