@@ -76,7 +76,8 @@ def targets_overlay(view: View, unit: Unit) -> Overlay:
 
 
 def zone_overlay(view: View, unit: Unit) -> Overlay:
-    zone = new_reach(view, unit, Allowance(0)).hindrance.zone
+    hindrance = new_reach(view, unit, Allowance(0)).hindrance
+    zone = hindrance.frame.indices(hindrance.zone)
     return Overlay(focus=unit.id, zones=_cells(map(view.board.cell, zone)))
 
 

@@ -165,7 +165,7 @@ def _why_no_route(reach: Reach, unit: Unit, action: Move, find: Find) -> Refusal
     next_door = battle.board.grid.distance(reach.body.at, to) == 1
     if action.gait == "step" and not next_door:
         return Refusal("unreachable", "step_too_far", cell=to)
-    if next_door and not allowance.may_shift and battle.board.index(to) in reach.hindrance.shifts:
+    if next_door and not allowance.may_shift and reach.hindrance.is_shift(to):
         if action.gait == "run":
             return Refusal("unreachable", "no_running_shift", cell=to)
         return Refusal("once_per_turn", "shifted_already")

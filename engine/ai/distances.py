@@ -12,7 +12,6 @@ from engine.board.cell import Cell
 from engine.board.map import Board
 from engine.combat.arcs import astride
 from engine.combat.sight import sight_between
-from engine.movement.areas import Areas
 from engine.movement.contact import Hindrance
 from engine.movement.liberties import Liberties
 from engine.movement.reach import Allowance
@@ -129,7 +128,7 @@ class Ways:
         self.view, self.unit, self._range = view, unit, within
         bodies = new_reach(view, unit, Allowance(0), "bodies")
         self.ground, self._bodies = bodies.ground, bodies.hindrance
-        self._areas = Areas(view, bodies.body, bodies.ground)
+        self._areas = bodies.areas
         self._liberties = liberties
         self._start = view.board.index(unit.at)
         self._searches: dict[tuple[frozenset[int], int | None], Search] = {}
@@ -218,16 +217,19 @@ class Ways:
         if kind == "move":
             return self._shut
         own = self._near(goal, self.view.options.zoc_range if isinstance(goal, Unit) else 0)
-        return self._shut | (self._contact.zone - own)
+        return self._shut | (self._set(self._contact.zone) - own)
 
     @cached_property
     def _shut(self) -> frozenset[int]:
         """A cell that ends the move but is no place to stop, such as a body's, bars the way too."""
-        blocked = frozenset(self._bodies.blocked)
-        passed = self._bodies.no_stop - blocked - {self._start}
-        if not passed or self.view.options.zoc != "stop":
-            return blocked
-        return blocked | (passed & self._contact.halts)
+        blocked = self._bodies.blocked
+        passed = self._bodies.no_stop & ~self._areas.frame.bit(self._start)
+        if passed and self.view.options.zoc == "stop":
+            blocked |= passed & self._contact.halts
+        return frozenset(self._set(blocked))
+
+    def _set(self, cells: int) -> set[int]:
+        return set(self._areas.frame.indices(cells))
 
     @cached_property
     def _contact(self) -> Hindrance:
@@ -235,7 +237,7 @@ class Ways:
 
     def _near(self, goal: Goal, radius: int) -> set[int]:
         if isinstance(goal, Unit):
-            return self._areas.around(astride(self.view, goal), radius)
+            return self._set(self._areas.around(astride(self.view, goal), radius))
         return {self.view.board.index(goal)}
 
     def _foe(self, goal: Goal) -> Unit | None:
@@ -262,7 +264,7 @@ class Ways:
 
     def _new_test(self, kind: Walking, goal: Goal) -> Callable[[int], bool]:
         foe, scene, unit, arms = self._foe(goal), self.view, self.unit, self._arms
-        taken = set() if kind == "terrain" else self._bodies.no_stop - {self._start}
+        taken = set() if kind == "terrain" else self._set(self._bodies.no_stop) - {self._start}
         taken = taken | self._near(goal, 0) - {self._start} if isinstance(goal, Unit) else taken
         if self._range is not None and isinstance(goal, Unit):
             return lambda index: index not in taken and self._in_range(index, goal)

@@ -3,7 +3,7 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 import msgspec
@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from engine.board.cell import Cell
 from engine.board.flooding import bits
-from engine.board.grid import GRIDS, Grid, GridKind, Offset, Span
+from engine.board.grid import GRIDS, GridKind, Offset, Span
 from engine.board.terrain import STANDARD, Edge, EdgeKind, Terrain
 
 DEFAULT_DEPTH = 30
@@ -176,20 +176,9 @@ class Board:
         self, at: Cell, width: int, radius: int, other_width: int = 1, four_way: bool = False
     ) -> set[int]:
         """By index: where another footprint would be within `radius` steps of this one."""
-        (x, y), margin = at, radius + width + other_width - 2
-        if not margin:
-            return {y * self.width + x}
-        shape = width, radius, other_width, four_way
-        if margin <= x < self.width - margin and margin <= y < self.height - margin:
-            index = y * self.width + x
-            return {index + offset for offset in self.stencil(self.lane(index), *shape)}
-        return self._indices(self.grid.around(at, *shape))
-
-    def stencil(
-        self, lane: int, width: int, radius: int = 0, other_width: int = 1, four_way: bool = False
-    ) -> list[int]:
-        """As `around`, away from the map's edges: what each cell adds to the index of `at`."""
-        return _stencil(self.grid, self.width, lane, (width, radius, other_width, four_way))
+        if not radius and width == other_width == 1:
+            return {self.index(at)}
+        return self._indices(self.grid.around(at, width, radius, other_width, four_way))
 
     def _indices(self, spans: Iterable[Span]) -> set[int]:
         """Of the cells in these spans that are on the map."""
@@ -217,9 +206,9 @@ class Board:
         """Elevation in levels: each ledge of 1.5 to 2 m is one."""
         return int((self.elevation(cell) - _TIER_BASE) // _TIER) if self.layout.elevation else 0
 
-    def on_tiers(self, indices: set[int], lowest: int, highest: int) -> set[int]:
+    def on_tiers(self, indices: Iterable[int], lowest: int, highest: int) -> set[int]:
         if not (heights := self.layout.elevation):
-            return indices if lowest <= 0 <= highest else set()
+            return set(indices) if lowest <= 0 <= highest else set()
         low, high = _TIER_BASE + lowest * _TIER, _TIER_BASE + (highest + 1) * _TIER
         return {index for index in indices if low <= heights[index] < high}
 
@@ -260,13 +249,3 @@ def _to_the_ceiling(terrain: Terrain) -> Terrain:
     if terrain.passage != "wall" or not (terrain.blocks_sight or terrain.blocks_wards):
         return terrain
     return msgspec.structs.replace(terrain, passage="closed", height=CEILING)
-
-
-@lru_cache(maxsize=256)
-def _stencil(grid: Grid, row: int, lane: int, shape: tuple[int, int, int, bool]) -> list[int]:
-    line_pitch, pitch = (1, row) if grid.kind == "hex_flat" else (row, 1)
-    return [
-        (line - lane) * line_pitch + (along - lane) * pitch
-        for line, first, last in grid.around(Cell(lane, lane), *shape)
-        for along in range(first, last + 1)
-    ]

@@ -1,38 +1,48 @@
 """Where one mover would be near, or on top of, other units."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
-from engine import limits
 from engine.battle import Battle
 from engine.combat.sight import viewer_at
 from engine.edges import parted
-from engine.movement.ground import Ground
+from engine.movement.ground import Ground, Survey
+from engine.movement.stances import footprint_of
 from engine.space import cells_of, cells_under, height_of, level_of, width_of
 from engine.unit import Unit, UnitId
 
 
 class Areas:
-    """An area is a set of cells, by index, where the mover's `at` would be."""
+    """An area is a set of the survey's cells, where the mover's `at` would be."""
 
-    def __init__(self, battle: Battle, body: Unit, ground: Ground) -> None:
-        self._battle, self._body, self._ground = battle, body, ground
+    def __init__(self, battle: Battle, body: Unit, ground: Ground, survey: Survey) -> None:
+        self._battle, self._body = battle, body
         self._board, self._grid = battle.board, battle.board.grid
+        self.frame, self._squeezed = survey.frame, survey.squeezed
         self._width, self._narrow = ground.widths
-        self._widths: dict[UnitId, int] = {}
+        self._widths: dict[UnitId, int] | None = {} if ground.style.squeeze else None
+        self._lift = body.altitude - cells_under(battle, body)
         self.four_way = ground.style.diagonal == "none"
 
-    def around(self, other: Unit, radius: int, four_way: bool = False) -> set[int]:
+    def around(self, other: Unit, radius: int, four_way: bool = False) -> int:
         """Within `radius` steps of a unit, through walls and seen from above."""
-        return self._ground.around(other.at, self._width_of(other), radius, four_way)
+        width = self._width_of(other)
+        area = self.frame.around(other.at, width, radius, self._width, four_way)
+        if not area & self._squeezed:
+            return area
+        narrow = self.frame.around(other.at, width, radius, self._narrow, four_way)
+        return area & (narrow | ~self._squeezed)
 
-    def within(self, other: Unit, radius: int, four_way: bool = False) -> set[int]:
+    def within(self, other: Unit, radius: int, four_way: bool = False) -> int:
         """As `around`, less where the mover would be too far above or below."""
-        rise = height_of(self._battle, other) - self._body.altitude
-        rise += cells_under(self._battle, self._body)
+        board, rise = self._board, height_of(self._battle, other) - self._lift
         area = self.around(other, radius, four_way)
-        return self._board.on_tiers(area, rise - radius, rise + radius)
+        if not board.layout.elevation:
+            return area if -radius <= rise <= radius else 0
+        return self.frame.mask(
+            board.on_tiers(self.frame.indices(area), rise - radius, rise + radius)
+        )
 
-    def in_contact(self, other: Unit, radius: int) -> set[int]:
+    def in_contact(self, other: Unit, radius: int) -> int:
         """As `within`, less where a wall parts the two. A reach past one cell ignores walls."""
         area, board = self.within(other, radius), self._board
         if radius != 1 or not board.edges:
@@ -44,24 +54,28 @@ class Areas:
             top = max(level, self._body.altitude + board.tier(at))
             return parted(board, self._grid.footprint(at, self._width_at(index)), theirs, top)
 
-        return {index for index in area if not walled(index)}
+        return area ^ self.frame.mask([*filter(walled, self.frame.indices(area))])
 
-    def wholly_on(self, units: list[Unit]) -> set[int]:
+    def wholly_on(self, units: Iterable[Unit]) -> int:
         """Where every cell of the mover would be one that these units stand on."""
-        stood = set().union(*(self._board.around(u.at, self._width_of(u), 0) for u in units))
+        frame, stood = self.frame, 0
+        for unit in units:
+            stood |= frame.around(unit.at, self._width_of(unit), 0)
         if self._width == 1:
             return stood
-        return {index for index in stood if stood.issuperset(self._cells_at(index))}
+        wide = frame.before_all(stood, footprint_of(self._grid, self._width))
+        if not (tight := stood & self._squeezed):
+            return wide
+        return wide | tight & frame.before_all(stood, footprint_of(self._grid, self._narrow))
 
     def touching(self, unit: Unit, others: Iterable[Unit], four_way: bool = False) -> list[Unit]:
         """Those that touch a unit, seen from above."""
         (x, y), width, gap = unit.at, self._width_of(unit), self._grid.gap
-        far = width + limits.FOOTPRINT
         return [
             other
             for other in others
-            if abs(other.at[0] - x) <= far
-            and abs(other.at[1] - y) <= far
+            if abs(other.at[1] - y) < (far := width + other.width)
+            and abs(other.at[0] - x) < far
             and gap(unit.at, width, other.at, self._width_of(other), four_way) <= 1
         ]
 
@@ -77,16 +91,12 @@ class Areas:
         top = max(level_of(battle, other), self._body.altitude + self._board.tier(at))
         return viewer_at(battle, other, top, ()).look(eye, target).clear
 
-    def _cells_at(self, index: int) -> Iterator[int]:
-        offsets = self._board.stencil(self._board.lane(index), self._width_at(index))
-        return map(index.__add__, offsets)
-
     def _width_at(self, index: int) -> int:
-        squeezed = self._narrow < self._width and self._ground.squeezed(index)
+        squeezed = self._squeezed and self._squeezed & self.frame.bit(index)
         return self._narrow if squeezed else self._width
 
     def _width_of(self, unit: Unit) -> int:
-        if not self._battle.options.squeeze:
+        if self._widths is None:
             return unit.width
         if unit.id not in self._widths:
             self._widths[unit.id] = width_of(self._battle, unit)

@@ -4,9 +4,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from engine.battle import Battle
+from engine.board.cell import Cell
 from engine.combat.weapons import bands_of, melee_weapon
 from engine.movement.areas import Areas
 from engine.movement.engagement import Fights
+from engine.movement.frame import Frame
+from engine.movement.stances import dearest
 from engine.movement.style import STEP
 from engine.space import aboard, gives_way, may_share, obstacles, party_of, passing, steerer
 from engine.unit import Unit, UnitId
@@ -17,19 +20,24 @@ _LONGEST_REACH = 20
 
 @dataclass
 class Hindrance:
-    """Sets of cells, by index, where the mover's `at` would be."""
+    """Sets of a frame's cells, where the mover's `at` would be."""
 
-    blocked: set[int] = field(default_factory=set)
-    no_stop: set[int] = field(default_factory=set)
-    halts: set[int] = field(default_factory=set)
-    zone: set[int] = field(default_factory=set)
-    tolls: dict[int, int] = field(default_factory=dict)
+    frame: Frame
+    blocked: int = 0
+    no_stop: int = 0
+    halts: int = 0
+    zone: int = 0
+    tolls: list[tuple[int, int]] = field(default_factory=list)
+    """Each with the cells that it is paid to enter. They add up."""
     fights: Fights | None = None
-    watchers: dict[UnitId, set[int]] = field(default_factory=dict)
+    watchers: dict[UnitId, int] = field(default_factory=dict)
     """For each enemy that would strike a mover who leaves it, the cells within its reach."""
     held: bool = False
-    shifts: set[int] = field(default_factory=set)
+    shifts: int = 0
     """Where a held mover still touches all who hold it."""
+
+    def is_shift(self, to: Cell) -> bool:
+        return bool(self.shifts & self.frame.around(to, 1, 0))
 
 
 class Zones:
@@ -52,13 +60,13 @@ class Zones:
         ]
         teamless = all(other.team is None for other in battle.units)
         self.by_player = teamless or self.options.zoc_sides == "npc"
-        self.hindrance = Hindrance()
+        self.hindrance = Hindrance(areas.frame)
 
     def survey(self, *, zones: bool = True) -> Hindrance:
         self._bodies()
         if zones and self.options.zoc != "none":
             self._zones(self._foes(self.options.zoc_range), self._engaged_with())
-            self.hindrance.halts = self.hindrance.halts - {self.start}
+            self.hindrance.halts &= ~self.areas.frame.bit(self.start)
         if self.options.opportunity_attacks and self._draws_blows():
             self._opportunities()
         return self.hindrance
@@ -92,22 +100,26 @@ class Zones:
 
     def _bodies(self) -> None:
         battle, hindrance, options = self.battle, self.hindrance, self.options
+        tolls: dict[int, int] = {}
         for other in self._near(obstacles(battle, self.body), 0):
-            corpse = gives_way(battle, other)
-            if corpse:
-                way = "share" if passing(battle, self.body, other) == "share" else "cost"
-            elif other.down:
-                way = "share" if may_share(battle, self.body, other) else "cost"
-            else:
+            corpse = not other.hp and gives_way(battle, other)
+            if other.hp:
                 way = passing(battle, self.body, other)
+            elif corpse:
+                way = "share" if passing(battle, self.body, other) == "share" else "cost"
+            else:
+                way = "share" if may_share(battle, self.body, other) else "cost"
             if way == "share":
                 continue
             cells = self.areas.around(other, 0)
-            if not corpse:
-                (hindrance.blocked if way == "block" else hindrance.no_stop).update(cells)
+            if way == "block":
+                hindrance.blocked |= cells
+            elif not corpse:
+                hindrance.no_stop |= cells
             if way == "cost":
                 toll = STEP * (options.downed_cost if other.down else options.pass_cost)
-                hindrance.tolls.update({c: max(toll, hindrance.tolls.get(c, 0)) for c in cells})
+                tolls[toll] = tolls.get(toll, 0) | cells
+        hindrance.tolls += dearest(tolls).items()
 
     def _engaged_with(self) -> list[Unit]:
         if not self.options.engagement:
@@ -124,19 +136,14 @@ class Zones:
             hindrance.halts = zone
         elif options.zoc == "block":
             hindrance.blocked |= zone
-        else:
-            for cell in zone:
-                hindrance.tolls[cell] = hindrance.tolls.get(cell, 0) + STEP * options.zoc_cost
+        elif zone:
+            hindrance.tolls.append((STEP * options.zoc_cost, zone))
 
-    def _zone_of(self, holders: list[Unit]) -> set[int]:
-        areas, radius = self.areas, self.options.zoc_range
-        zone: set[int] = set()
-        if radius and holders:
-            holders = list({holder.id: holder for holder in holders}.values())
-            for holder in holders:
-                zone |= areas.within(holder, radius, areas.four_way)
-            zone -= areas.wholly_on(holders)
-        return zone
+    def _zone_of(self, holders: list[Unit]) -> int:
+        areas, radius, zone = self.areas, self.options.zoc_range, 0
+        for holder in holders if radius else ():
+            zone |= areas.within(holder, radius, areas.four_way)
+        return zone and zone & ~areas.wholly_on(holders)
 
     def _opportunities(self) -> None:
         battle = self.battle

@@ -39,7 +39,7 @@ class Fights:
                 number_of.update({member.id: len(self._groups) for member in members})
                 enemy = sum(self._weight(m) for m in members if m.id in self._hostile)
                 self._groups.append(Group(members, enemy, sum(map(self._weight, members)) - enemy))
-            for cell in areas.around(unit, 1, areas.four_way):
+            for cell in areas.frame.indices(areas.around(unit, 1, areas.four_way)):
                 touched[cell].add(number_of[unit.id])
         fighting = {number for number, group in enumerate(self._groups) if group.enemy_weight}
         self.touched = {c: groups for c, groups in touched.items() if groups & fighting}

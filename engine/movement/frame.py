@@ -3,11 +3,12 @@
 One shift then moves every cell of a set a step. A cell's place is its index less the frame's base.
 """
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from functools import cache, lru_cache
-from itertools import chain
+from itertools import chain, islice
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine import limits
 from engine.board.cell import Cell
@@ -16,13 +17,14 @@ from engine.board.grid import Grid, Offset
 
 _FEW_TO_LIST, _FEW_TO_SET = 12, 150
 """Up to this many cells, a plain loop is quicker than numpy."""
+_SETS_AT_ONCE = 64
 
 
 class Frame:
     """Its top row is an even one, so that hexes lie in it as they do on the map."""
 
     def __init__(self, grid: Grid, width: int, top: int, rows: int) -> None:
-        self.grid, self.width, self.rows = grid, width, rows
+        self.grid, self.width, self.top, self.rows = grid, width, top, rows
         self.base, self.size = top * width, rows * width
         self.whole = (1 << self.size) - 1
 
@@ -41,6 +43,19 @@ class Frame:
             if 0 <= (place := index - base) < size:
                 found |= 1 << place
         return found
+
+    def indices(self, mask: int) -> list[int]:
+        return places(mask, self.base)
+
+    def around(
+        self, at: Cell, width: int, radius: int, other_width: int = 1, four_way: bool = False
+    ) -> int:
+        """Where another footprint would be within `radius` steps of this one."""
+        x, y = at
+        if not radius and width == 1 == other_width:
+            return self.bit(y * self.width + x)
+        rise, cells = _stamp(self.grid, self.width, x, y & 1, width, radius, other_width, four_way)
+        return shifted(cells, (y - rise - self.top) * self.width) & self.whole
 
     def in_both(self, cells: int) -> int:
         """Their places in a search, in either parity."""
@@ -79,6 +94,12 @@ class Frame:
             found |= self.before(mask, by)
         return found
 
+    def before_all(self, mask: int, offsets: Iterable[Offset]) -> int:
+        found = self.whole
+        for by in offsets:
+            found &= self.before(mask, by)
+        return found
+
 
 frame_of = lru_cache(maxsize=256)(Frame)
 
@@ -99,9 +120,38 @@ def places(mask: int, base: int = 0) -> list[int]:
     return found[::-1]
 
 
+def labelled(
+    sets: Iterable[tuple[int, int]], size: int
+) -> Iterator[tuple[NDArray[np.intp], list[int]]]:
+    """From pairs of a label and a set of `size` bits: batches of places, and the label of each."""
+    length, sets = size + 7 >> 3, iter(sets)
+    while batch := list(islice(sets, _SETS_AT_ONCE)):
+        data = np.frombuffer(b"".join([at.to_bytes(length, "little") for _, at in batch]), np.uint8)
+        found = np.unpackbits(data, bitorder="little").view(np.bool_).nonzero()[0]
+        labels: list[int] = []
+        for label, at in batch:
+            labels += [label] * at.bit_count()
+        yield found % (length * 8), labels
+
+
 def _flags(mask: int, size: int) -> Mask:
     data = np.frombuffer(mask.to_bytes(size + 7 >> 3, "little"), np.uint8)
     return np.unpackbits(data, count=size, bitorder="little").view(np.bool_)
+
+
+@lru_cache(maxsize=4096)
+def _stamp(
+    grid: Grid, row: int, x: int, odd: int, width: int, radius: int, other: int, four_way: bool
+) -> tuple[int, int]:
+    """`Frame.around` for a cell of one column: how many rows above that it begins, and its set."""
+    rise = radius + width + other
+    rise += rise & 1 ^ odd
+    flags = np.zeros((2 * rise + 1, row), bool)
+    lines = flags.T if grid.kind == "hex_flat" else flags
+    for line, first, last in grid.around(Cell(x, rise), width, radius, other, four_way):
+        if 0 <= line < len(lines):
+            lines[line, max(0, first) : max(0, last + 1)] = True
+    return rise, bits(flags.ravel())
 
 
 @lru_cache(maxsize=1024)
@@ -125,9 +175,9 @@ def _staying(length: int, by: int, lane: int | None) -> Mask:
 
 
 @lru_cache(maxsize=32)
-def cells_by_index(width: int, height: int) -> tuple[Cell, ...]:
+def cells_by_index(width: int, height: int) -> NDArray[np.object_]:
     """All maps share their cells, since the cycle collector has to go through every one."""
-    return tuple(chain.from_iterable(_row(y)[:width] for y in range(height)))
+    return np.fromiter(chain.from_iterable(_row(y)[:width] for y in range(height)), object)
 
 
 @cache

@@ -6,6 +6,7 @@ rows that a search can reach, so a range costs little more there than on a small
 
 import threading
 from collections.abc import Collection, Iterable, Mapping
+from itertools import chain
 
 from cachetools import LRUCache
 from msgspec import Struct
@@ -43,10 +44,9 @@ class Survey(Struct, frozen=True, gc=False):
     @property
     def weight(self) -> int:
         """Roughly its bytes."""
-        steps = [(step.sources, step.prices) for step in (*self.walks, *self.falls)]
-        steps += [stride[1:] for stride in self.strides]
-        sets = 2 + sum(1 + len(prices) for _, prices in steps)
-        return min(CACHED_BYTES, sets * (_BYTES_A_SET + self.frame.size // 5))
+        prices = {id(step.prices): step.prices for step in self.walks + self.falls}
+        sets = len(self.walks + self.falls) + sum(map(len, chain(prices.values(), *self.strides)))
+        return min(CACHED_BYTES, (sets + 8) * (_BYTES_A_SET + self.frame.size // 5))
 
 
 class Ground:
@@ -96,25 +96,12 @@ class Ground:
         steps, bit = survey.falls if falling else survey.walks, survey.frame.bit(here)
         return any(step.offset == there - here and step.sources & bit for step in steps)
 
-    def squeezed(self, index: int) -> bool:
-        survey = self.survey((index,), 0)
-        return bool(survey.squeezed & survey.frame.bit(index))
-
     def has_room(self, at: Cell) -> bool:
         """No wall, closed cell or edge of the map is in the way. It may be over a void."""
         if at not in self.board:
             return False
         survey = self.survey((index := self.board.index(at),), 0)
         return bool(survey.room & survey.frame.bit(index))
-
-    def around(self, at: Cell, width: int, radius: int, four_way: bool = False) -> set[int]:
-        """Where the mover would be within `radius` steps of a footprint, through walls."""
-        board, (full, narrow) = self.board, self.widths
-        area = board.around(at, width, radius, full, four_way)
-        if narrow == full:
-            return area
-        fringe = area - board.around(at, width, radius, narrow, four_way)
-        return area - {index for index in fringe if self.squeezed(index)}
 
     @property
     def favours_odd(self) -> bool:
@@ -129,9 +116,10 @@ class Ground:
 
 
 def _reversed(strides: Iterable[Stride]) -> Iterable[Stride]:
-    for offset, sources, prices in strides:
-        turned = tuple([(cost, shifted(cells, -offset)) for cost, cells in prices])
-        yield -offset, shifted(sources, offset), turned
+    for ways, prices in strides:
+        for offset, sources in ways:
+            turned = tuple([(cost, shifted(cells, -offset)) for cost, cells in prices])
+            yield ((-offset, shifted(sources, offset)),), turned
 
 
 def _shared_survey(board: Board, style: Style, top: int, end: int) -> Survey:

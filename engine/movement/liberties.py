@@ -4,7 +4,6 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from engine.board.cell import Cell
-from engine.movement.frame import places
 from engine.movement.ground import Ground, Survey
 from engine.movement.search import Search
 from engine.movement.steps import Step, strides_of, surcharged
@@ -28,10 +27,10 @@ class Liberties(NamedTuple):
     ) -> Search:
         survey = ground.survey([state >> 1 for state in starts], ground.horizon(budget))
         frame, strides = survey.frame, list(survey.strides)
-        for offset, sources, prices in strides_of(self._falls(ground, survey), ground.style, frame):
-            strides.append((offset, sources, tuple((c + self.fall_toll, at) for c, at in prices)))
+        for ways, prices in strides_of(self._falls(ground, survey), ground.style, frame):
+            strides.append((ways, tuple((c + self.fall_toll, at) for c, at in prices)))
         shunned = frame.in_both(frame.mask(self.shunned))
-        strides = [(by, at, surcharged(p, shunned, self.shunned_toll)) for by, at, p in strides]
+        strides = [(ways, surcharged(p, shunned, self.shunned_toll)) for ways, p in strides]
         return Search(frame, strides, starts, budget, blocked=frame.mask(blocked))
 
     def _falls(self, ground: Ground, survey: Survey) -> Iterator[Step]:
@@ -39,6 +38,6 @@ class Liberties(NamedTuple):
             return
         frame, cell = survey.frame, ground.board.cell
         for step in survey.falls:
-            brinks = places(step.sources, frame.base)
+            brinks = frame.indices(step.sources)
             dared = [at for at in brinks if self.dares(cell(at), cell(at + step.offset))]
             yield step.only_from(frame.mask(dared))

@@ -7,7 +7,7 @@ from itertools import pairwise
 from operator import or_
 from typing import NamedTuple
 
-from engine.movement.frame import places, shifted
+from engine.movement.frame import Frame, shifted
 from engine.movement.search import Search
 from engine.unit import UnitId
 
@@ -24,16 +24,17 @@ class Watch:
     """The enemies who strike a mover that leaves their reach. A set of them is a bit each."""
 
     def __init__(
-        self, reaches: dict[UnitId, set[int]], sees: Callable[[UnitId, int], bool]
+        self, frame: Frame, reaches: dict[UnitId, int], sees: Callable[[UnitId, int], bool]
     ) -> None:
         self._enemies, self._reaches, self._sees = list(reaches), list(reaches.values()), sees
+        self._frame = frame
         self._seen: dict[tuple[int, int], bool] = {}
 
     @cached_property
     def _watched(self) -> dict[int, int]:
         watched: dict[int, int] = {}
         for place, cells in enumerate(self._reaches):
-            for cell in cells:
+            for cell in self._frame.indices(cells):
                 watched[cell] = watched.get(cell, 0) | 1 << place
         return watched
 
@@ -52,16 +53,20 @@ class Watch:
     def safe_cells(self, search: Search) -> int:
         """Those with a cheapest way that provokes nobody."""
         frame, strides, ready = search.frame, search.strides, search.reached & search.going
-        safe = [sources for _, sources, _ in strides]
+        steps = [step for ways, _ in strides for step in ways]
+        risky = [0] * len(steps)
         for place, cells in enumerate(self._reaches):
-            if not (inside := (area := frame.in_both(frame.mask(cells))) & ready):
+            if not (inside := (area := frame.in_both(cells)) & ready):
                 continue
-            leaving = [inside & sources & ~shifted(area, -by) for by, sources, _ in strides]
-            edge = places(frame.in_either(reduce(or_, leaving, 0)), frame.base)
+            leaving = [inside & sources & ~shifted(area, -offset) for offset, sources in steps]
+            edge = frame.indices(frame.in_either(reduce(or_, leaving, 0)))
             seen = frame.in_both(frame.mask([at for at in edge if self._in_sight(1 << place, at)]))
-            safe = [sources & ~(out & seen) for sources, out in zip(safe, leaving, strict=True)]
-        pairs = zip(strides, safe, strict=True)
-        return search.matched_by([(by, sources, prices) for (by, _, prices), sources in pairs])
+            risky = [others | out & seen for others, out in zip(risky, leaving, strict=True)]
+        if not any(risky):
+            return frame.whole
+        less = iter(risky)
+        safe = [(tuple([(by, at ^ next(less)) for by, at in ways]), p) for ways, p in strides]
+        return search.matched_by(safe)
 
     def _in_sight(self, bit: int, cell: int) -> bool:
         if (bit, cell) not in self._seen:

@@ -10,7 +10,7 @@ from engine.battle import Battle
 from engine.board.cell import Cell, Direction
 from engine.movement.areas import Areas
 from engine.movement.contact import Hindrance, Zones
-from engine.movement.frame import cells_by_index, places
+from engine.movement.frame import cells_by_index, labelled
 from engine.movement.ground import Ground, Survey
 from engine.movement.provoking import Watch, safest_way
 from engine.movement.search import Search
@@ -43,6 +43,14 @@ class Route(NamedTuple):
     falls: bool
 
 
+class _Scene(NamedTuple):
+    """The map and the units on it, as far as some horizon."""
+
+    survey: Survey
+    areas: Areas
+    hindrance: Hindrance
+
+
 class Reach:
     """Ranges, highlights, checks and NPCs all read this, so they cannot disagree."""
 
@@ -55,7 +63,6 @@ class Reach:
         carrying = body is not unit or bool(body.seats and battle.riders(body))
         style = style_of(battle, body, carrying=carrying, zircon="zircon" in unit.tags)
         self.ground = Ground(battle.board, style)
-        self._areas = Areas(battle, body, self.ground)
         self._start = battle.board.index(body.at)
         self._starts = {self._start * 2 + allowance.parity * self.ground.alternates: 0}
 
@@ -75,13 +82,18 @@ class Reach:
         other = Reach(self.battle, self._unit, allowance, self._contact, self._heed)
         own, needed = self._horizon, other._horizon
         if own is None or (needed is not None and needed <= own):
-            other._nearby = self._nearby
+            other.ground, other._nearby = self.ground, self._nearby
         return other
 
-    @cached_property
+    @property
     def hindrance(self) -> Hindrance:
         """Over the whole map."""
-        return self._survey(None)
+        return self._everywhere.hindrance
+
+    @property
+    def areas(self) -> Areas:
+        """Over the whole map."""
+        return self._everywhere.areas
 
     @cached_property
     def stops(self) -> dict[Cell, int]:
@@ -95,7 +107,7 @@ class Reach:
 
     def provoking_after(self, via: Sequence[Cell]) -> tuple[Cell, ...]:
         """Of those, the ones whose last leg draws a blow."""
-        search = self._search_after(via) if self._nearby.watchers else None
+        search = self._search_after(via) if self._nearby.hindrance.watchers else None
         return tuple(self._provoking_of(search)) if search else ()
 
     @cached_property
@@ -108,15 +120,16 @@ class Reach:
     @cached_property
     def provoking(self) -> list[Cell]:
         """The stops whose route draws a blow."""
-        return self._provoking_of(self._search) if self._nearby.watchers else []
+        return self._provoking_of(self._search) if self._nearby.hindrance.watchers else []
 
     def route(self, to: Cell, via: Sequence[Cell] = ()) -> Route | None:
         """The cheapest way there, and of equals the one that provokes least."""
-        board, hindrance = self.battle.board, self._nearby
-        if not all(map(self.ground.has_room, (*via, to))):
+        board, (survey, _, hindrance) = self.battle.board, self._nearby
+        if not all(map(board.__contains__, (*via, to))):
             return None
         _, *marks = (board.index(cell) for cell, _ in groupby((self.body.at, *via, to)))
-        if not marks or any(m in hindrance.no_stop or m in hindrance.blocked for m in marks):
+        free = survey.room & ~(hindrance.no_stop | hindrance.blocked)
+        if not marks or not all(free & survey.frame.bit(mark) for mark in marks):
             return None
         *waypoints, goal = marks
         if (legs := self._legs(waypoints)) is None:
@@ -129,26 +142,26 @@ class Reach:
         """The same mover's search from other cells, each with the cost already paid."""
         index = self.battle.board.index
         starts = {index(cell) * 2: cost for cell, cost in cells.items()}
-        survey = self.ground.survey([index(cell) for cell in cells], self._horizon)
-        stepper = self._stepper_for(survey, self.hindrance)
+        stepper = self._stepper_for(self._everywhere)
         return stepper.search(starts, self.allowance.budget, None if goal is None else index(goal))
 
     def _stops_of(self, search: Search, among: int = -1) -> dict[Cell, int]:
         frame, board = search.frame, self.battle.board
-        taken = frame.mask(self._nearby.no_stop) | frame.bit(self._start)
-        cells, arrivals = cells_by_index(board.width, board.height), search.arrivals
-        return {
-            cells[index]: cost
-            for cost, found in arrivals((frame.whole ^ taken) & among)
-            for index in places(found, frame.base)
-        }
+        taken = self._nearby.hindrance.no_stop | frame.bit(self._start)
+        cells, stops = cells_by_index(board.width, board.height)[frame.base :], dict[Cell, int]()
+        for at, costs in labelled(search.arrivals((frame.whole ^ taken) & among), frame.size):
+            stops.update(zip(cells.take(at).tolist(), costs, strict=True))
+        return stops
 
     def _provoking_of(self, search: Search) -> list[Cell]:
         return list(self._stops_of(search, ~self._watch.safe_cells(search)))
 
     def _legs(self, waypoints: Sequence[int]) -> list[Search] | None:
         """The search for each waypoint in turn. None if the move would end at one of them."""
-        if waypoints and (self._stepper.one_cell or not self._nearby.halts.isdisjoint(waypoints)):
+        hindrance = self._nearby.hindrance
+        if waypoints and (
+            self._stepper.one_cell or hindrance.halts & hindrance.frame.mask(waypoints)
+        ):
             return None
         legs, starts = [], self._starts
         for waypoint in waypoints:
@@ -163,27 +176,34 @@ class Reach:
         return self._run(legs[-1].states_at(marks[-1]), None) if legs else None
 
     @cached_property
-    def _nearby(self) -> Hindrance:
+    def _everywhere(self) -> _Scene:
+        return self._survey(None)
+
+    @cached_property
+    def _nearby(self) -> _Scene:
         """As far as this move can go, so that units beyond it cost nothing."""
-        return self.hindrance if self._horizon is None else self._survey(self._horizon)
+        return self._everywhere if self._horizon is None else self._survey(self._horizon)
 
     @property
     def _horizon(self) -> int | None:
         one_cell = self.allowance.shape == "one_cell"
         return 1 if one_cell else self.ground.horizon(self.allowance.budget)
 
-    def _survey(self, horizon: int | None) -> Hindrance:
-        contact = self._contact(self.battle, self._unit, self.body, self._areas, horizon)
+    def _survey(self, horizon: int | None) -> _Scene:
+        survey = self.ground.survey((self._start,), horizon)
+        areas = Areas(self.battle, self.body, self.ground, survey)
+        contact = self._contact(self.battle, self._unit, self.body, areas, horizon)
         found = contact.survey(zones=self._heed == "all")
         if self._heed == "ground":
-            return Hindrance(no_stop=found.no_stop | found.blocked)
-        return found
+            found = Hindrance(survey.frame, no_stop=found.no_stop | found.blocked)
+        return _Scene(survey, areas, found)
 
     @cached_property
     def _stepper(self) -> Stepper:
-        return self._stepper_for(self.ground.survey((self._start,), self._horizon), self._nearby)
+        return self._stepper_for(self._nearby)
 
-    def _stepper_for(self, survey: Survey, hindrance: Hindrance) -> Stepper:
+    def _stepper_for(self, scene: _Scene) -> Stepper:
+        survey, _, hindrance = scene
         shape = self.allowance.shape
         pinned = hindrance.held and self.battle.options.engaged_move == "one_cell"
         return Stepper(
@@ -199,7 +219,8 @@ class Reach:
 
     @cached_property
     def _watch(self) -> Watch:
-        return Watch(self._nearby.watchers, self._areas.seen_by)
+        _, areas, hindrance = self._nearby
+        return Watch(hindrance.frame, hindrance.watchers, areas.seen_by)
 
     @cached_property
     def _search(self) -> Search:
@@ -220,12 +241,13 @@ class Reach:
         return self._along(states, fall.cost, falls=True)
 
     def _along(self, states: list[int], cost: int, *, falls: bool) -> Route:
+        path = tuple(self.battle.board.cell(state >> 1) for state in states)
         return Route(
-            path=tuple(self.battle.board.cell(state >> 1) for state in states),
+            path=path,
             cost=cost,
             parity=states[-1] & 1,
             provoked=tuple(self._watch.along(states).items()),
-            shift=len(states) == 2 and states[1] >> 1 in self._nearby.shifts,
+            shift=len(states) == 2 and self._nearby.hindrance.is_shift(path[1]),
             falls=falls,
         )
 

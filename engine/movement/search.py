@@ -4,11 +4,13 @@ A state is `cell * 2 + parity`, by the cell's index on the board, where parity i
 number of diagonals under an alternating rule. Inside, each is a bit: see `Stride`.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import product
 
-from engine.movement.frame import Frame, places, shifted
-from engine.movement.steps import Stride
+from engine.movement.frame import Frame, labelled, places, shifted
+from engine.movement.steps import Stride, moved
 
 _ENDLESS = 2**30 - 1
 _PAGE = 256
@@ -71,11 +73,10 @@ class Search:
                 break
             front &= self.going
             spare = self.budget - here
-            for offset, sources, prices in strides if spare > 0 else ():
-                if leaving := front & sources:
-                    moved = (leaving << offset if offset > 0 else leaving >> -offset) & left
-                    for cost, cells in prices if moved else ():
-                        if cost <= spare and (entered := moved & cells):
+            for ways, prices in strides if spare > 0 else ():
+                if onward := moved(front, ways) & left:
+                    for cost, cells in prices:
+                        if cost <= spare and (entered := onward & cells):
                             fronts[here + cost] = fronts.get(here + cost, 0) | entered
         return left
 
@@ -100,25 +101,28 @@ class Search:
 
     def arrivals(self, cells: int) -> Iterator[tuple[int, int]]:
         """Each cost, cheapest first, with those of these cells whose least cost it is."""
+        whole, size = self.frame.whole, self.frame.size
         for cost in self._levels:
-            if found := self.frame.in_either(self._costing(cost)) & cells:
+            front = self._costing(cost)
+            if found := (front & whole | front >> size) & cells:
                 cells ^= found
                 yield cost, found
 
     def cell_costs(self) -> dict[int, int]:
         """By index, cheapest first."""
-        base, arrivals = self.frame.base, self.arrivals(self.frame.whole)
-        return {index: cost for cost, cells in arrivals for index in places(cells, base)}
+        frame, found = self.frame, dict[int, int]()
+        for at, costs in labelled(self.arrivals(frame.whole), frame.size):
+            found.update(zip((at + frame.base).tolist(), costs, strict=True))
+        return found
 
     @cached_property
     def costs(self) -> dict[int, int]:
         """Of every state, cheapest first."""
-        frame, found = self.frame, {}
-        for cost in self._levels:
-            front = self._costing(cost)
-            for parity, cells in enumerate((front & frame.whole, front >> frame.size)):
-                for index in places(cells, frame.base):
-                    found[index * 2 + parity] = cost
+        frame, found = self.frame, dict[int, int]()
+        fronts = ((cost, self._costing(cost)) for cost in self._levels)
+        for at, costs in labelled(fronts, self.reached.bit_length()):
+            states = (at % frame.size + frame.base) * 2 + at // frame.size
+            found.update(zip(states.tolist(), costs, strict=True))
         return found
 
     def states_at(self, cell: int) -> dict[int, int]:
@@ -134,50 +138,47 @@ class Search:
         front = self._bit(state)
         cost, trail = self._cost(front), []
         while (start := self._start_among(front, cost)) is None:
-            befores: dict[int, int] = {}
-            for _, price, sources in self._steps_into(front, cost):
-                befores[price] = befores.get(price, 0) | sources
-            trail.append((price := max(befores), front))
-            cost, front = cost - price, befores[price]
+            steps = list(self._steps_into(front, cost))
+            dearest, front, taken = max(price for _, price, _, _ in steps), 0, []
+            for _, price, offset, sources in steps:
+                if price == dearest:
+                    front |= sources
+                    taken.append((offset, places(sources)))
+            trail.append(taken)
+            cost -= dearest
         path = [self._bit(start).bit_length() - 1]
-        for price, front in reversed(trail):
-            path.append(next(self._onward(path[-1], price, front)))
+        for taken in reversed(trail):
+            path.append(path[-1] + next(by for by, sources in taken if path[-1] in sources))
         return list(map(self._state, path))
 
     def _start_among(self, front: int, cost: int) -> int | None:
         starts = self.starts.items() if front & self._first else ()
         return next((s for s, paid in starts if paid == cost and self._bit(s) & front), None)
 
-    def _steps_into(self, front: int, cost: int) -> Iterator[tuple[int, int, int]]:
-        """The last steps of cheapest ways to places of one cost: stride, price and sources."""
-        earlier: dict[int, int] = {}
-        for number, (offset, sources, prices) in enumerate(self.strides):
+    def _steps_into(self, front: int, cost: int) -> Iterator[tuple[int, int, int, int]]:
+        """The last steps of cheapest ways to places of one cost: rank, price, offset, sources."""
+        rank = 0
+        for ways, prices in self.strides:
             for price, cells in prices:
-                if price <= cost and (entered := front & cells):
-                    if price not in earlier:
-                        earlier[price] = self._costing(cost - price) & self.going
-                    if (found := sources & earlier[price]) and (
+                entered = front & cells
+                earlier = entered and self._costing(cost - price) & self.going
+                for number, (offset, sources) in enumerate(ways, rank) if earlier else ():
+                    if (found := sources & earlier) and (
                         found := found & shifted(entered, -offset)
                     ):
-                        yield number, price, found
-
-    def _onward(self, place: int, price: int, front: int) -> Iterator[int]:
-        bit = 1 << place
-        for offset, sources, prices in self.strides:
-            to = front & 1 << place + offset if sources & bit else 0
-            if to and any(cost == price and cells & to for cost, cells in prices):
-                yield place + offset
+                        yield number, price, offset, found
+            rank += len(ways)
 
     def ways_to(self, ends: Iterable[int]) -> dict[int, list[int]]:
         """The states on any cheapest way to these, each with those that come next."""
         ways: dict[int, list[int]] = {end: [] for end in ends}
-        found, taken = sum(map(self._bit, ways)), [0] * len(self.strides)
+        found, taken = sum(map(self._bit, ways)), defaultdict[tuple[int, int], int](int)
         for cost in reversed(self._levels):
             if front := found & self._costing(cost):
-                for number, _, sources in self._steps_into(front, cost):
-                    taken[number] |= sources
+                for rank, _, offset, sources in self._steps_into(front, cost):
+                    taken[rank, offset] |= sources
                     found |= sources
-        for (offset, _, _), sources in zip(self.strides, taken, strict=True):
+        for (_, offset), sources in sorted(taken.items()):
             for place in places(sources):
                 ways.setdefault(self._state(place), []).append(self._state(place + offset))
         return ways
@@ -193,11 +194,11 @@ class Search:
     def one_further(self, strides: Sequence[Stride]) -> int:
         """The cells that one last stride of these reaches, within the budget."""
         found, within = 0, dict[int, int]()
-        for offset, sources, prices in strides:
+        for ways, prices in strides:
             for price, cells in prices:
                 if price not in within:
                     within[price] = self._within(self.budget - price) & self.going
-                found |= shifted(within[price] & sources, offset) & cells
+                found |= moved(within[price], ways) & cells
         return self.frame.in_either(found)
 
     def _within(self, cost: int) -> int:
@@ -211,8 +212,8 @@ class Search:
     def last_strides(self, strides: Sequence[Stride], cell: int) -> Iterator[tuple[int, int, int]]:
         """Each way to end at a cell with one of these: its whole cost, last state and the prior."""
         goals, ready = self.frame.in_both(self.frame.bit(cell)), self.reached & self.going
-        for offset, sources, prices in strides:
-            for price, cells in prices:
+        for ways, prices in strides:
+            for (offset, sources), (price, cells) in product(ways, prices):
                 for place in places(shifted(cells & goals, -offset) & sources & ready):
                     if (cost := self._cost(1 << place) + price) <= self.budget:
                         yield cost, self._state(place + offset), self._state(place)

@@ -67,9 +67,8 @@ def _widened(cell: Stances, width: int, frame: Frame) -> Stances:
     """A footprint stands as the worst of its cells does, and no shut edge may run through it."""
     if width == 1:
         return cell
-    parts, room = _footprint(frame.grid, width), frame.whole
-    for part in parts:
-        room &= frame.before(cell.room, part)
+    parts = footprint_of(frame.grid, width)
+    room = frame.before_all(cell.room, parts)
     for (dq, dr), cells in cell.barred.items():
         room &= ~frame.before_any(cells, [(q, r) for q, r in parts if (q + dq, r + dr) in parts])
     grounds = dearest({cost: frame.before_any(at, parts) for cost, at in cell.grounds.items()})
@@ -112,5 +111,5 @@ def _squeezing(full: Stances, slim: Stances, frame: Frame) -> Stances:
 
 
 @cache
-def _footprint(grid: Grid, width: int) -> frozenset[Offset]:
+def footprint_of(grid: Grid, width: int) -> frozenset[Offset]:
     return frozenset(map(grid.axial, grid.footprint(Cell(0, 0), width)))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from engine.board.cell import Direction
 from engine.movement.contact import Hindrance
-from engine.movement.frame import Frame, places, shifted
+from engine.movement.frame import shifted
 from engine.movement.ground import Ground, Survey
 from engine.movement.search import Search
 from engine.movement.steps import Prices, Step, Stride, strides_of, surcharged
@@ -35,11 +35,10 @@ class Stepper:
     may_shift: bool
 
     def __post_init__(self) -> None:
-        hindrance, frame = self.hindrance, self.survey.frame
+        hindrance = self.hindrance
         shaped = self.lines or self.one_cell or (hindrance.shifts and not self.may_shift)
         plain = not (shaped or hindrance.tolls or hindrance.fights)
         self._strides = self.survey.strides if plain else self._taken(self.survey.walks)
-        self._blocked, self._halts = frame.mask(hindrance.blocked), frame.mask(hindrance.halts)
         self._favours_odd = plain and not hindrance.watchers and self.ground.favours_odd
 
     def search(
@@ -50,8 +49,8 @@ class Stepper:
             self._strides,
             starts,
             budget,
-            blocked=self._blocked,
-            halts=self._halts,
+            blocked=self.hindrance.blocked,
+            halts=self.hindrance.halts,
             goal=goal,
             both=both,
             favours_odd=self._favours_odd,
@@ -63,14 +62,14 @@ class Stepper:
     def fall_cells(self, search: Search) -> list[int]:
         if not self.survey.falls:
             return []
-        frame, cells = self.survey.frame, search.one_further(self._taken(self.survey.falls))
-        return places(cells & ~(self._blocked | frame.mask(self.hindrance.no_stop)), frame.base)
+        cells = search.one_further(self._taken(self.survey.falls))
+        return search.frame.indices(cells & ~(self.hindrance.blocked | self.hindrance.no_stop))
 
     def _taken(self, steps: Sequence[Step]) -> tuple[Stride, ...]:
         frame, hindrance = self.survey.frame, self.hindrance
         steps = [step for step in self._shaped(steps) if step.sources]
         if hindrance.tolls:
-            steps = _tolled(steps, hindrance.tolls, frame)
+            steps = _tolled(steps, hindrance.tolls)
         if hindrance.fights and hindrance.fights.touched:
             steps = hindrance.fights.breaking_out(steps, frame)
         return strides_of(steps, self.ground.style, frame, level=self.level_diagonals)
@@ -80,7 +79,7 @@ class Stepper:
         start = frame.bit(self.start)
         if self.one_cell:
             steps = [step.only_from(start) for step in steps if not step.leapt]
-        if not self.may_shift and (shifts := frame.mask(self.hindrance.shifts)):
+        if not self.may_shift and (shifts := self.hindrance.shifts):
             steps = [step.only_from(~(start & shifted(shifts, -step.offset))) for step in steps]
         if self.lines:
             rays = {way: frame.ray(start, frame.grid.offsets[way]) for way in self.lines}
@@ -90,17 +89,13 @@ class Stepper:
         return steps
 
 
-def _tolled(steps: Sequence[Step], tolls: Mapping[int, int], frame: Frame) -> list[Step]:
-    cells: dict[int, list[int]] = {}
-    for cell, toll in tolls.items():
-        cells.setdefault(toll, []).append(cell)
-    masks = [(frame.mask(some), toll) for toll, some in cells.items()]
+def _tolled(steps: Sequence[Step], tolls: Sequence[tuple[int, int]]) -> list[Step]:
     bare: Prices = ()
     tolled, found = bare, []
     for step in steps:
         if step.prices is not bare:  # On most maps, every direction has the same.
             bare = tolled = step.prices
-            for mask, toll in masks:
-                tolled = surcharged(tolled, mask, toll)
+            for toll, cells in tolls:
+                tolled = surcharged(tolled, cells, toll)
         found.append(step.at(tolled))
     return found

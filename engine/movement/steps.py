@@ -1,6 +1,7 @@
 """A step from many cells at once, and what the rule for diagonals makes of it."""
 
 from collections.abc import Iterable
+from itertools import groupby
 
 from msgspec import Struct
 
@@ -11,8 +12,11 @@ from engine.movement.style import Style
 Prices = tuple[tuple[int, int], ...]
 """Pairs of a cost, which is above 0, and the places that are entered at that cost."""
 
-Stride = tuple[int, int, Prices]
-"""A step as the search takes it: what it adds to a place, the places it leaves, and its prices.
+Ways = tuple[tuple[int, int], ...]
+"""Pairs of what a step adds to a place, and the places from which it can be taken."""
+
+Stride = tuple[Ways, Prices]
+"""Steps that have the same prices, as the search takes them.
 
 Where diagonals alternate, each cell has a second place, a frame's size further on, for a mover who
 has taken an odd number of them.
@@ -61,17 +65,28 @@ def strides_of(
     second = frame.size if alternates(style) else 0
     slanted = () if level or factors == (1, 1) else frame.grid.diagonals
     strides: list[Stride] = []
-    for step in steps:
-        offset, sources, prices, leapt = step.offset, step.sources, step.prices, step.leapt
-        if step.direction not in slanted:
+    for (prices, leapt, diagonal), run in groupby(
+        steps, lambda step: (step.prices, step.leapt, step.direction in slanted)
+    ):
+        ways = tuple([(step.offset, step.sources) for step in run])
+        if not diagonal:
             if second or leapt:
+                ways = tuple([(offset, at | at << second) for offset, at in ways])
                 prices = tuple([(in_air * leapt + c, at | at << second) for c, at in prices])
-            strides.append((offset, sources | sources << second, prices))
+            strides.append((ways, prices))
             continue
         rounds, odd = divmod(leapt, 2)
         for parity in (0, 1) if second else (0,):
             flight = in_air * (rounds * sum(factors) + odd * factors[parity])
             factor, start, end = factors[parity ^ odd], parity * second, (parity ^ odd ^ 1) * second
             paid = tuple([(flight + cost * factor, at << end) for cost, at in prices])
-            strides.append((offset + end - start, sources << start, paid))
+            strides.append((tuple([(by + end - start, at << start) for by, at in ways]), paid))
     return tuple(strides)
+
+
+def moved(cells: int, ways: Ways) -> int:
+    found = 0
+    for offset, sources in ways:
+        if leaving := cells & sources:
+            found |= leaving << offset if offset > 0 else leaving >> -offset
+    return found

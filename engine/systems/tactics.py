@@ -1,7 +1,7 @@
 """Action points, contact that holds, and percentile attacks that can be defended."""
 
-from collections import Counter
-from itertools import chain
+from functools import reduce
+from operator import and_
 
 from msgspec.structs import replace
 
@@ -69,8 +69,8 @@ class Holding(Zones):
         needed = self.body.held_by or _HELD_BY.get(self.body.width, _HELD_BY_MOST)
         held_at = _in_at_least(needed, [cells for _, cells in reaches])
         hindrance.zone = hindrance.halts = held_at | self._zone_of(engaged)
-        if self.start in held_at:
-            self._hold([(holder, cells) for holder, cells in reaches if self.start in cells])
+        if (start := hindrance.frame.bit(self.start)) & held_at:
+            self._hold([(holder, cells) for holder, cells in reaches if start & cells])
         return None
 
     def _holders(self, foes: list[Unit]) -> list[Unit]:
@@ -91,18 +91,20 @@ class Holding(Zones):
         near = (friend for friend in touching if abs(level_of(self.battle, friend) - level) <= 1)
         return any(not walled_off(self.battle, foe, friend) for friend in near)
 
-    def _hold(self, touching: list[tuple[Unit, set[int]]]) -> None:
+    def _hold(self, touching: list[tuple[Unit, int]]) -> None:
         self.hindrance.held = True
-        self.hindrance.shifts = set.intersection(*(cells for _, cells in touching))
+        self.hindrance.shifts = reduce(and_, (cells for _, cells in touching))
         for holder, cells in () if perched(self.battle, self.body) else touching:
             if self._strikes(holder) and self.areas.seen_by(holder.id, self.start):
                 self.hindrance.watchers[holder.id] = cells
 
 
-def _in_at_least(needed: int, sets: list[set[int]]) -> set[int]:
-    if needed == 1:
-        return set().union(*sets)
-    return {cell for cell, count in Counter(chain(*sets)).items() if count >= needed}
+def _in_at_least(needed: int, sets: list[int]) -> int:
+    found = [-1] + [0] * needed
+    for cells in sets:
+        for count in range(needed, 0, -1):
+            found[count] |= found[count - 1] & cells
+    return found[needed]
 
 
 TACTICS = System(

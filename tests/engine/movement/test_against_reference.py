@@ -4,7 +4,6 @@ import random
 
 import pytest
 
-from engine.movement.areas import Areas
 from engine.movement.reach import Allowance
 from engine.movement.style import STEP
 from engine.systems.registry import new_reach
@@ -18,7 +17,7 @@ def check(seed, table=random_table):
     mover, budget, parity = battle.units[0], dice.choice([1, 3, 5, 8, 14]), dice.randrange(2)
     allowance = Allowance(budget * STEP, parity=parity)
     reach = new_reach(battle, mover, allowance)
-    areas = Areas(battle, mover, reach.ground)
+    areas = new_reach(battle, mover, allowance).areas
     reference = Reference(battle, mover, lambda foe, at: areas.seen_by(foe, battle.board.index(at)))
 
     best = reference.best(budget, diagonals=parity)
