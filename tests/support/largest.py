@@ -10,18 +10,20 @@ BATTLES = {
     "d20": ("d20", limits.MAP_SIDE, 999),
     "tactics": ("tactics", limits.MAP_SIDE, 999),
     "wargame": ("wargame", limits.MAP_SIDE, 999),
+    "5e": ("5e", limits.MAP_SIDE, 999),
+    "d20 in fog": ("d20", limits.MAP_SIDE, 999, "sight"),
 }
-"""Ruleset, side of the map, and everybody's move."""
+"""Ruleset, side of the map, everybody's move, and any fog."""
 
 
-def scenario(ruleset, side, move):
+def scenario(ruleset, side, move, fog="off"):
     """Hero, who acts first with every weapon, against Foe1 to Foe199 all over the map."""
     weapons = ", ".join(
         f'{{ name = "arm{n}", kind = "{_KINDS[n % len(_KINDS)]}", damage = "1D6" }}'
         for n in range(limits.WEAPONS)
     )
     pitch = side // 15
-    text = f'ruleset = "{ruleset}"\n[map]\nsize = [{side}, {side}]\n'
+    text = f'ruleset = "{ruleset}"\n[rules]\nfog = "{fog}"\n[map]\nsize = [{side}, {side}]\n'
     text += '[[units]]\nname = "Hero"\nteam = "blue"\nplayer = "gm"\nat = "A1"\ninitiative = 99\n'
     text += f"hp = 9999\nmove = {move}\nweapons = [{weapons}]\n"
     for n in range(1, limits.UNITS):
