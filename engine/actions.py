@@ -76,6 +76,7 @@ class Attack(_Action, frozen=True, tag="attack"):
     disadvantage: bool = False
     dice: str = ""
     """Added to the roll to hit: `+1D4`."""
+    damage_dice: str = ""
     bonus: bool = False
     """It is meant as a bonus action."""
     slot: int = 0

@@ -10,7 +10,7 @@ from engine.board.grid import Point
 from engine.board.map import Board
 from engine.board.rooms import Zone, rooms_of
 from engine.board.terrain import Passage
-from engine.lengths import in_cells, in_metres
+from engine.lengths import in_cells, in_metres, parse_length
 from engine.rules import Passing
 from engine.unit import Unit
 
@@ -240,3 +240,12 @@ def _ring(board: Board, centre: Cell, radius: int) -> Iterator[Cell]:
 
 def _apart(board: Board, a: Cell, b: Cell) -> tuple[int, int]:
     return board.grid.distance(a, b), abs(a.x - b.x) + abs(a.y - b.y)
+
+
+def level_at(battle: Battle, height: str) -> int:
+    """A length is the nearest of the ruleset's altitudes, or else a number of cells."""
+    length = parse_length(height)
+    if length is None or length.metres is None or not battle.rules.flies_by_altitude:
+        return max(in_cells(height, battle.options), int(bool(length and length.amount)))
+    gaps = [abs(metres - length.metres) for metres in battle.rules.altitudes]
+    return gaps.index(min(gaps))

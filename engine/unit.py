@@ -105,6 +105,8 @@ class Weapon(Record, frozen=True, kw_only=True):
     save: str | None = None
     """`dex 15 half` or `wis 13 none`: each target saves, and there is no attack roll."""
     auto_hit: bool = False
+    after_hit: bool = False
+    """It follows a melee hit of this turn, on the same target, and shares a critical one."""
     concentration: bool = False
     action: Literal["action", "bonus", "reaction", "free"] = "action"
     recharge: Annotated[int, Meta(ge=1, le=6)] | None = None

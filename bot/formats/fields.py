@@ -18,6 +18,7 @@ from bot.formats.typed import (
     SCORES,
     TABLES,
     check_value,
+    field_for,
     is_initiative_bonus,
     is_speed,
     read_line_sheet,
@@ -34,6 +35,7 @@ from engine.refusal import Refusal
 from engine.rules import Options, Ruleset
 from engine.scores import ABILITIES, score
 from engine.setup import check_name, check_place, fit_to_rules
+from engine.space import level_at
 from engine.systems.registry import system_of
 from engine.terms import Ability
 from engine.unit import Unit
@@ -61,11 +63,13 @@ def as_typed() -> Iterator[None]:
 def field_key(text: str) -> str:
     if find(text, ABILITIES):
         return "abilities"
+    if find(text, ("height",)):
+        return "altitude"  # Only in play: on an imported sheet it is how tall someone is.
     return choose(text, FIELDS, "unknown_key")
 
 
 def is_field_name(text: str) -> bool:
-    return find(text, (*FIELDS, *ABILITIES)) is not None
+    return find(text, (*FIELDS, *ABILITIES, "height")) is not None
 
 
 def measured_in_feet(options: Options) -> bool:
@@ -102,11 +106,14 @@ def set_field(unit: Unit, key: str, value_text: str, battle: Battle) -> Unit:
             else value_text
         )
         key, value_text = "abilities", f"{ability} {figure}"
-    field, text = field_key(key), value_text.strip()
+    text = value_text.strip()
+    field = field_for(field_key(key), text)
     if system_of(battle.rules).profile.has_abilities and is_initiative_bonus(field, text):
         field, text = "initiative_bonus", "=" + narrow(text).removeprefix("=")
     if is_speed(key) and measured_in_feet(battle.options):
         text = _speed_in_feet(text, battle.options)
+    if find(key, ("height",)) and measured_in_feet(battle.options) and narrow(text).isdecimal():
+        text += "ft"
     if field != "initiative" or unit.initiative is None:
         check_value(field, text)
     if narrow(text).startswith("=+") and field in _NEVER_A_BONUS:
@@ -114,6 +121,8 @@ def set_field(unit: Unit, key: str, value_text: str, battle: Battle) -> Unit:
     with within(key):
         changed = _with_field(unit, field, text, battle)
         units.check_ranges(changed)
+    if field == "can_fly" and not changed.can_fly:
+        changed = changed.changed(fly=None)
     changed = fit_to_rules(battle, units.with_plain_references(changed))
     if field == "name":
         check_name(battle, changed)
@@ -201,6 +210,8 @@ def _value(unit: Unit, field: str, text: str, battle: Battle) -> Any:
     read, old, sign = SHEET[field], getattr(unit, field), narrow(text[:1])
     if field == "at":
         return measures.cell(text)
+    if field == "altitude" and isinstance(height := _length_in(text), str):
+        return read(level_at(battle, height))
     if field == "resist":
         return {} if is_nothing(text) else {k: v for k, v in (old | read(text)).items() if v}
     if field in SCORES:
@@ -212,6 +223,10 @@ def _value(unit: Unit, field: str, text: str, battle: Battle) -> Any:
     if _CHANGE.fullmatch(narrow(text)) and type(old) in (int, float):
         return read(old + number(_signed(text)))
     return read(text[1:] if sign == "=" else text)
+
+
+def _length_in(text: str) -> object:
+    return measures.length(text) if text[-1:].isalpha() else None
 
 
 def _edited(field: str, old: list[Any], sign: str, text: str) -> list[Any]:

@@ -21,6 +21,7 @@ from bot.formats.values import (
 from bot.formats.vocabulary import find
 from engine import limits
 from engine.board.cell import Direction, names_a_cell
+from engine.lengths import feet_of, parse_length
 from engine.unit import Unit
 
 TROOPS = 8
@@ -48,6 +49,14 @@ def identifier(value: object) -> str:
     return label(value, _ID_LENGTH)
 
 
+def _feet(value: object) -> int:
+    """A bare figure is feet."""
+    length = parse_length(str(measures.length(value))) if str(value)[-1:].isalpha() else None
+    return (
+        feet_of(float(length.metres)) if length and length.metres is not None else whole(value, 0)
+    )
+
+
 def _unless_zero(high: int) -> Reader:
     """An override, which 0 leaves as the unit's size has it."""
     return optional(lambda value: whole(value, 0, high) or None)
@@ -66,6 +75,7 @@ _SPECIAL: dict[str, Reader] = {
     "footprint": _unless_zero(limits.FOOTPRINT),
     "held_by": _unless_zero(limits.UNITS),
     "move": optional(measures.length),
+    "depth": _feet,
     "darkvision": measures.length,
     "light": measures.length,
     "attacks": feats.attacks,

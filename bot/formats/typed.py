@@ -48,6 +48,7 @@ def read_line_sheet(text: str, *, feet: bool = False, scored: bool = False) -> F
                 key, value = "move", speed_in_feet(value.rstrip(",、，;")) if feet else value
             if key in ABILITIES:
                 key, value = "abilities", f"{key} {value}"
+            key = field_for(key, value.rstrip(",、，;"))
             key = "initiative_bonus" if scored and is_initiative_bonus(key, value) else key
             check_value(key, value)
             if key in written and key not in (*LISTS, *TABLES):
@@ -57,6 +58,12 @@ def read_line_sheet(text: str, *, feet: bool = False, scored: bool = False) -> F
     _check_pools(written)
     sheet: Fields = read_sheet(with_maximums(written))
     return sheet
+
+
+def field_for(key: str, value: str) -> str:
+    """`fly` holds a speed, but `fly=yes` says that the unit can."""
+    answer = not narrow(value).isdecimal() and find(value, ("true", "false"))
+    return "can_fly" if key == "fly" and answer else key
 
 
 def is_speed(key: str) -> bool:

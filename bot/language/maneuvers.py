@@ -5,7 +5,7 @@ to the usual reader. A line with none of these words goes there whole.
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from typing import NamedTuple, cast
 
@@ -31,9 +31,14 @@ Actions = tuple[act.Action, ...]
 Reader = Callable[[Folded, View, Unit], Reading]
 
 _LINK = re.compile(r"(?:(?:[,、;→\n]|->|(?<![a-z])(?:and )?then(?![a-z])) *)+(?![^(]*\))")
-_DICE = re.compile(r"(?<![a-z])[-+] ?[0-9]{0,2}d[0-9]{1,3}(?![0-9a-z])")
+_ADDED = r"[-+] ?[0-9]{0,2}d[0-9]{1,3}(?![0-9a-z])"
+_DICE = re.compile(rf"(?<![a-z]){_ADDED}")
 _FIGURE = re.compile(r"(?<![^ (])[-+][0-9]{1,3}(?![^ )])")
-_ON_DAMAGE = re.compile(r"(?:damage|dmg|ダメージ) ?$")
+_DAMAGE = "(?:extra )?(?:damage|dmg|だめーじ)"
+_ON_DAMAGE = re.compile(
+    rf"(?<![a-z]){_DAMAGE} ?((?:{_ADDED})+(?:[-+][0-9]{{1,3}}(?![0-9a-z]))?)"
+    rf"|((?:{_ADDED})+) ?(?:to |の)?{_DAMAGE}(?! ?[-+]|[a-z])"
+)
 _ENDING = re.compile(r"[,、;→] *(?:end|終了) *$")
 _AIMED = ("help", "grapple", "shove", "push", "stabilise", "release")
 
@@ -43,12 +48,14 @@ class Marks(NamedTuple):
     """Each mark, as it was typed."""
     dice: str = ""
     hit: int = 0
+    damage_dice: str = ""
 
     @property
     def fields(self) -> dict[str, object]:
         """For an action that rolls a D20."""
         flags = {key: True for key in ("bonus", "advantage", "disadvantage") if key in self.words}
-        return flags | {key: v for key, v in (("dice", self.dice), ("hit", self.hit)) if v}
+        added = {"dice": self.dice, "hit": self.hit, "damage_dice": self.damage_dice}
+        return flags | {key: value for key, value in added.items() if value}
 
 
 @cache
@@ -69,7 +76,8 @@ def take_marks(text: str, names: list[str], *, figures: bool = False) -> tuple[M
         whole = rf"(?<![a-z]){re.escape(name)}(?![a-z])"
         masked = re.sub(whole, "_" * len(name), masked)
     marks = list(_pattern("marks").finditer(masked))
-    dice = [m for m in _DICE.finditer(masked) if not _ON_DAMAGE.search(masked, 0, m.start())]
+    harms = [] if figures else list(_ON_DAMAGE.finditer(masked))
+    dice = [m for m in _DICE.finditer(masked) if not any(_holds(harm, m) for harm in harms)]
     hits = list(_FIGURE.finditer(masked)) if figures else []
     words: dict[str, str] = {}
     for mark in marks:
@@ -77,15 +85,24 @@ def take_marks(text: str, names: list[str], *, figures: bool = False) -> tuple[M
         if key in words:
             raise Refusal("not_understood", "language.unused_word", word=mark[0])
         words[key] = str(mark.lastgroup) if key == "times" else mark[0]
-    added = "".join(match[0] for match in dice).replace(" ", "").upper()
-    if added:
-        parse_sum(added)
+    added, harm = _summed(m[0] for m in dice), _summed(m[1] or m[2] for m in harms)
     rest, at = [], 0
-    for match in sorted([*marks, *dice, *hits], key=re.Match.start):
+    for match in sorted([*marks, *dice, *hits, *harms], key=re.Match.start):
         rest.append(folded.original(at, match.start()))
         at = match.end()
     left = re.sub(r"[(（] *[)）]", " ", " ".join([*rest, folded.original(at)]))
-    return Marks(words, added, sum(int(match[0]) for match in hits)), " ".join(left.split())
+    return Marks(words, added, sum(int(match[0]) for match in hits), harm), " ".join(left.split())
+
+
+def _holds(outer: re.Match[str], inner: re.Match[str]) -> bool:
+    return outer.start() <= inner.start() < outer.end()
+
+
+def _summed(dice: Iterable[str]) -> str:
+    text = "".join(dice).replace(" ", "").upper()
+    if text:
+        parse_sum(text)
+    return text
 
 
 def read_maneuvers(folded: Folded, view: View, actor: Unit, usual: Reader) -> Reading | None:
@@ -116,6 +133,20 @@ def read_readied(folded: Folded) -> Ambiguity | None:
     text = folded.original(0, found.start()) + folded.original(found.end())
     action = act.Maneuver("ready", text=text.strip(" ,、:")[: limits.LINE_LENGTH])
     return Ambiguity(GUESS, ((action,),)) if action.text else None
+
+
+def read_with_damage(folded: Folded, overheard: Callable[[Folded], Reading]) -> Reading | None:
+    """A sentence of one attack that adds dice to its damage. The grammar reads it without them."""
+    found = _ON_DAMAGE.search(folded.text)
+    if found is None:
+        return None
+    before = re.sub(r"(?i)(?:\bwith|[,、]) *$", "", folded.original(0, found.start()))
+    reading = overheard(Folded(f"{before} {folded.original(found.end())}".strip()))
+    if not isinstance(reading, Declaration | Ambiguity):
+        return None
+    if any(sum(isinstance(a, act.Attack) for a in each) != 1 for each in _options(reading)):
+        return None
+    return _all_marked(reading, Marks({}, damage_dice=_summed([found[1] or found[2]])))
 
 
 def check_not_a_blow(reading: Reading, text: str, view: View, actor: Unit) -> None:
@@ -165,7 +196,7 @@ def _names(view: View, actor: Unit) -> list[str]:
 def _is_ours(text: str, view: View, actor: Unit) -> bool:
     marks, rest = take_marks(text, _names(view, actor))
     special = _verb(rest) or _teleport(rest, actor) or _used(rest, view, actor)
-    return bool(marks.words or marks.dice or special)
+    return bool(marks.words or marks.fields or special)
 
 
 def _verb(text: str) -> tuple[act.ManeuverVerb, str] | None:
@@ -224,6 +255,10 @@ def _command(text: str, view: View, actor: Unit, usual: Reader) -> Reading:
         reading = usual(Folded(rest), view, actor)
         if marks.words and isinstance(reading, Declaration) and len(reading.actions) > 1:
             return usual(Folded(text), view, actor)  # Where a mark stands says whose it is.
+    return _all_marked(reading, marks)
+
+
+def _all_marked(reading: Reading, marks: Marks) -> Reading:
     if isinstance(reading, Declaration):
         return Declaration(_marked(reading.actions, marks))
     if isinstance(reading, Ambiguity):
@@ -264,11 +299,11 @@ def _marked(actions: Actions, marks: Marks) -> Actions:
         return actions
     for place, action in reversed(list(enumerate(actions))):
         taken: Actions = ()
-        if isinstance(action, act.Attack | act.Maneuver):
+        if isinstance(action, act.Attack if marks.damage_dice else act.Attack | act.Maneuver):
             taken = (replace(action, **fields),) * times
         elif fields == {"bonus": True} and times == 1:
             taken = as_bonus(action)
         if taken:
             return (*actions[:place], *taken, *actions[place + 1 :])
-    word = next(iter(marks.words.values()), marks.dice)
+    word = next(iter(marks.words.values()), marks.dice or marks.damage_dice)
     raise Refusal("not_understood", "language.unused_word", word=word)

@@ -6,11 +6,12 @@ from functools import partial
 from typing import Literal, cast
 
 from bot.language.delaying import or_a_delay
-from bot.language.maneuvers import check_not_a_blow, read_maneuvers, read_readied
+from bot.language.maneuvers import check_not_a_blow, read_maneuvers, read_readied, read_with_damage
 from bot.language.meaning import interpret
 from bot.language.places import number_at
 from bot.language.prose.message import Prose
 from bot.language.reading import Chatter, Reading, Unreadable
+from bot.language.riders import or_with_its_blow
 from bot.language.sentence import read_addressed, read_overheard, read_whole
 from bot.language.slots import with_slot
 from bot.language.text import Folded, fold, skip
@@ -45,7 +46,7 @@ def read(text: str, view: View, actor: Unit, *, commanded: bool) -> Reading:
             check_not_a_blow(reading, _SPEECH.sub(" ", text), view, actor)
     except Refusal as refusal:
         reading = Unreadable(refusal)
-    return or_a_delay(reading, folded, view, actor)
+    return or_a_delay(or_with_its_blow(reading, folded, view, actor), folded, view, actor)
 
 
 def _command(folded: Folded, view: View, actor: Unit) -> Reading:
@@ -74,8 +75,14 @@ def _remark(folded: Folded, view: View, actor: Unit) -> Reading:
         clauses = (parse_typed(folded, view, actor) if signed else None) or []
         if any(c.effect and (c.effect.changes or c.effect.resist) for c in clauses):
             return interpret(clauses, view, actor)
-    if system_of(view.rules).maneuvers.offered and (readied := read_readied(folded)):
-        return readied
+    overheard = partial(_overheard, view=view, actor=actor)
+    offered = system_of(view.rules).maneuvers.offered
+    if offered and (special := read_readied(folded) or read_with_damage(folded, overheard)):
+        return special
+    return overheard(folded)
+
+
+def _overheard(folded: Folded, view: View, actor: Unit) -> Reading:
     return read_overheard(Prose(folded, view, actor, commanded=False))
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import assets
 from bot.language.text import fold
+from bot.language.vocabulary import load, split
 
 
 def names_for(weapon: str) -> frozenset[str]:
@@ -27,11 +28,18 @@ def _groups() -> dict[str, frozenset[str]]:
     groups: dict[str, frozenset[str]] = {}
     for entry in _entries():
         names = frozenset(map(fold, (*entry["name"].values(), *entry.get("also", ()))))
+        names = names.union(*(groups.get(name, ()) for name in names if name in _short()))
         groups |= {name: groups.get(name, frozenset()) | names for name in names}
     return groups
 
 
+def _short() -> set[str]:
+    return set(map(fold, load("names")["abilities"]))
+
+
 def _entries() -> Iterator[dict[str, Any]]:
+    for name, short in load("names")["abilities"].items():
+        yield {"name": {"en": name}, "also": split(short)}
     for file in sorted(assets.ROOT.glob("spells/*.toml")):
         yield from tomllib.loads(file.read_text(encoding="utf-8")).values()
     for file in sorted(assets.ROOT.glob("templates/*.*.toml")):

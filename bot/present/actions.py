@@ -79,7 +79,7 @@ def meaning(action: Action, view: View) -> str:
     if isinstance(action, kinds.Do):
         parts.append(str(action.ap))
     if isinstance(action, kinds.Attack):
-        parts += [f"{key}{figure:+}" for key, figure in _modifiers(action)]
+        parts += [f"{key}{figure}" for key, figure in _modifiers(action)]
     parts = ["bonus"] * getattr(action, "bonus", False) + parts + ["away"] * (deed == "push")
     parts += [f"slot{slot}"] if (slot := getattr(action, "slot", 0)) else []
     return " ".join([*parts, *_edges(action), *_added(action)])
@@ -94,8 +94,9 @@ def _added(action: Action) -> list[str]:
     return list(filter(None, (figure, getattr(action, "dice", ""))))
 
 
-def _modifiers(attack: kinds.Attack) -> list[tuple[str, int]]:
-    return [(key, getattr(attack, key)) for key in ("hit", "damage") if getattr(attack, key)]
+def _modifiers(attack: kinds.Attack) -> list[tuple[str, str]]:
+    figures = [(key, f"{n:+}") for key in ("hit", "damage") if (n := getattr(attack, key))]
+    return figures + [("damage", attack.damage_dice)] * bool(attack.damage_dice)
 
 
 def typed(actions: Sequence[Action], view: View) -> str:
@@ -111,7 +112,8 @@ def _typed(action: Action, view: View) -> str:
 
 
 def worded(action: Action, view: View, words: Words) -> str:
-    parts = [words(f"deed.{deed_of(action)}")]
+    deed = "use" if _heals_nobody(action, view) else deed_of(action)
+    parts = [words(f"deed.{deed}")]
     for part in filter(None, _objects(action, view)):
         if isinstance(action, kinds.SetMode):
             parts.append(words(f"mode.{part}"))
@@ -122,12 +124,20 @@ def worded(action: Action, view: View, words: Words) -> str:
     if weapon := getattr(action, "weapon", None):
         parts.append(words("action.weapon", name=weapon))
     if isinstance(action, kinds.Attack):
-        parts += [f"{words(f'stat.{key}')}{figure:+}" for key, figure in _modifiers(action)]
+        parts += [f"{words(f'stat.{key}')}{figure}" for key, figure in _modifiers(action)]
     if slot := getattr(action, "slot", 0):
         parts.append(words("block.from_slot", level=slot))
     lead = [words("block.as_bonus")] if getattr(action, "bonus", False) else []
     edges = (words(f"block.{edge}") for edge in _edges(action))
     return " ".join([*lead, *parts, *edges, *_added(action)])
+
+
+def _heals_nobody(action: Action, view: View) -> bool:
+    """Rage and Mage Armor are used as healing is."""
+    if not (isinstance(action, kinds.Heal) and action.weapon):
+        return False
+    named = [w for unit in view.units for w in unit.weapons if w.name == action.weapon]
+    return bool(named) and all(weapon.harmless for weapon in named)
 
 
 def worded_all(actions: Sequence[Action], view: View, words: Words) -> str:
@@ -144,10 +154,20 @@ def worded_plan(planned: Plan, words: Words) -> str:
             action = replace(action, weapon=None)  # The blow's own line names it.
         if isinstance(action, kinds.Attack) and (ability := ability_of(planned, step)):
             action = replace(action, weapon=ability.name)
-        text = worded(action, view, words)
+        text = _boon(planned, step, words) or worded(action, view, words)
         counted = step.ap and system_of(view.rules).turns.counts_ap
         parts.append(words("action.cost", action=text, ap=step.ap) if counted else text)
     return words("action.then").join(parts)
+
+
+def _boon(planned: Plan, step: Step, words: Words) -> str:
+    action, ability = step.action, ability_of(planned, step)
+    if not (isinstance(action, kinds.Heal) and ability and ability.harmless):
+        return ""
+    if action.at or action.toward or action.slot or action.target not in planned.after.by_id:
+        return ""
+    key = "action.boon" if action.target == planned.unit else "action.boon_on"
+    return words(key, name=ability.name, target=planned.after.by_id[action.target])
 
 
 def ability_of(planned: Plan, step: Step) -> Weapon | None:

@@ -75,6 +75,7 @@ def weapon_notes(weapon: Weapon, words: Words) -> list[str]:
     marks = {
         "hit": None if weapon.hit is None else f"{weapon.hit:+}",
         "auto_hit": weapon.auto_hit,
+        "after_hit": weapon.after_hit,
         "rays": weapon.rays > 1 and weapon.rays,
         "targets": weapon.targets > 1 and weapon.targets,
         "teleport": weapon.teleport and _length(weapon.teleport, words),

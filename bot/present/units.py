@@ -165,7 +165,7 @@ def _sheet_lines(unit: Unit, words: Words) -> list[str]:
 def weapon_line(weapon: Weapon, view: View, words: Words) -> str:
     """Troops lose what the clash says, and their own range serves where a weapon has none."""
     troops, notes = view.rules.counts_troops, []
-    notes += [words("deed.heal")] if weapon.kind == "healing" else []
+    notes += [words("deed.heal")] if weapon.kind == "healing" and not weapon.harmless else []
     notes += [] if troops or weapon.harmless else [weapon.damage]
     pointed = weapon.area and template_of(weapon.area, view.options).pointed
     if weapon.range or not (troops or pointed or weapon.teleport):

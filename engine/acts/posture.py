@@ -10,7 +10,7 @@ from engine.combat.abilities import cells_in
 from engine.combat.arcs import astride
 from engine.combat.harm import put_party
 from engine.events import Dived, Flew, ModeSet
-from engine.lengths import feet_of, in_feet
+from engine.lengths import in_feet
 from engine.movement.reach import Allowance
 from engine.movement.speed import speed
 from engine.movement.style import STEP
@@ -18,7 +18,17 @@ from engine.play import Play
 from engine.refusal import Refusal
 from engine.rules import Water
 from engine.setup import fit_to_rules
-from engine.space import adjacent, body_of, cells_of, fits, footing, in_water, occupant, party_of
+from engine.space import (
+    adjacent,
+    body_of,
+    cells_of,
+    fits,
+    footing,
+    in_water,
+    level_at,
+    occupant,
+    party_of,
+)
 from engine.systems.registry import new_reach, system_of
 from engine.unit import Unit, UnitId
 
@@ -81,13 +91,7 @@ def fly(draft: Draft, action: Fly) -> None:
 
 
 def _level_meant(battle: Battle, action: Fly) -> int:
-    """A height is the nearest of the ruleset's altitudes, or else a number of cells."""
-    if action.feet is None:
-        return action.level
-    if not battle.rules.flies_by_altitude:
-        return cells_in(f"{action.feet}ft", battle.options)
-    gaps = [abs(feet_of(metres) - action.feet) for metres in battle.rules.altitudes]
-    return gaps.index(min(gaps))
+    return action.level if action.feet is None else level_at(battle, f"{action.feet}ft")
 
 
 def set_mode(draft: Draft, action: SetMode) -> None:

@@ -33,7 +33,7 @@ def attack(draft: Draft, action: Attack) -> None:
     take_up(draft, verb, weapon)
     if weapon.teleport:
         return teleport(draft, weapon, None if action.targets else action.at)
-    if weapon.harmless and action.damage:
+    if weapon.harmless and (action.damage or action.damage_dice):
         raise Refusal("cannot", "deals_no_damage", name=weapon.name)
     if weapon.area:
         return _strike_area(draft, action, verb, weapon)

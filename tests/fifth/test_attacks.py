@@ -113,3 +113,62 @@ async def test_the_charmed_do_not_attack_their_charmer(fight):
 async def test_advantage_is_never_dropped_under_another_ruleset(fight):
     say = await fight("d20", Ann={}, Orc={})
     await say("attack Orc with advantage", code="not_understood")
+
+
+SMITE = {"name": "Divine Smite", "kind": "unarmed", "damage": "2D8", "auto_hit": True}
+SMITE |= {"after_hit": True, "action": "free", "cost": {"slot1": 1}}
+PALADIN = {"player": "ann", "counters": {"slot1": 3}}
+PALADIN["weapons"] = [{"name": "sword", "damage": "1D8+3"}, SMITE]
+
+
+async def test_a_smite_follows_one_hit_on_its_target_and_shares_a_critical(fight):
+    say = await fight(Ann=PALADIN, Orc={}, Imp={"at": "D4"})
+    await say("attack Orc", 20, 1, 1)
+    await say("attack Imp with smite", code="cannot")
+    assert (await say("attack Orc with smite", 2, 2, 2, 2)).unit("Orc")["hp"] == 30 - 5 - 8
+    await say("attack Orc with smite", code="cannot")
+
+
+@pytest.mark.parametrize(("roll", "hp", "slots"), [(2, 30, 3), (15, 24, 2)])
+async def test_a_smite_declared_with_its_attack_is_spent_only_on_a_hit(fight, roll, hp, slots):
+    say = await fight(Ann=PALADIN, Orc={})
+    heard = await say("attack Orc, attack Orc with smite", roll, 1, 1, 1)
+    assert (heard.unit("Orc")["hp"], heard.unit("Ann")["counters"]["slot1"]) == (hp, slots)
+
+
+@pytest.mark.parametrize(
+    "line", ["I attack the orc and smite", "Orcを攻撃してスマイト", "!attack Orc with smite"]
+)
+async def test_a_smite_named_before_any_hit_is_offered_with_its_attack(fight, chat, line):
+    await fight(Ann=PALADIN, Orc={})
+    assert (await chat.say(line, "ann")).data["offers"] == [["attack Orc"] * 2]
+    heard = await chat.say("yes", "ann", rolls=[15, 1, 1, 1])
+    assert (heard.unit("Orc")["hp"], heard.unit("Ann")["counters"]["slot1"]) == (24, 2)
+
+
+async def test_a_second_attack_is_not_lost_in_the_smite_that_the_first_has_earned(fight, chat):
+    say = await fight(Ann=PALADIN | {"attacks": 2}, Orc={})
+    await say("attack Orc", 15, 1)
+    heard = await chat.say("I attack the orc and smite", "ann")
+    assert heard.data["offers"] == [["attack Orc"] * 2, ["attack Orc"]]
+
+
+@pytest.mark.parametrize("added", ["damage+1d6", "+1d6 damage", "ダメージ+1D6", "+1d6 to damage"])
+async def test_declared_damage_dice_are_added_and_doubled_by_a_critical(fight, added):
+    say = await fight(Ann={}, Orc={})
+    assert (await say(f"attack Orc {added}", 20, 1, 1, 5, 5)).unit("Orc")["hp"] == 30 - 15
+
+
+@pytest.mark.parametrize("line", ["I attack the orc with +1d6 damage", "Orcを攻撃、ダメージ+1D6"])
+async def test_damage_dice_are_read_in_a_sentence(fight, chat, line):
+    await fight(Ann={"player": "ann"}, Orc={})
+    assert (await chat.say(line, "ann", rolls=[15, 1, 5])).unit("Orc")["hp"] == 30 - 9
+
+
+async def test_an_ability_that_only_gives_an_effect_is_not_called_healing(fight):
+    shield = {"name": "Ward", "kind": "healing", "damage": "0", "range": "5ft"}
+    shield |= {"effect": {"name": "Ward", "turns": 3}}
+    say = await fight(Ann={"weapons": [shield]}, Bob={}, Orc={})
+    for line in ("status Ann", "cast Ward", "cast Ward Bob"):
+        text = (await say(line)).text
+        assert "Ward" in text and "heal" not in text

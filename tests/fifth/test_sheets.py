@@ -64,3 +64,18 @@ async def test_a_bare_save_is_rolled_on_anyones_turn(fight, chat, text):
 async def test_talk_of_saves_rolls_nothing(fight, chat, text):
     await fight(Orc={}, Ann=ANN)
     assert (await chat.say(text, "ann")).status == "ignored"
+
+
+@pytest.mark.parametrize("line", ["height 30", "height 30ft", "altitude 30ft", "altitude 6"])
+async def test_a_height_is_set_in_feet(fight, line):
+    say = await fight(Ann={"can_fly": True}, Orc={})
+    heard = await say(f"set Ann {line}")
+    assert heard.unit("Ann")["height"] == 30 and "30 ft" in heard.text
+
+
+async def test_fly_takes_a_yes_or_a_no_as_well_as_a_speed(fight):
+    say = await fight(Ann={"fly": "30ft"}, Imp={})
+    await say("set Ann fly no")
+    await say("fly 10ft", code="cannot")
+    await say("set Ann fly yes")
+    assert (await say("fly 10ft")).unit("Ann")["height"] == 10

@@ -12,6 +12,7 @@ from bot.formats import fields
 from bot.formats.sheet import team
 from bot.formats.text import narrow
 from bot.formats.topics import worded_value
+from bot.formats.typed import field_for
 from bot.formats.vocabulary import name_of
 from bot.language.accounting import misused, nothing_more, unused
 from bot.language.changes import Change
@@ -95,7 +96,8 @@ def _set_param(stage: Stage, unit: Unit, name: str, value: str) -> None:
 
 
 def _set(stage: Stage, unit: Unit, word: str, value: str) -> None:
-    call, key, battle = stage.call, fields.field_key(word), stage.play.battle
+    call, battle = stage.call, stage.play.battle
+    key = field_for(fields.field_key(word), value)
     if key == "player":
         after = unit.changed(player=None if keyword(value, "none") else named_user(call, value))
     else:
@@ -140,6 +142,10 @@ def _new_value(stage: Stage, after: Unit, key: str) -> Part:
         return shows.Team(new)
     if key in ("statuses", "tags"):
         return words.show([worded_value(each, words) for each in new])
+    if key == "altitude" and words.cell_feet:
+        return words.length(new)
+    if key == "depth":
+        return words("length.feet", feet=new)
     if key == "move" and isinstance(new, str):
         return new.removesuffix("sq")
     figure = isinstance(new, int | float) and key not in _LINKS

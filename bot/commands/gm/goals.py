@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import product
 
 from bot.access.authority import check_gm, named_unit
 from bot.commands import completion
@@ -17,6 +18,7 @@ from bot.model import shows
 from bot.model.call import Call
 from bot.model.outcome import Note, Outcome, refused, said
 from bot.referee.change import Stage
+from bot.words import LANGS, words_for
 from engine import limits
 from engine.battle import Battle, Goal
 from engine.board.cell import Cell
@@ -154,10 +156,21 @@ def _kind(word: str) -> str | None:
     return found and found.removeprefix("goal_")
 
 
+def _as_listed(text: str) -> tuple[str, str] | None:
+    """A goal in the words in which it is listed: `hold 2 bases`, 「拠点を2個確保」."""
+    for lang, kind in product(LANGS, ("bases", "survive")):
+        wording = words_for(lang)(f"goal.task.{kind}", value="@").removesuffix("s")
+        if found := re.fullmatch(re.escape(wording).replace("@", "(.+)") + "s?", text, re.I):
+            return kind, found[1]
+    return None
+
+
 def _kind_and_value(call: Call, text: str) -> tuple[str | None, str]:
     """`capture G2`, 「占領G2」 and 「G2を占領」."""
     if not text:
         return None, ""
+    if listed := _as_listed(text):
+        return listed
     first, *_ = words = text.split()
     if kind := _kind(first):
         return kind, " ".join(words[1:])

@@ -4,6 +4,7 @@ from typing import get_args
 
 from bot.access import stamps
 from bot.access.authority import acting_unit, named_unit
+from bot.access.secrecy import is_secret
 from bot.commands import completion
 from bot.commands.completion import ANY_UNIT, UNIT
 from bot.commands.registry import Param, command
@@ -102,15 +103,25 @@ async def select(call: Call) -> Outcome:
 
 @command("endphase", "unit")
 async def end_phase(call: Call) -> Outcome:
-    """Ends the turns of all the sender's units in this phase. The GM's ends everyone's."""
+    """Ends the turns of all the sender's units in this phase. The GM's ends everyone's.
+
+    A hidden team's phase is open alongside a visible one, which goes on.
+    """
     stamps.check_turn(call)
     _check_phase(call)
     actor, stage = acting_unit(call), Stage.of(call)
-    stage.tell(Note("turn.phase_ended"), actor)
-    for turn in call.battle.turns:
+    units = [(turn, call.battle.by_id[turn.unit]) for turn in call.battle.turns]
+    ending = [
+        (turn, unit)
+        for turn, unit in units
+        if (call.is_gm or unit.player == call.user)
+        and (unit.team == actor.team or not is_secret(call.battle, actor))
+    ]
+    seen = (unit for _, unit in ending if not is_secret(call.battle, unit))
+    stage.tell(Note("turn.phase_ended"), next(seen, actor))
+    for turn, _ in ending:
         now = stage.play.battle
-        still_open = turn in now.turns and now.round == call.battle.round
-        if still_open and (call.is_gm or stage.play[turn.unit].player == call.user):
+        if turn in now.turns and now.round == call.battle.round:
             order.end_turn(stage.play, turn.unit)
     return stage.close()
 

@@ -51,7 +51,8 @@ def lacked(prose: Prose, unread: list[Token]) -> str:
     ]
     foreign = [token for token in unread if token.kind in ("unknown", "aside")]
     arms = [t for t in unread if t.kind == "arm" and not _is_carried(prose, t)]
-    return quoted(prose, weighty or special or arms or foreign)
+    figures = [token for token in unread if token.kind == "number"]
+    return quoted(prose, weighty or special or arms or foreign or figures)
 
 
 def _is_carried(prose: Prose, arm: Token) -> bool:

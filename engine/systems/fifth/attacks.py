@@ -15,7 +15,7 @@ from engine.refusal import Refusal
 from engine.rules import WeaponUse
 from engine.space import cells_of, height_of, level_of
 from engine.strike import Dealt, Odds, Strike, Term, total
-from engine.systems.fifth import actions, damage, edges, rolls, sheet, slots, spells
+from engine.systems.fifth import actions, damage, edges, riders, rolls, sheet, slots, spells
 from engine.systems.fifth.conditions import causes, take_stance
 from engine.systems.fifth.cover import COVER, covered, covered_from
 from engine.systems.protocol.phrase import Phrase
@@ -50,7 +50,7 @@ class Attacks(Resolver):
             return Refusal("cannot", "fifth.recharging", name=weapon.name, least=weapon.recharge)
         if refusal := super().unusable(battle, unit, weapon):
             return slots.another(unit, weapon) or refusal
-        return spells.objection(battle, unit, weapon)
+        return spells.objection(battle, unit, weapon) or riders.objection(battle, unit, weapon)
 
     def deed(self, battle: Battle, unit: Unit, use: WeaponUse, weapon: Weapon) -> str:
         return actions.deed_for(battle, unit, use, weapon)
@@ -68,6 +68,7 @@ class Attacks(Resolver):
         super().use_up(play, unit, weapon)
         actions.count_attack(play, unit, weapon.name)
         spells.begin(play, unit, weapon)
+        riders.note_use(play, unit, weapon)
         if weapon.action == "reaction":
             play.change(reacted=(*play.battle.reacted, unit))
 
@@ -80,7 +81,10 @@ class Attacks(Resolver):
         )
         if said != Odds() and not _rolls_to_hit(aim):
             raise Refusal("cannot", "fifth.no_attack_roll", name=aim.weapon.name)
-        return aim._replace(said=said, damage=attack.damage)
+        weapon = aim.weapon
+        if attack.damage_dice:
+            weapon = replace(weapon, damage=weapon.damage + attack.damage_dice)
+        return aim._replace(said=said, damage=attack.damage, weapon=weapon)
 
     def can_be_struck(self, unit: Unit) -> bool:
         return not unit.down or (unit.death_saves is not None and "dead" not in unit.statuses)
@@ -107,7 +111,8 @@ class Attacks(Resolver):
     def obstacle(self, aim: Aim) -> Refusal | None:
         if any(unit.id == aim.target.id for unit in causes(aim.battle, aim.attacker, "charmed")):
             return Refusal("cannot", "fifth.charmed", unit=aim.attacker, target=aim.target)
-        return super().obstacle(aim)
+        unearned = riders.objection(aim.battle, aim.attacker, aim.weapon, aim.target)
+        return unearned or super().obstacle(aim)
 
     def assess(self, aim: Aim) -> Strike:
         bonuses = {"bonus": aim.attacker.stat("damage"), "declared": aim.damage}
@@ -120,6 +125,7 @@ class Attacks(Resolver):
             weapon=abilities.wielded(aim.attacker, aim.weapon),
             distance=aim.range,
             free=aim.free,
+            critical=riders.is_critical(aim.battle, aim.attacker, aim.weapon, aim.target),
             damage_terms=tuple(Term(name=name, value=n) for name, n in bonuses.items() if n),
         )
         if aim.weapon.save:
@@ -146,11 +152,12 @@ class Attacks(Resolver):
             strike = _thrown(play, strike)
         thrown, weapon, target = strike.throw, strike.weapon, play[strike.target]
         hit = _lands(strike)
-        critical = hit and not weapon.save and thrown is not None and _critical(strike)
+        critical = hit and not weapon.save and _critical(strike)
         strike, roll = replace(strike, critical=critical), (thrown and thrown.kept) or None
         play.emit(Struck(strike.attacker, strike, roll, hit, secret=target.hidden))
         play.update(target.id, awake=True)
         _spend_edges(play, strike)
+        riders.note_roll(play, strike, hit=hit)
         if parts := _damage_of(play, strike, hit=hit):
             magical = sheet.is_magical(play.battle, weapon)
             damage.inflict(

@@ -73,7 +73,7 @@ class Resolver:
 
     def declared(self, aim: Aim, attack: Attack) -> Aim:
         """With the speaker's own modifiers."""
-        if attack.advantage or attack.disadvantage or attack.dice:
+        if attack.advantage or attack.disadvantage or attack.dice or attack.damage_dice:
             raise Refusal("cannot", "no_advantage_here", ruleset=aim.battle.rules.name)
         return aim._replace(hit=attack.hit, damage=attack.damage)
 

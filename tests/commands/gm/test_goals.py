@@ -97,6 +97,7 @@ async def test_a_wargame_is_won_by_its_bases(chat):
         ("勝利条件 青 Chiefを倒す", "defeat Chief"),
         ("勝利条件 青 10ラウンド生存", "round 10"),
         ("goal Blue survive for 3 rounds", "round 3"),
+        ("goal Blue survive until round 3 ends", "round 3"),
     ],
 )
 async def test_a_goal_as_gms_write_it(chat, line, task):

@@ -82,3 +82,13 @@ async def test_start_names_a_preset_initiative_that_yields_to_the_teams(chat):
     text = (await chat.say("!start")).text
     assert "Bob goes on 70, not 30" in text
     assert "Ann goes on" not in text
+
+
+async def test_ending_a_hidden_sides_phase_leaves_the_visible_one_open(chat):
+    await chat.load(f'ruleset = "tactics"\n{UNITS}')
+    await chat.say("!rule initiative sides")
+    await chat.say("!hide red")
+    await chat.say("!start", rolls=[20, 80])
+    heard = await chat.say("!endphase")
+    assert not heard.text
+    assert (await chat.say("!walk A2", "ann")).state["round"] == 1
