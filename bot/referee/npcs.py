@@ -53,8 +53,9 @@ def _play_until_needed(stage: Stage) -> None:
         if unit.id in played:
             stage.tell(Note("npc.round_played", prefix=stage.call.prefix))
             return
-        played.add(unit.id)
         play_npc(stage, unit)
+        if all(turn.unit != unit.id for turn in stage.play.battle.delayed):
+            played.add(unit.id)
 
 
 def play_hidden(stage: Stage, played: set[UnitId]) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from engine.actions import Heal, UseSkill
-from engine.ai.arms import mean_of, takes_hold
+from engine.ai.arms import mean_of
 from engine.ai.distances import Ways
 from engine.ai.footwork import Stride, farthest
 from engine.ai.mind import Intent, Mind
@@ -14,7 +14,6 @@ from engine.ai.targets import attrition, stack_allows
 from engine.board.cell import Cell
 from engine.combat.weapons import for_use, reach_of
 from engine.guidance import may
-from engine.movement.speed import speed
 from engine.planning import Plan
 from engine.space import aboard, gap
 from engine.systems.registry import system_of
@@ -28,7 +27,7 @@ _TRIED = 6
 def heal(mind: Mind) -> Intent | None:
     """The worst hurt ally, or itself: at once if it can, and else by going to where it can."""
     view, unit = mind.view, mind.unit
-    spells = [spell for spell in _ready(mind) if not spell.harmless]
+    spells = [spell for spell in ready_spells(mind) if not spell.harmless]
     spells.sort(key=lambda spell: (spell.action == "action", -mean_of(unit, spell)))
     needs = [(a, s) for a in _hurt(mind) for s in spells if _worth_it(mind, a, s)] if spells else []
     for ally, spell in needs:
@@ -45,7 +44,7 @@ def heal(mind: Mind) -> Intent | None:
     return None
 
 
-def _ready(mind: Mind) -> list[Weapon]:
+def ready_spells(mind: Mind) -> list[Weapon]:
     """What it has to heal or to help with, and can pay for in this turn."""
     view, unit, resolver = mind.view, mind.unit, system_of(mind.view.rules).attacks
     return [
@@ -87,24 +86,6 @@ def _heal_now(mind: Mind, ally: Unit, spell: Weapon) -> Plan | None:
     seen = (cell for cell in near if not cover.hides(ally, cell))
     cells = sorted(seen, key=lambda cell: (walk.provokes(cell), walk.stops[cell], cell))[:_TRIED]
     return next(filter(None, (mind.plan((*walk.moves_to(c), action)) for c in cells)), None)
-
-
-def boon(mind: Mind) -> Intent | None:
-    """An effect on itself that costs no action, with a foe near. One that gives an action waits
-    until that is spent."""
-    view, unit = mind.view, mind.unit
-    for spell in _ready(mind) if mind.foes else ():
-        effect = spell.effect
-        if not (effect and spell.harmless and spell.action != "action" and takes_hold(spell, unit)):
-            continue
-        apart = gap(view, unit, mind.foes[0])
-        if "ap" in effect.changes:
-            due = apart <= 1 and mind.acted and not any(may(view, unit, a.deed) for a in mind.arms)
-        else:
-            due = bool(effect.changes or effect.resist) and apart <= (speed(view, unit) or 0) + 1
-        if due and (planned := mind.plan([Heal(unit.id, spell.name)])):
-            return Intent(planned, unit)
-    return None
 
 
 def use_skill(mind: Mind, rule: Rule) -> Intent | None:

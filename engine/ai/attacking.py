@@ -56,7 +56,7 @@ def _soonness(mind: Mind, blow: Blow) -> tuple[bool, float]:
 
 def _suiting(mind: Mind, rule: Rule, target: Unit, arms: list[Arm]) -> Iterator[Blow]:
     weighs = rule.prefer == "gain" or rule.only == "finishing"
-    for arm in _by_merit(mind, target, arms):
+    for arm in by_merit(mind, target, arms):
         if rule.only == "finishing" and _too_weak(mind, arm, target):
             continue
         blows = blows_at(mind, target, arm, still=rule.only == "standing_still")
@@ -71,7 +71,7 @@ def _suiting(mind: Mind, rule: Rule, target: Unit, arms: list[Arm]) -> Iterator[
                     break
 
 
-def _by_merit(mind: Mind, target: Unit, arms: list[Arm]) -> list[Arm]:
+def by_merit(mind: Mind, target: Unit, arms: list[Arm]) -> list[Arm]:
     """An effect counts until the target has it. Nothing is paid for what a free blow would do."""
 
     view, unit = mind.view, mind.unit

@@ -6,11 +6,11 @@ from fractions import Fraction
 
 from engine.actions import Action, Fly
 from engine.ai import aiding, habits, motion, objectives, tactician, targets, transport
+from engine.ai.appraisal import or_better
 from engine.ai.attacking import actions_of, attack, within_reach
 from engine.ai.distances import Goal, Ways
 from engine.ai.mind import Intent, Mind
 from engine.ai.playbook import Condition, Conduct, Playbook, Rule, Whom
-from engine.ai.sweeping import or_sweep
 from engine.battle import Battle
 from engine.combat.weapons import rule_of
 from engine.guidance import area_arms, legal, may
@@ -22,9 +22,10 @@ from engine.unit import Unit
 from engine.views import gm_view, mover_view
 
 NOTHING_TO_DO = "nothing"
+_BETTER = "better"
 _OPENINGS = 3
 """How many things, such as standing up or opening a door, may come before a turn's choice."""
-_FOLLOW_UPS: tuple[Conduct, ...] = ("attack", "search", "heal", "boon")
+_FOLLOW_UPS: tuple[Conduct, ...] = ("attack", "search", "heal")
 """What may still apply once it has attacked or healed."""
 
 Choice = tuple[str, Intent]
@@ -41,6 +42,8 @@ class Decision:
     goal: Goal | None
     awake: bool
     idle_turns: int
+    prepares: bool
+    """The turn goes on afterwards, though this is no attack."""
 
     @property
     def actions(self) -> tuple[Action, ...]:
@@ -56,7 +59,7 @@ def decide(battle: Battle, unit: Unit, playbook: Playbook) -> Decision:
     view = view if view.options.strict else view.with_options(strict=True)
     mind, begun = Mind(view, view.by_id[unit.id], playbook), bool(open_turn(view, unit.id).deeds)
     name, intent = _whole(mind, _OPENINGS)
-    planned = intent.plan if mind.asleep else habits.finished(mind, intent)
+    planned = intent.plan if mind.asleep or intent.prepares else habits.finished(mind, intent)
     idle_turns = 0 if planned and planned.strikes else unit.idle_turns + (intent.idle and not begun)
     return Decision(
         unit=unit,
@@ -66,6 +69,7 @@ def decide(battle: Battle, unit: Unit, playbook: Playbook) -> Decision:
         goal=intent.goal,
         awake=unit.awake or (mind.sleeper and mind.awake),
         idle_turns=min(idle_turns, playbook.patience),
+        prepares=intent.prepares,
     )
 
 
@@ -114,7 +118,8 @@ def _first_rule(mind: Mind, daring: bool) -> Choice:
         mind.daring = daring and rule.daring
         timely = rule.do in _FOLLOW_UPS or not mind.acted
         if timely and _applies(mind, rule) and (found := _CONDUCTS[rule.do](mind, rule)):
-            return rule.name, found
+            fights = rule.do in ("attack", "search")
+            return _BETTER if found.prepares or (found.opens and fights) else rule.name, found
     return NOTHING_TO_DO, Intent(idle=True)
 
 
@@ -181,10 +186,10 @@ def _blockers(mind: Mind, rule: Rule) -> list[Unit]:
 
 
 def _attack(mind: Mind, rule: Rule) -> Intent | None:
-    """A rule that only takes certain blows takes an area only in place of one of them."""
+    """A rule that only takes certain blows takes anything else only in place of one of them."""
     chosen = _blockers(mind, rule) if rule.whom == "blockers" else _CHOICES[rule.whom](mind)
     blow = attack(mind, rule, chosen)
-    return or_sweep(mind, chosen, blow) if blow or not rule.only else None
+    return or_better(mind, chosen, blow) if blow or not rule.only else None
 
 
 def _change_altitude(mind: Mind) -> Intent | None:
@@ -212,9 +217,8 @@ _CONDUCTS: dict[Conduct, Callable[[Mind, Rule], Intent | None]] = {
     "alight": lambda mind, rule: transport.alight(mind),
     "ferry": lambda mind, rule: transport.ferry(mind),
     "change_altitude": lambda mind, rule: _change_altitude(mind),
-    "search": lambda mind, rule: or_sweep(mind, mind.foes, tactician.search(mind)),
+    "search": lambda mind, rule: or_better(mind, mind.foes, tactician.search(mind)),
     "win": lambda mind, rule: motion.win(mind),
     "seek": lambda mind, rule: habits.seek(mind),
-    "boon": lambda mind, rule: aiding.boon(mind),
     "break_free": lambda mind, rule: habits.break_free(mind),
 }

@@ -32,6 +32,8 @@ class Intent(NamedTuple):
     """It brings the fight no nearer."""
     opens: bool = False
     """It only clears the way, and the rest of the turn is still to be chosen."""
+    prepares: bool = False
+    """It is no attack, and the rest of the turn is chosen once it is done."""
 
 
 class Mind:
@@ -63,6 +65,13 @@ class Mind:
     def acted(self) -> bool:
         turn = self.view.turn_of(self.unit.id)
         return turn is not None and did(self.view, turn, "combat")
+
+    @cached_property
+    def impatient(self) -> bool:
+        """It has waited long enough, or cannot afford to wait."""
+        view, unit = self.view, self.unit
+        restless = unit.idle_turns >= self.playbook.patience or objectives.pressed(view, unit)
+        return restless and not objectives.holding_out(view, unit)
 
     @cached_property
     def shore(self) -> Shore:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from engine.actions import Door
 from engine.acts.interacting import doors_near
 from engine.ai.distances import FAR, Goal, Way, Ways
+from engine.ai.footwork import farthest
 from engine.ai.mind import Intent, Mind
 from engine.ai.stepping import close_in
 from engine.ai.water import breath_of
@@ -19,7 +20,7 @@ from engine.movement.liberties import Liberties
 from engine.movement.speed import speed
 from engine.movement.style import STEP
 from engine.planning import Plan
-from engine.space import cells_of
+from engine.space import cells_of, gap
 
 _SMALL_DROP = 6
 """Metres."""
@@ -76,6 +77,16 @@ def passage(mind: Mind, goals: Sequence[Goal]) -> Intent | None:
         return Intent(idle=True) if lost and (way or wet) else None
     shorter = plain is not None and way.cost + _WORTH_A_DOOR <= plain.cost
     return _follow(mind, way) if lost or shorter else None
+
+
+def bursts_in(mind: Mind, through: Intent) -> bool:
+    """It would leave its allies to open a door on an enemy, who may as well come to them."""
+    view, planned = mind.view, through.plan
+    if planned is None or not any(isinstance(step.action, Door) for step in planned.steps):
+        return False
+    there = planned.after.by_id[mind.unit.id]
+    near = (gap(view, there, foe) <= farthest(view, foe) for foe in mind.foes)
+    return bool(view.allies(mind.unit)) and any(near)
 
 
 def _too_wet(mind: Mind, way: Way, water: frozenset[int]) -> bool:

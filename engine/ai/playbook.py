@@ -32,7 +32,6 @@ Conduct = Literal[
     "search",
     "win",
     "seek",
-    "boon",
     "break_free",
 ]
 Whom = Literal[

@@ -13,10 +13,11 @@ from engine.combat.sight import Sight
 from engine.strike import Strike
 from engine.systems.registry import system_of
 from engine.unit import Unit, UnitId
+from engine.views import View
 
 NEAREST = 6
 """How many enemies, and allies, are reckoned with."""
-_DECISIVE = 4
+DECISIVE = 4
 """How much more a unit counts when a goal turns on it."""
 _RANGED = 1.5
 """How much more troops count that can strike with no blow in return."""
@@ -86,7 +87,7 @@ class Stakes:
         return self._standings[victim.id]
 
     def worth(self, victim: Unit, damage: float) -> float:
-        life, weight = life_of(victim), _DECISIVE if victim.id in self._decisive else 1
+        life, weight = life_of(victim), DECISIVE if victim.id in self._decisive else 1
         if self.view.rules.counts_troops:
             return weight * _troops_worth(victim, damage)
         power, hardness, spare, others = self._standing(victim)
@@ -98,11 +99,12 @@ class Stakes:
         left = max(0, life - damage) + spare * (1 - downs(victim, damage))
         return weight * (share(life + spare) - share(left))
 
-    def odds(self, strike: Strike) -> tuple[float, float]:
-        """The chance that it does harm, and how much it then does."""
-        expected = partial(self._resolver.expected_harm, self.view)
-        damage = expected(replace(strike, chance=None, defence=None))
-        return (expected(strike) / damage, damage) if damage else (0, 0)
+
+def odds_of(view: View, strike: Strike) -> tuple[float, float]:
+    """The chance that it does harm, and how much it then does."""
+    expected = partial(system_of(view.rules).attacks.expected_harm, view)
+    damage = expected(replace(strike, chance=None, defence=None))
+    return (expected(strike) / damage, damage) if damage else (0, 0)
 
 
 def _troops_worth(victim: Unit, losses: float) -> float:

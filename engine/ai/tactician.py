@@ -11,16 +11,18 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from engine.actions import Action, Door, Face, Maneuver
+from engine.actions import Action, Face, Maneuver
 from engine.ai import objectives
 from engine.ai.arms import Arm, Blow, blow_from, cells_in_reach, futile
 from engine.ai.attacking import actions_of, strike_with
 from engine.ai.distances import FAR
-from engine.ai.footwork import Stride, farthest
+from engine.ai.footwork import Stride
+from engine.ai.foresight import Foresight
 from engine.ai.mind import Intent, Mind
-from engine.ai.passages import passage
+from engine.ai.passages import bursts_in, passage
 from engine.ai.peril import Peril, Weakened
-from engine.ai.stakes import NEAREST, Stakes, downs, life_of
+from engine.ai.sketch import suits
+from engine.ai.stakes import NEAREST, Stakes, downs, life_of, odds_of
 from engine.ai.targets import effect_worth, unanswered
 from engine.board.cell import Cell
 from engine.combat.arcs import facing_toward
@@ -48,20 +50,20 @@ class Option(NamedTuple):
 
 
 def search(mind: Mind) -> Intent | None:
+    if not mind.foes or not mind.arms:
+        return None
+    if suits(mind):
+        return Foresight(mind).choice()
     best = max(options(mind), key=lambda option: option.score, default=None)
     return best.intent if best else None
 
 
 def options(mind: Mind) -> list[Option]:
-    if not mind.foes or not mind.arms:
-        return []
     reckoning = Reckoning(mind)
-    view, unit = mind.view, mind.unit
-    restless = unit.idle_turns >= mind.playbook.patience or objectives.pressed(view, unit)
     attacks = list(reckoning.attacks())
-    if restless and not objectives.holding_out(view, unit):
+    if mind.impatient:
         return attacks
-    if attacks and not view.rules.counts_troops:
+    if attacks and not mind.view.rules.counts_troops:
         return [*attacks, *reckoning.dodging()]
     return [*attacks, *reckoning.positions()]
 
@@ -115,7 +117,7 @@ class Reckoning:
     def _exchange(self, arm: Arm, blow: Blow) -> tuple[float, Weakened]:
         """What the blow is worth, less what comes straight back."""
         attacker, target, strike = blow.aim.attacker, blow.target, blow.strike
-        chance, damage = self.stakes.odds(strike)
+        chance, damage = odds_of(self.view, strike)
         blows = arm.repeats * arm.weapon.rays
         outcomes, effect = _outcomes(chance, damage, blows), effect_worth(arm.weapon, target)
         value = sum(odds * self.stakes.worth(target, dealt + effect) for odds, dealt in outcomes)
@@ -166,7 +168,7 @@ class Reckoning:
         mind, footwork = self.mind, self.mind.footwork
         way = mind.ways.nearest("move", mind.foes)
         through = passage(mind, mind.foes)
-        if through and through.plan and self._bursts_in(through.plan):
+        if through and bursts_in(mind, through):
             yield Option(-self.peril.at(self.unit), Intent(idle=True))
         if way is None or through:
             return
@@ -190,13 +192,6 @@ class Reckoning:
             actions = (*stops[stand.at].moves_to(stand.at), *self._turn_to(stops[stand.at], stand))
             planned = mind.plan(actions) if actions else None
             yield Option(score, Intent(planned, way.goal, idle=left(stand.at) >= way.cost))
-
-    def _bursts_in(self, planned: Plan) -> bool:
-        """It would leave its allies to open a door on an enemy, who may as well come to them."""
-        view, there = self.view, planned.after.by_id[self.unit.id]
-        opens = any(isinstance(action, Door) for action in actions_of(planned))
-        near = (gap(view, there, foe) <= farthest(view, foe) for foe in self.mind.foes)
-        return bool(self.stakes.allies) and opens and any(near)
 
     def _guarded(self, stride: Stride, cell: Cell) -> Unit:
         """The unit at a cell, facing the nearest enemy if it can still turn."""

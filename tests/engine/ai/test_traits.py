@@ -208,7 +208,7 @@ def test_a_tactician_finishes_the_weak_and_does_not_offer_the_first_blow():
     assert turn(wargame("A.......p", A=trait("tactician"), p=archer))[1] == "walk C1"
 
 
-@pytest.mark.parametrize(("hp", "actions"), [(4, "attack p, walk D4"), (30, "attack p")])
+@pytest.mark.parametrize(("hp", "actions"), [(4, "walk D4, attack p"), (30, "attack p")])
 def test_a_d20_tactician_leaves_the_blows_to_whoever_can_best_bear_them(hp, actions):
     sheets = {"A": trait("tactician", hp=hp, max_hp=30), "B": {"hp": 15}, "p": {"hp": 60}}
     assert turn(Fight("..... ...A. ..pB. .....", ruleset="d20", **sheets))[1] == actions
