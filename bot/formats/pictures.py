@@ -50,7 +50,9 @@ _SQUARE_ENOUGH = 0.1
 _MOST_BYTES = {PORTRAIT_SIDE: 300 * 2**10, BACKGROUND_SIDE: 5 * 2**20}
 """More than Gunbai's own encoding of pure noise at each size."""
 _EXACT_BYTES = 2 * 2**20
-"""A background is read for every board, so one that is larger as a PNG is kept as a JPEG."""
+"""A background is read for every board, so one that is larger than this loses a little colour."""
+_COARSE_BYTES = 4 * 2**20
+"""One that is still larger than this is shrunk."""
 
 Picture = tuple[str, bytes]
 """A SHA-256 in hex, and the file."""
@@ -123,7 +125,7 @@ def _encoded(image: Image.Image, kind: str, side: int, **options: int) -> Pictur
     image.thumbnail((side, side))
     image.info = {}  # A photo's metadata can say where it was taken.
     buffer = io.BytesIO()
-    image.save(buffer, kind, quality=85, **options)
+    image.save(buffer, kind, **options)
     return _hashed(buffer.getvalue())
 
 
@@ -186,9 +188,24 @@ def background(data: bytes, grid: GridSpec | None = None) -> Picture:
         image.thumbnail((BACKGROUND_SIDE, BACKGROUND_SIDE), Image.Resampling.BOX)
         paper = Image.new("RGB", image.size, "white")
         paper.paste(image, mask=image if image.mode == "RGBA" else None)
-        # JPEG smears colour over 16 pixels, which would carry it from under the fog into sight.
         exact = _encoded(paper, "PNG", BACKGROUND_SIDE, compress_level=1)
-        return exact if len(exact[1]) <= _EXACT_BYTES else _encoded(paper, "JPEG", BACKGROUND_SIDE)
+        return exact if len(exact[1]) <= _EXACT_BYTES else _lightened(paper)
+
+
+def _lightened(image: Image.Image) -> Picture:
+    """Never by a lossy codec, whose blocks would smear art from under the fog into sight."""
+    if len((kept := _rounded(image, 4))[1]) <= _EXACT_BYTES:
+        return kept
+    while len((kept := _rounded(image, 8))[1]) > _COARSE_BYTES:
+        side = max(image.size) * 3 // 4
+        image.thumbnail((side, side), Image.Resampling.BOX)
+    return kept
+
+
+def _rounded(image: Image.Image, step: int) -> Picture:
+    """Each pixel's colour goes to the nearest step, whatever its neighbours are."""
+    rounded = image.point(lambda level: min(255, round(level / step) * step))
+    return _encoded(rounded, "WEBP", BACKGROUND_SIDE, lossless=True, method=0, quality=0)
 
 
 def _grid_box(size: tuple[int, int], grid: GridSpec) -> tuple[int, int, int, int]:

@@ -1,11 +1,12 @@
 """Pictures as phones and scanners save them."""
 
 import io
+import random
 
 import pytest
 from PIL import ExifTags, Image, JpegImagePlugin
 
-from bot.formats.pictures import GridSpec, background, portrait
+from bot.formats.pictures import BACKGROUND_SIDE, GridSpec, background, embedded, portrait
 from tests.support.files import imported, picture, refused
 
 
@@ -62,3 +63,11 @@ def test_avif_is_read():
 def test_a_format_that_is_not_read_is_named(data, name):
     assert name in refused(imported, data)
     assert name in refused(portrait, data)
+
+
+def test_a_background_of_pure_noise_is_shrunk_until_it_is_light_and_survives_an_export():
+    noise = Image.frombytes("RGB", (2048, 1536), random.Random(1).randbytes(3 * 2048 * 1536))
+    name, data = kept = background(saved(noise, "BMP"))
+    assert len(data) <= 4 * 2**20
+    assert opened(kept).size == (1536, 1152)
+    assert embedded(name, data, BACKGROUND_SIDE) == kept

@@ -69,6 +69,19 @@ def test_storing_a_background_smears_nothing_out_from_under_the_fog():
     assert draw(shown, first) == draw(shown, second)
 
 
+@pytest.mark.parametrize("grain", [32, 256])
+def test_nor_does_storing_one_that_is_too_large_to_keep_exactly(grain):
+    shown = fogged(field(unit("Ann", "C3"), side=30, background=Background("map")))
+    pixels, kept = np.random.default_rng(1).integers(0, grain, (1050, 1050, 3), np.uint8), []
+    for beyond in ((255, 0, 0), (0, 0, 255)):
+        pixels[:, 175:200], file = beyond, io.BytesIO()
+        Image.fromarray(pixels).save(file, "BMP")
+        kept.append(background(file.getvalue())[1])
+        error = np.asarray(Image.open(io.BytesIO(kept[-1])), int) - pixels
+        assert 0 < abs(error).max() <= 4
+    assert draw(shown, {"map": kept[0]}) == draw(shown, {"map": kept[1]})
+
+
 def test_a_background_shows_nothing_under_the_fog():
     shown = fogged(field(unit("Ann", "C3"), side=30, background=Background("map")))
     assert draw(shown, art((255, 0, 0))) == draw(shown, art((0, 0, 255)))
