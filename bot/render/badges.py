@@ -107,6 +107,4 @@ def badge_stamp(piece: Piece, badge: Badge, size: int) -> Stamp:
     """On a top corner that the wedge leaves free."""
     reach = round(piece.size * 0.39)
     side = -1 if piece.unit.facing == Direction.NE else 1
-    return Stamp(
-        badge.sprite(min(size, piece.size * 2 // 5)), piece.x + side * reach, piece.y - reach
-    )
+    return (badge.sprite(min(size, piece.size * 2 // 5)), piece.x + side * reach, piece.y - reach)

@@ -1,34 +1,104 @@
 """Column letters and row numbers on all four edges."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from typing import NamedTuple
 
+import numpy as np
+
+from bot.render.cache import GROUNDS, SPRITES
+from bot.render.canvas import Canvas
 from bot.render.layout import Sheet
 from bot.render.lettering import caption, plate
-from bot.render.palette import BLACK, GOLD, Pixels, Soil
-from bot.render.sprite import Spot, Stamp, overlap
+from bot.render.palette import BLACK, GOLD, Soil
+from bot.render.sprite import Box, Patch, Placed, Spot, Sprite, Stamp, box_of, overlapping
+from bot.scene import Theme
 from engine.board.cell import Cell, column_name
+
+_Names = tuple[tuple[str, int], ...]
+"""With their offsets from the first."""
 
 
 def coordinates(sheet: Sheet) -> Iterator[Stamp]:
     """Every line's name, or every second, fifth or tenth where they would run together."""
-    column_step, row_step = _steps(sheet)
-    columns = (x for x in sheet.window.columns if x % column_step == 0)
-    rows = (y for y in sheet.window.rows if (y + 1) % row_step == 0)
-    for name, (x, y) in _places(sheet, columns, rows):
-        yield Stamp(caption(name, sheet.text, sheet.theme, 2 * sheet.text), x, y)
+    for edge in _edges(sheet, *_named(sheet)):
+        yield from ((_name(name, sheet.text, sheet.theme), x, y) for name, (x, y) in edge)
 
 
-def point_at(canvas: Pixels, sheet: Sheet, cell: Cell) -> list[Stamp]:
-    """Signs for a cell's own column and row. Rubs out the names that they would half hide."""
+def margins(sheet: Sheet) -> list[Placed]:
+    """The same pixels as `coordinates`, with the names of the columns as one patch a side."""
+    known, size, theme = _margins(sheet), sheet.text, sheet.theme
+    placed: list[Placed] = [(_line(names, size, theme), x, y) for names, x, y in known.columns]
+    for name, left, right in known.rows:
+        sprite = caption(name, size, theme, 2 * size)
+        placed += (sprite, *left), (sprite, *right)
+    return placed
+
+
+def point_at(sheet: Sheet, cell: Cell) -> tuple[list[Placed], list[Stamp]]:
+    """Blanks over the names that they would half hide, and signs for a cell's column and row."""
     if not sheet.window.holds(cell):
-        return []
-    places = _places(sheet, [cell.x], [cell.y])
-    signs = [Stamp(plate(name, sheet.text, BLACK, GOLD), x, y) for name, (x, y) in places]
-    for name in coordinates(sheet) if _steps(sheet) != (1, 1) else ():
-        if any(overlap(name.box, sign.box) for sign in signs):
-            left, top, right, bottom = name.box
-            canvas[max(top, 0) : bottom, max(left, 0) : right] = Soil.PAPER
-    return signs
+        return [], []
+    places = (edge[0] for edge in _edges(sheet, [cell.x], [cell.y]))
+    signs = [(plate(name, sheet.text, BLACK, GOLD), x, y) for name, (x, y) in places]
+    crowded = _margins(sheet).crowded
+    hidden = (
+        [box for sign in signs for box in overlapping(crowded, box_of(sign))] if crowded else []
+    )
+    return [(_blank(x1 - x0, y1 - y0), x0, y0) for x0, y0, x1, y1 in hidden], signs
+
+
+class _Margins(NamedTuple):
+    """It holds no sprites, which would outlive their own cache."""
+
+    columns: list[tuple[_Names, int, int]]
+    rows: list[tuple[str, Spot, Spot]]
+    crowded: list[Box]
+    """The boxes of the names, if they are so close that some lines go without."""
+
+    @property
+    def nbytes(self) -> int:
+        names = sum(len(names) for names, _, _ in self.columns)
+        return 200 * (names + 2 * len(self.rows) + len(self.crowded))
+
+
+@GROUNDS.keep
+def _margins(sheet: Sheet) -> _Margins:
+    top, bottom, left, right = _edges(sheet, *_named(sheet))
+    columns = [
+        (tuple((name, x - edge[0][1][0]) for name, (x, _) in edge), *edge[0][1])
+        for edge in (top, bottom)
+        if edge
+    ]
+    rows = [(name, first, last) for (name, first), (_, last) in zip(left, right, strict=True)]
+    crowded = [*map(box_of, coordinates(sheet))] if _steps(sheet) != (1, 1) else []
+    return _Margins(columns, rows, crowded)
+
+
+@SPRITES.keep
+def _line(names: _Names, size: int, theme: Theme) -> Patch:
+    room = size + 2
+    paper = Canvas(names[-1][1] + 2 * room, -room, room)
+    paper.press((_name(name, size, theme), room + x, 0) for name, x in names)
+    rows, columns = paper.pixels.nonzero()
+    left, top = int(columns.min()), int(rows.min())
+    pixels = paper.pixels[top : rows.max() + 1, left : columns.max() + 1].copy()
+    return Patch(pixels, pixels != Soil.PAPER, (room - left, room - top))
+
+
+@SPRITES.keep
+def _blank(width: int, height: int) -> Patch:
+    shape = height, width
+    return Patch(np.full(shape, Soil.PAPER, np.uint8), np.ones(shape, bool), (0, 0))
+
+
+def _name(name: str, size: int, theme: Theme) -> Sprite:
+    return caption(name, size, theme, 2 * size)
+
+
+def _named(sheet: Sheet) -> tuple[list[int], list[int]]:
+    (column_step, row_step), window = _steps(sheet), sheet.window
+    columns = [x for x in window.columns if x % column_step == 0]
+    return columns, [y for y in window.rows if (y + 1) % row_step == 0]
 
 
 def _steps(sheet: Sheet) -> tuple[int, int]:
@@ -40,15 +110,13 @@ def _step(needed: float, pitch: int) -> int:
     return next((step for step in (1, 2, 5, 10) if step * pitch >= needed), 20)
 
 
-def _places(
-    sheet: Sheet, columns: Iterable[int], rows: Iterable[int]
-) -> Iterator[tuple[str, Spot]]:
+def _edges(sheet: Sheet, columns: list[int], rows: list[int]) -> list[list[tuple[str, Spot]]]:
     """Each name lines up with the nearest cell of its line, as lines of hexes are crooked."""
-    window, half = sheet.window, sheet.margin // 2
+    window, half, centre = sheet.window, sheet.margin // 2, sheet.centre
     left, top, right, bottom = sheet.map_box
-    for x in columns:
-        yield column_name(x), (sheet.centre((x, window.top))[0], top - half)
-        yield column_name(x), (sheet.centre((x, window.bottom - 1))[0], bottom + half)
-    for y in rows:
-        yield str(y + 1), (left - half, sheet.centre((window.left, y))[1])
-        yield str(y + 1), (right + half, sheet.centre((window.right - 1, y))[1])
+    return [
+        [(column_name(x), (centre((x, window.top))[0], top - half)) for x in columns],
+        [(column_name(x), (centre((x, window.bottom - 1))[0], bottom + half)) for x in columns],
+        [(str(y + 1), (left - half, centre((window.left, y))[1])) for y in rows],
+        [(str(y + 1), (right + half, centre((window.right - 1, y))[1])) for y in rows],
+    ]

@@ -35,11 +35,11 @@ def edges(board: Board, sheet: Sheet, fog: Fog, *, thin: bool) -> Iterator[Stamp
     kinds = {(kind, side) for kind, side, _ in shown}
     for casing in (True, False):
         sprites = {kind: _edge(lattice, *kind, casing, thin) for kind in kinds}
-        yield from (Stamp(sprites[kind, side], *spot) for kind, side, spot in shown)
+        yield from ((sprites[kind, side], *spot) for kind, side, spot in shown)
     for x, y in filter(sheet.window.holds, board.pillars):
         if any(fog.shows(Cell(x + dx, y + dy)) for dx in (0, 1) for dy in (0, 1)):
             left, top = sheet.centre((x, y))
-            yield Stamp(_pillar(lattice, thin), left + lattice.size // 2, top + lattice.size // 2)
+            yield (_pillar(lattice, thin), left + lattice.size // 2, top + lattice.size // 2)
 
 
 @SPRITES.keep
@@ -96,7 +96,7 @@ def goal(lattice: Lattice, livery: Livery) -> Sprite:
 def footprint(sheet: Sheet, cells: Cells, livery: Livery) -> Iterator[Stamp]:
     """The cells of a big unit, which its token's shape does not show."""
     mat = _mat(sheet.lattice, mix(livery.colour, WHITE, 0.8), livery.colour)
-    return (Stamp(mat, *sheet.centre(cell)) for cell in cells if sheet.window.holds(cell))
+    return ((mat, *sheet.centre(cell)) for cell in cells if sheet.window.holds(cell))
 
 
 @SPRITES.keep

@@ -3,10 +3,8 @@
 from collections.abc import Iterator
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from bot.render.cache import SPRITES
 from bot.render.lattice import Lattice
 from bot.render.layout import Sheet
 from bot.render.palette import BANK, BLACK, WHITE, Pixels, Tint, ink, mix, rgb
@@ -21,6 +19,8 @@ _SHADES = {
 }
 """By their keys under `picture.legend`. Where two share a cell, the earlier one shades it."""
 _COVER, _HATCH = BLACK, mix(BLACK, WHITE, 3 / 18)
+HATCHED, COVERED, WASHES = 8, 15, 16
+"""A cell's wash is its bank in the palette, to which `HATCHED` may be added, or else `COVERED`."""
 
 
 def covered(scene: Scene) -> bytes:
@@ -63,42 +63,24 @@ class Fog:
     def legend(self) -> Iterator[tuple[str, Tint]]:
         return ((name, _SHADES[name]) for name in self._shaded)
 
-    def paint(self, canvas: Pixels, banks: dict[Tint, int]) -> None:
+    def over(self, washes: Pixels, banks: dict[Tint, int]) -> Pixels:
         """A shade takes the place of a highlight's tint, whose outline and marks still show."""
-        lattice = self._sheet.lattice
-        inside = lattice.mask.view(bool)
+        if not (self.covers or self._shaded):
+            return washes
+        washes = washes.copy()
+        on_map = washes[: len(self._unseen), : self._unseen.shape[1]]
         for name, flags in self._shaded.items():
-            keep = np.where(inside, BANK - 1, 255).astype(np.uint8)
-            shift = lattice.mask * np.uint8(banks[_SHADES[name]] * BANK)
-            for boxes, chosen in self._boxes(canvas, flags):
-                boxes[chosen] = boxes[chosen] & keep | shift
-            if name == "unseen_tint":
-                self._cover(canvas, flags, inside & _hatching(lattice))
-        if self.covers:
-            self._cover(canvas, self._unseen, inside)
-
-    def _cover(self, canvas: Pixels, flags: NDArray[np.bool_], where: NDArray[np.bool_]) -> None:
-        pattern = np.where(_hatching(self._sheet.lattice), ink(_HATCH), ink(_COVER))
-        keep, paint = (~where * 255).astype(np.uint8), (pattern * where).astype(np.uint8)
-        for boxes, chosen in self._boxes(canvas, flags):
-            boxes[chosen] = boxes[chosen] & keep | paint if keep.any() else paint
-
-    def _boxes(
-        self, canvas: Pixels, flags: NDArray[np.bool_]
-    ) -> Iterator[tuple[Pixels, NDArray[np.bool_]]]:
-        """Cells two apart are evenly spaced on every grid, and their boxes do not overlap."""
-        sheet = self._sheet
-        (width, height), (across, down) = sheet.lattice.box, sheet.lattice.pitch
-        every = sliding_window_view(canvas, (height, width), writeable=True)
-        for dx, dy in ((0, 0), (0, 1), (1, 0), (1, 1)):
-            if (chosen := flags[dy::2, dx::2]).any():
-                x, y = sheet.centre((sheet.window.left + dx, sheet.window.top + dy))
-                boxes = every[y - height // 2 :: 2 * down, x - width // 2 :: 2 * across]
-                yield boxes[: len(chosen), : len(chosen[0])], chosen
+            on_map[flags] = banks[_SHADES[name]] + HATCHED * (name == "unseen_tint")
+        on_map[self._unseen] = COVERED
+        return washes
 
 
-@SPRITES.keep
-def _hatching(lattice: Lattice) -> NDArray[np.bool_]:
-    """Slanting lines, which no terrain has. On squares they run on from cell to cell."""
-    ys, xs = np.indices(lattice.mask.shape)
-    return np.asarray((xs + ys) % (lattice.size // 2) < max(1, lattice.size // 22))
+def washed(lattice: Lattice, pixels: Pixels, wash: int) -> Pixels:
+    """A cell's ground under a wash."""
+    if wash < HATCHED:
+        return pixels + np.uint8(wash * BANK)
+    # Slanting lines, which no terrain has. On squares they run on from cell to cell.
+    ys, xs = np.indices(pixels.shape)
+    hatching = (xs + ys) % (lattice.size // 2) < max(1, lattice.size // 22)
+    between = ink(_COVER) if wash == COVERED else washed(lattice, pixels, wash - HATCHED)
+    return np.where(hatching, ink(_HATCH), between).astype(np.uint8)

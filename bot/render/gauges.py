@@ -35,7 +35,7 @@ def wedge_stamp(grid: Grid, piece: Piece, cell_size: int, ahead: Piece | None) -
     size, heading, x, y = _placing(
         grid, piece.unit.facing, piece.livery.shape, piece.size, cell_size, facing
     )
-    return Stamp(_wedge(size, heading), piece.x + x, piece.y + y)
+    return (_wedge(size, heading), piece.x + x, piece.y + y)
 
 
 @lru_cache(maxsize=4096)
@@ -83,14 +83,12 @@ def footer(
     plaque = tag(piece.label, piece.livery, height) if tagged else None
     if unit.hp and counted:
         count = plate("?" if unit.veiled else str(unit.hp), height, WHITE, BLACK)
-        yield Stamp(count, piece.x - side * (size * (7 if tagged else 4) // 20), y)
+        yield (count, piece.x - side * (size * (7 if tagged else 4) // 20), y)
     elif unit.hp and gauged:
         width = max(size // 3, 2 * free - plaque.width + size // 12) if plaque else size * 2 // 3
-        yield Stamp(
-            _health_bar(unit, size, width), piece.x - side * (free - width // 2) * tagged, y
-        )
+        yield (_health_bar(unit, size, width), piece.x - side * (free - width // 2) * tagged, y)
     if plaque:
-        yield Stamp(plaque, piece.x + side * (free + size // 16 - plaque.width // 2), y)
+        yield (plaque, piece.x + side * (free + size // 16 - plaque.width // 2), y)
 
 
 def _health_bar(unit: Unit, size: int, width: int) -> Sprite:

@@ -1,108 +1,127 @@
-"""The lowest layer: terrain inside a margin of coordinates."""
+"""The lowest layer: each cell's terrain under its tint or its fog, as one cached tile."""
 
+from collections.abc import Hashable
 from typing import NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from bot.render.cache import GROUNDS, SPRITES
-from bot.render.coordinates import coordinates
-from bot.render.figures import figures
+from bot.render.cache import GROUNDS, TILES
+from bot.render.canvas import Canvas
+from bot.render.figures import Stretch, stretches_of
+from bot.render.fog import COVERED, WASHES, washed
 from bot.render.lattice import Lattice
 from bot.render.layout import Sheet
-from bot.render.palette import Pixels, Soil
-from bot.render.sprite import Stamp
-from bot.render.tile_choice import Array, tile_numbers, tile_of
+from bot.render.palette import Pixels
+from bot.render.tile_choice import Array, is_edged, tile_numbers, tile_of
 from bot.render.tiles import tile_pixels
-from bot.render.window import Window
-from engine.board.cell import Cell
+from bot.render.window import Window, whole
 from engine.board.map import Board
 
+_SURVEYED_WHOLE = 1600
+"""Cells. A map this small is surveyed once, for every window that will be shown of it."""
+_SMALLEST_FIGURED = 24
 
-class Ground(NamedTuple):
+
+class Survey(NamedTuple):
     """It holds no pixels: laying tiles is quick, and a thousand maps' would not fit in memory."""
 
-    sheet: Sheet
     window: Window
-    tiles: list[int]
-    choices: Array
-    """By row and column, the place in `tiles` of each cell's."""
-    figures: dict[Cell, Stamp]
-    """Costs, heights and depths, which go over the highlights and give way to tokens."""
+    tiles: Array
+    """By row and column, each cell's tile number, times `WASHES`."""
+    stretches: list[Stretch]
 
     @property
     def nbytes(self) -> int:
-        return self.choices.nbytes + 40 * len(self.tiles) + 300 * len(self.figures)
+        return self.tiles.nbytes + sum(150 + 100 * len(each.cells) for each in self.stretches)
 
-    def painted(self, height: int) -> Pixels:
-        """At the top of new paper, which may be longer than the sheet."""
-        sheet = self.sheet
-        canvas = np.full((height, sheet.width), Soil.PAPER, np.uint8)
-        _margins(sheet).paint(canvas, sheet)
-        if not self.tiles:
-            return canvas
-        atlas = np.array([_tile(sheet.lattice, number) for number in self.tiles])
-        boxes = sliding_window_view(canvas, sheet.lattice.box[::-1], writeable=True)
-        # Cells two apart are evenly spaced on every grid, and their boxes do not overlap.
+
+def survey_of(board: Board, sheet: Sheet, *, feet: bool = False) -> Survey:
+    small = board.width * board.height <= _SURVEYED_WHOLE
+    part = whole(board) if small else sheet.window.clipped(board)
+    lattice, figured = sheet.lattice, sheet.size >= _SMALLEST_FIGURED
+
+    def surveyed() -> Survey:
+        if not (part.columns and part.rows):
+            return Survey(part, np.empty((0, 0), int), [])
+        stretches = stretches_of(board, part, lattice, feet) if figured else []
+        return Survey(part, tile_numbers(board, part, lattice) * WASHES, stretches)
+
+    return GROUNDS.fetch((board.digest, part, is_edged(lattice), figured, feet), surveyed)
+
+
+class Ground:
+    """As it lies in one picture. `washes` has one for each cell of the sheet's window."""
+
+    def __init__(self, survey: Survey, sheet: Sheet, washes: Pixels) -> None:
+        self._sheet, (left, top, right, bottom), (x, y, _, _) = sheet, sheet.window, survey.window
+        tiles = survey.tiles[top - y : bottom - y, left - x : right - x]
+        washes = washes[: len(tiles), : tiles.shape[1]]
+        self._tiles = np.where(washes == COVERED, COVERED, tiles + washes)
+        self._rows = len(tiles) if tiles.size else 0
+        lattice, (_, self._top, _, end) = sheet.lattice, sheet.map_box
+        self._down = lattice.pitch[1]
+        self._tall = end - self._top - self._down * (bottom - top - 1)
+        """The pixels from the top of a row of cells to its bottom. Rows of hexes overlap."""
+        self._frame = lattice.kind, lattice.size, sheet.map_box[0], tiles.shape[1]
+
+    def key(self, top: int, bottom: int) -> Hashable:
+        """All that decides what `paint` puts on these rows of pixels."""
+        first, last = self._reaching(top, bottom)
+        if first >= last:
+            return None
+        left, row = self._sheet.window.left, self._sheet.window.top + first
+        (x0, y0), (x1, y1) = (
+            self._sheet.centre((left, row)),
+            self._sheet.centre((left + 1, row + 1)),
+        )
+        return self._frame, x0, y0 - top, x1, y1 - top, self._tiles[first:last].tobytes()
+
+    def paint(self, canvas: Canvas) -> None:
+        first, last = self._reaching(canvas.top, canvas.bottom)
+        if first >= last:
+            return
+        lattice, chosen = self._sheet.lattice, self._tiles[first:last].ravel().tolist()
+        tiles = {number: _tile(lattice, number).data for number in set(chosen)}
+        pixels = np.frombuffer(b"".join(map(tiles.__getitem__, chosen)), np.uint8)
+        lay = self._lay_squares if lattice.kind == "square" else self._lay_hexes
+        lay(canvas, first, pixels.reshape(last - first, -1, *lattice.mask.shape))
+
+    def _reaching(self, top: int, bottom: int) -> tuple[int, int]:
+        """The rows of cells that have pixels on these rows."""
+        first = (top - self._top - self._tall) // self._down + 1
+        last = (bottom - self._top - 1) // self._down + 1
+        return first if first > 0 else 0, last if last < self._rows else self._rows
+
+    def _lay_squares(self, canvas: Canvas, first: int, tiles: Pixels) -> None:
+        """A tile's line of pixels is moved as one item."""
+        (rows, columns, size, _), left = tiles.shape, self._sheet.map_box[0]
+        top, line = self._top + first * size - canvas.origin, np.dtype((np.void, size))
+        under = canvas.spared[top : top + rows * size, left : left + columns * size].view(line)
+        under.reshape(rows, size, columns)[:] = tiles.view(line)[..., 0].transpose(0, 2, 1)
+
+    def _lay_hexes(self, canvas: Canvas, first: int, tiles: Pixels) -> None:
+        """Cells two apart are evenly spaced, and their boxes do not overlap."""
+        lattice, window = self._sheet.lattice, self._sheet.window
+        (width, height), (across, down) = lattice.box, lattice.pitch
+        every = sliding_window_view(canvas.spared, (height, width), writeable=True)
         for dx, dy in ((0, 0), (0, 1), (1, 0), (1, 1)):
-            if (choices := self.choices[dy::2, dx::2]).size:
-                first = self.window.left + dx, self.window.top + dy
-                _lay(boxes, sheet, first, atlas.take(choices, axis=0))
-        return canvas
+            if (some := tiles[dy::2, dx::2]).size:
+                x, y = self._sheet.centre((window.left + dx, window.top + first + dy))
+                left, top = x - width // 2, y - height // 2 - canvas.origin
+                boxes = every[top :: 2 * down, left :: 2 * across][: len(some), : len(some[0])]
+                np.copyto(boxes, some, where=lattice.mask.view(bool))
 
 
-def ground_of(board: Board, sheet: Sheet, *, feet: bool = False) -> Ground:
-    return GROUNDS.fetch((board.digest, sheet, feet), lambda: _ground(board, sheet, feet))
-
-
-def _ground(board: Board, sheet: Sheet, feet: bool) -> Ground:
-    window = sheet.window.clipped(board)
-    if not (window.columns and window.rows):
-        return Ground(sheet, window, [], np.empty(0), {})
-    numbers = tile_numbers(board, window, sheet.lattice)
-    tiles = np.unique(numbers)
-    choices = tiles.searchsorted(numbers).astype(np.uint16)
-    return Ground(sheet, window, tiles.tolist(), choices, figures(board, sheet, feet))
-
-
-@SPRITES.keep
-def _tile(lattice: Lattice, number: int) -> Pixels:
-    return tile_pixels(lattice, tile_of(number))
-
-
-def _lay(boxes: Pixels, sheet: Sheet, first: tuple[int, int], tiles: Pixels) -> None:
-    """Puts rows of tiles on every second cell from `first`, all at once."""
-    (x, y), lattice = sheet.centre(first), sheet.lattice
-    (width, height), (across, down) = lattice.box, lattice.pitch
-    boxes = boxes[y - height // 2 :: 2 * down, x - width // 2 :: 2 * across]
-    # A square fills its box, and a copy with no mask is several times quicker.
-    mask = lattice.kind == "square" or lattice.mask.view(bool)
-    np.copyto(boxes[: len(tiles), : len(tiles[0])], tiles, where=mask)
-
-
-class _Margins(NamedTuple):
-    """The four strips around the map, which are the same for every map."""
-
-    strips: list[Pixels]
+class _Pixels(NamedTuple):
+    data: bytes
 
     @property
     def nbytes(self) -> int:
-        return sum(strip.nbytes for strip in self.strips)
-
-    def paint(self, canvas: Pixels, sheet: Sheet) -> None:
-        for blank, strip in zip(_strips(canvas, sheet), self.strips, strict=True):
-            blank[:] = strip
+        return len(self.data)
 
 
-@GROUNDS.keep
-def _margins(sheet: Sheet) -> _Margins:
-    paper = np.full((sheet.height, sheet.width), Soil.PAPER, np.uint8)
-    for sprite, x, y in coordinates(sheet):
-        sprite.press(paper, x, y)
-    return _Margins([strip.copy() for strip in _strips(paper, sheet)])
-
-
-def _strips(canvas: Pixels, sheet: Sheet) -> list[Pixels]:
-    left, top, right, bottom = sheet.map_box
-    beside = canvas[top:bottom]
-    return [canvas[:top], canvas[bottom : sheet.height], beside[:, :left], beside[:, right:]]
+@TILES.keep
+def _tile(lattice: Lattice, number: int) -> _Pixels:
+    tile, wash = divmod(number, WASHES)
+    return _Pixels(washed(lattice, tile_pixels(lattice, tile_of(tile)), wash).tobytes())

@@ -1,8 +1,7 @@
 """Areas of cells: each kind has a tint, an outline and a mark, so that it reads without colour."""
 
-import math
-from collections.abc import Callable, Iterable, Iterator, Set
-from itertools import compress
+from collections.abc import Callable, Iterable, Set
+from itertools import compress, filterfalse
 from typing import NamedTuple
 
 import numpy as np
@@ -11,10 +10,10 @@ from PIL import Image
 from bot.render import palette
 from bot.render.cache import SPRITES
 from bot.render.lattice import Lattice, between, regular, scaled, turned
-from bot.render.palette import BANK, BLACK, TINT_BANKS, WHITE, Colour, Pixels, Tint, mix, rgb
-from bot.render.sprite import Pen, Spot, Sprite, Stamp, flattened
+from bot.render.palette import BLACK, TINT_BANKS, WHITE, Colour, Pixels, Tint, mix, rgb
+from bot.render.plot import Place, Plot, Region
+from bot.render.sprite import Pen, Sprite, Stamp, flattened
 from bot.scene import Cells, Overlay
-from engine.board.cell import Cell
 from engine.rules import Options
 
 Mark = Callable[[Pen, Colour], None]
@@ -114,8 +113,9 @@ _FIELDS = {
     "falls": Style("falls", palette.PURPLE, Tint(palette.PURPLE, 0.2), _DASHED, _drop),
 }
 _BANDS = tuple(f"band{i}" for i in range(1, 5))
-_FAMILIES = (("step", "walk", "run"), _BANDS)
-_UNBROKEN = ("threat", *_FAMILIES[0])
+_RANGES = ("step", "walk", "run")
+_FAMILY = {name: family for family in (_RANGES, _BANDS) for name in family}
+_UNBROKEN = ("threat", *_RANGES)
 _HATCHED = ("threat", "zones", "rear")
 _ALERTS = ("provoking", "falls")
 
@@ -123,23 +123,11 @@ _ALERTS = ("provoking", "falls")
 def areas_of(overlay: Overlay) -> list[Area]:
     """Those in use. Where two share a cell, the earlier one tints it."""
     bands = dict(zip(_BANDS, overlay.bands, strict=False))
-    cells = (bands.get(name, ()) if name in _BANDS else getattr(overlay, name) for name in _FIELDS)
-    return [area for area in map(Area, _FIELDS.values(), cells) if area.cells]
-
-
-def warnings(lattice: Lattice, cells: Iterable[Cell], taken: Set[Cell]) -> list[Cell]:
-    """One cell for each connected stretch: the free one nearest to its middle."""
-    found, left = [], set(cells)
-    while left:
-        left.remove(first := min(left))
-        stretch = [first]
-        for x, y in stretch:
-            joined = left.intersection(Cell(x + dx, y + dy) for dx, dy in lattice.offsets(x, y))
-            left -= joined
-            stretch += joined
-        middle = [sum(parts) / len(stretch) for parts in zip(*stretch, strict=True)]
-        found.append(min((cell in taken, math.dist(cell, middle), cell) for cell in stretch)[2])
-    return found
+    return [
+        Area(style, cells)
+        for name, style in _FIELDS.items()
+        if (cells := bands.get(name) if name in _BANDS else getattr(overlay, name))
+    ]
 
 
 def legend_key(name: str, options: Options) -> str:
@@ -153,93 +141,112 @@ def banks_of(tints: Iterable[Tint | None]) -> dict[Tint, int]:
     return {tint: bank for bank, tint in enumerate([*filter(None, tints)][:TINT_BANKS], 1)}
 
 
-def tint(canvas: Pixels, lattice: Lattice, bank: int, spots: Iterable[Spot]) -> None:
-    """Each cell must be plain ground, wholly on the canvas."""
-    shift, (width, height) = lattice.mask * np.uint8(bank * BANK), lattice.box
-    for x, y in spots:
-        top, left = y - height // 2, x - width // 2
-        canvas[top : top + height, left : left + width] += shift
+class _Laid(NamedTuple):
+    style: Style
+    shown: list[Place]
+    region: Region
+    """It takes in the cells just outside the window."""
 
 
-def tint_areas(
-    canvas: Pixels,
-    lattice: Lattice,
-    areas: list[Area],
-    spots: dict[Cell, Spot],
-    banks: dict[Tint, int],
-) -> None:
-    plain = dict(spots)
-    for style, cells in areas:
-        if style.tint in banks:
-            tint(canvas, lattice, banks[style.tint], [plain.pop(c) for c in cells if c in plain])
+class Highlights:
+    """The areas as they lie in one picture's window."""
 
+    def __init__(self, overlay: Overlay, plot: Plot) -> None:
+        self.plot, self._areas, inside = plot, [], plot.shown
+        for style, cells in areas_of(overlay):
+            places = plot.places(cells)
+            if shown := [place for place in places if inside[place]]:
+                self._areas.append(_Laid(style, shown, plot.region(places)))
+        self.styles = [area.style for area in self._areas]
 
-def marks(
-    lattice: Lattice, areas: list[Area], spots: dict[Cell, Spot], busy: set[Cell]
-) -> Iterator[Stamp]:
-    """Hatching adds up. Otherwise a cell has one mark, and only an alert if it is `busy`."""
-    marked: set[Cell] = set()
-    for style, cells in sorted(areas, key=lambda area: _layer(area.style)):
-        free = [cell for cell in cells if cell in spots and cell not in marked]
-        if style.name == "provoking":
-            free = warnings(lattice, free, busy)
-        if style.name not in _HATCHED:
-            free = [cell for cell in free if style.name in _ALERTS or cell not in busy]
-            marked.update(free)
-        sprite = mark_sprite(lattice, style)
-        yield from (Stamp(sprite, *spots[cell]) for cell in free)
+    def washes(self, banks: dict[Tint, int]) -> Pixels:
+        """By row and column, each cell's bank."""
+        washes = tinted = 0
+        for style, _, region in self._areas:
+            if bank := style.tint and banks.get(style.tint):
+                washes |= (region & ~tinted) * bank
+                tinted |= region
+        return self.plot.in_window(washes)
+
+    def marks(self, busy: Set[Place]) -> tuple[list[Stamp], list[Place]]:
+        """Hatching adds up. Otherwise a cell has one mark, and only an alert if it is `busy`.
+
+        With them, where the alerts are.
+        """
+        plot, stamps = self.plot, []
+        alerts: list[Place] = []
+        closed = set(busy)
+        for style, places, _ in sorted(self._areas, key=lambda area: _layer(area.style)):
+            if style.name in _ALERTS:
+                if style.name == "provoking":
+                    places = [_middle(plot, part, busy) for part in plot.stretches(places)]
+                places = [*filterfalse(set(alerts).__contains__, places)]
+                alerts += places
+                closed.update(places)
+            elif style.name not in _HATCHED:
+                places = [*filterfalse(closed.__contains__, places)]
+                closed.update(places)
+            stamps += plot.stamps(mark_sprite(plot.lattice, style.name), places)
+        return stamps, alerts
+
+    def outlines(self, own: list[Place], taken: list[Place]) -> list[Stamp]:
+        """Ranges nest around their unit's `own` cells, so each is outlined on its outside only.
+
+        Nor is a threat or a range outlined around the `taken` cells in its midst: a box around a
+        token would look like a mark on it.
+        """
+        plot, stamps = self.plot, []
+        xs, ys, every, tokens = plot.xs, plot.ys, plot.all_sides, plot.region(taken)
+        for i, (style, places, inside) in reversed(list(enumerate(self._areas))):
+            if family := _FAMILY.get(style.name):
+                inside |= plot.region(own)
+                for earlier in self._areas[:i]:
+                    inside |= earlier.region if earlier.style.name in family else 0
+            if style.name in _UNBROKEN:
+                sides = plot.joined_sides(inside | tokens)
+                inside |= plot.region([place for place in taken if sides[place] == every])
+            sides, flags = plot.joined_sides(inside), plot.by_place(inside)
+            places = [*places, *(place for place in own if flags[place])]
+            edge = [place for place in places if sides[place] != every]
+            kinds = {sides[place] for place in edge}
+            sprites = {kind: _outline(plot.lattice, style.name, kind) for kind in kinds}
+            stamps += [(sprites[sides[place]], xs[place], ys[place]) for place in edge]
+        return stamps
 
 
 def _layer(style: Style) -> int:
     return 0 if style.name in _HATCHED else 1 if style.name in _ALERTS else 2
 
 
-def outlines(
-    lattice: Lattice,
-    areas: list[Area],
-    spots: dict[Cell, Spot],
-    own: Cells = (),
-    taken: Set[Cell] = frozenset(),
-) -> Iterator[Stamp]:
-    """Ranges nest around their unit's `own` cells, so each is outlined on its outside only.
+def _middle(plot: Plot, stretch: list[Place], busy: Set[Place]) -> Place:
+    """The free cell nearest to its middle, which has the stretch's one warning."""
+    row, count = plot.row, len(stretch)
+    down = sum([place // row for place in stretch])
+    across = sum(stretch) - down * row
+    x, y = round(across / count), round(down / count)
+    free = set(stretch).difference(busy) or set(stretch)
+    near = [(y + dy) * row + x + dx for dx in (-1, 0, 1) for dy in (-1, 0, 1)]
 
-    Nor is a threat or a range outlined around the `taken` cells in its midst: a box around a
-    token would look like a mark on it.
-    """
-    for i, (style, cells) in reversed(list(enumerate(areas))):
-        inside = set(cells)
-        for family in _FAMILIES:
-            if style.name in family:
-                inside.update(own, *(area.cells for area in areas[:i] if area.style.name in family))
-        if style.name in _UNBROKEN:
-            inside |= _enclosed(lattice, taken, inside.union(taken))
-        for cell in (*cells, *inside.intersection(own)):
-            if spot := spots.get(cell):
-                x, y = cell
-                open_sides = [(x + dx, y + dy) not in inside for dx, dy in lattice.offsets(x, y)]
-                if True in open_sides:
-                    yield Stamp(_outline(lattice, style.name, tuple(open_sides)), *spot)
+    def distance(place: Place) -> tuple[int, int, int]:
+        y, x = divmod(place, row)
+        return (x * count - across) ** 2 + (y * count - down) ** 2, x, y
 
-
-def _enclosed(lattice: Lattice, cells: Set[Cell], within: Set[Cell]) -> set[Cell]:
-    return {
-        cell
-        for cell in cells
-        if all((cell.x + dx, cell.y + dy) in within for dx, dy in lattice.offsets(*cell))
-    }
+    # If the middle cell is free, only those around it can be as near.
+    return min(free.intersection(near) if y * row + x in free else free, key=distance)
 
 
 @SPRITES.keep
-def mark_sprite(lattice: Lattice, style: Style) -> Sprite:
-    pen = lattice.pen()
+def mark_sprite(lattice: Lattice, name: str) -> Sprite:
+    style, pen = _FIELDS[name], lattice.pen()
     style.mark(pen, style.colour)
     return Sprite(Image.fromarray(np.asarray(pen.image()) * lattice.mask[..., None]))
 
 
 @SPRITES.keep
-def _outline(lattice: Lattice, name: str, open_sides: tuple[bool, ...]) -> Sprite:
+def _outline(lattice: Lattice, name: str, joined: int) -> Sprite:
     """Its casing stops square where it runs on into another cell's, which it would cut."""
     style, pen = _FIELDS[name], Pen(lattice.size, 1.4, 1.4)
+    open_sides = [not joined >> side & 1 for side in range(len(lattice.sides))]
     width, dark = 0.05 if style.dashes is _DOTTED else 0.075, mix(style.colour, BLACK, 0.7)
     dashes = [
         (between(*side, first), between(*side, last), first > 0 or open_sides[i - 1], last < 1)
@@ -257,7 +264,6 @@ def _outline(lattice: Lattice, name: str, open_sides: tuple[bool, ...]) -> Sprit
 
 
 @SPRITES.keep
-def swatch(lattice: Lattice, style: Style) -> Sprite:
+def swatch(lattice: Lattice, name: str) -> Sprite:
     """The mark and the outline of a cell by itself."""
-    outline = _outline(lattice, style.name, (True,) * len(lattice.sides))
-    return flattened([Stamp(mark_sprite(lattice, style), 0, 0), Stamp(outline, 0, 0)])
+    return flattened([(mark_sprite(lattice, name), 0, 0), (_outline(lattice, name, 0), 0, 0)])

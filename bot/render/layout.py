@@ -36,10 +36,16 @@ class Sheet:
         self.map_box = left, self.margin, left + inner[0], self.margin + inner[1]
         self._left = left + lattice.box[0] // 2 - min(xs)
         self._top = self.margin + lattice.box[1] // 2 - min(ys)
+        self._across, self._down = lattice.pitch
+        self._row_shift = self.size // 2 * (kind == "hex_pointy")
+        self._column_shift = self.size // 2 * (kind == "hex_flat")
 
     def centre(self, cell: tuple[int, int]) -> Spot:
-        x, y = self.lattice.centre(*cell)
-        return self._left + x, self._top + y
+        x, y = cell
+        return (
+            self._left + x * self._across + (y & 1) * self._row_shift,
+            self._top + y * self._down + (x & 1) * self._column_shift,
+        )
 
     def extent(self, window: Window) -> Box:
         """The pixels that a rectangle of cells covers, which may reach off the picture."""

@@ -3,13 +3,16 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+import numpy as np
+
 from bot.render import highlights
+from bot.render.cache import SPRITES
 from bot.render.highlights import Style
 from bot.render.lattice import lattice_of
 from bot.render.layout import Sheet
 from bot.render.lettering import caption
-from bot.render.palette import Pixels, Soil, Tint
-from bot.render.sprite import Patch, Spot, Sprite, Stamp
+from bot.render.palette import BANK, Soil, Tint
+from bot.render.sprite import Patch, Placed, Spot, Sprite, Stamp
 from bot.render.tiles import Tile, tile_pixels
 
 Icon = tuple[Stamp, ...]
@@ -26,13 +29,13 @@ def icon_size(sheet: Sheet) -> int:
 
 
 def icon_of(*sprites: Sprite) -> Icon:
-    return tuple(Stamp(sprite, 0, 0) for sprite in sprites)
+    return tuple((sprite, 0, 0) for sprite in sprites)
 
 
 def _icon_width(icon: Icon | Style | Tint, size: int) -> int:
     if isinstance(icon, Style | Tint):
         return size
-    return max((max(size, stamp.sprite.width) for stamp in icon), default=0)
+    return max((max(size, sprite.width) for sprite, _, _ in icon), default=0)
 
 
 class Legend:
@@ -52,7 +55,7 @@ class Legend:
             if x > left and x + width > right:
                 x, y = left, y + line
             self._add_icon(icon, x + room // 2, y)
-            self._stamps.append(Stamp(words, x + room + gap + words.anchor[0], y))
+            self._stamps.append((words, x + room + gap + words.anchor[0], y))
             x += width + 2 * gap
         used = y + line // 2 - sheet.height if entries else top - sheet.height
         self.height = max(used, locator[1]) + gap if used or locator[1] else 0
@@ -62,22 +65,24 @@ class Legend:
         if isinstance(icon, Style | Tint):
             self._swatches.append((icon, (x, y)))
         else:
-            self._stamps += [Stamp(sprite, x + dx, y + dy) for sprite, dx, dy in icon]
+            self._stamps += [(sprite, x + dx, y + dy) for sprite, dx, dy in icon]
 
-    def paint_swatches(self, canvas: Pixels, banks: dict[Tint, int]) -> None:
-        lattice, middle = lattice_of("square", self._size), self._size // 2
-        floor = Patch(
-            tile_pixels(lattice, Tile("floor", Soil.FLOOR)), lattice.mask, (middle, middle)
-        )
-        for style, spot in self._swatches:
-            floor.press(canvas, *spot)
-            if (tint := style.tint if isinstance(style, Style) else style) in banks:
-                highlights.tint(canvas, lattice, banks[tint], [spot])
+    def floors(self, banks: dict[Tint, int]) -> Iterator[Placed]:
+        """The tinted ground of the swatches."""
+        for style, (x, y) in self._swatches:
+            tint = style.tint if isinstance(style, Style) else style
+            yield _floor(self._size, banks.get(tint, 0) if tint else 0), x, y
 
     def stamps(self) -> Iterator[Stamp]:
         """A swatch is a real cell with its highlight, so it cannot differ from the map."""
         lattice = lattice_of("square", self._size)
         for style, spot in self._swatches:
             if isinstance(style, Style):
-                yield Stamp(highlights.swatch(lattice, style), *spot)
+                yield (highlights.swatch(lattice, style.name), *spot)
         yield from self._stamps
+
+
+@SPRITES.keep
+def _floor(size: int, bank: int) -> Patch:
+    pixels = tile_pixels(lattice_of("square", size), Tile("floor", Soil.FLOOR))
+    return Patch(pixels + np.uint8(bank * BANK), np.ones(pixels.shape, bool), (size // 2,) * 2)

@@ -1,16 +1,18 @@
 """A thumbnail of the whole map, with the units and a frame around the part that is shown."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
 from bot.render.cache import GROUNDS, SPRITES
+from bot.render.canvas import Canvas
 from bot.render.fog import covered
 from bot.render.lattice import scaled
 from bot.render.layout import Sheet
 from bot.render.palette import BLACK, GOLD, Pixels, Soil
-from bot.render.sprite import Patch, Pen, Spot, Sprite, Stamp
+from bot.render.sprite import Pen, Spot, Sprite, Stamp
 from bot.render.teams import SHAPES, Livery, liveries_of
 from bot.render.window import explored
 from bot.scene import Scene
@@ -41,30 +43,46 @@ class Locator:
             self.size = 0, 0
         self._left, self._top = sheet.width - sheet.margin // 2 - self.size[0], sheet.height
 
-    def paint(self, canvas: Pixels) -> None:
-        board, size = self._battle.board, self.size
-        if size[0]:
-            thumbnail = GROUNDS.fetch((board.digest, size), lambda: _thumbnail(board, size))
-            thumbnail.press(canvas, self._left, self._top)
-            if self._unseen:
-                unseen = Image.fromarray(unpacked(board, self._unseen))
-                over = np.asarray(unseen.resize(size, Image.Resampling.NEAREST))
-                place = canvas[self._top :, self._left :][: size[1], : size[0]]
-                place[1:-1, 1:-1][over[1:-1, 1:-1]] = Soil.OUTLINE
+    def key(self, top: int, bottom: int) -> Hashable:
+        """All that decides what `paint` puts on these rows."""
+        if not self._reaches(top, bottom):
+            return None
+        return self._battle.board.digest, self._unseen, *self.size, self._left, self._top - top
+
+    def paint(self, canvas: Canvas) -> None:
+        if self._reaches(canvas.top, canvas.bottom):
+            rows = self._thumbnail()[max(0, canvas.top - self._top) : canvas.bottom - self._top]
+            under = canvas.pixels[max(0, self._top - canvas.top) :, self._left :]
+            under[: len(rows), : self.size[0]] = rows
+
+    def _reaches(self, top: int, bottom: int) -> bool:
+        return max(top, self._top) < min(bottom, self._top + self.size[1])
+
+    def _thumbnail(self) -> Pixels:
+        board, (width, height) = self._battle.board, self.size
+        soils = GROUNDS.fetch((_soils, board.digest), lambda: _soils(board))
+        if self._unseen:
+            soils = np.where(unpacked(board, self._unseen), np.uint8(Soil.OUTLINE), soils)
+        pixels = soils.take(_nearest(board.width, width), 1).take(_nearest(board.height, height), 0)
+        pixels[:: height - 1] = pixels[:, :: width - 1] = int(Soil.WALL)
+        return pixels
 
     def stamps(self) -> Iterator[Stamp]:
         if not self.size[0]:
             return
         left, top, right, bottom = self._sheet.window
         (x0, y0), (x1, y1) = self._spot(left, top), self._spot(right, bottom)
-        yield Stamp(_frame(x1 - x0, y1 - y0), (x0 + x1) // 2, (y0 + y1) // 2)
+        yield (_frame(x1 - x0, y1 - y0), (x0 + x1) // 2, (y0 + y1) // 2)
         liveries = liveries_of(self._battle)
         size = self._sheet.text // (2 if len(self._battle.standing) <= _FEW_UNITS else 4)
         pins = {team: _pin(livery, size) for team, livery in liveries.items()}
+        board, (width, height) = self._battle.board, self.size
         for unit in self._battle.standing:
-            yield Stamp(pins[unit.team], *self._spot(unit.at.x + 0.5, unit.at.y + 0.5))
+            x, y = unit.at
+            x, y = int((x + 0.5) * width / board.width), int((y + 0.5) * height / board.height)
+            yield pins[unit.team], self._left + x, self._top + y
 
-    def _spot(self, x: float, y: float) -> Spot:
+    def _spot(self, x: int, y: int) -> Spot:
         board, (width, height) = self._battle.board, self.size
         return self._left + int(x * width / board.width), self._top + int(y * height / board.height)
 
@@ -73,13 +91,17 @@ def _soil(terrain: Terrain) -> Soil:
     return _SOILS.get(terrain.look, Soil.FLOOR if terrain.passage == "open" else Soil.WALL)
 
 
-def _thumbnail(board: Board, size: Spot) -> Patch:
+def _soils(board: Board) -> Pixels:
     soils = {ord(symbol): int(_soil(terrain)) for symbol, terrain in board.legend.items()}
-    cells = "".join(board.layout.rows).translate(soils).encode("ascii")
-    image = Image.frombytes("L", (board.width, board.height), cells)
-    pixels = np.array(image.resize(size, Image.Resampling.NEAREST))
-    pixels[[0, -1]] = pixels[:, [0, -1]] = Soil.WALL
-    return Patch(pixels, np.ones_like(pixels), (0, 0))
+    cells = board.symbols.translate(soils).encode("ascii")
+    return np.frombuffer(cells, np.uint8).reshape(board.height, board.width)
+
+
+@SPRITES.keep
+def _nearest(cells: int, pixels: int) -> NDArray[np.intp]:
+    """The cell under each pixel of a line."""
+    line = Image.fromarray(np.arange(cells, dtype=np.int32)[None])
+    return np.asarray(line.resize((pixels, 1), Image.Resampling.NEAREST), np.intp).ravel()
 
 
 @SPRITES.keep

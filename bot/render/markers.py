@@ -3,21 +3,21 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
+from operator import itemgetter
 
 from bot.render import palette
 from bot.render.cache import SPRITES
 from bot.render.lattice import between, regular, scaled, turned
 from bot.render.layout import Sheet
 from bot.render.lettering import plate
-from bot.render.palette import BLACK, GOLD, RED, WHITE, Colour
+from bot.render.palette import BLACK, RED, WHITE, Colour
 from bot.render.pieces import Piece
-from bot.render.sprite import Box, Pen, Spot, Sprite, Stamp, overlap
-from engine.board.cell import Cell
+from bot.render.sprite import Box, Pen, Spot, Sprite, Stamp, box_of, overlap, overlapping
 from engine.board.grid import bearing
 
 
 @SPRITES.keep
-def spotlight(size: int, colour: Colour = GOLD) -> Sprite:
+def spotlight(size: int, colour: Colour) -> Sprite:
     """A sunburst behind a token. Nothing else has its outline."""
     pen, reach = Pen(size, 1.7, 1.7), min(0.19, 16 / size)
     rays = [
@@ -81,7 +81,7 @@ def sight_line(start: Spot, end: Spot, size: int) -> Iterator[Stamp]:
     count = max(1, round(math.dist(start, end) / (size * 0.3)))
     bead = _bead(size, 0.055, BLACK, WHITE)
     for x, y in (between(start, end, i / count) for i in range(count + 1)):
-        yield Stamp(bead, round(x), round(y))
+        yield (bead, round(x), round(y))
 
 
 def trail(spots: Sequence[Spot], size: int, colour: Colour = WHITE) -> Iterator[Stamp]:
@@ -95,9 +95,9 @@ def trail(spots: Sequence[Spot], size: int, colour: Colour = WHITE) -> Iterator[
     strokes = [stroke for leg in (*legs[:-1], (before, tip)) for stroke in _strokes(*leg, size)]
     for casing in (True, False):
         for (x0, y0), (x1, y1) in strokes:
-            yield Stamp(_stroke(size, x1 - x0, y1 - y0, None if casing else colour), x0, y0)
-    yield Stamp(_bead(size, 0.12, colour, BLACK), *spots[0])
-    yield Stamp(_arrowhead(size, round(bearing(before, last)), colour), *tip)
+            yield (_stroke(size, x1 - x0, y1 - y0, None if casing else colour), x0, y0)
+    yield (_bead(size, 0.12, colour, BLACK), *spots[0])
+    yield (_arrowhead(size, round(bearing(before, last)), colour), *tip)
 
 
 def _strokes(start: Spot, end: Spot, size: int) -> Iterator[tuple[Spot, Spot]]:
@@ -146,34 +146,35 @@ class Signposts:
         sheet: Sheet,
         pieces: Iterable[Piece],
         trimmings: Iterable[Stamp],
-        alerts: Iterable[Cell],
+        alerts: Iterable[Spot],
     ) -> None:
         self._sheet = sheet
         self._taken = [_square(p.x, p.y, p.size * 7 // 16) for p in pieces if p.unit.hp]
-        self._taken += (stamp.box for stamp in trimmings)
-        self._taken += (_square(*sheet.centre(cell), sheet.size // 3) for cell in alerts)
+        self._taken += map(box_of, trimmings)
+        self._taken += (_square(x, y, sheet.size // 3) for x, y in alerts)
 
     def beside(self, piece: Piece, sprite: Sprite) -> Iterator[Stamp]:
         """A tail points to its token, since in a melee it touches several."""
         edge = piece.size * 7 // 16 + piece.size // 20
         across, down = edge + sprite.width // 2, edge + sprite.height // 2
-        around = _square(piece.x, piece.y, 2 * across)
-        near = [box for box in self._taken if overlap(box, around)]
-        places = {
-            (dx, dy): Stamp(sprite, piece.x + dx * across, piece.y + dy * down)
-            for dx, dy in ((0, -1), (0, 1), (1, 0), (-1, 0))
-        }
-        dx, dy = side = min(places, key=lambda side: self._cost(places[side].box, near))
-        self._taken.append(places[side].box)
-        tail = _tail(sprite.height, round(bearing(side, (0, 0))))
-        yield Stamp(tail, piece.x + dx * edge, piece.y + dy * edge)
-        yield places[side]
+        near = overlapping(self._taken, _square(piece.x, piece.y, 2 * across))
+        places = []
+        for dx, dy in ((0, -1), (0, 1), (1, 0), (-1, 0)):
+            sign = sprite, piece.x + dx * across, piece.y + dy * down
+            places.append((cost := self._cost(box_of(sign), near), dx, dy, sign))
+            if not cost:
+                break
+        _, dx, dy, sign = min(places, key=itemgetter(0))
+        self._taken.append(box_of(sign))
+        tail = _tail(sprite.height, round(bearing((dx, dy), (0, 0))))
+        yield tail, piece.x + dx * edge, piece.y + dy * edge
+        yield sign
 
     def _cost(self, box: Box, near: list[Box]) -> int:
         """In tenths of the sign, so that a graze does not move it from its usual place."""
-        area = overlap(box, box)
-        off_map = area - overlap(box, self._sheet.map_box)
-        return 10 * (sum(overlap(box, other) for other in near) + off_map // 2) // area
+        area = (box[2] - box[0]) * (box[3] - box[1])
+        hidden = sum([overlap(box, other) for other in overlapping(near, box)])
+        return 10 * (hidden + (area - overlap(box, self._sheet.map_box)) // 2) // area
 
 
 def _square(x: int, y: int, half: int) -> Box:

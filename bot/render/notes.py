@@ -31,7 +31,7 @@ class Notes:
         sheet, liveries = self._sheet, liveries_of(self._cast.scene.battle)
         for teams, sprite in ((self._bases, fixtures.base), (self._goals, fixtures.goal)):
             for cell, team in teams.items():
-                yield Stamp(sprite(sheet.lattice, liveries.get(team, NEUTRAL)), *sheet.centre(cell))
+                yield (sprite(sheet.lattice, liveries.get(team, NEUTRAL)), *sheet.centre(cell))
 
     def labels(self) -> Iterator[Stamp]:
         """Each is on its cell, or just under whatever stands there, and stays on the map."""
@@ -42,7 +42,7 @@ class Notes:
         for label in self._labels:
             sign, (x, y) = _label(label.text, sheet.text, label.hidden), sheet.centre(label.cell)
             x = max(left + sign.width // 2, min(x, right - sign.width // 2))
-            yield Stamp(sign, x, y + (sheet.size + sign.height) // 2 * (label.cell in taken))
+            yield (sign, x, y + (sheet.size + sign.height) // 2 * (label.cell in taken))
 
     def entries(self) -> Iterator[Entry]:
         words, size, text = self._cast.words, icon_size(self._sheet), self._sheet.text

@@ -1,16 +1,17 @@
 """Puts a picture together, layer by layer."""
 
-from collections.abc import Iterator
-from itertools import chain
+from collections.abc import Hashable, Iterable, Iterator
 from typing import NamedTuple
 
 from PIL import Image
 
-from bot.render import fixtures, highlights
-from bot.render.coordinates import point_at
+from bot.render import cameos, fixtures, highlights
+from bot.render.canvas import Canvas
+from bot.render.coordinates import margins, point_at
+from bot.render.figures import figures
 from bot.render.fog import Fog
-from bot.render.ground import ground_of
-from bot.render.highlights import Area
+from bot.render.ground import Ground, survey_of
+from bot.render.highlights import Highlights, Style
 from bot.render.layout import Sheet
 from bot.render.legend import Entry, Legend
 from bot.render.locator import Locator
@@ -18,7 +19,8 @@ from bot.render.notes import Notes
 from bot.render.palette import Pixels, Tint, palette, see_through
 from bot.render.photos import Images, backdrop
 from bot.render.pieces import occupied
-from bot.render.sprite import Spot, Stamp
+from bot.render.plot import plot_of
+from bot.render.sprite import Placed, Spot, Sprite, Stamp
 from bot.render.strip import Strip
 from bot.render.units import Cast
 from bot.scene import Scene
@@ -36,93 +38,115 @@ class Indexed(NamedTuple):
 
 
 class FullColour(NamedTuple):
-    """What a picture with portraits or a background needs."""
+    """What a picture with a background needs."""
 
     canvas: Image.Image
-    photographic: bool
 
     def image(self) -> Image.Image:
         return self.canvas
 
 
+class Layers:
+    """All that a picture is made of, from the lowest up. Nothing has been painted yet."""
+
+    def __init__(self, scene: Scene, sheet: Sheet, images: Images, title: str = "") -> None:
+        board, cast, fog = scene.battle.board, Cast(scene, sheet, images), Fog(scene, sheet)
+        areas = Highlights(scene.overlay, plot_of(sheet))
+        banks = highlights.banks_of([*fog.tints, *(style.tint for style in areas.styles)])
+        self.sheet, self.tints = sheet, tuple(banks)
+        self.photo = backdrop(board, sheet, images, fogged=fog.covers)
+        self.plain = self.photo is None and not cast.has_portraits
+        """Whether it has only the palette's own colours."""
+        self.locator, notes = Locator(scene, sheet), Notes(cast, fog)
+        self.strip = strip = Strip(cast, images, self.locator.size[0])
+        entries = [*_swatches(cast, areas.styles, fog), *notes.entries()]
+        entries += cast.entries(strip.badges)
+        lead = (title, cast.words("picture.more", count=strip.others) if strip.others else "")
+        entries[:0] = (Entry((), text) for text in lead if text)
+        legend = Legend(sheet, entries, strip.bottom, self.locator.size)
+        self.height = sheet.height + legend.height
+
+        survey = survey_of(board, sheet, feet=scene.battle.options.cell_length.endswith("ft"))
+        self.highlighted = areas.washes(banks)
+        self.ground = Ground(survey, sheet, fog.over(self.highlighted, banks))
+        flat, alerts = _flat_stamps(cast, fog, notes, areas, figures(survey.stretches, sheet))
+        blanks, signs = point_at(sheet, cast.current.unit.at) if cast.current else ([], [])
+        self.patches = [*margins(sheet), *blanks, *legend.floors(banks)]
+        """Those that are in the palette's colours even in a picture in full colour."""
+        self.stamps = [
+            *flat,
+            *fixtures.edges(board, sheet, fog, thin=self.photo is not None),
+            *notes.labels(),
+            *signs,
+            *cast.stamps(alerts),
+            *strip.stamps(),
+            *legend.stamps(),
+            *self.locator.stamps(),
+        ]
+
+    def key(self, top: int, bottom: int) -> Hashable:
+        """All that decides `painted`, besides the patches that it is given."""
+        ground, locator = self.ground.key(top, bottom), self.locator.key(top, bottom)
+        return self.sheet.width, bottom - top, ground, locator
+
+    def painted(self, top: int, bottom: int, patches: Iterable[Placed]) -> Pixels:
+        canvas = Canvas(self.sheet.width, top, bottom)
+        self.ground.paint(canvas)
+        self.locator.paint(canvas)
+        canvas.press(patches)
+        return canvas.pixels
+
+    def whole(self) -> Indexed | FullColour:
+        if self.photo is None:
+            pixels = self.painted(0, self.height, self.patches + self.stamps)
+            colours = palette(self.sheet.theme, self.tints)
+            return Indexed(
+                pixels, colours if self.plain else cameos.colour_in(pixels, colours, self.stamps)
+            )
+        pixels = self.painted(0, self.height, self.patches)
+        image = _in_full_colour(pixels, self.sheet, self.tints, self.photo)
+        for sprite, x, y in self.stamps:
+            sprite.paste(image, x, y)
+        return FullColour(image)
+
+
 def paint(scene: Scene, sheet: Sheet, images: Images, title: str = "") -> Indexed | FullColour:
-    board, cast, fog = scene.battle.board, Cast(scene, sheet, images), Fog(scene, sheet)
-    areas = highlights.areas_of(scene.overlay)
-    spots = {c: sheet.centre(c) for area in areas for c in area.cells if sheet.window.holds(c)}
-    areas = [area for area in areas if not spots.keys().isdisjoint(area.cells)]
-    banks = highlights.banks_of([*fog.tints, *(area.style.tint for area in areas)])
-    photo = backdrop(board, sheet, images, fogged=fog.covers)
-    locator, notes = Locator(scene, sheet), Notes(cast, fog)
-    strip = Strip(cast, images, locator.size[0])
-    entries = [*_swatches(cast, areas, fog), *notes.entries(), *cast.entries(strip.badges)]
-    lead = (title, cast.words("picture.more", count=strip.others) if strip.others else "")
-    entries[:0] = (Entry((), text) for text in lead if text)
-    legend = Legend(sheet, entries, strip.bottom, locator.size)
-
-    ground = ground_of(board, sheet, feet=scene.battle.options.cell_length.endswith("ft"))
-    canvas = ground.painted(sheet.height + legend.height)
-    highlights.tint_areas(canvas, sheet.lattice, areas, spots, banks)
-    fog.paint(canvas, banks)
-    legend.paint_swatches(canvas, banks)
-    locator.paint(canvas)
-    stamps = chain(
-        _flat_stamps(cast, fog, notes, areas, spots, ground.figures),
-        fixtures.edges(board, sheet, fog, thin=photo is not None),
-        notes.labels(),
-        point_at(canvas, sheet, cast.current.unit.at) if cast.current else [],
-        cast.stamps(),
-        strip.stamps(),
-        legend.stamps(),
-        locator.stamps(),
-    )
-    if photo is None and not any(like.portrait.image for like in cast.likenesses.values()):
-        for sprite, x, y in stamps:
-            sprite.press(canvas, x, y)
-        return Indexed(canvas, palette(scene.theme, tuple(banks)))
-    image = _in_full_colour(canvas, sheet, tuple(banks), photo)
-    for sprite, x, y in stamps:
-        sprite.paste(image, x, y)
-    return FullColour(image, photo is not None)
+    return Layers(scene, sheet, images, title).whole()
 
 
-def _swatches(cast: Cast, areas: list[Area], fog: Fog) -> Iterator[Entry]:
-    for style, _ in sorted(areas, key=lambda area: area.style.name == "provoking"):
+def _swatches(cast: Cast, styles: list[Style], fog: Fog) -> Iterator[Entry]:
+    for style in sorted(styles, key=lambda style: style.name == "provoking"):
         yield Entry(style, cast.words(highlights.legend_key(style.name, cast.scene.battle.options)))
     for name, tint in fog.legend():
         yield Entry(tint, cast.words(f"picture.legend.{name}"))
 
 
 def _flat_stamps(
-    cast: Cast,
-    fog: Fog,
-    notes: Notes,
-    areas: list[Area],
-    spots: dict[Cell, Spot],
-    figures: dict[Cell, Stamp],
-) -> Iterator[Stamp]:
-    """All that lies flat on the tinted ground."""
-    sheet, overlay, taken = cast.sheet, cast.scene.overlay, occupied(cast.pieces)
-    yield from notes.places()
-    covered = taken | notes.cells
+    cast: Cast, fog: Fog, notes: Notes, areas: Highlights, figures: dict[Cell, Sprite]
+) -> tuple[list[Stamp], list[Spot]]:
+    """All that lies flat on the tinted ground, and where its alerts are."""
+    sheet, plot = cast.sheet, areas.plot
     if fog.covers:
-        figures = {cell: stamp for cell, stamp in figures.items() if fog.shows(cell)}
-    yield from highlights.marks(sheet.lattice, areas, spots, covered.union(figures))
-    warned = highlights.warnings(sheet.lattice, overlay.provoking, covered.union(figures))
-    covered.update(overlay.falls, warned)
-    yield from (stamp for cell, stamp in figures.items() if cell not in covered)
-    own = tuple(filter(sheet.window.holds, cast.focus.cells)) if cast.focus else ()
-    spots = spots | {cell: sheet.centre(cell) for cell in own}
-    yield from highlights.outlines(sheet.lattice, areas, spots, own, taken)
+        figures = {cell: sprite for cell, sprite in figures.items() if fog.shows(cell)}
+    figured = dict(zip(plot.places(figures), figures.values(), strict=True))
+    taken = plot.places(occupied(cast.pieces))
+    covered = {*taken, *plot.places(notes.cells)}
+    marks, alerts = areas.marks(covered.union(figured))
+    covered.update(alerts)
+    own = plot.places(filter(sheet.window.holds, cast.focus.cells)) if cast.focus else []
+    xs, ys = plot.xs, plot.ys
+    stamps = [*notes.places(), *marks]
+    stamps += [(sprite, xs[at], ys[at]) for at, sprite in figured.items() if at not in covered]
+    return stamps + areas.outlines(own, taken), [(xs[at], ys[at]) for at in alerts]
 
 
 def _in_full_colour(
-    canvas: Pixels, sheet: Sheet, tints: tuple[Tint, ...], photo: Image.Image | None
+    canvas: Pixels, sheet: Sheet, tints: tuple[Tint, ...], photo: Image.Image
 ) -> Image.Image:
     image = Indexed(canvas, palette(sheet.theme, tints)).image().convert("RGB")
-    if photo is not None:
-        film = Image.fromarray(canvas[: sheet.height])
-        film.putpalette(see_through(sheet.theme, tints), "RGBA")
-        film = film.convert("RGBA")
-        image.paste(photo)
-        image.paste(film, mask=film)
+    film = Image.fromarray(canvas[: sheet.height])
+    film.putpalette(see_through(sheet.theme, tints), "RGBA")
+    film = film.convert("RGBA")
+    image.paste(photo)
+    image.paste(film, mask=film)
     return image

@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from itertools import count
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
 from bot.render.palette import GREY, Colour, Pixels, nearest_inks
@@ -18,45 +19,38 @@ Box = tuple[int, int, int, int]
 _FAINT = 72
 """A palette has no alpha: fainter pixels are left out, and the rest are blended with a matte."""
 _SMOOTHING = 3
+_PIXELS_A_RUN, _PIXELS_A_COPY = 12, 600
+"""What a masked copy costs, in pixels set one by one: for each run of its mask, and to begin."""
+_SERIALS = count()
+_NOWHERE = 0, np.empty(0, np.intp)
 
 
 class Patch:
     """Palette indices in any outline, placed by the pixel `anchor` of its box."""
 
-    def __init__(self, indices: Pixels, solid: Pixels, anchor: Spot) -> None:
+    __slots__ = ("anchor", "height", "indices", "inks", "offsets", "serial", "solid", "width")
+
+    def __init__(self, indices: Pixels, solid: NDArray[np.bool_], anchor: Spot) -> None:
         self.height, self.width = indices.shape
-        self.anchor = anchor
-        self._indices = indices * solid
-        self._holes = (1 - solid) * np.uint8(255)
-        self._opaque = bool(solid.all())
+        self.indices, self.solid, self.anchor = indices, solid, anchor
+        self.serial = next(_SERIALS)
+        """No other patch has it, so it can stand for these pixels in a key."""
+        runs = np.count_nonzero(solid[:, 1:] > solid[:, :-1]) + np.count_nonzero(solid[:, 0])
+        thin = np.count_nonzero(solid) < _PIXELS_A_RUN * runs + _PIXELS_A_COPY
+        self.inks = indices[solid] if thin else None
+        """Its solid pixels, if they are quicker set one by one than copied through a mask."""
+        self.offsets: tuple[int, NDArray[np.intp]] = _NOWHERE
+        """The stride of the canvas that it was last on, and where its `inks` go on such a one."""
 
     @property
     def nbytes(self) -> int:
-        return 2 * self._indices.nbytes
-
-    def press(self, canvas: Pixels, x: int, y: int) -> None:
-        left, top = x - self.anchor[0], y - self.anchor[1]
-        indices, holes = self._indices, self._holes
-        under = canvas[top : top + self.height, left : left + self.width]
-        if left < 0 or top < 0 or under.shape != indices.shape:
-            under = canvas[
-                max(top, 0) : max(top + self.height, 0), max(left, 0) : max(left + self.width, 0)
-            ]
-            row, column = max(-top, 0), max(-left, 0)
-            part = np.s_[row : row + under.shape[0], column : column + under.shape[1]]
-            indices, holes = indices[part], holes[part]
-        if self._opaque:
-            under[:] = indices
-        else:
-            # Bitwise passes are quickest on a copy, whose rows lie end to end.
-            blend = under.copy()
-            blend &= holes
-            blend |= indices
-            under[:] = blend
+        return 2 * self.indices.size + (0 if self.inks is None else 9 * self.inks.size)
 
 
 class Sprite(Patch):
     """A picture with alpha, placed by its centre, both in inks and in full colour."""
+
+    __slots__ = ("image",)
 
     def __init__(self, image: Image.Image, matte: Colour = GREY) -> None:
         box = image.getbbox() or (0, 0, 1, 1)
@@ -65,32 +59,32 @@ class Sprite(Patch):
         flat = Image.new("RGBA", self.image.size, (*matte, 0))
         flat.paste(self.image, mask=self.image)
         words = np.frombuffer(flat.tobytes(), "<u4").reshape(flat.height, flat.width)
-        solid = (words >= _FAINT**2 // 255 << 24).view(np.uint8)
+        solid = words >= _FAINT**2 // 255 << 24
         anchor = image.width // 2 - box[0], image.height // 2 - box[1]
         super().__init__(nearest_inks(words), solid, anchor)
 
     @property
     def nbytes(self) -> int:
-        return 3 * super().nbytes
+        return super().nbytes + 4 * self.indices.size
 
     def paste(self, image: Image.Image, x: int, y: int) -> None:
         image.paste(self.image, (x - self.anchor[0], y - self.anchor[1]), self.image)
 
 
-class Stamp(NamedTuple):
-    sprite: Sprite
-    x: int
-    y: int
+Stamp = tuple[Sprite, int, int]
+"""A sprite and where it goes. A picture has hundreds, and a named tuple is slow to make."""
+Placed = tuple[Patch, int, int]
 
-    @property
-    def box(self) -> Box:
-        left, top = self.x - self.sprite.anchor[0], self.y - self.sprite.anchor[1]
-        return left, top, left + self.sprite.width, top + self.sprite.height
+
+def box_of(stamp: Stamp) -> Box:
+    sprite, x, y = stamp
+    left, top = x - sprite.anchor[0], y - sprite.anchor[1]
+    return left, top, left + sprite.width, top + sprite.height
 
 
 def flattened(stamps: Iterable[Stamp], matte: Colour = GREY) -> Sprite:
     """Stamps around the origin as one sprite, which is quicker to press than its parts."""
-    parts = [(stamp.sprite.image, stamp.box) for stamp in stamps]
+    parts = [(stamp[0].image, box_of(stamp)) for stamp in stamps]
     x, y = (max(max(-box[axis], box[axis + 2]) for _, box in parts) for axis in (0, 1))
     whole = Image.new("RGBA", (2 * x, 2 * y))
     for image, (left, top, _, _) in parts:
@@ -103,6 +97,11 @@ def overlap(a: Box, b: Box) -> int:
     if a[0] >= b[2] or b[0] >= a[2] or a[1] >= b[3] or b[1] >= a[3]:
         return 0
     return (min(a[2], b[2]) - max(a[0], b[0])) * (min(a[3], b[3]) - max(a[1], b[1]))
+
+
+def overlapping(boxes: Iterable[Box], box: Box) -> list[Box]:
+    left, top, right, bottom = box
+    return [b for b in boxes if b[1] < bottom and top < b[3] and b[0] < right and left < b[2]]
 
 
 def plank(start: Point, end: Point, half: float) -> list[Point]:

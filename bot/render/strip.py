@@ -45,6 +45,8 @@ class Strip:
         """How many units in view have no place in it."""
         rows = self._cards[-1].row + 1 if self._cards else 0
         self.bottom = sheet.height + rows * self._line
+        self.tops = range(sheet.height, self.bottom + 1, self._line)
+        """Of its rows, and of what comes after them."""
         self.badges = [badge for card in self._cards for badge in self._badges(card.piece)]
 
     def _badges(self, piece: Piece) -> list[Badge]:
@@ -88,13 +90,13 @@ class Strip:
             middle = cast.sheet.height + row * self._line + self._line // 2
             if piece is cast.current:
                 frame = _frame(width - 2, self._line - 2, text, theme)
-                yield Stamp(frame, left + width // 2, middle)
+                yield (frame, left + width // 2, middle)
             unit, likeness = piece.unit, likeness_of(piece, self._images, size, text)
             face = token(likeness, piece.livery, size, state_of(unit), text)
-            yield Stamp(face, left + gap + size // 2, middle)
+            yield (face, left + gap + size // 2, middle)
             facts = _Facts(unit.name, piece.label, *self._health(unit), tuple(self._badges(piece)))
             lines = _lines(facts, text, width - size - 3 * gap, theme)
-            yield Stamp(lines, left + size + 2 * gap, middle)
+            yield (lines, left + size + 2 * gap, middle)
 
     def _health(self, unit: Unit) -> tuple[str, Colour | None]:
         if not self._cast.gauged:
@@ -125,9 +127,9 @@ def _lines(facts: _Facts, size: int, width: int, theme: Theme) -> Sprite:
         health = _figure(facts.health, size, facts.wound, room, theme)
     else:
         health = caption(facts.health, size, theme, room)
-    stamps, x = [Stamp(name, name.anchor[0], -drop)], 0
+    stamps, x = [(name, name.anchor[0], -drop)], 0
     for sprite in (health, *badges):
-        stamps.append(Stamp(sprite, x + sprite.anchor[0], drop - 1))
+        stamps.append((sprite, x + sprite.anchor[0], drop - 1))
         x += sprite.width + (size // 4 if sprite is health else 2)
     return flattened(stamps, BACKDROP[theme])
 

@@ -18,6 +18,7 @@ from engine.board.terrain import Look
 Array = NDArray[Any]
 
 _LOOKS: tuple[Look, ...] = get_args(Look)
+_SOILS = tuple(Soil)
 _OFF_MAP = len(_LOOKS)
 _COSTS = 10
 _SIDES = 2**6
@@ -64,13 +65,18 @@ _WATERS = np.array([Soil.SHALLOW, Soil.WATER, Soil.DEEP])
 
 def tile_of(number: int) -> Tile:
     look, base, *rest = map(int, np.unravel_index(number, _FIELD_SIZES))
-    return Tile(_LOOKS[look], list(Soil)[base], *rest)
+    return Tile(_LOOKS[look], _SOILS[base], *rest)
+
+
+def is_edged(lattice: Lattice) -> bool:
+    """All that `tile_numbers` asks of a lattice, besides the map's own kind of grid."""
+    return lattice.size >= _SMALLEST_EDGED
 
 
 def tile_numbers(board: Board, window: Window, lattice: Lattice) -> Array:
     """By row and column, what `tile_of` reads."""
     survey = _Survey(board, window)
-    sides = survey.sides(lattice) if lattice.size >= _SMALLEST_EDGED else (_SIDES - 1, 0, 0)
+    sides = survey.sides(lattice) if is_edged(lattice) else (_SIDES - 1, 0, 0)
     fields = (survey.looks, survey.bases(), survey.costs, survey.variants(), *sides)
     return np.asarray(np.ravel_multi_index(fields, _FIELD_SIZES))
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bot.render.cache import SPRITES
+from bot.render.cache import TILES
 from bot.render.lattice import Lattice, between, regular, scaled, turned
 from bot.render.palette import Pixels, Soil
 from bot.render.sprite import Pen
@@ -41,7 +41,7 @@ _RIMS: dict[Look, tuple[tuple[Soil, float], ...]] = {
 }
 
 
-@SPRITES.keep
+@TILES.keep
 def tile_pixels(lattice: Lattice, tile: Tile) -> Pixels:
     pen = lattice.pen("L")
     pen.fill(tile.base)

@@ -8,6 +8,7 @@ from PIL import Image, ImageOps
 
 from bot.render import palette
 from bot.render.cache import SPRITES
+from bot.render.cameos import Cameo
 from bot.render.emoji import emoji_image
 from bot.render.labels import is_wide
 from bot.render.lattice import scaled
@@ -54,16 +55,24 @@ def token_stamps(battle: Battle, piece: Piece, likeness: Likeness, text: int) ->
     """Its letters are `text` pixels high or more, as far as they can be made to fit."""
     unit, x, y, size = piece.unit, piece.x, piece.y, piece.size
     if unit.flying and not unit.down:
-        yield Stamp(_shadow(size, piece.livery.shape), x, y)
+        yield (_shadow(size, piece.livery.shape), x, y)
     least = min(text, round(size * _TALLEST_LETTERS))
-    yield Stamp(token(likeness, piece.livery, size, state_of(unit), least), x, y)
+    yield (token(likeness, piece.livery, size, state_of(unit), least), x, y)
     if unit is battle.current and not state_of(unit):
-        yield Stamp(_crown(size, piece.livery.shape), x, y)
+        yield (_crown(size, piece.livery.shape), x, y)
 
 
 def token(likeness: Likeness, livery: Livery, size: int, state: str = "", least: int = 0) -> Sprite:
     key = token, likeness.portrait.key, likeness[1:], livery, size, state, least
-    return SPRITES.fetch(key, lambda: Sprite(_token(likeness, livery, size, state, least)))
+    return SPRITES.fetch(key, lambda: _sprite(likeness, livery, size, state, least))
+
+
+def _sprite(likeness: Likeness, livery: Livery, size: int, state: str, least: int) -> Sprite:
+    image = _token(likeness, livery, size, state, least)
+    if likeness.portrait.image is None:
+        return Sprite(image)
+    inside = centred(Image.new("RGBA", image.size), _inside(livery, size))
+    return Cameo(image, inside.getchannel("A"))
 
 
 def _token(likeness: Likeness, livery: Livery, size: int, state: str, least: int) -> Image.Image:
@@ -155,11 +164,16 @@ def _dashes(pen: Pen, outline: list[Point], width: float) -> None:
         walked -= length
 
 
-def _cameo(face: Image.Image, livery: Livery, size: int, faded: bool) -> Image.Image:
-    """Cut from near the top of a tall picture, where a figure's face is."""
+def _inside(livery: Livery, size: int) -> Image.Image:
+    """The part of a token that a portrait fills."""
     pen = Pen(size, 0.84, 0.84)
     pen.polygon(scaled(SHAPES[livery.shape], RADIUS - 0.085), WHITE)
-    mask = pen.image().getchannel("A")
+    return pen.image()
+
+
+def _cameo(face: Image.Image, livery: Livery, size: int, faded: bool) -> Image.Image:
+    """Cut from near the top of a tall picture, where a figure's face is."""
+    mask = _inside(livery, size).getchannel("A")
     cameo = ImageOps.fit(face, mask.size, Image.Resampling.LANCZOS, centering=(0.5, 0.1))
     cameo = (cameo.convert("L") if faded else cameo).convert("RGBA")
     cameo.putalpha(mask.point(lambda level: level // 2) if faded else mask)

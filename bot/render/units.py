@@ -7,14 +7,13 @@ from bot.render import markers
 from bot.render.badges import Badge, badge_stamp, badges_by_unit
 from bot.render.fixtures import footprint
 from bot.render.gauges import footer, wedge_stamp
-from bot.render.highlights import warnings
 from bot.render.layout import Sheet
 from bot.render.legend import Entry, icon_of, icon_size
 from bot.render.lettering import drawable
 from bot.render.palette import GOLD, RED, WHITE, mix
 from bot.render.photos import Images
 from bot.render.pieces import Piece, pieces_of
-from bot.render.sprite import Stamp
+from bot.render.sprite import Spot, Stamp
 from bot.render.tokens import Likeness, likeness_of, token, token_stamps
 from bot.render.window import subject
 from bot.scene import Scene
@@ -41,6 +40,7 @@ class Cast:
         self.caught = [pieces[unit] for unit in overlay.caught if unit in pieces]
         self.badges = badges_by_unit(battle, (piece.unit for piece in pieces.values()), self.words)
         self.likenesses = {i: likeness_of(p, images, p.size, sheet.text) for i, p in pieces.items()}
+        self.has_portraits = any(like.portrait.image for like in self.likenesses.values())
         self.worn = {
             unit: badges[0]
             for unit, badges in self.badges.items()
@@ -51,7 +51,8 @@ class Cast:
     def _piece(self, unit: Unit | None) -> Piece | None:
         return self.pieces.get(unit.id) if unit else None
 
-    def stamps(self) -> Iterator[Stamp]:
+    def stamps(self, alerts: list[Spot]) -> Iterator[Stamp]:
+        """Signs keep clear of the `alerts` on the ground."""
         battle, sheet, pieces = self.scene.battle, self.sheet, self.pieces.values()
         for piece in pieces:
             if len(piece.cells) > 1 and not piece.unit.down:
@@ -64,14 +65,14 @@ class Cast:
             for piece in layer:
                 yield from token_stamps(battle, piece, self.likenesses[piece.unit.id], sheet.text)
                 yield from self._footers([piece] if len(piece.cells) > 1 else [])
-        yield from (Stamp(markers.reticle(p.size), p.x, p.y) for p, _ in self.targets)
-        yield from (Stamp(markers.snare(p.size), p.x, p.y) for p in self.caught)
+        yield from ((markers.reticle(p.size), p.x, p.y) for p, _ in self.targets)
+        yield from ((markers.snare(p.size), p.x, p.y) for p in self.caught)
         # No neighbour's wedge may hide a bar, but a big unit's stays under whoever stands on it.
         footers = self._footers(piece for piece in pieces if len(piece.cells) == 1)
         badges = (badge_stamp(self.pieces[i], badge, sheet.note) for i, badge in self.worn.items())
         trimmings = [*self._wedges(), *footers, *badges]
         yield from trimmings
-        yield from self._signs(trimmings)
+        yield from self._signs(trimmings, alerts)
 
     def _footers(self, pieces: Iterable[Piece]) -> Iterator[Stamp]:
         for piece in pieces:
@@ -94,7 +95,7 @@ class Cast:
         if piece is self.current or piece is self.focus:
             colour = GOLD if piece is self.current else WHITE
             size = max(piece.size, self.sheet.text * 5 // 4)
-            yield Stamp(markers.spotlight(size, colour), piece.x, piece.y)
+            yield (markers.spotlight(size, colour), piece.x, piece.y)
 
     def _underfoot(self) -> Iterator[Stamp]:
         sheet, focus = self.sheet, self.focus
@@ -108,14 +109,12 @@ class Cast:
             if focus:
                 yield from markers.sight_line((focus.x, focus.y), (piece.x, piece.y), sheet.size)
 
-    def _signs(self, trimmings: list[Stamp]) -> Iterator[Stamp]:
+    def _signs(self, trimmings: list[Stamp], alerts: list[Spot]) -> Iterator[Stamp]:
         size = max(min(self.sheet.text, self.sheet.size), _SMALLEST_BADGE)
         signs = [(p, markers.damage_plate(amount, size * 5 // 4)) for p, amount in self.damage]
         signs += [(p, markers.chance_plate(n, size)) for p, n in self.targets if n is not None]
         signs += [(piece, markers.no_sight(size * 3 // 2)) for piece in self.blocked]
         if signs:
-            overlay = self.scene.overlay
-            alerts = (*warnings(self.sheet.lattice, overlay.provoking, set()), *overlay.falls)
             posts = markers.Signposts(self.sheet, self.pieces.values(), trimmings, alerts)
             for piece, sprite in signs:
                 yield from posts.beside(piece, sprite)

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import os
 import sys
 from asyncio.subprocess import PIPE, Process
 from contextlib import suppress
@@ -17,6 +18,8 @@ log = logging.getLogger(__name__)
 PATIENCE = 30.0
 """Seconds on one picture, after which its process is taken to be stuck."""
 _BUFFER_BYTES = 2**20
+_KEEP_HEAP = {"MALLOC_MMAP_THRESHOLD_": str(4 * 2**20), "MALLOC_TRIM_THRESHOLD_": str(8 * 2**20)}
+"""Or glibc hands each picture's memory back to the system, and faults it in again for the next."""
 _LIGHT_CELLS = 1000
 _LIGHT_UNITS = 50
 _LIGHT_FOOTPRINT = 4
@@ -100,6 +103,7 @@ class _Painter:
                 stdin=PIPE,
                 stdout=PIPE,
                 limit=_BUFFER_BYTES,
+                env=_KEEP_HEAP | dict(os.environ),
             )
             return self._process
 

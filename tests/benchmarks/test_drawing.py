@@ -1,6 +1,7 @@
 """Drawing and encoding, beside a plain Pillow redraw. Run with `-s` to see the figures."""
 
 import io
+import random
 import statistics
 import time
 
@@ -92,23 +93,42 @@ def turns(battle, whole, count=12):
     return [Scene(battle=view, overlay=turn_overlay(view), whole=whole) for view in views]
 
 
+def played(battle, whole, count):
+    """Each unit in turn is shown its range, walks somewhere in it, and wounds another."""
+    chance, scenes = random.Random(1), []
+    for turn in range(count):
+        unit = battle.units[turn % len(battle.units)]
+        battle = battle.changed(turns=(Turn(unit=unit.id),))
+        overlay = turn_overlay(battle)
+        scenes.append(Scene(battle=battle, overlay=overlay, whole=whole))
+        victim = chance.choice([other for other in battle.units if other is not unit])
+        battle = battle.with_units(
+            unit.changed(at=chance.choice(overlay.walk or [unit.at])),
+            victim.changed(hp=max(1, victim.hp - chance.randint(1, 6))),
+        )
+    return scenes
+
+
 @pytest.mark.parametrize(
-    ("side", "units", "whole", "max_bytes"),
-    [(20, 12, False, 120_000), (20, 12, True, 120_000), (60, 100, True, 500_000)],
+    ("side", "units", "whole", "times", "max_bytes"),
+    [(20, 12, False, 10, 120_000), (20, 12, True, 10, 120_000), (60, 100, True, 10, 500_000)],
 )
-def test_warm_drawing_is_ten_times_the_plain_way(side, units, whole, max_bytes):
-    scenes = turns(crowd(side, units), whole)
-    size = max(len(draw(scene).data) for scene in scenes)
-    ours, theirs = [], []
-    for _ in range(2):
-        theirs += [milliseconds(Plain(scene)) for scene in scenes]
-        ours += [milliseconds(draw, scene) for scene in scenes]
+def test_drawing_beside_the_plain_way(side, units, whole, times, max_bytes):
+    """Another battle warms the sprites. No board is drawn twice."""
+    for scene in played(crowd(side, units, seed=2), whole, 36):
+        draw(scene)
+    scenes, ours, theirs, sizes = played(crowd(side, units), whole, 48), [], [], []
+    for first in range(0, len(scenes), 12):
+        some = scenes[first : first + 12]
+        theirs += [milliseconds(Plain(scene)) for scene in some[::2]]
+        ours += [milliseconds(lambda s: sizes.append(len(draw(s).data)), scene) for scene in some]
+    size = max(sizes)
     fast, plain = statistics.median(ours), statistics.median(theirs)
     print(
         f"\n{side}x{side}, {units} units, {'whole' if whole else 'cropped'}: {fast:.1f} ms, "
         f"{size // 1000} KB; plain {plain:.1f} ms; {plain / fast:.1f}x"
     )
-    assert plain >= 10 * fast
+    assert plain >= times * fast
     assert size <= max_bytes
 
 

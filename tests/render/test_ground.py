@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from bot.render.cache import Shelf
-from bot.render.ground import ground_of
+from bot.render.ground import survey_of
 from bot.render.lattice import lattice_of
 from bot.render.palette import RED, Soil
 from engine.battle import Base
@@ -67,17 +67,9 @@ def test_cells_tile_the_plane_with_no_gap_or_overlap(grid, size):
     assert (covered[size : 4 * size, size : 4 * size] == 1).all()
 
 
-def test_equal_boards_share_their_ground():
+def test_equal_boards_share_their_survey():
     sheet = Seen(field()).sheet
-    assert ground_of(field().board, sheet) is ground_of(field().board, sheet)
-
-
-def test_the_ground_is_the_same_on_longer_paper():
-    sheet = Seen(field()).sheet
-    ground = ground_of(field().board, sheet)
-    pixels = ground.painted(sheet.height)
-    assert len(np.unique(pixels)) > 2
-    assert np.array_equal(pixels, ground.painted(sheet.height + 40)[:-40])
+    assert survey_of(field().board, sheet) is survey_of(field().board, sheet)
 
 
 def test_a_cache_is_bounded_in_bytes():

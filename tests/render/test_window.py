@@ -46,7 +46,7 @@ def test_true_coordinates_are_on_all_four_edges():
 
     def places(name):
         sprite = caption(name, sheet.text, sheet.theme, 2 * sheet.text)
-        return [(s.x, s.y) for s in coordinates(sheet) if s.sprite.image == sprite.image]
+        return [(x, y) for name, x, y in coordinates(sheet) if name.image == sprite.image]
 
     (x0, top), (x1, bottom) = places("P")
     (left, y0), (right, y1) = places("22")
