@@ -169,7 +169,7 @@ def recorded(call: Call, outcome: Outcome) -> Outcome:
     """With its change, however many handlers made it, as one step of the history."""
     change, session = outcome.change, outcome.session
     if not change or not session or change.rewinds or session.battle == change.before.battle:
-        return outcome
+        return _narrated(call, outcome) if outcome.narration else outcome
     session = session.changed(
         undo=change.before.revision if call.open_session else None,
         redo_stack=(),
@@ -178,6 +178,13 @@ def recorded(call: Call, outcome: Outcome) -> Outcome:
         else None,
     )
     return outcome.but(session=session)
+
+
+def _narrated(call: Call, outcome: Outcome) -> Outcome:
+    """Narration is a step of its own, or an undo meant for it would take back something else."""
+    session = outcome.session or call.session
+    step = session.changed(undo=call.session.revision, redo_stack=(), undoable_by=None)
+    return outcome.but(session=step)
 
 
 def _can_take_back(call: Call, change: Change, after: Battle) -> bool:

@@ -34,7 +34,7 @@ async def number_of(archive: Archive, session: Session) -> int:
 
 
 async def standing(archive: Archive, last: Session) -> History:
-    """Talk, narration and rolls stand or fall with the last public change before them."""
+    """Talk and rolls stand or fall with the last public change before them."""
     entries = [entry for entry in await archive.log(last.id) if entry.revision <= last.revision]
     sessions = await _read_back(archive, last, entries)
     lines: dict[int, _Line] = {}

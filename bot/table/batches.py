@@ -5,6 +5,7 @@ from itertools import zip_longest
 
 from msgspec.structs import replace
 
+from bot.access.hindsight import mapping_beats, with_hindsight
 from bot.access.secrecy import readers, touches_secrets
 from bot.commands.registry import Command
 from bot.commands.sharing import is_theirs, shares_channel
@@ -51,6 +52,7 @@ async def _batch(call: Call, command: Command | None, lines: list[Line]) -> Outc
     with_files = next((line for line in lines if line.takes_files), lines[0])
     whole, secret = Outcome(), False
     losses: list[Part] = []
+    mapping: list[Beat] = []
     for line, following in zip_longest(lines, lines[1:]):
         own = _call_for(call, line, whole, files=line is with_files)
         outcome = await dispatch.carry_out(own)
@@ -66,11 +68,12 @@ async def _batch(call: Call, command: Command | None, lines: list[Line]) -> Outc
                 told += (Telling((Note("batch.followed", line=shortened(following.text)),)),)
                 secret = secret or touches_secrets(_call_for(call, following, whole, files=False))
             return _refusing(call, command, fault.but(told=told), private=secret)
+        mapping += mapping_beats(outcome, own.open_session)
         whole = _joined(own, whole, _in_place(line, outcome))
     if losses:
         rewind()
         return replacing.ask(call, *losses)
-    return _tidied(whole).but(batch=True)
+    return _tidied(with_hindsight(whole, call.open_session, mapping)).but(batch=True)
 
 
 def _call_for(call: Call, line: Line, so_far: Outcome, *, files: bool) -> Call:

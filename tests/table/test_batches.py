@@ -117,3 +117,20 @@ async def test_the_form_takes_the_same_text_and_gives_a_bad_one_back(chat):
     bad = await chat.say(lead + "new\nspawn orc Z99", addressed=True)
     assert "line 2" in bad.private["gm"] and forms(bad)[0].fields[0].value == "new\nspawn orc Z99"
     assert (await chat.say(lead + "new\n/spawn orc B2", addressed=True)).unit("Orc")["at"] == "B2"
+
+
+@pytest.mark.parametrize(
+    ("secrets", "last"),
+    [
+        (["spawn Shade wolf K3", "damage Shade 3", "effect Shade poison"], "hide Shade"),
+        (["spawn Shade wolf K3", "label O2 Vault", "paint pond C3"], "rule fog sight"),
+        (["goal blue capture O2"], "rule fog manual"),
+    ],
+)
+async def test_what_a_later_line_conceals_is_not_told_by_an_earlier_one(chat, secrets, last):
+    opening = ["!new Crypt 16x12", "paint wall A8:P8", "spawn Luna witch G11 ally"]
+    ending = [] if last.startswith("hide") else [last]
+    plain = await chat.say("\n".join([*opening, "start", *ending]), channel="other", rolls=[50])
+    heard = await chat.say("\n".join([*opening, *secrets, "start", last]), rolls=[50, 20])
+    assert heard.text == plain.text and heard.private["gm"]
+    assert b"Shade" not in (await chat.say("!log export")).files["gunbai-log.txt"]

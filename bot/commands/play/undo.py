@@ -38,7 +38,9 @@ async def undo(call: Call) -> Outcome:
             raise Refusal("not_now", "undo_too_far" if done else "nothing_to_undo", steps=done)
         redo = (*redo, session.revision)[-_MOST_STEPS:]
         session = await call.archive.revision(session.id, session.undo)
-    return _restoring(call, session, redo, Note("undo.undone", steps=steps)).close()
+    narration = steps == 1 and session.battle == call.battle
+    text = Note("undo.narration") if narration else Note("undo.undone", steps=steps)
+    return _restoring(call, session, redo, text).close()
 
 
 async def _take_back(call: Call) -> Outcome:
