@@ -44,7 +44,7 @@ def _legal_part(view: View, unit: Unit, actions: Sequence[Action]) -> tuple[int,
 def _fixes(view: View, unit: Unit, action: Action) -> Iterator[Actions]:
     if isinstance(action, Move) and action.to in view.board:
         yield from _move_fixes(view, unit, action)
-    elif isinstance(action, Attack):
+    elif isinstance(action, Attack) and not view.exploring:
         yield from _attack_fixes(view, unit, action)
 
 
@@ -59,7 +59,7 @@ def _move_fixes(view: View, unit: Unit, move: Move) -> Iterator[Actions]:
 
 def _as_declared(found: Action, attack: Attack) -> Action:
     assert isinstance(found, Attack)
-    return attack if attack.weapon else replace(found, hit=attack.hit, damage=attack.damage)
+    return attack if attack.weapon else replace(attack, verb=found.verb, weapon=found.weapon)
 
 
 def _aim_fixes(view: View, unit: Unit, attack: Attack) -> Iterator[Actions]:

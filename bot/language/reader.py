@@ -46,7 +46,7 @@ def read(text: str, view: View, actor: Unit, *, commanded: bool) -> Reading:
             check_not_a_blow(reading, _SPEECH.sub(" ", text), view, actor)
     except Refusal as refusal:
         reading = Unreadable(refusal)
-    return or_a_delay(or_with_its_blow(reading, folded, view, actor), folded, view, actor)
+    return or_a_delay(or_with_its_blow(reading, view, actor), folded, view, actor)
 
 
 def _command(folded: Folded, view: View, actor: Unit) -> Reading:

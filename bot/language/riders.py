@@ -1,20 +1,16 @@
-"""An ability that follows a hit, named in one breath with its attack: "I attack and smite"."""
-
-import re
+"""An ability that follows a hit, named before there is one: "I smite the orc"."""
 
 from msgspec.structs import replace
 
 from bot.language.reading import GUESS, Ambiguity, Declaration, Reading
-from bot.language.text import Folded
-from bot.language.vocabulary import load
 from engine.actions import Attack
 from engine.guidance import legal
 from engine.unit import Unit
 from engine.views import View
 
 
-def or_with_its_blow(reading: Reading, folded: Folded, view: View, actor: Unit) -> Reading:
-    """The grammar reads that as the ability alone, so the attack before it is offered."""
+def or_with_its_blow(reading: Reading, view: View, actor: Unit) -> Reading:
+    """It is offered after a plain attack, so that a miss spends nothing."""
     riders = {weapon.name for weapon in actor.weapons if weapon.after_hit}
     if not riders or not isinstance(reading, Declaration):
         return reading
@@ -24,12 +20,8 @@ def or_with_its_blow(reading: Reading, folded: Folded, view: View, actor: Unit) 
         return reading
     place, rider = blows[0]
     both = (*said[:place], *_as_two(rider), *said[place + 1 :])
-    if not legal(view, actor, both):
-        return reading
-    if not legal(view, actor, said):
-        return Ambiguity(GUESS, (both,))
-    joined = re.search(load("maneuvers")["riders"]["joined"], folded.text)
-    return Ambiguity(GUESS, (both, said)) if joined else reading
+    wanted = not legal(view, actor, said) and legal(view, actor, both)
+    return Ambiguity(GUESS, (both,)) if wanted else reading
 
 
 def _as_two(said: Attack) -> tuple[Attack, Attack]:

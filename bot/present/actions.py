@@ -112,8 +112,18 @@ def _typed(action: Action, view: View) -> str:
 
 
 def worded(action: Action, view: View, words: Words) -> str:
-    deed = "use" if _heals_nobody(action, view) else deed_of(action)
-    parts = [words(f"deed.{deed}")]
+    parts = [_by_its_ability(action, view, words) or _by_its_deed(action, view, words)]
+    if isinstance(action, kinds.Attack):
+        parts += [f"{words(f'stat.{key}')}{figure}" for key, figure in _modifiers(action)]
+    if slot := getattr(action, "slot", 0):
+        parts.append(words("block.from_slot", level=slot))
+    lead = [words("block.as_bonus")] if getattr(action, "bonus", False) else []
+    edges = (words(f"block.{edge}") for edge in _edges(action))
+    return " ".join([*lead, *parts, *edges, *_added(action)])
+
+
+def _by_its_deed(action: Action, view: View, words: Words) -> str:
+    parts = [words(f"deed.{deed_of(action)}")]
     for part in filter(None, _objects(action, view)):
         if isinstance(action, kinds.SetMode):
             parts.append(words(f"mode.{part}"))
@@ -123,13 +133,20 @@ def worded(action: Action, view: View, words: Words) -> str:
         parts.append(words("action.via", cells=action.via))
     if weapon := getattr(action, "weapon", None):
         parts.append(words("action.weapon", name=weapon))
-    if isinstance(action, kinds.Attack):
-        parts += [f"{words(f'stat.{key}')}{figure}" for key, figure in _modifiers(action)]
-    if slot := getattr(action, "slot", 0):
-        parts.append(words("block.from_slot", level=slot))
-    lead = [words("block.as_bonus")] if getattr(action, "bonus", False) else []
-    edges = (words(f"block.{edge}") for edge in _edges(action))
-    return " ".join([*lead, *parts, *edges, *_added(action)])
+    return " ".join(parts)
+
+
+def _by_its_ability(action: Action, view: View, words: Words) -> str:
+    """Nothing, unless it is a named spell or boon with somewhere to go."""
+    if not isinstance(action, kinds.Attack | kinds.Heal) or not action.weapon:
+        return ""
+    aims = [words.show(aim) for aim in filter(None, _objects(action, view))]
+    if aims and _heals_nobody(action, view):
+        return words("action.boon_on", name=action.weapon, target=aims)
+    if aims and deed_of(action) == "cast":
+        key = "action.cast_at" if action.at or action.toward else "action.cast_on"
+        return words(key, name=action.weapon, target=aims)
+    return ""
 
 
 def _heals_nobody(action: Action, view: View) -> bool:
@@ -154,20 +171,17 @@ def worded_plan(planned: Plan, words: Words) -> str:
             action = replace(action, weapon=None)  # The blow's own line names it.
         if isinstance(action, kinds.Attack) and (ability := ability_of(planned, step)):
             action = replace(action, weapon=ability.name)
-        text = _boon(planned, step, words) or worded(action, view, words)
+        text = _on_itself(planned, action, words) or worded(action, view, words)
         counted = step.ap and system_of(view.rules).turns.counts_ap
         parts.append(words("action.cost", action=text, ap=step.ap) if counted else text)
     return words("action.then").join(parts)
 
 
-def _boon(planned: Plan, step: Step, words: Words) -> str:
-    action, ability = step.action, ability_of(planned, step)
-    if not (isinstance(action, kinds.Heal) and ability and ability.harmless):
+def _on_itself(planned: Plan, action: Action, words: Words) -> str:
+    if not isinstance(action, kinds.Heal) or action.at or action.toward or action.slot:
         return ""
-    if action.at or action.toward or action.slot or action.target not in planned.after.by_id:
-        return ""
-    key = "action.boon" if action.target == planned.unit else "action.boon_on"
-    return words(key, name=ability.name, target=planned.after.by_id[action.target])
+    own = action.target == planned.unit and _heals_nobody(action, planned.after)
+    return words("action.boon", name=action.weapon) if own else ""
 
 
 def ability_of(planned: Plan, step: Step) -> Weapon | None:

@@ -9,7 +9,7 @@ from bot.model.call import Call
 from bot.model.outcome import Note, Outcome
 from bot.referee.change import Stage
 from engine import fog
-from engine.actions import Action, Attack, Move
+from engine.actions import Action, Attack, Heal, Move
 from engine.acts.roaming import ON_THE_MAP
 from engine.board.cell import Cell
 from engine.marching import march, marchers
@@ -38,7 +38,7 @@ def is_worth_a_reply(call: Call, reading: Reading) -> bool:
     fights = system_of(call.battle.rules).profile.fights
     match reading:
         case Declaration(actions):
-            attacks = any(isinstance(action, Attack) for action in actions)
+            attacks = any(isinstance(action, Attack | Heal) for action in actions)
             return _on_the_map(actions) or (fights and attacks)
         case Ambiguity(options=options):
             return all(map(_on_the_map, options))

@@ -5,6 +5,7 @@ from engine import fog
 from engine.actions import Action
 from engine.battle import Battle
 from engine.board.cell import Cell
+from engine.combat.weapons import carried
 from engine.refusal import Refusal
 from engine.space import has_room
 from engine.systems.registry import system_of
@@ -31,9 +32,15 @@ def check_peaceful(battle: Battle, unit: Unit, action: Action) -> None:
 
 
 def _helps(battle: Battle, unit: Unit, action: Action) -> bool:
-    if not isinstance(action, kinds.Support | kinds.UseSkill):
+    if isinstance(action, kinds.Attack):
+        spell = carried(unit, action.weapon) if action.weapon else None
+        if spell is None or spell.area or not (spell.harmless or spell.teleport):
+            return False
+    elif isinstance(action, kinds.Maneuver):
+        return action.verb == "stabilise"
+    elif not isinstance(action, kinds.Support | kinds.UseSkill):
         return False
-    targets = action.targets if isinstance(action, kinds.Support) else (action.target,)
+    targets = (action.target,) if isinstance(action, kinds.UseSkill) else action.targets
     return not any(enemy.id in targets for enemy in battle.enemies(unit))
 
 

@@ -136,9 +136,7 @@ async def test_a_smite_declared_with_its_attack_is_spent_only_on_a_hit(fight, ro
     assert (heard.unit("Orc")["hp"], heard.unit("Ann")["counters"]["slot1"]) == (hp, slots)
 
 
-@pytest.mark.parametrize(
-    "line", ["I attack the orc and smite", "Orcを攻撃してスマイト", "!attack Orc with smite"]
-)
+@pytest.mark.parametrize("line", ["I smite the orc", "!attack Orc with smite"])
 async def test_a_smite_named_before_any_hit_is_offered_with_its_attack(fight, chat, line):
     await fight(Ann=PALADIN, Orc={})
     assert (await chat.say(line, "ann")).data["offers"] == [["attack Orc"] * 2]
@@ -146,11 +144,31 @@ async def test_a_smite_named_before_any_hit_is_offered_with_its_attack(fight, ch
     assert (heard.unit("Orc")["hp"], heard.unit("Ann")["counters"]["slot1"]) == (24, 2)
 
 
-async def test_a_second_attack_is_not_lost_in_the_smite_that_the_first_has_earned(fight, chat):
+@pytest.mark.parametrize("line", ["I attack the orc and smite", "Orcを攻撃してスマイト"])
+async def test_a_second_attack_is_not_lost_in_the_smite_that_the_first_has_earned(
+    fight, chat, line
+):
     say = await fight(Ann=PALADIN | {"attacks": 2}, Orc={})
     await say("attack Orc", 15, 1)
-    heard = await chat.say("I attack the orc and smite", "ann")
-    assert heard.data["offers"] == [["attack Orc"] * 2, ["attack Orc"]]
+    assert (await chat.say(line, "ann", rolls=[15, 1, 1, 1])).unit("Orc")["hp"] == 30 - 4 - 6
+
+
+@pytest.mark.parametrize(
+    ("line", "actions"),
+    [
+        ("I attack the orc and use second wind", ["attack Orc", "heal Ann"]),
+        ("second wind, then attack the orc", ["heal Ann", "attack Orc"]),
+        ("Orcを攻撃してSecond Wind", ["attack Orc", "heal Ann"]),
+        ("I attack the orc and use flurry of blows", ["attack Orc", "attack Orc"]),
+        ("I attack the orc with flurry of blows", ["attack Orc"]),
+    ],
+)
+async def test_an_ability_beside_an_attack_is_a_deed_of_its_own(fight, chat, line, actions):
+    wind = {"name": "Second Wind", "kind": "healing", "range": "0", "action": "bonus"}
+    flurry = {"name": "Flurry of Blows", "kind": "unarmed", "action": "bonus"}
+    await fight(Ann={"player": "ann", "weapons": [{"name": "sword"}, wind, flurry]}, Orc={})
+    heard = await chat.say(line, "ann")
+    assert (heard.status, heard.data["actions"]) == ("ok", actions)
 
 
 @pytest.mark.parametrize("added", ["damage+1d6", "+1d6 damage", "ダメージ+1D6", "+1d6 to damage"])
@@ -172,3 +190,10 @@ async def test_an_ability_that_only_gives_an_effect_is_not_called_healing(fight)
     for line in ("status Ann", "cast Ward", "cast Ward Bob"):
         text = (await say(line)).text
         assert "Ward" in text and "heal" not in text
+
+
+async def test_a_way_to_get_in_reach_keeps_what_was_declared(fight):
+    say = await fight(Ann={}, Orc={"at": "E2"})
+    heard = await say("attack Orc adv +1d4 damage+1d6", code="out_of_range")
+    assert heard.buttons
+    assert all(word in way for way in heard.buttons.values() for word in ("adv", "1D4", "1D6"))

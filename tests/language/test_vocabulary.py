@@ -45,7 +45,8 @@ def test_no_verb_declares_in_the_past_or_as_a_condition_or_denied(verb):
     before, rows = SENTENCES[verb][0], load("grammar")["godan"]
     texts = []
     for word in split(load("verbs")["verbs"][verb].get("godan", "")):
-        stem, te, negative, *_ = (word[:-1] + ending for ending in rows[word[-1]])
+        row = max(filter(word.endswith, rows), key=len)
+        stem, te, negative, *_ = (word.removesuffix(row) + ending for ending in rows[row])
         past = te[:-1] + ("た" if te[-1] == "て" else "だ")
         endings = (past, past + "らE4に行く", stem + "ました", stem + "ません", negative + "ない")
         texts += [before + ending for ending in endings]

@@ -242,6 +242,8 @@ class _Builder:
             return "attack" if not part.unread or vouched or self.is_wielded(part) else ""
         if part.of("weapon") and (self.is_at_a_unit(part) or self.is_on_itself(part)):
             return "attack"
+        if self.clauses and not part.unread and self.setting.follows_a_blow(part):
+            return "attack" if self.clauses[-1].verb in BLOWS else ""
         is_walk = part.slots == {"place"} and self.is_a_place(part) and (self.trusted or marked)
         return "walk" if is_walk else ""
 

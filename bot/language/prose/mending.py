@@ -4,20 +4,23 @@ from dataclasses import replace
 
 from bot.language.clause import Leg
 from bot.language.prose.parts import BLOWS, Part, family, leader, legs_of, slot_of
+from bot.language.prose.setting import Setting
 from bot.language.prose.tokens import Token
 
 _AIMED = BLOWS | {"support", "hinder", "aim"}
 
 
-def mended(parts: list[Part]) -> list[Part]:
+def mended(parts: list[Part], setting: Setting) -> list[Part]:
     whole: list[Part] = []
     for part in parts:
         if part.corrects and whole:
             _correct(whole, part)
         elif part.amends:
             continue
-        elif not (whole and _absorb(whole[-1], part)) and (part.verb or part.nouns):
-            whole.append(part)
+        else:
+            joins = whole and not _are_two_deeds(whole[-1], part, setting)
+            if not (joins and _absorb(whole[-1], part)) and (part.verb or part.nouns):
+                whole.append(part)
     return whole
 
 
@@ -59,6 +62,17 @@ def _rivals(old: Part, new: Part) -> bool:
 
 def _aimed(part: Part) -> bool:
     return part.action in _AIMED
+
+
+def _are_two_deeds(first: Part, second: Part, setting: Setting) -> bool:
+    """In "I attack the orc and use Second Wind", the ability is not what the blow is made with."""
+
+    def blow(part: Part) -> bool:
+        return part.action in ("attack", "shoot") and bool(part.of("unit"))
+
+    if blow(first) and (setting.deals_no_blow(second) or setting.follows_a_blow(second)):
+        return True
+    return blow(second) and setting.deals_no_blow(first)
 
 
 def _absorb(first: Part, second: Part) -> bool:

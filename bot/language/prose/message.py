@@ -53,7 +53,7 @@ class Prose:
             tokens and not any(token.kind in _DOUBTS or token.form == "talk" for token in tokens)
             for tokens, _ in self.sentences
         )
-        clauses = clauses_of(mended(parts), self.setting, tidy)
+        clauses = clauses_of(mended(parts, self.setting), self.setting, tidy)
         self._refer_back(clauses)
         clauses, marks = with_marks(clauses, self.tokens)
         self.ledger.spend(marks)
@@ -104,7 +104,9 @@ class Prose:
         for token in tokens:
             token.kind = "link" if token.kind == "condition" else token.kind
         parts = [part for part in self._parts(tokens) if part.nouns] if verbs else []
-        return with_marks(clauses_of(mended(parts), self.setting, tidy=True), tokens)[0]
+        return with_marks(clauses_of(mended(parts, self.setting), self.setting, tidy=True), tokens)[
+            0
+        ]
 
     def _parts(self, tokens: list[Token]) -> list[Part]:
         nouns = with_nouns(tokens, self.view, self.actor, self.folded.text)

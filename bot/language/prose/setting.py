@@ -43,6 +43,20 @@ class Setting(NamedTuple):
     def teleports(self, part: Part) -> bool:
         return any(weapon.teleport for weapon in self.weapons_of(part))
 
+    def deals_no_blow(self, part: Part) -> bool:
+        """Whether the ability that a part uses heals, or only has an effect."""
+        used = self._used_in(part)
+        return bool(used) and (self.use_of(part) == "heal" or all(w.harmless for w in used))
+
+    def follows_a_blow(self, part: Part) -> bool:
+        """Whether the ability that a part uses leaves room for an attack in the same turn."""
+        used = self._used_in(part)
+        return bool(used) and all(weapon.action != "action" for weapon in used)
+
+    def _used_in(self, part: Part) -> list[Weapon]:
+        """Not one that something else is done with."""
+        return [] if any(n.mark == "by" for n in part.of("weapon")) else self.weapons_of(part)
+
     def is_friend(self, referent: Referent) -> bool:
         units = (self.view.by_id[id_] for id_ in referent.ids)
         return any(self.view.relation(self.actor, unit) == "ally" for unit in units)

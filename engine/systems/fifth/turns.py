@@ -76,7 +76,7 @@ class Turns(Pool):
                 return Refusal("cannot", "fifth.not_a_reaction", unit=unit)
         elif deed == "bonus" and deed in turn.deeds:
             return Refusal("once_per_turn", "fifth.bonus_taken", unit=unit)
-        elif rule.ap > unit.ap_left:
+        elif rule.ap > unit.ap_left and not battle.exploring:
             reason = "attacks_made" if turn.struck and rule.kind == "combat" else "action_taken"
             return Refusal("once_per_turn", f"fifth.{reason}", unit=unit)
         return None

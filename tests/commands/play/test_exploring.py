@@ -147,3 +147,33 @@ async def test_a_monster_not_yet_found_has_no_turn_until_it_is_seen(chat):
     await chat.say("!place Orc E1")
     turns = [(await chat.say("!next")).state["turn"] for _ in range(3)]
     assert "Orc" in turns
+
+
+@pytest.mark.parametrize("line", ["I follow Bob", "Bobについていく"])
+async def test_an_explorer_follows_a_friend(chat, line):
+    await exploring(chat, bob="F1")
+    assert (await chat.say(line, "ann")).unit("Ann")["at"] == "E1"
+
+
+async def test_a_spell_that_harms_no_enemy_is_cast_between_fights(chat):
+    await exploring(chat, ruleset="5e", orc="D1")
+    await chat.say("!counter Ann slot1 2\ncounter Ann slot2 1\nlearn Ann bless, bane, misty step")
+    assert (await chat.say("!cast Bless Bob", "ann")).unit("Bob")["effects"] == ["Bless"]
+    assert (await chat.say("!cast Misty Step to B4", "ann")).unit("Ann")["at"] == "B4"
+    refused = await chat.say("!cast Bane Orc", "ann")
+    assert refused.code == "not_now" and not refused.buttons
+
+
+async def test_under_5e_what_would_take_an_action_is_done_freely_between_fights(chat):
+    await chat.say("!new 5e")
+    await chat.say("!join Ann cleric 5 B1", "ann")
+    await chat.say("!explore\ndamage Ann 30")
+    for line in ("!cast Cure Wounds Ann", "I drink a potion", "I cast cure wounds on myself"):
+        before = (await chat.say("!status")).unit("Ann")["hp"]
+        assert (await chat.say(line, "ann", rolls=[1, 1])).unit("Ann")["hp"] > before
+
+
+async def test_the_dying_are_stabilised_between_fights(chat):
+    await exploring(chat, ruleset="5e")
+    await chat.say("!damage Bob 8")
+    assert "stable" in (await chat.say("!stabilise Bob", "ann", rolls=[20])).text
