@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from sqlite3 import Connection
 from threading import Lock
 from typing import Any, Literal
+from weakref import WeakValueDictionary
 
 import msgspec
 from cachetools import LRUCache, cached
@@ -25,6 +26,8 @@ IMAGE = "image:"
 _CACHED_CELLS = 200_000
 _INLINE_MASK = 512
 """Bytes. What has been seen of a bigger map is a part, as most changes leave it the same."""
+_in_play = WeakValueDictionary[str, Board]()
+"""However many battles are open, each keeps its map and all that has been worked out about it."""
 
 
 def detach(battle: Battle, parts: Parts) -> Battle:
@@ -60,7 +63,9 @@ def attach(db: Connection, battle: dict[str, Any]) -> None:
     lock=Lock(),
 )
 def _board(db: Connection, key: str) -> Board:
-    return Board(blobs.unpack(_data(db, key), Layout))
+    if (board := _in_play.get(key)) is None:
+        board = _in_play[key] = Board(blobs.unpack(_data(db, key), Layout))
+    return board
 
 
 @cached(LRUCache(128), key=lambda db, key: key, lock=Lock())
