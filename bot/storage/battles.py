@@ -2,13 +2,16 @@
 
 from collections.abc import Iterable
 from sqlite3 import Connection
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
 
 from bot.model.messages import UserId
 from bot.model.session import Session
 from bot.model.store import Entry, Listed
 from bot.storage import blobs, parts
 from bot.storage.faults import Conflict, Fault
+from engine.unit import Unit
 
 
 class Head(NamedTuple):
@@ -78,7 +81,10 @@ def log(db: Connection, server: str, battle: int, last: int | None) -> list[Entr
 
 
 def unpack_session(db: Connection, blob: bytes) -> Session:
-    document = blobs.document(blob)
+    return _session_of(db, blobs.document(blob))
+
+
+def _session_of(db: Connection, document: Any) -> Session:
     with blobs.decoding():
         parts.attach(db, document["battle"])
     return blobs.convert(document, Session)
@@ -90,19 +96,27 @@ def pack_session(session: Session, used: parts.Parts) -> bytes:
 
 def advance(db: Connection, session: Session, seen: Head | None, now: float) -> int:
     """Makes the session its channel's newest battle, and gives its next revision's number."""
+    due = None if session.finished else session.due
+    if seen and seen.battle == session.id:
+        written = db.execute(
+            "UPDATE battles SET revision = revision + 1, touched = ?, due = ?, warned = NULL"
+            " WHERE id = ? AND revision = ? AND server = ? AND channel = ? AND newest",
+            (now, due, *seen, session.server, session.channel),
+        )
+        if not written.rowcount:
+            raise Conflict
+        return seen.revision + 1
     if head(db, session.server, session.channel) != seen:
         raise Conflict
-    if seen and seen.battle != session.id:
+    if seen:
         db.execute("UPDATE battles SET newest = 0, due = NULL WHERE id = ?", (seen.battle,))
-    due = None if session.finished else session.due
-    number = 0 if seen and seen.battle == session.id else _next_number(db, session)
     written = db.execute(
         "INSERT INTO battles (id, server, channel, newest, revision, touched, due, number)"
         " VALUES (?, ?, ?, 1, 1, ?, ?, ?)"
         " ON CONFLICT (id) DO UPDATE SET newest = 1, revision = revision + 1,"
         " touched = excluded.touched, due = excluded.due, warned = NULL"
         " WHERE server = excluded.server AND channel = excluded.channel",
-        (session.id, session.server, session.channel, now, due, number),
+        (session.id, session.server, session.channel, now, due, _next_number(db, session)),
     )
     if not written.rowcount:
         raise Conflict  # Another channel's battle has drawn the same id.
@@ -115,8 +129,13 @@ def _next_number(db: Connection, session: Session) -> int:
     return int(db.execute(sql, (session.channel, session.server)).fetchone()[0])
 
 
-def append(db: Connection, session: Session, entry: Entry) -> Session:
-    """Gives the session as it reads back, which shares its board and rules with other battles."""
+def append(
+    db: Connection, session: Session, entry: Entry, before: Session | None = None
+) -> Session:
+    """Gives the session as it reads back, which shares its board and rules with other battles.
+
+    `before` is one that has been read, or read back, already.
+    """
     used: parts.Parts = {}
     packed = pack_session(session, used)
     db.execute(
@@ -126,13 +145,22 @@ def append(db: Connection, session: Session, entry: Entry) -> Session:
     # A new battle must not inherit a damaged map from the one that it replaces.
     parts.keep(db, "battle", session.id, used, mend=session.revision == 1)
     try:
-        back = unpack_session(db, packed)
+        return _read_back(db, session, before.battle.units if before else ())
     except Fault as fault:
         # Bounds are checked only on reading. Saved, this would be corrupt after a restart.
         raise ValueError("the session would not read back") from fault
-    # Fresh copies of every unit, kept until the next command, would lengthen each GC pause.
-    pairs = zip(session.battle.units, back.battle.units, strict=True)
-    units = tuple(own if own == copy else copy for own, copy in pairs)
+
+
+def _read_back(db: Connection, session: Session, sound: Iterable[Unit]) -> Session:
+    """Most of a session is units that the command did not touch, and those are left out."""
+    battle, untouched = session.battle, set(map(id, sound))
+    touched = tuple(unit for unit in battle.units if id(unit) not in untouched)
+    part = replace(session, battle=parts.detach(replace(battle, units=touched), {}))
+    back = _session_of(db, blobs.rehearse(part))
+    # Fresh copies, kept until the next command, would lengthen each GC pause.
+    pairs = zip(touched, back.battle.units, strict=True)
+    copies = {id(own): copy for own, copy in pairs if own != copy}
+    units = tuple(copies.get(id(unit), unit) for unit in battle.units)
     return back.changed(battle=back.battle.changed(units=units))
 
 

@@ -30,6 +30,12 @@ def document(blob: bytes) -> Any:
         return msgspec.json.decode(zlib.decompress(blob[1:]))
 
 
+def rehearse(value: object) -> Any:
+    """The `document` that it would be once packed."""
+    with decoding():
+        return msgspec.json.decode(msgspec.json.encode(value))
+
+
 def convert(plain: object, kind: type[T]) -> T:
     with decoding():
         return msgspec.convert(plain, kind, str_keys=True)

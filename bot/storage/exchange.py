@@ -41,7 +41,7 @@ class Change:
     reply: Reply
     entry: Entry
     """Its revision is given on saving."""
-    seen: Head | None
+    seen: Channel
     session: Session | None
     writes: tuple[Write, ...]
 
@@ -91,7 +91,7 @@ def write(db: Connection, change: Change, forgotten: Mapping[UserId, Erasure]) -
         elif isinstance(each, Keep):
             expiry.keep(db, message, change.entry.time)
     if message.id is not None:
-        replies.save(db, message, change.reply, change.entry.time)
+        replies.save(db, message, change.reply, change.entry.time, saved)
     for user, done in forgotten.items():
         forget(db, user, done)
     return saved
@@ -102,9 +102,9 @@ def _write_revision(
 ) -> Session:
     message = change.message
     session = session.changed(server=message.server, channel=message.channel)
-    revision = battles.advance(db, session, change.seen, change.entry.time)
+    revision = battles.advance(db, session, change.seen.head, change.entry.time)
     entry = replace(change.entry, revision=revision)
-    session = battles.append(db, session.changed(revision=revision), entry)
+    session = battles.append(db, session.changed(revision=revision), entry, change.seen.newest)
 
     players = {unit.player for unit in session.battle.units if unit.player}
     unnamed = {(user, "") for user in (players | set(session.gms)) - session.names.keys()}

@@ -35,15 +35,22 @@ def detach(battle: Battle, parts: Parts) -> Battle:
 
     A map under fog is kept as the true one and its veil, or each step would store another map.
     """
-    veil, source = battle.board.veil, battle.board.source
-    whole = source if veil and source else battle.board
-    board, rules = f"board:{whole.digest}", f"rules:{battle.rules.digest}"
-    parts[board], parts[rules] = whole.layout, battle.rules
+    veil, (board, rules) = battle.board.veil, keys_of(battle)
+    parts[board], parts[rules] = _whole(battle.board).layout, battle.rules
     if len(seen := battle.fog.seen) > _INLINE_MASK and not veil:
         key = f"seen:{hashlib.sha256(seen).hexdigest()}"
         parts[key] = blobs.pack(seen)
         battle = replace(battle, fog=replace(battle.fog, seen=key))
     return replace(battle, board=(board, veil) if veil else board, rules=rules)
+
+
+def keys_of(battle: Battle) -> tuple[str, str]:
+    """Of its map and its rules."""
+    return f"board:{_whole(battle.board).digest}", f"rules:{battle.rules.digest}"
+
+
+def _whole(board: Board) -> Board:
+    return board.source if board.veil and board.source else board
 
 
 def attach(db: Connection, battle: dict[str, Any]) -> None:

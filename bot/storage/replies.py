@@ -7,13 +7,17 @@ from sqlite3 import Connection, IntegrityError
 from msgspec.structs import replace
 
 from bot.model.messages import IGNORED, Message, Post, Reply, UserId
+from bot.model.session import Session
 from bot.storage import blobs, parts
 from bot.storage.faults import Conflict, Fault
 
 log = logging.getLogger(__name__)
 
 
-def save(db: Connection, message: Message, reply: Reply, now: float) -> None:
+def save(
+    db: Connection, message: Message, reply: Reply, now: float, saved: Session | None = None
+) -> None:
+    """`saved` is its revision. That battle outlasts the reply, and keeps the parts of both."""
     used: parts.Parts = {}
     packed = blobs.pack(replace(reply, posts=tuple(_detached(post, used) for post in reply.posts)))
     try:
@@ -32,7 +36,8 @@ def save(db: Connection, message: Message, reply: Reply, now: float) -> None:
     except IntegrityError as error:
         raise Conflict from error
     assert row is not None
-    parts.keep(db, "reply", row, used)
+    shared = parts.keys_of(saved.battle) if saved else ()
+    parts.keep(db, "reply", row, {key: used[key] for key in used if key not in shared})
 
 
 def _detached(post: Post, used: parts.Parts) -> Post:

@@ -78,9 +78,9 @@ class Clerk:
             return Result(replace(result.reply, posts=(post,)))
         if result.reply.status == "refused" and _alters(call, result):
             result = result.replying(partly_done=True)
-        change = _change(call, result, channel.head)
+        change = _change(call, result, channel)
         if change.session or change.writes or (call.dice.rolled and call.message.id is not None):
-            await self._save(change, channel)
+            await self._save(change)
         else:
             self.memory.note_reply(call.message, result.reply)
         return result
@@ -94,13 +94,13 @@ class Clerk:
             rewind()
             raise
 
-    async def _save(self, change: Change, channel: Channel) -> None:
+    async def _save(self, change: Change) -> None:
         leaving = [write.user for write in change.writes if isinstance(write, Forget)]
         forgotten = {user: await erase_history(self.database, user) for user in leaving}
         saved = await self.database.write(exchange.write, change, forgotten)
         if saved:
-            head = Head(saved.id, saved.revision)
-            self.memory.channels[place_of(change.message)] = Channel(head, saved, channel.asked)
+            head, asked = Head(saved.id, saved.revision), change.seen.asked
+            self.memory.channels[place_of(change.message)] = Channel(head, saved, asked)
         if any(isinstance(write, Ask) for write in change.writes):
             self.memory.channels.pop(place_of(change.message), None)
         if change.writes:
@@ -116,7 +116,7 @@ def _alters(call: Call, result: Result) -> bool:
     return moved_on or any(not isinstance(write, Ask) for write in result.writes)
 
 
-def _change(call: Call, result: Result, seen: Head | None) -> Change:
+def _change(call: Call, result: Result, seen: Channel) -> Change:
     entry = Entry(
         revision=0,
         time=call.now,

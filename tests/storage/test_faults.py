@@ -87,6 +87,7 @@ async def test_a_corrupt_battle_harms_no_other_and_can_be_replaced(table, damage
 async def test_a_new_battle_mends_a_damaged_map(table):
     table.sql("UPDATE parts SET data = x'00'")
     parts._board.cache_clear()
+    parts._in_play.clear()
     await table.restart()
     assert "damaged" in (await table.say("show")).text
     await table.say("new")
@@ -116,6 +117,15 @@ async def test_an_error_while_saving_takes_back_the_whole_revision(table):
     assert "Sorry" in heard.text
     assert (await table.say("show")).text == "0"
     assert table.count("revisions") == 2
+
+
+async def test_a_unit_changed_out_of_bounds_among_untouched_ones_is_not_saved(table):
+    await table.do(lambda call: saving(new_session(call, units=(unit(1), unit(2, "Page")))))
+    before = await table.session()
+    spoilt = before.changed(battle=before.battle.with_units(unit(2, "Page", hp=-1)))
+    assert "Sorry" in (await table.do(lambda call: saving(spoilt))).text
+    await table.restart()
+    assert await table.session() == before
 
 
 async def test_a_session_that_would_not_read_back_is_not_saved(table):
