@@ -34,7 +34,26 @@ _LASTING = ("admit", "replay")
 _ALWAYS_GOOD = (*_LASTING, inbox.COMMAND)
 """The inbox's button comes with every board, and any of them may be the last."""
 
-Row = list[ui.Item[Any]]
+
+class Item(NamedTuple):
+    """A button, or with options a menu.
+
+    Every channel's last ones are kept. As discord.py's own they would be many objects, in cycles.
+    """
+
+    custom_id: str
+    label: str
+    style: discord.ButtonStyle = discord.ButtonStyle.secondary
+    options: tuple[tuple[str, str], ...] = ()
+    """Each one's label and value."""
+    disabled: bool = False
+
+    @property
+    def width(self) -> int:
+        return _ROW_WIDTH if self.options else 1
+
+
+Row = list[Item]
 
 
 class Pressable(ui.DynamicItem[ui.Item[Any]], template=_ID):
@@ -112,11 +131,21 @@ def view_of(rows: list[Row]) -> ui.View:
     view = ui.View(timeout=None)
     for number, row in enumerate(rows):
         for item in row:
-            view.add_item(Pressable(item, row=number))
+            view.add_item(_component(item, number))
     # discord.py does not store a stopped view. A stored ephemeral one expires in 15 minutes,
     # and unregisters `Pressable` for every message as it goes.
     view.stop()
     return view
+
+
+def _component(item: Item, row: int) -> ui.Item[Any]:
+    custom_id, label, style, options, disabled = item
+    if not options:
+        return ui.Button(label=label, custom_id=custom_id, style=style, disabled=disabled, row=row)
+    choices = [discord.SelectOption(label=text, value=value) for text, value in options]
+    return ui.Select(
+        custom_id=custom_id, placeholder=label, options=choices, disabled=disabled, row=row
+    )
 
 
 def verb_of(control: Control) -> str:
@@ -128,32 +157,29 @@ def outlasts_turn(control: Control) -> bool:
 
 
 def disabled(rows: list[Row]) -> list[Row]:
-    for item in (item for row in rows for item in row):
-        if isinstance(item, ui.Button | ui.Select):
-            verb = _parts(item.custom_id or "")["command"].partition(" ")[0]
-            item.disabled = verb not in _ALWAYS_GOOD
-    return rows
+    return [[item._replace(disabled=_lapses(item)) for item in row] for row in rows]
 
 
-def _item(control: Control, tag: str, forms: Forms) -> ui.Item[Any] | None:
+def _lapses(item: Item) -> bool:
+    return _parts(item.custom_id)["command"].partition(" ")[0] not in _ALWAYS_GOOD
+
+
+def _item(control: Control, tag: str, forms: Forms) -> Item | None:
     label = control.label.strip() or "…"
     if isinstance(control, Menu):
-        options = list(_options(control))[:_OPTIONS]
-        if not options:
-            return None
-        return ui.Select(custom_id=f"m{tag}", placeholder=clip(label, 150), options=options)
+        options = tuple(_options(control))[:_OPTIONS]
+        return Item(f"m{tag}", clip(label, 150), options=options) if options else None
     if not _fits(f"b{tag}{control.command}"):
         return None
     if isinstance(control, Form):
-        return ui.Button(label=clip(label, 80), custom_id=f"f{tag}{forms.keep(control)}")
-    style = _STYLES[control.style]
-    return ui.Button(label=clip(label, 80), custom_id=f"b{tag}{control.command}", style=style)
+        return Item(f"f{tag}{forms.keep(control)}", clip(label, 80))
+    return Item(f"b{tag}{control.command}", clip(label, 80), _STYLES[control.style])
 
 
-def _options(menu: Menu) -> Iterator[discord.SelectOption]:
+def _options(menu: Menu) -> Iterator[tuple[str, str]]:
     for slot, option in enumerate(menu.options):
         if _fits(value := f"{slot}|{option.command}"):
-            yield discord.SelectOption(label=clip(option.label.strip() or "…", 100), value=value)
+            yield clip(option.label.strip() or "…", 100), value
 
 
 def _fits(custom_id: str) -> bool:
