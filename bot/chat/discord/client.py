@@ -82,7 +82,7 @@ class Gunbai(SteadyClient):
 
     async def on_ready(self) -> None:
         log.info("Ready as %s, in %d servers", self.user, len(self.guilds))
-        await _surviving(self._tables.call_roll(self._is_in))
+        await self._begin(self._tables.call_roll(self._is_in))
 
     async def on_message(self, message: discord.Message) -> None:
         self._courier.boards.heard(message)
