@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from engine.battle import Battle, Fog
 from engine.board.cell import Cell
+from engine.board.keeping import kept
 from engine.board.map import Board
 from engine.board.masks import holds, mask_of, packed, unpacked
 from engine.board.visibility import Mask, bounding_walls, seen_from, visible, within
@@ -63,13 +64,13 @@ def per_battle(work_out: Callable[[Battle], _T]) -> Callable[[Battle], _T]:
     """Keeps the result on the battle, which never changes, as `cached_property` would."""
 
     @wraps(work_out)
-    def kept(battle: Battle) -> _T:
+    def recalled(battle: Battle) -> _T:
         results, name = vars(battle), work_out.__qualname__
         if name not in results:
             results[name] = work_out(battle)
         return cast(_T, results[name])
 
-    return kept
+    return recalled
 
 
 @per_battle
@@ -248,17 +249,17 @@ def _in_sight(
     return union(seen, mask_of(board, own))
 
 
-@lru_cache(maxsize=1024)
+@kept(8, len)
 def _field(board: Board, cell: Cell, altitude: int) -> bytes:
     return packed(_with_walls(board, visible(board, cell, None, altitude)))
 
 
-@lru_cache(maxsize=1024)
+@kept(8, len)
 def _near(board: Board, eye: Eye) -> bytes:
     return packed(_shone_on(board, eye))
 
 
-@lru_cache(maxsize=16)
+@kept(2, len)
 def _lit_by_the_map(board: Board) -> bytes:
     lamps = (Eye(light.cell, 0, light.radius) for light in board.layout.lights)
     return union(*(packed(_shone_on(board, lamp)) for lamp in lamps))

@@ -17,7 +17,7 @@ from engine.movement.reach import Allowance, Reach
 from engine.movement.style import STEP
 from engine.planning import Plan, plan
 from engine.refusal import Refusal
-from engine.space import body_of, cells_of, gap
+from engine.space import body_of, cells_of, gap, width_of
 from engine.systems.registry import new_reach, system_of
 from engine.turns.deeds import ap_cost, objection
 from engine.turns.exploring import free_reach
@@ -175,17 +175,21 @@ def _catches(
     assert weapon.area is not None
     template, body = template_of(weapon.area, view.options), cells_of(view, astride(view, unit))
     reach, distance = aiming_reach(view, verb, weapon, template), view.board.grid.distance
-    enemies = sorted(view.enemies(unit), key=lambda enemy: _apart(view, unit, enemy))
-    near = [e for e in enemies[:_AIMED_AROUND] if _apart(view, unit, e) <= reach + template.size]
-    places = [(other.id, cells_of(view, other)) for other in view.standing]
-    hostile, catches = {enemy.id for enemy in enemies}, []
+    enemies = sorted((_apart(view, unit, e), n, e) for n, e in enumerate(view.enemies(unit)))
+    near = [e for apart, _, e in enemies[:_AIMED_AROUND] if apart <= reach + template.size]
+    standing: dict[Cell, list[UnitId]] = {}
+    for other in view.standing:
+        for cell in cells_of(view, other):
+            standing.setdefault(cell, []).append(other.id)
+    hostile, catches = {enemy.id for _, _, enemy in enemies}, []
+    area_of = system_of(view.rules).attacks.area
     for aim in likely_aims(view, template, near) if near and template.size <= LARGEST else ():
-        if isinstance(aim, Cell) and min(distance(part, aim) for part in body) > reach:
+        if isinstance(aim, Cell) and min([distance(part, aim) for part in body]) > reach:
             continue
         if template.pointed and aim in body:
             continue
-        area = set(system_of(view.rules).attacks.area(view, template, aim, body))
-        catch = frozenset(other for other, cells in places if not area.isdisjoint(cells))
+        taken = standing.keys() & area_of(view, template, aim, body)
+        catch = frozenset([other for cell in taken for other in standing[cell]])
         if catch and catch <= hostile:
             catches.append((aim, catch))
     return sorted(catches, key=lambda each: -len(each[1]))
@@ -216,27 +220,27 @@ def _walking_ways(view: View, unit: Unit) -> list[_Way]:
 def _after_walk(
     view: View, unit: Unit, target: Unit, walk: Reach, ways: list[_Way]
 ) -> Iterator[Opening]:
-    places: dict[int, list[Cell]] = {}
     for verb, named, reach in ways:
-        if reach not in places:
-            places[reach] = _places_near(view, unit, target, walk, reach)[:_PLACES_TRIED]
-        for cell in places[reach]:
+        for cell in islice(_places_near(view, unit, target, walk, reach), _PLACES_TRIED):
             actions = (Move("walk", cell), Attack(verb, (target.id,), named))
             if planned := legal(view, unit, actions):
                 yield Opening(target, actions, planned)
 
 
-def _places_near(view: View, unit: Unit, target: Unit, walk: Reach, reach: int) -> list[Cell]:
-    unit, target = astride(view, unit), astride(view, target)
-    distance, slack = view.board.grid.distance, reach + unit.width + target.width
-    near = (cell for cell in walk.stops if distance(cell, target.at) <= slack)
-    within = [c for c in near if unit.min_range <= gap(view, unit.changed(at=c), target) <= reach]
-    return sorted(within, key=lambda cell: _preference(view, walk, cell, target))
+def _places_near(view: View, unit: Unit, target: Unit, walk: Reach, reach: int) -> Iterator[Cell]:
+    """The stops with the target within reach: the cheapest first, and of those the nearest."""
+    unit, target, grid = astride(view, unit), astride(view, target), view.board.grid
+    width, (tx, ty) = width_of(view, target), grid.centre(target.at)
 
+    def preference(cell: Cell) -> float:
+        x, y = grid.centre(cell)
+        return round((x - tx) ** 2 + (y - ty) ** 2, 6)
 
-def _preference(view: View, walk: Reach, cell: Cell, target: Unit) -> tuple[float, ...]:
-    (x, y), (tx, ty) = view.board.grid.centre(cell), view.board.grid.centre(target.at)
-    return walk.stops[cell], round((x - tx) ** 2 + (y - ty) ** 2, 6), *cell
+    for cells in walk.stops_near(target.at, width, reach, unit.width):
+        for cell in sorted(cells, key=preference):
+            apart = grid.gap(cell, width_of(view, unit, cell), target.at, width)
+            if unit.min_range <= apart <= reach:
+                yield cell
 
 
 def approach(view: View, actor: Unit, target: Unit) -> Cell | None:
@@ -244,8 +248,8 @@ def approach(view: View, actor: Unit, target: Unit) -> Cell | None:
     walk = _walk(view, actor)
     if walk is None or _apart(view, actor, target) <= 1:
         return None
-    if beside := _places_near(view, actor, target, walk, 1):
-        return beside[0]
+    if beside := next(_places_near(view, actor, target, walk, 1), None):
+        return beside
     return closest_stop(walk, cells_of(view, target))
 
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from engine import fog
 from engine.battle import Battle, Fog
 from engine.board.map import Veil
-from engine.board.masks import holds, mask_of, packed, unpacked
+from engine.board.masks import holds, inverse, mask_of
 from engine.board.veiling import under_veil, without_secrets
 from engine.events import Damaged, Event, Healed
 from engine.play import Play
@@ -109,7 +109,7 @@ def fog_over(view: View) -> FogCover:
     if not fog.is_foggy(view):
         return FogCover()
     known = fog.known(view)
-    unseen = packed(~unpacked(view.board, known))
+    unseen = inverse(view.board, known)
     return FogCover(unseen, fog.less(known, fog.in_sight(view)), view.fog.in_sight is None)
 
 

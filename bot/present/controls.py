@@ -60,7 +60,7 @@ def turn_controls(prospects: Prospects, words: Words) -> list[Control]:
     for gait in GAITS:
         reach = prospects.reach(gait)
         unbounded = reach is None and unit.move is None and gait == "walk" and may(view, unit, gait)
-        if unbounded or (reach and reach.stops):
+        if unbounded or (reach and reach.stop_bits):
             controls.append(button(words(f"deed.{gait}"), f"menu {gait}"))
     if not unit.down and system_of(view.rules).maneuvers.offered:
         controls.append(button(words("control.standard"), "menu standard"))

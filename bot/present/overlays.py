@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from bot.scene import Cells, Overlay
+from engine.actions import Gait
 from engine.areas import caught
 from engine.board.cell import Cell, in_order
 from engine.combat.arcs import neighbours_in
@@ -12,6 +13,7 @@ from engine.combat.sight import sight_between, viewer_at
 from engine.combat.weapons import bands_of, reach_of
 from engine.events import Damaged, Event, Healed, Moved, Swept
 from engine.guidance import Opening
+from engine.movement.frame import cells_in
 from engine.movement.reach import Allowance
 from engine.planning import Plan
 from engine.prospects import Prospects
@@ -20,23 +22,29 @@ from engine.systems.registry import new_reach, system_of
 from engine.unit import Unit, UnitId
 from engine.views import View, amount_veiled
 
+_LONGEST_FIRST: tuple[Gait, ...] = ("run", "walk", "step")
+"""So that they share one survey. A cell is shown as the shortest gait that reaches it."""
 _WIDEST_BAND = 20
 """Bands are drawn out to this many cells: further would not fit a phone."""
 
 
 def prospects_overlay(prospects: Prospects, *, zones: bool = False) -> Overlay:
-    run, walk, step = prospects.reach("run"), prospects.reach("walk"), prospects.reach("step")
-    ranges = [reach for reach in (run, walk, step) if reach]
-    shown = {cell: reach for reach in ranges for cell in reach.stops}
-    visible = [reach for reach in ranges if reach in shown.values()]
+    ranges = {gait: prospects.reach(gait) for gait in _LONGEST_FIRST}
+    shown, taken, provoking, falls = dict.fromkeys(ranges, 0), 0, 0, 0
+    for gait, reach in reversed(ranges.items()):
+        if reach:
+            shown[gait] = own = reach.stop_bits & ~taken
+            taken, falls = taken | own, falls | reach.fall_bits
+            provoking |= own and own & reach.provoking_bits
+    board = prospects.view.board
     return Overlay(
         focus=prospects.unit.id,
         zones=zone_overlay(prospects.view, prospects.unit).zones if zones else (),
-        walk=_cells(cell for cell, reach in shown.items() if reach is walk),
-        run=_cells(cell for cell, reach in shown.items() if reach is run),
-        step=_cells(cell for cell, reach in shown.items() if reach is step),
-        provoking=_cells(c for reach in visible for c in reach.provoking if shown[c] is reach),
-        falls=_cells(cell for reach in ranges for cell in reach.falls if cell not in shown),
+        walk=tuple(cells_in(board, shown["walk"])),
+        run=tuple(cells_in(board, shown["run"])),
+        step=tuple(cells_in(board, shown["step"])),
+        provoking=tuple(cells_in(board, provoking)),
+        falls=tuple(cells_in(board, falls & ~taken)),
         # Where the table rules on attacks, everyone is in range, so marking them says nothing.
         targets=_chances(prospects.openings)
         if system_of(prospects.view.rules).profile.settles_attacks

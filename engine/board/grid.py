@@ -163,6 +163,8 @@ class SquareGrid(Grid):
         return dx + dy if four_way else max(dx, dy)
 
     def nearest(self, at: Cell, width: int, to: Cell) -> Cell:
+        if width == 1:
+            return at
         x, y = (min(max(want, low), low + width - 1) for low, want in zip(at, to, strict=True))
         return Cell(x, y)
 

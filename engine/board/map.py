@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -148,6 +148,20 @@ class Board:
                 flags[to_q - q, to_r - r][self.index(a)] = True
         return {by: bits(cells) for by, cells in flags.items()}
 
+    @cached_property
+    def walls(self) -> int:
+        """The cells that stop an area, a bit each."""
+        return self._cells_of(is_wall)
+
+    @cached_property
+    def screens(self) -> int:
+        """The cells that can stop a line of sight, a bit each."""
+        return self._cells_of(lambda terrain: terrain.blocks_sight)
+
+    def _cells_of(self, kind: Callable[[Terrain], bool]) -> int:
+        digits = {ord(symbol): "01"[kind(terrain)] for symbol, terrain in self.legend.items()}
+        return int(self.symbols[::-1].translate(digits), 2)
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Board) and self.digest == other.digest
 
@@ -242,6 +256,11 @@ class Board:
         edges |= {(min(pair), max(pair)): kind for pair, kind in sides.items()}
         kept = (Edge(a, b, kind) for (a, b), kind in edges.items() if kind)
         return self.changed(edges=tuple(sorted(kept)), pillars=tuple(sorted(pillars)))
+
+
+def is_wall(terrain: Terrain) -> bool:
+    """Walls and closed doors, but not low cover, fences or glass."""
+    return (terrain.passage == "wall" or terrain.height == CEILING) and terrain.blocks_sight
 
 
 def _to_the_ceiling(terrain: Terrain) -> Terrain:

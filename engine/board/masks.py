@@ -24,11 +24,22 @@ def unpacked(board: Board, mask: bytes) -> NDArray[np.bool_]:
 
 
 def mask_of(board: Board, cells: Iterable[Cell]) -> bytes:
-    flags = np.zeros(board.width * board.height, np.bool_)
-    flags[[board.index(cell) for cell in cells]] = True
-    return packed(flags)
+    mask, width = bytearray(board.width * board.height + 7 >> 3), board.width
+    for x, y in cells:
+        index = y * width + x
+        mask[index >> 3] |= 1 << (index & 7)
+    return bytes(mask.rstrip(b"\0"))
+
+
+def inverse(board: Board, mask: bytes) -> bytes:
+    count = board.width * board.height
+    rest = (1 << count) - 1 & ~int.from_bytes(mask, "little")
+    return rest.to_bytes(rest.bit_length() + 7 >> 3, "little")
 
 
 def holds(board: Board, mask: bytes, cell: Cell) -> bool:
-    byte, bit = divmod(board.index(cell), 8)
-    return cell in board and byte < len(mask) and bool(mask[byte] >> bit & 1)
+    (x, y), width = cell, board.width
+    if not (0 <= x < width and 0 <= y < board.height):
+        return False
+    byte = (index := y * width + x) >> 3
+    return byte < len(mask) and mask[byte] >> (index & 7) & 1 == 1

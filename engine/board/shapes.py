@@ -2,14 +2,17 @@
 
 import math
 from collections.abc import Sequence
-from typing import Literal
+from functools import lru_cache
+from itertools import filterfalse
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engine.board.cell import Cell, Direction
-from engine.board.grid import Grid, bearing
+from engine.board.grid import Grid, Offset, bearing
 from engine.board.map import Board
+from engine.board.shadows import NEAR, unshaded
 from engine.board.visibility import Ints, Mask, axial, distances, unwalled
 from engine.refusal import Refusal
 
@@ -47,6 +50,43 @@ def area_cells(
         origin, heading = aim, 0.0
     else:
         raise Refusal("not_understood", "area_needs_cell")
+    form = _Form(grid, shape, size, heading, fifth)
+    by_bits = grid.diagonals and size <= NEAR and not board.edges
+    cells = (_small_area if by_bits else _any_area)(board, form, origin)
+    return list(filterfalse(set(body).__contains__, cells)) if aimed else cells
+
+
+class _Form(NamedTuple):
+    grid: Grid
+    shape: Shape
+    size: int
+    heading: float
+    fifth: bool
+
+
+def _small_area(board: Board, form: _Form, origin: Cell) -> list[Cell]:
+    (x, y), width, height = origin, board.width, board.height
+    ends = [by for by in _offsets(form) if 0 <= x + by[0] < width and 0 <= y + by[1] < height]
+    return [Cell(x + dx, y + dy) for dx, dy in unshaded(board.walls, width, origin, ends)]
+
+
+@lru_cache(maxsize=256)
+def _offsets(form: _Form) -> tuple[Offset, ...]:
+    xs, ys = _covered(form, Cell(0, 0))
+    return tuple(zip(xs.tolist(), ys.tolist(), strict=True))
+
+
+def _any_area(board: Board, form: _Form, origin: Cell) -> list[Cell]:
+    xs, ys = _covered(form, origin)
+    inside = (xs >= 0) & (xs < board.width) & (ys >= 0) & (ys < board.height)
+    xs, ys = xs[inside], ys[inside]
+    reached = unwalled(board, origin, xs, ys)
+    return list(map(Cell, xs[reached].tolist(), ys[reached].tolist()))
+
+
+def _covered(form: _Form, origin: Cell) -> tuple[Ints, Ints]:
+    """On an endless plane with no walls."""
+    grid, shape, size, heading, fifth = form
     down, across = np.indices((2 * size + 1, 2 * size + 1), np.int32).reshape(2, -1) - size
     xs, ys = across + origin.x, down + origin.y
     if shape == "square":
@@ -57,18 +97,14 @@ def area_cells(
     else:
         steps = distances(grid, origin, xs, ys)
         inside = steps <= size
-        if aimed:
+        if shape != "circle":
             ahead, aside = _along(grid, origin, heading, xs, ys)
             inside &= ahead > _NOISE
             if shape == "line":
                 inside = _nearest_at_each_step(inside, steps, aside)
             else:
                 inside &= aside <= ahead * _spread(grid, fifth) + _NOISE
-    inside &= (xs >= 0) & (xs < board.width) & (ys >= 0) & (ys < board.height)
-    xs, ys = xs[inside], ys[inside]
-    reached, own = unwalled(board, origin, xs, ys), set(body if aimed else ())
-    cells = map(Cell, xs[reached].tolist(), ys[reached].tolist())
-    return [cell for cell in cells if cell not in own]
+    return xs[inside], ys[inside]
 
 
 def _muzzle(grid: Grid, body: Sequence[Cell], aim: Aim) -> tuple[Cell, float]:

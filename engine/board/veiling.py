@@ -1,11 +1,10 @@
 """A map with nothing on it that players have not found."""
 
-from functools import lru_cache
-
 import numpy as np
 from msgspec.structs import replace
 
 from engine.board.cell import Cell
+from engine.board.keeping import kept, weight_of
 from engine.board.map import UNKNOWN, Board, Veil
 from engine.board.masks import packed, unpacked
 from engine.board.terrain import Edge, Terrain
@@ -14,7 +13,7 @@ from engine.board.visibility import wall_cells
 _NOTHING = Terrain(look="closed", passage="closed")
 
 
-@lru_cache(maxsize=64)
+@kept(8, weight_of)
 def _undisclosed(board: Board) -> Board:
     edges = (replace(e, kind="wall") if e.kind == "secret_door" else e for e in board.layout.edges)
     labels = (label for label in board.layout.labels if not label.hidden)
@@ -26,7 +25,11 @@ def without_secrets(board: Board) -> Board:
     return _undisclosed(board) if board.has_secrets else board
 
 
-@lru_cache(maxsize=32)
+def _with_its_source(veiled: Board) -> int:
+    return weight_of(veiled) + weight_of(veiled.source or veiled)
+
+
+@kept(24, _with_its_source)
 def under_veil(true: Board, veil: Veil) -> Board:
     """The known cells as they were last seen. All others are alike, and nothing can enter them."""
     board = without_secrets(true)

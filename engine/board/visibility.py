@@ -5,8 +5,9 @@ together, and each leaps over ground that is far from any obstacle.
 """
 
 from collections.abc import Callable, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import pairwise, product
+from operator import attrgetter
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,9 +15,10 @@ from numpy.typing import NDArray
 from engine.board.cell import Cell
 from engine.board.flooding import Step, bits, flooded
 from engine.board.grid import NUDGE, Grid
-from engine.board.map import CEILING, Board
+from engine.board.keeping import kept, weight_of
+from engine.board.map import CEILING, Board, is_wall
+from engine.board.masks import unpacked
 from engine.board.probing import unstopped
-from engine.board.terrain import Terrain
 
 Ints = NDArray[np.int32]
 Mask = NDArray[np.bool_]
@@ -30,11 +32,6 @@ _LINES_WORTH_PROBING = range(250, 15_000)
 """Fewer are quick to follow, and flooding leaves more only on open ground."""
 _STEPS_AT_ONCE = 30_000
 """Up to this many, checking every step of every line in one pass is quicker than leaping."""
-
-
-def is_wall(terrain: Terrain) -> bool:
-    """Walls and closed doors, but not low cover, fences or glass."""
-    return (terrain.passage == "wall" or terrain.height == CEILING) and terrain.blocks_sight
 
 
 def axial(grid: Grid, xs: Ints, ys: Ints) -> tuple[Ints, Ints]:
@@ -87,11 +84,7 @@ def within(board: Board, origin: Cell, radius: int) -> Mask:
 
 
 def wall_cells(board: Board) -> Mask:
-    walls = np.zeros(board.codes.shape, bool)
-    for symbol, terrain in board.legend.items():
-        if is_wall(terrain):
-            walls |= board.codes == ord(symbol)
-    return walls
+    return unpacked(board, board.walls.to_bytes(len(board.symbols) + 7 >> 3, "little"))
 
 
 def bounding_walls(board: Board, seen: Mask) -> Mask:
@@ -133,6 +126,11 @@ class _Obstacles:
         self._leaps: dict[int, Ints] = {}
         self._fans: dict[int, tuple[list[list[Step]], int]] = {}
         self._top = int(tiers.max())
+
+    @property
+    def weight(self) -> int:
+        """Roughly its bytes once it has been used, with its board."""
+        return 12_000 + 64 * self.over.size + weight_of(self._board)
 
     def index(self, xs: Ints, ys: Ints) -> Ints:
         return (ys + 1) * self.pitch + xs + 1
@@ -324,6 +322,6 @@ class _Obstacles:
         return lambda lines, done: [cell(lines, done), cell(lines, done + 1)]
 
 
-@lru_cache(maxsize=16)
+@kept(40, attrgetter("weight"))
 def _obstacles(board: Board, walls_only: bool) -> _Obstacles:
     return _Obstacles(board, walls_only)

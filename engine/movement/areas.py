@@ -79,6 +79,20 @@ class Areas:
             and gap(unit.at, width, other.at, self._width_of(other), four_way) <= 1
         ]
 
+    def plainly_seen_by(self, watcher: UnitId) -> int:
+        """Some cells at which `seen_by` holds: a unit's neighbours, if nothing can come between."""
+        other, board, frame = self._battle.by_id[watcher], self._board, self.frame
+        true = board.source or board
+        bare = self._grid.diagonals and not (true.edges or true.layout.elevation)
+        if not bare or self._width > 1 or other.width > 1 or board.unknown(other.at):
+            return 0
+        # It takes two to shut a corner, and both are in the rows of its ends.
+        sides = frame.around(other.at, 1, 1, four_way=True)
+        if not frame.bit(board.index(other.at)):
+            return sides
+        screened = (true.screens >> frame.base & sides).bit_count() > 1
+        return sides if screened else frame.around(other.at, 1, 1)
+
     def seen_by(self, watcher: UnitId, index: int) -> bool:
         """Whether the map leaves a line from a unit to the mover at a cell."""
         battle, other, at = self._battle, self._battle.by_id[watcher], self._board.cell(index)

@@ -11,9 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine import limits
-from engine.board.cell import Cell
+from engine.board.cell import Cell, Direction
 from engine.board.flooding import Mask, bits
 from engine.board.grid import Grid, Offset
+from engine.board.map import Board
 
 _FEW_TO_LIST, _FEW_TO_SET = 12, 150
 """Up to this many cells, a plain loop is quicker than numpy."""
@@ -82,12 +83,6 @@ class Frame:
     def after(self, mask: int, by: Offset) -> int:
         return self.before(mask, (-by[0], -by[1]))
 
-    def ray(self, mask: int, by: Offset) -> int:
-        """These cells, and all that lie straight on from them."""
-        while onward := self.after(mask, by):
-            mask, by = mask | onward, (2 * by[0], 2 * by[1])
-        return mask
-
     def before_any(self, mask: int, offsets: Iterable[Offset]) -> int:
         found = 0
         for by in offsets if mask else ():
@@ -104,6 +99,15 @@ class Frame:
 frame_of = lru_cache(maxsize=256)(Frame)
 
 
+@lru_cache(maxsize=4096)
+def ray(frame: Frame, index: int, way: Direction) -> int:
+    """A cell, and all that lie straight on from it."""
+    mask, by = frame.bit(index), frame.grid.offsets[way]
+    while onward := frame.after(mask, by):
+        mask, by = mask | onward, (2 * by[0], 2 * by[1])
+    return mask
+
+
 def shifted(mask: int, offset: int) -> int:
     return mask << offset if offset > 0 else mask >> -offset
 
@@ -118,6 +122,18 @@ def places(mask: int, base: int = 0) -> list[int]:
         found.append(base + (place := mask.bit_length() - 1))
         mask ^= 1 << place
     return found[::-1]
+
+
+def cells_in(board: Board, mask: int) -> list[Cell]:
+    """Sorted, from a bit for each index of the board."""
+    if not mask:
+        return []
+    cells = cells_by_index(board.width, board.height)
+    if mask.bit_count() <= _FEW_TO_LIST:
+        return sorted(map(cells.item, places(mask)))
+    shape = board.height, board.width
+    found: list[Cell] = cells.reshape(shape).T[_flags(mask, cells.size).reshape(shape).T].tolist()
+    return found
 
 
 def labelled(

@@ -4,14 +4,14 @@ Costs are in half steps, and a cell is its index on the board. A big map is surv
 rows that a search can reach, so a range costs little more there than on a small one.
 """
 
-import threading
 from collections.abc import Collection, Iterable, Mapping
 from itertools import chain
+from operator import attrgetter
 
-from cachetools import LRUCache
 from msgspec import Struct
 
 from engine.board.cell import Cell
+from engine.board.keeping import kept
 from engine.board.map import Board
 from engine.movement.frame import Frame, frame_of, shifted
 from engine.movement.passability import Passability
@@ -20,8 +20,6 @@ from engine.movement.stances import stances_in, widths_of
 from engine.movement.steps import Step, Stride, alternates, strides_of
 from engine.movement.style import STEP, Style, ground_cost
 
-CACHED_BYTES = 24 * 2**20
-"""What the shared surveys hold when full: about 4,000 maps of 20x20."""
 _SMALL_MAP = 1024
 """Up to this many cells, a map is surveyed whole."""
 _ROWS = 4
@@ -46,7 +44,7 @@ class Survey(Struct, frozen=True, gc=False):
         """Roughly its bytes."""
         prices = {id(step.prices): step.prices for step in self.walks + self.falls}
         sets = len(self.walks + self.falls) + sum(map(len, chain(prices.values(), *self.strides)))
-        return min(CACHED_BYTES, (sets + 8) * (_BYTES_A_SET + self.frame.size // 5))
+        return (sets + 8) * (_BYTES_A_SET + self.frame.size // 5)
 
 
 class Ground:
@@ -122,22 +120,12 @@ def _reversed(strides: Iterable[Stride]) -> Iterable[Stride]:
             yield ((-offset, shifted(sources, offset)),), turned
 
 
+@kept(24, attrgetter("weight"))
 def _shared_survey(board: Board, style: Style, top: int, end: int) -> Survey:
-    """Those used longest ago make way for new ones."""
-    key = board.digest, style, top, end
-    with _shared_lock:
-        survey = _shared.get(key)
-    if survey is None:
-        frame = frame_of(board.grid, board.width, top, end - top)
-        stances = stances_in(board, style, frame)
-        steps = Passability(style, frame, stances)
-        walks, falls = tuple(steps.walks), tuple(steps.falls)
-        strides = strides_of(walks, style, frame)
-        survey = Survey(frame, stances.room, stances.squeezed, walks, falls, strides)
-        with _shared_lock:
-            _shared[key] = survey
-    return survey
-
-
-_shared = LRUCache[tuple[str, Style, int, int], Survey](CACHED_BYTES, lambda found: found.weight)
-_shared_lock = threading.RLock()
+    """There is room for about 4,000 maps of 20x20."""
+    frame = frame_of(board.grid, board.width, top, end - top)
+    stances = stances_in(board, style, frame)
+    steps = Passability(style, frame, stances)
+    walks, falls = tuple(steps.walks), tuple(steps.falls)
+    strides = strides_of(walks, style, frame)
+    return Survey(frame, stances.room, stances.squeezed, walks, falls, strides)

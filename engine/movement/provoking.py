@@ -1,13 +1,14 @@
 """Which steps draw a blow, and of equally cheap ways the one that draws fewest."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from functools import cached_property, reduce
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import partial, reduce
 from itertools import pairwise
 from operator import or_
 from typing import NamedTuple
 
-from engine.movement.frame import Frame, shifted
+from engine.movement.areas import Areas
+from engine.movement.frame import shifted
 from engine.movement.search import Search
 from engine.unit import UnitId
 
@@ -23,24 +24,30 @@ each, meets it, and the cost of the way chosen is the least in any case.
 class Watch:
     """The enemies who strike a mover that leaves their reach. A set of them is a bit each."""
 
-    def __init__(
-        self, frame: Frame, reaches: dict[UnitId, int], sees: Callable[[UnitId, int], bool]
-    ) -> None:
-        self._enemies, self._reaches, self._sees = list(reaches), list(reaches.values()), sees
-        self._frame = frame
-        self._seen: dict[tuple[int, int], bool] = {}
-
-    @cached_property
-    def _watched(self) -> dict[int, int]:
-        watched: dict[int, int] = {}
-        for place, cells in enumerate(self._reaches):
-            for cell in self._frame.indices(cells):
-                watched[cell] = watched.get(cell, 0) | 1 << place
-        return watched
+    def __init__(self, areas: Areas, reaches: dict[UnitId, int]) -> None:
+        self._areas, self._frame = areas, areas.frame
+        self._enemies, self._reaches = list(reaches), list(reaches.values())
+        self._seen = list(map(areas.plainly_seen_by, reaches))
+        self._looked_at = self._seen.copy()
+        self._all = reduce(or_, self._reaches, 0)
+        self._watchers: dict[int, int] = {}
 
     def provoked(self, state: int, to: int) -> int:
-        left = self._watched.get(state >> 1, 0) & ~self._watched.get(to >> 1, 0)
-        return sum(bit for bit in _bits(left) if self._in_sight(bit, state >> 1)) if left else 0
+        if not (left := self._watching(state >> 1)) or not (
+            left := left & ~self._watching(to >> 1)
+        ):
+            return 0
+        cell = self._frame.bit(state >> 1)
+        return sum(bit for bit in _bits(left) if self._in_sight(bit.bit_length() - 1, cell))
+
+    def _watching(self, cell: int) -> int:
+        if (found := self._watchers.get(cell)) is None:
+            bit, found = self._frame.bit(cell), 0
+            for place, cells in enumerate(self._reaches) if bit & self._all else ():
+                if cells & bit:
+                    found |= 1 << place
+            self._watchers[cell] = found
+        return found
 
     def along(self, states: Sequence[int]) -> dict[UnitId, int]:
         """Each enemy that strikes, with the place at which the mover first leaves it."""
@@ -59,8 +66,7 @@ class Watch:
             if not (inside := (area := frame.in_both(cells)) & ready):
                 continue
             leaving = [inside & sources & ~shifted(area, -offset) for offset, sources in steps]
-            edge = frame.indices(frame.in_either(reduce(or_, leaving, 0)))
-            seen = frame.in_both(frame.mask([at for at in edge if self._in_sight(1 << place, at)]))
+            seen = frame.in_both(self._in_sight(place, frame.in_either(reduce(or_, leaving, 0))))
             risky = [others | out & seen for others, out in zip(risky, leaving, strict=True)]
         if not any(risky):
             return frame.whole
@@ -68,10 +74,13 @@ class Watch:
         safe = [(tuple([(by, at ^ next(less)) for by, at in ways]), p) for ways, p in strides]
         return search.matched_by(safe)
 
-    def _in_sight(self, bit: int, cell: int) -> bool:
-        if (bit, cell) not in self._seen:
-            self._seen[bit, cell] = self._sees(self._enemies[bit.bit_length() - 1], cell)
-        return self._seen[bit, cell]
+    def _in_sight(self, place: int, cells: int) -> int:
+        """Those of them that one enemy sees."""
+        if new := cells & ~self._looked_at[place]:
+            sees = partial(self._areas.seen_by, self._enemies[place])
+            self._seen[place] |= self._frame.mask([*filter(sees, self._frame.indices(new))])
+            self._looked_at[place] |= new
+        return cells & self._seen[place]
 
 
 def _bits(bits: int) -> Iterator[int]:
@@ -87,12 +96,17 @@ class _Trail(NamedTuple):
     before: "_Trail | None"
 
 
-def safest_way(legs: Sequence[Search], ends: Collection[int], watch: Watch) -> list[int]:
-    """The states of a cheapest way, through each leg in turn, to any of the last leg's `ends`."""
+def safest_way(
+    legs: Sequence[Search], ends: Collection[int], watch: Watch, fewest: int = 0
+) -> list[int]:
+    """The states of a cheapest way, through each leg in turn, to any of the last leg's `ends`.
+
+    Every one of them is known to draw at least `fewest` blows.
+    """
     plain = [min(ends)]
     for leg in reversed(legs):
         plain[:1] = leg.path_to(plain[0])
-    if to_beat := len(watch.along(plain)):
+    if (to_beat := len(watch.along(plain))) > fewest:
         for trail in _trails(_ways_to(ends, legs), legs[0].starts, watch, to_beat):
             if trail.state in ends and trail.leg == len(legs) - 1:
                 return _states(trail)

@@ -1,6 +1,6 @@
 """One move of one unit: where it can stop, and by what route."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import groupby
 from typing import Literal, NamedTuple
@@ -10,7 +10,7 @@ from engine.battle import Battle
 from engine.board.cell import Cell, Direction
 from engine.movement.areas import Areas
 from engine.movement.contact import Hindrance, Zones
-from engine.movement.frame import cells_by_index, labelled
+from engine.movement.frame import cells_by_index, cells_in, labelled
 from engine.movement.ground import Ground, Survey
 from engine.movement.provoking import Watch, safest_way
 from engine.movement.search import Search
@@ -22,6 +22,9 @@ from engine.unit import Unit, UnitId
 Shape = Literal["any", "straight", "one_cell"]
 Heed = Literal["all", "bodies", "ground"]
 """What hinders the mover: an advisory table can ignore zones, and the GM bodies too."""
+
+_NEAR = 20
+"""Cells. A wider area is not worth keeping, as it leaves out little of a move."""
 
 
 class Allowance(NamedTuple):
@@ -55,14 +58,22 @@ class Reach:
     """Ranges, highlights, checks and NPCs all read this, so they cannot disagree."""
 
     def __init__(
-        self, battle: Battle, unit: Unit, allowance: Allowance, contact: type[Zones], heed: Heed
+        self,
+        battle: Battle,
+        unit: Unit,
+        allowance: Allowance,
+        contact: type[Zones],
+        heed: Heed,
+        ground: Ground | None = None,
     ):
         self.battle, self.allowance = battle, allowance
         self._unit, self._contact, self._heed = unit, contact, heed
         self.body = body = body_of(battle, unit)
-        carrying = body is not unit or bool(body.seats and battle.riders(body))
-        style = style_of(battle, body, carrying=carrying, zircon="zircon" in unit.tags)
-        self.ground = Ground(battle.board, style)
+        if ground is None:
+            carrying = body is not unit or bool(body.seats and battle.riders(body))
+            style = style_of(battle, body, carrying=carrying, zircon="zircon" in unit.tags)
+            ground = Ground(battle.board, style)
+        self.ground = ground
         self._start = battle.board.index(body.at)
         self._starts = {self._start * 2 + allowance.parity * self.ground.alternates: 0}
 
@@ -79,10 +90,10 @@ class Reach:
 
     def another(self, allowance: Allowance) -> "Reach":
         """A move of the same unit. One that goes no further needs no survey of its own."""
-        other = Reach(self.battle, self._unit, allowance, self._contact, self._heed)
+        other = Reach(self.battle, self._unit, allowance, self._contact, self._heed, self.ground)
         own, needed = self._horizon, other._horizon
         if own is None or (needed is not None and needed <= own):
-            other.ground, other._nearby = self.ground, self._nearby
+            other._nearby = self._nearby
         return other
 
     @property
@@ -100,6 +111,19 @@ class Reach:
         """Where it can safely end the move, with the cost in half steps, cheapest first."""
         return self._stops_of(self._search)
 
+    @cached_property
+    def stop_bits(self) -> int:
+        """The same cells, as a bit for each index of the board."""
+        frame = self._search.frame
+        return (frame.in_either(self._search.reached) & self._free) << frame.base
+
+    def stops_near(self, at: Cell, width: int, radius: int, own: int) -> Iterator[list[Cell]]:
+        """By cost: at least those where a footprint `own` wide is within `radius` of another."""
+        frame, board = self._search.frame, self.battle.board
+        near = frame.around(at, width, radius, own) if radius <= _NEAR else frame.whole
+        for _, cells in self._search.arrivals(near & self._free):
+            yield cells_in(board, cells << frame.base)
+
     def stops_after(self, via: Sequence[Cell]) -> dict[Cell, int]:
         """Those of a move through these waypoints, which it can reach, at the whole move's cost."""
         search = self._search_after(via)
@@ -108,19 +132,29 @@ class Reach:
     def provoking_after(self, via: Sequence[Cell]) -> tuple[Cell, ...]:
         """Of those, the ones whose last leg draws a blow."""
         search = self._search_after(via) if self._nearby.hindrance.watchers else None
-        return tuple(self._provoking_of(search)) if search else ()
+        return tuple(self._stops_of(search, ~self._watch.safe_cells(search))) if search else ()
 
-    @cached_property
+    @property
     def falls(self) -> list[Cell]:
         """The cells that it can reach only by falling."""
-        fallen = self._stepper.fall_cells(self._search)
-        cells = map(self.battle.board.cell, fallen)
-        return sorted(cell for cell in cells if cell not in self.stops and cell != self.body.at)
+        return cells_in(self.battle.board, self.fall_bits)
+
+    @cached_property
+    def fall_bits(self) -> int:
+        fallen = self._stepper.fall_cells(self._search) & self._free
+        return fallen and fallen << self._search.frame.base & ~self.stop_bits
 
     @cached_property
     def provoking(self) -> list[Cell]:
         """The stops whose route draws a blow."""
-        return self._provoking_of(self._search) if self._nearby.hindrance.watchers else []
+        risky = self.provoking_bits
+        return list(self._stops_of(self._search, risky >> self._search.frame.base)) if risky else []
+
+    @cached_property
+    def provoking_bits(self) -> int:
+        if not self._nearby.hindrance.watchers:
+            return 0
+        return self.stop_bits & ~(self._watch.safe_cells(self._search) << self._search.frame.base)
 
     def route(self, to: Cell, via: Sequence[Cell] = ()) -> Route | None:
         """The cheapest way there, and of equals the one that provokes least."""
@@ -145,16 +179,17 @@ class Reach:
         stepper = self._stepper_for(self._everywhere)
         return stepper.search(starts, self.allowance.budget, None if goal is None else index(goal))
 
+    @property
+    def _free(self) -> int:
+        hindrance = self._nearby.hindrance
+        return hindrance.frame.whole ^ (hindrance.no_stop | hindrance.frame.bit(self._start))
+
     def _stops_of(self, search: Search, among: int = -1) -> dict[Cell, int]:
         frame, board = search.frame, self.battle.board
-        taken = self._nearby.hindrance.no_stop | frame.bit(self._start)
         cells, stops = cells_by_index(board.width, board.height)[frame.base :], dict[Cell, int]()
-        for at, costs in labelled(search.arrivals((frame.whole ^ taken) & among), frame.size):
+        for at, costs in labelled(search.arrivals(self._free & among), frame.size):
             stops.update(zip(cells.take(at).tolist(), costs, strict=True))
         return stops
-
-    def _provoking_of(self, search: Search) -> list[Cell]:
-        return list(self._stops_of(search, ~self._watch.safe_cells(search)))
 
     def _legs(self, waypoints: Sequence[int]) -> list[Search] | None:
         """The search for each waypoint in turn. None if the move would end at one of them."""
@@ -220,7 +255,7 @@ class Reach:
     @cached_property
     def _watch(self) -> Watch:
         _, areas, hindrance = self._nearby
-        return Watch(hindrance.frame, hindrance.watchers, areas.seen_by)
+        return Watch(areas, hindrance.watchers)
 
     @cached_property
     def _search(self) -> Search:
@@ -233,7 +268,8 @@ class Reach:
         if arrivals := legs[-1].states_at(goal):
             cost = min(arrivals.values())
             ends = {state for state in arrivals if arrivals[state] == cost}
-            return self._along(safest_way(legs, ends, self._watch), cost, falls=False)
+            risky = vars(self).get("provoking_bits", 0) >> goal & 1 if len(legs) == 1 else 0
+            return self._along(safest_way(legs, ends, self._watch, risky), cost, falls=False)
         falls = self._stepper.falls_into(goal, legs[-1])
         if (fall := min(falls, default=None)) is None:
             return None

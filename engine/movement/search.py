@@ -102,7 +102,10 @@ class Search:
     def arrivals(self, cells: int) -> Iterator[tuple[int, int]]:
         """Each cost, cheapest first, with those of these cells whose least cost it is."""
         whole, size = self.frame.whole, self.frame.size
+        cells &= self.frame.in_either(self.reached)
         for cost in self._levels:
+            if not cells:
+                return
             front = self._costing(cost)
             if found := (front & whole | front >> size) & cells:
                 cells ^= found
@@ -135,39 +138,43 @@ class Search:
 
         Of equals it takes the one whose dear steps come latest, and then the earlier strides first.
         """
-        front = self._bit(state)
-        cost, trail = self._cost(front), []
+        front, taken = self._bit(state), dict[tuple[int, int], int]()
+        cost, length = self._cost(front), 0
         while (start := self._start_among(front, cost)) is None:
-            steps = list(self._steps_into(front, cost))
-            dearest, front, taken = max(price for _, price, _, _ in steps), 0, []
-            for _, price, offset, sources in steps:
+            steps = self._steps_into(front, cost)
+            dearest, front = max(steps)[0], 0
+            for price, rank, offset, sources in steps:
                 if price == dearest:
                     front |= sources
-                    taken.append((offset, places(sources)))
-            trail.append(taken)
-            cost -= dearest
-        path = [self._bit(start).bit_length() - 1]
-        for taken in reversed(trail):
-            path.append(path[-1] + next(by for by, sources in taken if path[-1] in sources))
-        return list(map(self._state, path))
+                    taken[rank, offset] = taken.get((rank, offset), 0) | sources
+            cost, length = cost - dearest, length + 1
+        place, ways = self._bit(start).bit_length() - 1, sorted(taken.items())
+        path = [start]
+        for _ in range(length):
+            bit = 1 << place
+            for (_, offset), sources in ways:
+                if sources & bit:
+                    place += offset
+                    break
+            path.append(self._state(place))
+        return path
 
     def _start_among(self, front: int, cost: int) -> int | None:
         starts = self.starts.items() if front & self._first else ()
         return next((s for s, paid in starts if paid == cost and self._bit(s) & front), None)
 
-    def _steps_into(self, front: int, cost: int) -> Iterator[tuple[int, int, int, int]]:
-        """The last steps of cheapest ways to places of one cost: rank, price, offset, sources."""
-        rank = 0
+    def _steps_into(self, front: int, cost: int) -> list[tuple[int, int, int, int]]:
+        """The last steps of cheapest ways to places of one cost: price, rank, offset, sources."""
+        rank, steps = 0, []
         for ways, prices in self.strides:
             for price, cells in prices:
-                entered = front & cells
-                earlier = entered and self._costing(cost - price) & self.going
-                for number, (offset, sources) in enumerate(ways, rank) if earlier else ():
-                    if (found := sources & earlier) and (
-                        found := found & shifted(entered, -offset)
-                    ):
-                        yield number, price, offset, found
+                if (entered := front & cells) and (ready := self._costing(cost - price)):
+                    ready &= self.going
+                    for number, (by, sources) in enumerate(ways, rank):
+                        if found := (entered >> by if by > 0 else entered << -by) & ready & sources:
+                            steps.append((price, number, by, found))
             rank += len(ways)
+        return steps
 
     def ways_to(self, ends: Iterable[int]) -> dict[int, list[int]]:
         """The states on any cheapest way to these, each with those that come next."""
@@ -175,7 +182,7 @@ class Search:
         found, taken = sum(map(self._bit, ways)), defaultdict[tuple[int, int], int](int)
         for cost in reversed(self._levels):
             if front := found & self._costing(cost):
-                for rank, _, offset, sources in self._steps_into(front, cost):
+                for _, rank, offset, sources in self._steps_into(front, cost):
                     taken[rank, offset] |= sources
                     found |= sources
         for (_, offset), sources in sorted(taken.items()):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from engine.board.cell import Direction
 from engine.movement.contact import Hindrance
-from engine.movement.frame import shifted
+from engine.movement.frame import ray, shifted
 from engine.movement.ground import Ground, Survey
 from engine.movement.search import Search
 from engine.movement.steps import Prices, Step, Stride, strides_of, surcharged
@@ -59,11 +59,10 @@ class Stepper:
     def falls_into(self, cell: int, search: Search) -> Iterator[Fall]:
         return map(Fall._make, search.last_strides(self._taken(self.survey.falls), cell))
 
-    def fall_cells(self, search: Search) -> list[int]:
+    def fall_cells(self, search: Search) -> int:
         if not self.survey.falls:
-            return []
-        cells = search.one_further(self._taken(self.survey.falls))
-        return search.frame.indices(cells & ~(self.hindrance.blocked | self.hindrance.no_stop))
+            return 0
+        return search.one_further(self._taken(self.survey.falls)) & ~self.hindrance.blocked
 
     def _taken(self, steps: Sequence[Step]) -> tuple[Stride, ...]:
         frame, hindrance = self.survey.frame, self.hindrance
@@ -82,7 +81,7 @@ class Stepper:
         if not self.may_shift and (shifts := self.hindrance.shifts):
             steps = [step.only_from(~(start & shifted(shifts, -step.offset))) for step in steps]
         if self.lines:
-            rays = {way: frame.ray(start, frame.grid.offsets[way]) for way in self.lines}
+            rays = {way: ray(frame, self.start, way) for way in self.lines}
             steps = [
                 step.only_from(rays[step.direction]) for step in steps if step.direction in rays
             ]

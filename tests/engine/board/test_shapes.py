@@ -1,5 +1,7 @@
 """In a picture, `*` is a cell of the area and `A` a cell of the unit that aims it."""
 
+import random
+
 import pytest
 
 from engine.areas import caught
@@ -93,3 +95,17 @@ def test_a_big_unit_is_caught_by_any_of_its_cells():
     battle = Fight("y.... ..A.z", y={"size": "large"}).battle
     area = area_cells(battle.board, "square", 2, cell("B2"))
     assert [unit.name for unit in caught(battle, area)] == ["A", "y"]
+
+
+def test_small_areas_are_those_that_following_each_line_gives():
+    """A window changes no area, but a map with any edge has every line followed."""
+    for seed in range(400):
+        dice = random.Random(seed)
+        width, height = dice.randint(2, 16), dice.randint(1, 16)
+        rows = tuple("".join(dice.choices("....#+oX", k=width)) for _ in range(height))
+        board = Board(Layout(rows=rows))
+        glazed = board.with_edges({(cell("A1"), cell("B1")): "window"})
+        at, aim = dice.sample(list(board), 2)
+        area = dice.choice(["circle", "square", "line", "cone"]), dice.randint(1, 6), aim, [at]
+        fifth = dice.random() < 0.5
+        assert area_cells(board, *area, fifth=fifth) == area_cells(glazed, *area, fifth=fifth), seed
