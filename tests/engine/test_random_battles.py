@@ -106,5 +106,5 @@ def may_overlap(a, b):
 
 @pytest.mark.parametrize("arena", ARENAS)
 def test_random_battles_keep_the_rules(arena):
-    done = [action for seed in range(2) for action in fight_at_random(arena, seed, 160, 80)]
+    done = [action for seed in range(3) for action in fight_at_random(arena, seed, 160, 80)]
     assert len(set(map(type, done))) >= 8
