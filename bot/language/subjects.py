@@ -30,9 +30,20 @@ def subject_of(text: str, view: View, actor: Unit) -> Subject | None:
     unit, leads = tokens[index].value[0], not any(t.kind in CONTENT for t in tokens[:index])
     if leads and following.kind not in _ACTED_ON:
         third_person = following.form == "en" and folded.text[following.end - 1] == "s"
-        return Subject(unit, third_person or following.kind == "subject")
+        commanded = _has_its_own_object(tokens[index + 1 :])
+        return Subject(unit, third_person or commanded or following.kind == "subject")
     sent = leads and following.kind == "object" and token_at(tokens, index + 2).kind == "cell"
     return Subject(unit, False) if sent or (_moves(before) and following.kind == "toward") else None
+
+
+def _has_its_own_object(rest: list[Token]) -> bool:
+    """In "Orc attack Bob" and オーク 移動 C3, the verb is not done to the unit before it."""
+    verb, following = token_at(rest, 0), token_at(rest, 1 + (token_at(rest, 1).kind == "toward"))
+    if verb.kind != "verb":
+        return False
+    if verb.form == "en":
+        return following.kind in ("cell", "unit")
+    return verb.value in family("move") and following.kind == "cell"
 
 
 def _moves(token: Token) -> bool:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from bot.access import stamps
-from bot.access.authority import acting_unit
+from bot.access.authority import acting_unit, own_units
 from bot.access.secrecy import betrays, is_secret, with_question
 from bot.language.reader import read
 from bot.language.reading import (
@@ -73,7 +73,8 @@ async def _declare_at_will(call: Call, text: str, forced: bool) -> Outcome:
 def spoken_for(call: Call, text: str, actor: Unit) -> Unit:
     """The unit that the text names as acting, if the sender runs it, or else the usual one."""
     battle, by_team = call.battle, system_of(call.battle.rules).turns.by_team
-    if is_secret(battle, actor) or call.message.stamp or not (call.is_gm or by_team):
+    runs_several = call.is_gm or by_team or len(own_units(call)) > 1
+    if is_secret(battle, actor) or call.message.stamp or not runs_several:
         return actor
     subject = subject_of(text, actor_view(battle, actor), actor)
     named = battle.by_id[subject.unit] if subject else actor

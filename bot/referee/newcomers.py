@@ -9,6 +9,7 @@ from bot.model.outcome import Note, Part
 from bot.referee import bestiary
 from bot.referee.arrivals import check_count, free_names, npc_team
 from bot.referee.sheets import read_sheet_line, template_names, with_saved
+from bot.referee.sides import team_meant
 from bot.words import LANGS
 from engine.fog import is_in_sight
 from engine.refusal import Refusal
@@ -25,6 +26,7 @@ async def spawned_sheets(call: Call) -> tuple[list[Fields], list[Part]]:
         )
     sheet, saved = await with_saved(call, line.sheet)
     sheet = {"team": npc_team(call.battle, sheet)} | sheet
+    sheet["team"] = team_meant(call.battle, sheet["team"])
     uploaded = "template" in sheet and bestiary.is_in_play(call)
     monster = await bestiary.monster(call, sheet["template"]) if uploaded else None
     base = sheet.get("name") or (monster["name"] if monster else template_name(call, sheet))

@@ -42,6 +42,15 @@ def without_keep(text: str) -> tuple[bool, str]:
     return (True, " ".join(rest)) if len(rest) < len(words) else (False, text)
 
 
+def replaced(call: Call, new: View) -> list[Unit]:
+    """The players' units of the open battle that neither the new one nor a `keep` brings back."""
+    if call.open_session is None or without_keep(call.line.partition("\n")[0])[0]:
+        return []
+    back = {(unit.name, unit.player) for unit in new.units}
+    units = public_view(call.battle).units
+    return [unit for unit in units if unit.player and (unit.name, unit.player) not in back]
+
+
 async def last_battle(call: Call) -> Session:
     """The newest that the party was in: one that was only prepared here is passed over."""
     here = call.open_session

@@ -1,5 +1,6 @@
 """Which team is the players' own. Giving someone an enemy to play does not change it."""
 
+from bot.language.keywords import keyword
 from bot.referee.sheets import ENEMIES_TEAM, PLAYERS_TEAM
 from engine.battle import Battle
 from engine.play import Play
@@ -14,6 +15,13 @@ def players_team(battle: Battle) -> str:
     if any(unit.team == view.side for unit in view.units):
         return view.side
     return next((team for team in played if team != ENEMIES_TEAM), view.side)
+
+
+def team_meant(battle: Battle, typed: str | None) -> str | None:
+    """`ally` and 味方 are blue, and `enemy` red, unless a file has named a team so."""
+    if typed is None or any(unit.team == typed for unit in battle.units):
+        return typed
+    return keyword(typed, PLAYERS_TEAM, ENEMIES_TEAM) or typed
 
 
 def is_players_side(battle: Battle, team: str | None) -> bool:

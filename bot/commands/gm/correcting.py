@@ -26,7 +26,7 @@ from bot.model.outcome import Note, Outcome, Part
 from bot.referee.change import Stage
 from bot.referee.counting import check_weapons, count, tell_entry
 from bot.referee.groups import acting_last, leading_units
-from bot.referee.sides import keep_side
+from bot.referee.sides import keep_side, team_meant
 from engine import corrections, counters
 from engine.fog import out_of_sight
 from engine.refusal import Refusal
@@ -105,6 +105,8 @@ def _set(stage: Stage, unit: Unit, word: str, value: str) -> None:
         whole = key in _LINKS or is_secret(battle, unit)
         known = battle if whole else placing_view(battle)
         after = fields.set_field(unit, word, value, known)
+    if key == "team":
+        after = after.changed(team=team_meant(battle, after.team))
     if after.name != unit.name and is_reserved(after.name):
         raise Refusal("not_understood", "reserved_name", name=after.name)
     facts = {"unit": unit, "field": name_of(key, call.words.lang)}
@@ -200,7 +202,8 @@ async def ally(call: Call) -> Outcome:
     named = [word for word in text.split() if not keyword(word, "and", "with")]
     if lost := [word for word in named[:_ALLIED] if team(word) is None] + named[_ALLIED:]:
         raise unused(" ".join(lost))
-    teams = tuple(dict.fromkeys(filter(None, map(team, named))))
+    meant = (team_meant(call.battle, team(word)) for word in named)
+    teams = tuple(dict.fromkeys(filter(None, meant)))
     if len(teams) < (1 if parting else 2):
         raise misused(call.args, Refusal("not_understood", "ally_how", prefix=call.prefix))
     old = call.battle.alliances

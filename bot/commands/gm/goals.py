@@ -18,6 +18,7 @@ from bot.model import shows
 from bot.model.call import Call
 from bot.model.outcome import Note, Outcome, refused, said
 from bot.referee.change import Stage
+from bot.referee.sides import team_meant
 from bot.words import LANGS, words_for
 from engine import limits
 from engine.battle import Battle, Goal
@@ -138,17 +139,21 @@ def _leading_team(call: Call, words: list[str]) -> tuple[str, str]:
     for count in range(min(len(words), limits.NAME_LENGTH), 0, -1):
         typed = " ".join(words[:count])
         for name in (typed, _AFTER_TEAM.sub("", typed)):
-            if 0 < len(name) <= limits.NAME_LENGTH and (team := read_team(name)) in known:
+            if 0 < len(name) <= limits.NAME_LENGTH and (team := _team(call, name)) in known:
                 return team, " ".join(words[count:])
     first, *rest = words
     for end in range(min(len(first) - 1, limits.NAME_LENGTH), 0, -1):  # Japanese needs no space.
         name = _AFTER_TEAM.sub("", first[:end])
-        if name and not first[end].isascii() and (team := read_team(name)) in known:
+        if name and not first[end].isascii() and (team := _team(call, name)) in known:
             return team, " ".join((first[end:], *rest))
-    team = read_team(words[0][: limits.NAME_LENGTH])
+    team = _team(call, words[0][: limits.NAME_LENGTH])
     if team is None or _kind(words[0]):
         raise _usage(call)
     return team, " ".join(words[1:])
+
+
+def _team(call: Call, name: str) -> str | None:
+    return team_meant(call.battle, read_team(name))
 
 
 def _kind(word: str) -> str | None:

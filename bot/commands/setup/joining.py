@@ -15,7 +15,7 @@ from bot.referee.change import Stage
 from bot.referee.newcomers import spawned_sheets, template_name
 from bot.referee.sheets import read_sheet_line, template_names, with_saved
 from bot.referee.shelves import offering_shelf
-from bot.referee.sides import players_team
+from bot.referee.sides import players_team, team_meant
 from engine import limits
 from engine.refusal import Refusal
 from engine.unit import Unit
@@ -49,7 +49,8 @@ async def join(call: Call) -> Outcome:
         names = [name_of(key, call.words.lang) for key in fields]
         raise Refusal("not_allowed", "gm_fields", fields=names)
     own_team = next((u.team for u in public_view(battle).units if u.player == call.user), None)
-    given_team = {"team": sheet.get("team", own_team or players_team(battle))}
+    typed_team = sheet.get("team", own_team or players_team(battle))
+    given_team = {"team": team_meant(public_view(battle), typed_team)}
     sheet, saved = await with_saved(call, sheet)
     defaults = {} if saved else {"template": template_names(call)[0]}
     sheet = defaults | {"player": call.user} | sheet | given_team

@@ -69,6 +69,8 @@ def open_battle(call: Call, battle: Battle, *, lobby: bool = True, alone: bool =
     stage.tell(Note("open.opened", title=title, ruleset=battle.rules.name, gms=gms))
     if session.requests:
         stage.tell(Note("request.dropped", units=[r.unit for r in session.requests]))
+    if lost := party.replaced(call, view):
+        stage.tell(Note("party.replaced", units=lost, prefix=call.prefix))
     if lobby and not alone:
         stage.tell(shows.Order())
         stage.tell(Note(_next_step(view), prefix=call.prefix))

@@ -20,6 +20,7 @@ from bot.model.outcome import Note, Outcome
 from bot.referee.areas import Area, areas_and_words, cells_in, edges_between
 from bot.referee.change import Stage
 from bot.referee.mapping import redraw
+from bot.referee.sides import team_meant
 from bot.referee.strokes import strokes_of
 from bot.referee.uploads import read_size
 from bot.words import LANGS, words_for
@@ -171,7 +172,8 @@ def _bases(battle: Battle, cells: list[Cell], owner: str) -> tuple[Base, ...]:
     painted = set(cells)
     kept = [base for base in battle.bases if base.at not in painted]
     if not keyword(owner, "remove"):
-        kept += [Base(at=cell, team=team(owner) if owner else None) for cell in cells]
+        side = team_meant(battle, team(owner)) if owner else None
+        kept += [Base(at=cell, team=side) for cell in cells]
     if len(kept) > _BASES:
         raise Refusal("too_big", "too_many_bases", limit=_BASES)
     return tuple(kept)

@@ -203,3 +203,18 @@ async def test_swapping_with_a_hidden_unit_names_it_only_to_the_gm(chat, pair):
     await begin(chat, alice(), goblin(name="Lurker", hidden=True))
     heard = await chat.say(f"swap {pair}", addressed=True)
     assert "Lurker" not in heard.text and list(heard.private) == ["gm"]
+
+
+async def test_ally_and_enemy_name_the_same_teams_in_every_command(chat):
+    lines = ["new", "spawn Ann witch 味方", "spawn Orc orc", "spawn Imp imp team=enemy"]
+    lines += ["set Orc team 味方", "goal ally survive 3", "paint base enemy A1", "ally enemy green"]
+    heard = await chat.say("!" + "\n".join(lines))
+    assert [heard.unit(name)["team"] for name in ("Ann", "Orc", "Imp")] == ["blue", "blue", "red"]
+    battle = (await chat.session()).battle
+    assert (battle.goals[0].team, battle.bases[0].team) == ("blue", "red")
+    assert battle.alliances == (("red", "green"),)
+
+
+async def test_a_team_that_a_file_calls_enemy_keeps_its_name(chat):
+    await chat.load('units = [{ name = "Orc", team = "enemy" }, { name = "Imp" }]')
+    assert (await chat.say("!set Imp team enemy")).unit("Imp")["team"] == "enemy"

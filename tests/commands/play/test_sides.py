@@ -92,3 +92,12 @@ async def test_ending_a_hidden_sides_phase_leaves_the_visible_one_open(chat):
     heard = await chat.say("!endphase")
     assert not heard.text
     assert (await chat.say("!walk A2", "ann")).state["round"] == 1
+
+
+@pytest.mark.parametrize("line", ["!Bob 移動 C3", "!Bob walk C3", "!Bob move to C3"])
+@pytest.mark.parametrize("user", ["gm", "ann"])
+async def test_an_order_to_a_unit_whose_turn_it_is_not_moves_nobody_else(chat, line, user):
+    await chat.load('ruleset = "d20"\n' + UNITS.replace('player = "bob"', 'player = "ann"'))
+    await chat.say("!start", rolls=[20, 15, 10, 5])
+    heard = await chat.say(line, user)
+    assert (heard.code, heard.unit("Ann")["at"]) == ("not_your_turn", "A1")

@@ -114,3 +114,13 @@ async def test_a_loaded_roster_shows_the_party_as_it_was_kept(chat):
     await chat.say("!damage Ann 5\nfinish")
     text = (await chat.say("!load Mill keep")).text
     assert "25/30" in text and text.count("30/30") == 1
+
+
+@pytest.mark.parametrize("line", ["!new Crypt", "!load classroom"])
+async def test_a_replaced_battle_names_the_players_units_that_go_with_it(chat, line):
+    await chat.say("!new")
+    await chat.say("!join Ann witch", "ann")
+    assert "replaces: Ann" in (await chat.say(line)).text
+    await chat.say("!undo")
+    heard = await chat.say(f"{line} keep")
+    assert "replaces" not in heard.text and heard.unit("Ann")["player"] == "ann"
