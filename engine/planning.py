@@ -111,6 +111,8 @@ def _rehearse(
         steps.append(step)
         pay(play, unit, step)
         step.change(play)
+        if step.ap_gained:
+            play.update(unit, ap_left=play[unit].ap_left + step.ap_gained)
 
 
 def plan_step(view: View, unit: UnitId, action: Action, *, forced: bool = False) -> Step:
@@ -158,7 +160,8 @@ def pay(play: Play, unit: UnitId, step: Step) -> None:
 
 
 def _check_ap(view: View, unit: UnitId, steps: list[Step], forced: bool) -> None:
-    left, needed = view.by_id[unit].ap_left, sum(step.ap for step in steps)
+    left = view.by_id[unit].ap_left + sum(step.ap_gained for step in steps)
+    needed = sum(step.ap for step in steps)
     if needed <= left:
         return
     costs = [(step.deed, step.ap) for step in steps if step.ap]

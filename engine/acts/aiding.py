@@ -42,6 +42,8 @@ def heal(draft: Draft, action: Heal) -> None:
         _show_hand(play, healer, [target])
         _mend(play, healer.id, [target], spell)
 
+    if spell.effect and target.id == healer.id:
+        draft.step.ap_gained = system_of(draft.battle.rules).turns.ap_gained(spell.effect)
     draft.step.change = lambda play: resolver.use_up(play, healer.id, spell)
     draft.step.sequel, draft.step.uncertain = sequel, True
     return None

@@ -41,6 +41,8 @@ class Step:
     unseen: Callable[[Battle], tuple[Strike, ...]] | None = None
     """Gives its strikes anew on the true battle, where an area may hold hidden units."""
     falls: bool = False
+    ap_gained: int = 0
+    """What its sequel adds to the turn, which the later steps may count on."""
     uncertain: bool = False
     """What it leads to may change what the rest of a declaration can do."""
     warnings: list[Refusal] = field(default_factory=list)

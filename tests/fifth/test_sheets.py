@@ -79,3 +79,13 @@ async def test_fly_takes_a_yes_or_a_no_as_well_as_a_speed(fight):
     await say("fly 10ft", code="cannot")
     await say("set Ann fly yes")
     assert (await say("fly 10ft")).unit("Ann")["height"] == 10
+
+
+@pytest.mark.parametrize(
+    ("line", "extra", "dice"),
+    [("temp hp 5", 5, 4), ("temp hp=5", 5, 4), ("hit dice -1", 0, 3), ("hit dice to 2", 0, 2)],
+)
+async def test_set_takes_a_name_of_several_words(fight, line, extra, dice):
+    say = await fight(Ann={"counters": {"hit dice": 4}}, Orc={})
+    ann = (await say(f"set Ann {line}")).unit("Ann")
+    assert (ann["extra_hp"], ann["counters"]["hit dice"], ann["hit"]) == (extra, dice, 5)

@@ -173,3 +173,13 @@ async def test_every_standard_action_on_offer_can_be_taken(fight, chat):
     for command in offered:
         assert (await say(command)).data["actions"] == [command]
         await say("undo")
+
+
+async def test_an_action_gained_midway_is_spent_in_the_same_declaration(fight):
+    surge = {"name": "Surge", "kind": "healing", "damage": "0", "range": "0", "action": "free"}
+    surge |= {"cost": {"surges": 1}, "effect": {"name": "Surge", "turns": 1, "changes": {"ap": 1}}}
+    sheet = {"weapons": [{"name": "sword", "damage": "1D8"}, surge], "counters": {"surges": 1}}
+    say = await fight(Ann=sheet, Orc={})
+    await say("attack Orc, use Surge, attack Orc, attack Orc", code="once_per_turn")
+    heard = await say("attack Orc, use Surge, attack Orc", 15, 1, 15, 2)
+    assert (heard.unit("Orc")["hp"], heard.unit("Ann")["ap"]) == (27, 0)

@@ -1,6 +1,7 @@
 """The GM's corrections. Each is announced and logged, as far as it is public."""
 
 import re
+from itertools import islice
 
 from bot.access.authority import display_names, leading_unit, named_user
 from bot.access.secrecy import is_secret
@@ -40,6 +41,9 @@ _COMPOUND = re.compile(r"([^\s=]+?) ?([+-])= ?(.+)")
 _JOINED = re.compile(r"^(?:[,、と&\s]|(?:and|with)\s)+")
 _POOL = re.compile(r"[0-9]+ ?/ ?(?:[0-9]+|-)")
 _WHOLE = re.compile(r"[+-]?[0-9]{1,9}")
+_NAME_END = re.compile(r"(?<=[^\s=＝])(?=[\s=＝])")
+_LONGEST_NAME = 4
+"""Words."""
 _SIGNED = re.compile(r"[+-][0-9.]+")
 
 
@@ -60,7 +64,7 @@ _FIELD_NAMES = completion.offering(_settable)
 @command("set", "gm", TARGETS, Param("field", complete=_FIELD_NAMES), Param("value"))
 async def set_field(call: Call) -> Outcome:
     units, rest = leading_units(call)
-    (word, value), stage = _field_and_value(call, rest), Stage.of(call)
+    (word, value), stage = _field_and_value(call, rest, units), Stage.of(call)
     if any(counters.spelling(word, unit.counters) for unit in units):
         _set_counter(stage, units, word, value)
     elif not fields.is_field_name(word) and all(counters.spelling(word, u.params) for u in units):
@@ -121,7 +125,17 @@ def _set(stage: Stage, unit: Unit, word: str, value: str) -> None:
         stage.tell_order(unit)
 
 
-def _field_and_value(call: Call, text: str) -> tuple[str, str]:
+def _field_and_value(call: Call, text: str, units: list[Unit]) -> tuple[str, str]:
+    """A name may be of several words: `temp hp 5`, `hit dice -1`."""
+    named = [name for unit in units for name in (*unit.counters, *unit.params)]
+    for found in reversed(list(islice(_NAME_END.finditer(text), 1, _LONGEST_NAME))):
+        name, rest = text[: found.start()], text[found.start() :]
+        if rest.strip() and (fields.is_field_name(name) or counters.spelling(name, named)):
+            return name, _one_word_and_value(call, f"field{rest}")[1]
+    return _one_word_and_value(call, text)
+
+
+def _one_word_and_value(call: Call, text: str) -> tuple[str, str]:
     """`hit=-3` and `hit to -3` set the figure, while `hit -3` and `hit-=3` change it."""
     if change := _COMPOUND.fullmatch(narrow(text)):
         return change[1], change[2] + change[3]

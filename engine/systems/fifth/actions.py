@@ -5,7 +5,7 @@ from engine.combat.weapons import carried, rule_of
 from engine.play import Play
 from engine.refusal import Refusal
 from engine.rules import WeaponUse
-from engine.unit import Unit, UnitId, Weapon
+from engine.unit import Effect, Unit, UnitId, Weapon
 
 FURTHER = "extra_attack"
 """The deed of each attack after the first in one action."""
@@ -20,6 +20,11 @@ def mark(play: Play, unit: UnitId, name: str) -> None:
 def marked(battle: Battle, unit: Unit, name: str) -> int:
     turn = battle.turn_of(unit.id)
     return turn.marks.count(name) if turn else 0
+
+
+def gained(effect: Effect) -> int:
+    """Actions, as from Action Surge."""
+    return max(0, effect.changes.get("ap", 0))
 
 
 def _struck(battle: Battle, unit: Unit) -> tuple[str, ...]:

@@ -17,7 +17,7 @@ from engine.systems.fifth.cover import watchers_of
 from engine.systems.fifth.sheet import initiative_bonus
 from engine.systems.protocol.economy import Pool, Rank
 from engine.systems.protocol.phrase import Phrase
-from engine.unit import Unit
+from engine.unit import Effect, Unit
 
 _ACTIONS_OF_NO_AP = ("bonus", "reaction", actions.FURTHER)
 
@@ -90,6 +90,9 @@ class Turns(Pool):
 
     def reacted(self, play: Play, unit: Unit) -> None:
         take_stance(play, unit.id, readied=None)
+
+    def ap_gained(self, effect: Effect) -> int:
+        return actions.gained(effect)
 
     def attacks_left(self, battle: Battle, unit: Unit) -> int:
         return actions.attacks_left(battle, unit)

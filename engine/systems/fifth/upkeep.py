@@ -9,7 +9,7 @@ from engine.events import Event, Noted
 from engine.movement.speed import speed
 from engine.play import Play
 from engine.strike import Dealt
-from engine.systems.fifth import damage, dying, grappling, resting, spells
+from engine.systems.fifth import actions, damage, dying, grappling, resting, spells
 from engine.systems.fifth.conditions import (
     add_statuses,
     among,
@@ -65,7 +65,7 @@ def _answer(play: Play, event: Event) -> None:
             grappling.drag(play, event.unit, event.path)
         case kinds.EffectBegan():
             _keep_greater_extra_hp(play, event)
-            if (more := event.effect.changes.get("ap", 0)) > 0 and play.battle.turn_of(event.unit):
+            if (more := actions.gained(event.effect)) and play.battle.turn_of(event.unit):
                 play.update(event.unit, ap_left=play[event.unit].ap_left + more)
         case kinds.EffectEnded() if event.effect.concentration:
             spells.let_lapse(play, event.effect)

@@ -22,7 +22,7 @@ from engine.movement.style import STEP
 from engine.play import Play
 from engine.refusal import Refusal
 from engine.systems.protocol.phrase import Phrase
-from engine.unit import Unit, UnitId
+from engine.unit import Effect, Unit, UnitId
 from engine.views import public_view
 
 Rank = Callable[[UnitId], tuple[float, ...]]
@@ -97,6 +97,10 @@ class Economy:
 
     def reacted(self, play: Play, unit: Unit) -> None:
         """It has acted out of turn."""
+
+    def ap_gained(self, effect: Effect) -> int:
+        """What an effect adds at once to the turn in which its bearer gains it."""
+        return 0
 
     def attacks_left(self, battle: Battle, unit: Unit) -> int:
         """Of an action of several attacks that it has begun."""
