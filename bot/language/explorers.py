@@ -38,6 +38,18 @@ def said_of_everyone(text: str) -> str | None:
     return text.strip()[len(folded.original(0, skip(folded.text, found[0], " ,、"))) :]
 
 
+def exception_in(text: str, view: View, actor: Unit) -> str:
+    """The words with which a sentence about everyone leaves somebody out."""
+    folded = Folded(text[:_LOOKED_AT])
+    tokens = lex(folded, view, actor).tokens
+    denials = [token for token in tokens if token.kind in ("not", "negation", "other")]
+    units = [token for token in tokens if token.kind == "unit"]
+    if not (denials and units):
+        return ""
+    first, last = sorted((denials[0], units[-1]), key=lambda token: token.start)
+    return folded.original(first.start, last.end)
+
+
 def starts_with_a_move(text: str, view: View, actor: Unit) -> bool:
     first = token_at(lex(Folded(text[:_LOOKED_AT]), view, actor).tokens, 0)
     return first.kind == "verb" and first.value in family("move")

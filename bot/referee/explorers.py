@@ -2,7 +2,7 @@
 
 from bot.access.authority import acting_unit, own_turn
 from bot.access.secrecy import view_of
-from bot.language.explorers import mover_in, said_of_everyone
+from bot.language.explorers import exception_in, mover_in, said_of_everyone
 from bot.language.reader import read
 from bot.language.reading import Ambiguity, Declaration, Inquiry, Reading, Unreadable
 from bot.model.call import Call
@@ -74,7 +74,11 @@ def party_destination(call: Call, text: str) -> Cell:
 
 def _read_for_the_party(call: Call, text: str, commanded: bool) -> Reading:
     actor = min(marchers(call.battle), key=lambda unit: unit.player != call.user)
-    return read(text, public_view(call.battle), actor, commanded=commanded)
+    view = public_view(call.battle)
+    reading = read(text, view, actor, commanded=commanded)
+    if _destination(reading) and (words := exception_in(text, view, actor)):
+        raise Refusal("not_understood", "language.unused_word", word=words)
+    return reading
 
 
 def _destination(reading: Reading | None) -> Cell | None:

@@ -6,6 +6,7 @@ import bot.commands.everything  # noqa: F401 - Importing a command registers it.
 from bot.access import stamps
 from bot.access.authority import check_gm, own_turn, question_for
 from bot.access.secrecy import betrays, touches_secrets
+from bot.commands.gm.resting import rest_first
 from bot.commands.gm.timers import tick
 from bot.commands.play import counting
 from bot.commands.play.maneuvers import meant
@@ -105,7 +106,7 @@ def parsed(call: Call) -> tuple[Call, Command | None]:
         line = (message.text.strip() if line is None else line) or "help"
     if not line:
         return call, None
-    command, args = find_command(line)
+    command, args = find_command(rest_first(line))
     call = changed(call, line=line, args=args)
     return call, meant(call, command)
 

@@ -60,3 +60,13 @@ async def test_rests(fight):
     unit = (await say("rest long")).unit("Ann")
     assert (unit["hp"], unit["counters"]) == (30, {"hit dice": 2, "ki": 2, "slot1": 2})
     assert unit["statuses"] == ["exhaustion1"]
+
+
+@pytest.mark.parametrize(
+    ("short", "long"), [("rest short", "rest"), ("short rest 1", "long rest"), ("小休憩", "大休憩")]
+)
+async def test_a_rest_ends_only_the_effects_that_it_outlasts(fight, short, long):
+    effects = [{"name": "Armor", "turns": 4800}, {"name": "Haste", "turns": 10}, {"name": "Curse"}]
+    say = await fight(Ann={"player": "ann", "effects": effects}, Orc={})
+    assert (await say(short)).unit("Ann")["effects"] == ["Armor", "Curse"]
+    assert (await say(long)).unit("Ann")["effects"] == ["Curse"]

@@ -3,7 +3,7 @@
 from bot.commands import completion
 from bot.commands.registry import Param, command
 from bot.language.accounting import at_most_one, nothing_more
-from bot.language.keywords import take_keywords, whole_number
+from bot.language.keywords import keyword, take_keywords, whole_number
 from bot.model.call import Call
 from bot.model.outcome import Note, Outcome
 from bot.referee.change import Stage
@@ -13,6 +13,16 @@ from engine.refusal import Refusal
 from engine.systems.registry import system_of
 
 _KINDS = completion.worded("keyword.shown.rest_short", "keyword.shown.rest_long")
+
+
+def rest_first(line: str) -> str:
+    """Tables say `long rest` and 小休憩, with the kind in front."""
+    kind, *more = line.split(maxsplit=2)
+    if not keyword(kind, "rest_short", "rest_long"):
+        return line
+    if more and more[0].lower() == "rest":
+        return " ".join(("rest", kind, *more[1:]))
+    return line if kind.isascii() or len(kind) == 1 else f"rest {line}"
 
 
 @command(

@@ -1,14 +1,17 @@
 """Opening, starting and finishing a battle."""
 
+import re
 import secrets
 
 from bot.access.authority import check_gm, display_names, gm_only
 from bot.access.secrecy import channel_view, secrets_among
 from bot.commands import completion
-from bot.commands.registry import Param, command
+from bot.commands.registry import Param, command, find_command
 from bot.formats import catalog, shipped
 from bot.formats.vocabulary import find
+from bot.language.accounting import shortened
 from bot.language.keywords import take_keywords
+from bot.language.quoting import is_quoted, words_of
 from bot.model import shows
 from bot.model.call import Call
 from bot.model.outcome import Note, Outcome, Part, said
@@ -29,6 +32,7 @@ from engine.systems.protocol.sides import overruled
 from engine.systems.registry import system_of
 from engine.turns import exploring, initiative, order
 
+_CHAINED = re.compile("[,;、；，→]")
 _EXPERIENCE = "3D6"
 _EXPERIENCE_NEEDS = 5
 """Participants."""
@@ -102,6 +106,7 @@ def _is_a_dungeon(view: Battle) -> bool:
     KEEP,
 )
 async def new(call: Call) -> Outcome:
+    _check_one_command(call.args)
     keeps, text = party.without_keep(call.args)
     if not keeps:
         return open_battle(call, await read_setup(call, text)).close()
@@ -111,6 +116,15 @@ async def new(call: Call) -> Outcome:
     party.carry_on(stage, last)
     stage.tell(Note("open.ready", prefix=call.prefix))
     return stage.close()
+
+
+def _check_one_command(text: str) -> None:
+    """In `new 10x10; spawn orc`, the second half is not meant for a title."""
+    plain = " ".join(word for word in words_of(text) if not is_quoted(word))
+    for piece in map(str.strip, _CHAINED.split(plain)[1:]):
+        if find_command(piece)[0] and not piece[0].isupper():
+            cause = Refusal("not_understood", "one_command_a_line", text=shortened(piece))
+            raise Refusal("not_understood", "not_a_title", cause=cause)
 
 
 @command("title", "gm", Param("title"))

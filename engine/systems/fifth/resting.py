@@ -14,10 +14,13 @@ from engine.systems.fifth.conditions import add_statuses, drop_statuses, exhaust
 from engine.terms import EXHAUSTION
 from engine.unit import Stance, Unit, UnitId
 
+_HOUR = 600
+"""Turns."""
+
 
 def short(play: Play, unit: UnitId, dice: int | None) -> None:
     """Unless told how many, it spends hit dice while it lacks as much as one gives on average."""
-    _pause(play, unit)
+    _pause(play, unit, _HOUR)
     wanted = {counters.folded(name) for name in play[unit].short_rest}
     _refill(play, unit, [name for name in play[unit].counters if counters.folded(name) in wanted])
     if (pool := _hit_dice(play[unit])) is None:
@@ -37,10 +40,11 @@ def long(play: Play, unit: UnitId) -> None:
     if play[unit].down and "stable" not in play[unit].statuses:
         play.emit(Noted(unit, "fifth.too_hurt_to_rest"))
         return
-    _pause(play, unit)
+    _pause(play, unit, 8 * _HOUR)
     if level := exhaustion(play[unit]):
         drop_statuses(play, unit, *EXHAUSTION)
         add_statuses(play, unit, *EXHAUSTION[: level - 1][-1:])
+        play.emit(Noted(unit, "fifth.less_exhausted"))
     pool = _hit_dice(play[unit])
     _refill(play, unit, [name for name in play[unit].counters if name != pool])
     if pool and (dice := play[unit].counters[pool]).now != dice.most:
@@ -51,9 +55,11 @@ def long(play: Play, unit: UnitId) -> None:
         heal(play, unit, lost)
 
 
-def _pause(play: Play, unit: UnitId) -> None:
+def _pause(play: Play, unit: UnitId, turns: int) -> None:
     spells.end_concentration(play, unit)
-    effects.lift(play, unit, [effect for effect in play[unit].effects if effect.turns is not None])
+    effects.lift(play, unit, [e for e in play[unit].effects if e.turns and e.turns <= turns])
+    left = (replace(e, turns=e.turns - turns) if e.turns else e for e in play[unit].effects)
+    play.update(unit, effects=tuple(left))
     weapons = tuple(replace(weapon, spent=False) for weapon in play[unit].weapons)
     play.update(unit, weapons=weapons, stance=Stance())
 

@@ -177,3 +177,17 @@ async def test_the_dying_are_stabilised_between_fights(chat):
     await exploring(chat, ruleset="5e")
     await chat.say("!damage Bob 8")
     assert "stable" in (await chat.say("!stabilise Bob", "ann", rolls=[20])).text
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "we all go to C5 except Ann",
+        "!party C5 except Ann",
+        "everyone move to C5, not Ann",
+        "みんなでC5へ移動、Ann以外",
+    ],
+)
+async def test_nobody_is_taken_along_who_was_left_out(chat, line):
+    await exploring(chat)
+    assert (await chat.say(line, "bob")).unit("Ann")["at"] == "B1"

@@ -44,3 +44,9 @@ async def test_the_gm_changes_the_title(chat):
     assert (await chat.say("!タイトル 「水車小屋 d20」")).state["title"] == "水車小屋 d20"
     assert (await chat.say("!title " + "x" * 101)).code == "too_big"
     assert (await chat.say("!undo")).state["title"] == "Mill"
+
+
+@pytest.mark.parametrize("words", ["10x10; spawn orc", "Mill, start", "砦、召喚 オーク"])
+async def test_a_chained_command_is_not_taken_for_a_title(chat, words):
+    assert (await chat.say(f"!new {words}")).code == "not_understood"
+    assert (await chat.say(f"!new 「{words}」")).state["title"] == words
