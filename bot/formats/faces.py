@@ -60,7 +60,7 @@ def _faces(table: str) -> dict[str, str]:
     return {_spaced(word): face for face, words in entries for word in words.split("|")}
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=16384)
 def _called_for(name: str, tables: tuple[str, ...]) -> str | None:
     if written := _emoji_in(name):
         return written

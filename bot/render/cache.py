@@ -68,12 +68,12 @@ class Shelf:
             self._room = self._capacity
 
 
-SPRITES = Shelf(32)
+SPRITES = Shelf(28)
 TILES = Shelf(24)
-GROUNDS = Shelf(20)
+GROUNDS = Shelf(24)
 PHOTOS = Shelf(40)
-CARDS = Shelf(8)
-"""What only one battle has a use for, kept apart so that it does not push out the sprites."""
-BANDS = Shelf(24)
+MARKINGS = Shelf(16)
+"""Units' own letters, figures and portraits, whose variety would push out the shared sprites."""
+BANDS = Shelf(12)
 """Rows of pictures, compressed."""
-SHELVES = (BANDS, SPRITES, TILES, GROUNDS, PHOTOS, CARDS)
+SHELVES = (BANDS, SPRITES, TILES, GROUNDS, PHOTOS, MARKINGS)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from bot.render.palette import Soil
-from bot.render.sprite import Patch, Placed
+from bot.render.sprite import Placed
 
 _STRIDE = 1088
 """Rows begin a multiple of this apart, so a patch's offsets serve pictures of any usual width."""
@@ -33,7 +33,8 @@ class Canvas:
             left, top = patch.anchor
             left, top, inks = x - left, y - top - origin, patch.inks
             if not (0 <= left <= width - patch.width and 0 <= top <= height - patch.height):
-                self._press_part(patch, left, top - _SPARE)
+                under, part = patch.clipped(self.pixels, left, top - _SPARE)
+                np.copyto(under, patch.indices[part], where=patch.solid[part])
             elif inks is None:
                 under = self.spared[top : top + patch.height, left : left + patch.width]
                 np.copyto(under, patch.indices, where=patch.solid)
@@ -43,10 +44,3 @@ class Canvas:
                     rows, columns = patch.solid.nonzero()
                     _, offsets = patch.offsets = stride, rows * stride + columns
                 flat[top * stride + left :][offsets] = inks
-
-    def _press_part(self, patch: Patch, left: int, top: int) -> None:
-        bottom, right = max(top + patch.height, 0), max(left + patch.width, 0)
-        under = self.pixels[max(top, 0) : bottom, max(left, 0) : right]
-        row, column = max(-top, 0), max(-left, 0)
-        part = np.s_[row : row + under.shape[0], column : column + under.shape[1]]
-        np.copyto(under, patch.indices[part], where=patch.solid[part])

@@ -1,34 +1,36 @@
 """A scene in words: a picture's alt text, and the key of a text board."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from bot.present.units import team_name
 from bot.render.badges import states_of
 from bot.render.fog import covered, is_known
 from bot.render.highlights import areas_of, legend_key
-from bot.render.window import Window, bounds, subject
+from bot.render.window import Window, bounds, subject, units_in
 from bot.scene import Scene
 from bot.words import Words, words_for
 from engine.battle import Battle
-from engine.board.cell import Cell
+from engine.board.cell import Cell, Direction
 from engine.board.masks import unpacked
-from engine.space import cells_of
 from engine.systems.registry import system_of
 from engine.unit import Unit
 
 ALT_LENGTH = 1024
 """The most that Discord takes."""
 _ROOM_FOR_THE_REST = 24
+_cell_name = lru_cache(maxsize=4096)(Cell.__str__)
 
 
 def describe(scene: Scene, window: Window) -> str:
     """The most useful first, as it is cut to length."""
     words = words_for(scene.lang)
-    gap = words("picture.alt.gap")
+    gap, comma = words("picture.alt.gap"), words("list.comma")
     text = gap.join(_opening(scene, window, words))
     units = units_shown(scene, window)
     for told, unit in enumerate(units):
-        line = words("picture.alt.unit", unit=unit, facts=unit_facts(scene.battle, unit, words))
+        facts = comma.join(unit_facts(scene.battle, unit, words))
+        line = words("picture.alt.unit", unit=unit.name, facts=facts)
         if len(text) + len(line) > ALT_LENGTH - _ROOM_FOR_THE_REST:
             rest = gap + words("picture.more", count=len(units) - told)
             return text[: ALT_LENGTH - len(rest)] + rest
@@ -39,7 +41,7 @@ def describe(scene: Scene, window: Window) -> str:
 def units_shown(scene: Scene, window: Window) -> list[Unit]:
     """The nearest to the scene's subject first."""
     battle, centre = scene.battle, subject(scene)
-    units = [unit for unit in battle.units if any(map(window.holds, cells_of(battle, unit)))]
+    units = [unit for unit, _ in units_in(battle, window)]
     if centre is not None:
         measure = battle.board.grid.distance
         units.sort(key=lambda unit: (unit is not centre, measure(unit.at, centre.at)))
@@ -49,9 +51,9 @@ def units_shown(scene: Scene, window: Window) -> list[Unit]:
 def unit_facts(battle: Battle, unit: Unit, words: Words) -> list[str]:
     team = [team_name(unit.team, words)] if unit.team else []
     health = [_health(battle, unit, words)] if system_of(battle.rules).profile.keeps_hp else []
-    facts = [str(unit.at), *team, *health]
+    facts = [_cell_name(unit.at), *team, *health]
     if battle.options.facing and not unit.down:
-        facts.append(words("picture.facing", direction=unit.facing))
+        facts.append(_facing(words, unit.facing))
     if unit.hidden:
         facts.append(words("picture.legend.hidden"))
     return facts + states_of(battle, unit, words)
@@ -64,14 +66,22 @@ def _health(battle: Battle, unit: Unit, words: Words) -> str:
         return words(f"hp_band.{unit.hp}")
     key = "picture.troops" if battle.rules.counts_troops else "picture.hp"
     extra = f"+{unit.extra_hp}" if unit.extra_hp else ""
-    return words(key, hp=unit.hp, most=unit.stat("max_hp")) + extra
+    return _figure(words, key, unit.hp, unit.stat("max_hp")) + extra
 
 
-def _corners(window: Window) -> dict[str, Cell]:
-    return {
-        "first": Cell(window.left, window.top),
-        "last": Cell(window.right - 1, window.bottom - 1),
-    }
+@lru_cache(maxsize=4096)
+def _figure(words: Words, key: str, hp: int, most: int) -> str:
+    return words(key, hp=hp, most=most)
+
+
+@lru_cache(maxsize=64)
+def _facing(words: Words, direction: Direction) -> str:
+    return words("picture.facing", direction=direction)
+
+
+def _corners(window: Window) -> dict[str, str]:
+    left, top, right, bottom = window
+    return {"first": _cell_name(Cell(left, top)), "last": _cell_name(Cell(right - 1, bottom - 1))}
 
 
 def _opening(scene: Scene, window: Window, words: Words) -> Iterator[str]:

@@ -36,7 +36,7 @@ def is_wide(character: str) -> bool:
     return unicodedata.east_asian_width(character) in "WF"
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def _labels(names: tuple[str, ...], reserved: tuple[str, ...]) -> tuple[str, ...]:
     plain = [_letters(name) for name in names]
     by_initial = defaultdict(list)

@@ -10,9 +10,9 @@ from typing import NamedTuple
 from noto_cjk_sans_jp_bold import FONT_PATH
 from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
-from bot.render.cache import SPRITES
+from bot.render.cache import MARKINGS, SPRITES
 from bot.render.palette import BACKDROP, BLACK, TEXT, Colour
-from bot.render.sprite import Pen, Sprite
+from bot.render.sprite import Pen, Sprite, Stamp
 from bot.scene import Theme
 
 _FREETYPE = RLock()
@@ -121,6 +121,46 @@ def caption(text: str, size: int, theme: Theme, max_width: int) -> Sprite:
     return Sprite(lettering(text, size, TEXT[theme], max_width), BACKDROP[theme])
 
 
+class _Letter(NamedTuple):
+    sprite: Sprite
+    middle: int
+    advance: float
+
+    @property
+    def nbytes(self) -> int:
+        return self.sprite.nbytes
+
+
+@SPRITES.keep
+def _letter(character: str, size: int, theme: Theme) -> _Letter:
+    mask, advance = _glyph(character, size)
+    return _Letter(Sprite(_inked(mask, TEXT[theme]), BACKDROP[theme]), mask.width // 2, advance)
+
+
+@MARKINGS.keep
+def _condensed(text: str, size: int, theme: Theme, max_width: int) -> Sprite:
+    return Sprite(lettering(text, size, TEXT[theme], max_width), BACKDROP[theme])
+
+
+def spelled(text: str, size: int, theme: Theme, max_width: int, x: int, y: int) -> list[Stamp]:
+    """A caption of drawable text that begins at `x`, stamped letter by letter.
+
+    Tables share their letters, but have more names between them than could be kept.
+    """
+    stamps: list[Stamp] = []
+    left, width = x, 0.0
+    for character in text:
+        sprite, middle, advance = _letter(character, size, theme)
+        if not stamps:
+            left += sprite.anchor[0] - middle
+        stamps.append((sprite, left + round(width) + middle, y))
+        width += advance
+    if round(width) + 2 <= max_width:
+        return stamps
+    whole = _condensed(text, size, theme, max_width)
+    return [(whole, x + whole.anchor[0], y)]
+
+
 @SPRITES.keep
 def plate(text: str, size: int, colour: Colour, fill: Colour) -> Sprite:
     """Text on a small sign, which reads over anything."""
@@ -133,7 +173,7 @@ def plate(text: str, size: int, colour: Colour, fill: Colour) -> Sprite:
     return Sprite(centred(pen.image(), words))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=16384)
 def shortened(text: str, size: int, max_width: int) -> str:
     """Cut to what can be condensed into this width and still be read."""
     text, room = drawable(text), max_width * 1.3

@@ -1,7 +1,6 @@
 """Users' own pictures: backgrounds and portraits. One that cannot be read is left out."""
 
 import io
-import zlib
 from collections.abc import Hashable, Mapping
 from typing import NamedTuple
 
@@ -10,6 +9,7 @@ from PIL import Image, ImageOps
 from bot.render.cache import PHOTOS
 from bot.render.layout import Sheet
 from bot.render.palette import Soil
+from bot.render.png import crc32
 from bot.render.window import whole
 from engine import limits
 from engine.board.map import Board
@@ -54,7 +54,7 @@ def backdrop(board: Board, sheet: Sheet, images: Images, *, fogged: bool) -> Ima
 def _stored(images: Images, name: str | None, side: int) -> Photo:
     if name is None or (data := images.get(name)) is None:
         return NO_PHOTO
-    key = name, zlib.crc32(data), side
+    key = name, crc32(data), side
     return PHOTOS.fetch(key, lambda: Photo(key, _decoded(data, side)))
 
 

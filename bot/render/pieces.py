@@ -10,10 +10,11 @@ from bot.render.labels import labels_of
 from bot.render.lattice import regular, turned
 from bot.render.layout import Sheet
 from bot.render.teams import Livery, liveries_of
+from bot.render.window import units_in
 from engine.battle import Battle
 from engine.board.cell import Cell
-from engine.board.grid import Grid, Point
-from engine.space import Cells, cells_of
+from engine.board.grid import Grid
+from engine.space import Cells
 from engine.unit import Unit, UnitId
 
 _SMALLEST_SHARE = 80
@@ -42,10 +43,8 @@ def pieces_of(battle: Battle, sheet: Sheet, *, cropped: bool) -> dict[UnitId, Pi
     """
     labels, liveries = labels_of(battle), liveries_of(battle)
     stacks: dict[Cells, list[Unit]] = defaultdict(list)
-    for unit in battle.units:
-        cells = cells_of(battle, unit)
-        if any(map(sheet.window.holds, cells)):
-            stacks[cells].append(unit)
+    for unit, cells in units_in(battle, sheet.window):
+        stacks[cells].append(unit)
     giants = {cell: cells for cells in stacks if len(cells) > 1 for cell in cells}
     legible = min(math.ceil(sheet.text / _LETTER_SHARE), round(sheet.size * _MOST_GROWTH))
     pieces = []
@@ -55,9 +54,7 @@ def pieces_of(battle: Battle, sheet: Sheet, *, cropped: bool) -> dict[UnitId, Pi
             x, y, size = _aside(x, y, size, _room(giants[cells[0]], sheet))
         elif cropped and size < legible and _alone(cells, stacks, battle.board.grid):
             size = legible
-        units.sort(key=lambda unit: (not unit.down, unit.riding is not None, unit.altitude))
-        for unit, ((dx, dy), share) in zip(units, _seats(units), strict=True):
-            place = x + round(dx * size), y + round(dy * size), 2 * round(size * share / 2)
+        for unit, place in _seated(units, x, y, size):
             face = unit.icon or face_for(unit.name)
             pieces.append(Piece(unit, labels[unit.id], face, liveries[unit.team], cells, *place))
     pieces.sort(key=lambda piece: (-len(piece.cells), not piece.unit.down))
@@ -88,11 +85,18 @@ def _aside(x: int, y: int, size: int, giant: tuple[int, int, int]) -> tuple[int,
     return x + lean_x * size // 10, y + lean_y * size // 10, round(size * 0.86)
 
 
-def _seats(units: list[Unit]) -> list[tuple[Point, float]]:
-    """An offset and a share of the room for each of the units that have the same cells."""
+def _seated(
+    units: list[Unit], x: int, y: int, size: int
+) -> list[tuple[Unit, tuple[int, int, int]]]:
+    """Units that have the same cells, the lowest first, each with its place and its size."""
     if len(units) == 1:
-        return [((0, 0), 1)]
+        return [(units[0], (x, y, 2 * round(size / 2)))]
+    units = sorted(units, key=lambda unit: (not unit.down, unit.riding is not None, unit.altitude))
     if len(units) == 2:
-        return [((0.22, 0.2), 0.74), ((-0.22, -0.2), 0.74)]
-    share = 0.6 if len(units) <= 4 else 0.46
-    return [(point, share) for point in turned(regular(len(units), 0.33), 135)]
+        seats, share = [(0.22, 0.2), (-0.22, -0.2)], 0.74
+    else:
+        seats, share = turned(regular(len(units), 0.33), 135), 0.6 if len(units) <= 4 else 0.46
+    return [
+        (unit, (x + round(dx * size), y + round(dy * size), 2 * round(size * share / 2)))
+        for unit, (dx, dy) in zip(units, seats, strict=True)
+    ]

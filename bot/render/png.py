@@ -72,6 +72,10 @@ def _checksum(parts: Iterable[Rows]) -> bytes:
     return struct.pack(">HH", high % _ADLER_BASE, low % _ADLER_BASE)
 
 
+def crc32(data: bytes, start: int = 0) -> int:
+    return int(_QUICKEST.crc32(data, start))
+
+
 def _chunk(name: bytes, body: bytes) -> bytes:
-    check = _QUICKEST.crc32(body, zlib.crc32(name))
+    check = crc32(body, crc32(name))
     return struct.pack(">I", len(body)) + name + body + struct.pack(">I", check)

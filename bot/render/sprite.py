@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from itertools import count
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -46,6 +47,13 @@ class Patch:
     def nbytes(self) -> int:
         return 2 * self.indices.size + (0 if self.inks is None else 9 * self.inks.size)
 
+    def clipped(self, pixels: Pixels, left: int, top: int) -> tuple[Pixels, tuple[slice, slice]]:
+        """With its box's corner here: the pixels under it, and the part of it that is on them."""
+        bottom, right = max(top + self.height, 0), max(left + self.width, 0)
+        under = pixels[max(top, 0) : bottom, max(left, 0) : right]
+        row, column = max(-top, 0), max(-left, 0)
+        return under, (slice(row, row + under.shape[0]), slice(column, column + under.shape[1]))
+
 
 class Sprite(Patch):
     """A picture with alpha, placed by its centre, both in inks and in full colour."""
@@ -69,6 +77,16 @@ class Sprite(Patch):
 
     def paste(self, image: Image.Image, x: int, y: int) -> None:
         image.paste(self.image, (x - self.anchor[0], y - self.anchor[1]), self.image)
+
+
+class Blank(NamedTuple):
+    """A shape that is yet to be written on. It is much slower to draw than what goes on it."""
+
+    image: Image.Image
+
+    @property
+    def nbytes(self) -> int:
+        return 4 * self.image.width * self.image.height
 
 
 Stamp = tuple[Sprite, int, int]

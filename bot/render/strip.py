@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from bot.render.badges import Badge
-from bot.render.cache import CARDS, SPRITES
+from bot.render.cache import MARKINGS, SPRITES
 from bot.render.gauges import GRAVE, HURT
-from bot.render.lettering import caption, centred, lettering, shortened
+from bot.render.lettering import centred, lettering, shortened, spelled
 from bot.render.palette import BACKDROP, BLACK, GOLD, MINT, RED, TEXT, WHITE, Colour, mix
 from bot.render.photos import Images
 from bot.render.pieces import Piece
-from bot.render.sprite import Pen, Sprite, Stamp, flattened
-from bot.render.tokens import likeness_of, state_of, token
+from bot.render.sprite import Blank, Pen, Sprite, Stamp
+from bot.render.tokens import likeness_of, state_of, token_layers
 from bot.render.units import Cast
 from bot.scene import Theme
 from engine.unit import Unit
@@ -29,6 +29,7 @@ class _Card(NamedTuple):
     row: int
     span: int
     """Columns: a unit in many states takes two."""
+    badges: list[Badge]
 
 
 class Strip:
@@ -47,12 +48,7 @@ class Strip:
         self.bottom = sheet.height + rows * self._line
         self.tops = range(sheet.height, self.bottom + 1, self._line)
         """Of its rows, and of what comes after them."""
-        self.badges = [badge for card in self._cards for badge in self._badges(card.piece)]
-
-    def _badges(self, piece: Piece) -> list[Badge]:
-        badges = self._cast.badges.get(piece.unit.id, [])
-        kept = sorted(badges, key=lambda badge: not badge.vital)[:_MOST_BADGES]
-        return [badge for badge in badges if badge in kept]
+        self.badges = [badge for card in self._cards for badge in card.badges]
 
     def _dealt(self) -> list[_Card]:
         """If not all fit, those that matter most do."""
@@ -63,10 +59,11 @@ class Strip:
         kept.sort(key=lambda piece: (order.get(piece.unit.id, len(order)), piece.unit.id))
         cards, row, column = [], 0, 0
         for piece in kept:
-            span = min(self._columns, 1 if len(self._badges(piece)) <= 2 else 2)
+            badges = _listed(cast.badges.get(piece.unit.id, []))
+            span = 1 if len(badges) <= 2 else min(self._columns, 2)
             if column + span > self._columns:
                 row, column = row + 1, 0
-            cards.append(_Card(piece, column, row, span))
+            cards.append(_Card(piece, column, row, span, badges))
             column += span
         return cards
 
@@ -74,29 +71,44 @@ class Strip:
         cast = self._cast
         marked = [cast.current, cast.focus, *(piece for piece, _ in cast.damage), *cast.caught]
         marked += (piece for piece, _ in cast.targets)
-        ids = [piece.unit.id for piece in marked if piece]
+        ids = dict.fromkeys(piece.unit.id for piece in marked if piece)
+        ranks, last = {unit: rank for rank, unit in enumerate(ids)}, len(ids)
         middle = cast.focus or next(iter(cast.pieces.values()))
+        x, y = middle.x, middle.y
 
         def interest(piece: Piece) -> tuple[int, bool, int]:
-            unit, gap = piece.unit, max(abs(piece.x - middle.x), abs(piece.y - middle.y))
-            return ids.index(unit.id) if unit.id in ids else len(ids), unit.down, gap
+            unit, across, down = piece.unit, abs(piece.x - x), abs(piece.y - y)
+            return ranks.get(unit.id, last), not unit.hp, across if across > down else down
 
         return sorted(cast.pieces.values(), key=interest)
 
     def stamps(self) -> Iterator[Stamp]:
         cast, text, size, theme = self._cast, self._text, self._size, self._cast.sheet.theme
-        for piece, column, row, span in self._cards:
+        for card in self._cards:
+            piece, column, row, span, _ = card
             left, width, gap = self._left + column * self._width, span * self._width, text // 4
             middle = cast.sheet.height + row * self._line + self._line // 2
             if piece is cast.current:
                 frame = _frame(width - 2, self._line - 2, text, theme)
                 yield (frame, left + width // 2, middle)
             unit, likeness = piece.unit, likeness_of(piece, self._images, size, text)
-            face = token(likeness, piece.livery, size, state_of(unit), text)
-            yield (face, left + gap + size // 2, middle)
-            facts = _Facts(unit.name, piece.label, *self._health(unit), tuple(self._badges(piece)))
-            lines = _lines(facts, text, width - size - 3 * gap, theme)
-            yield (lines, left + size + 2 * gap, middle)
+            for sprite in token_layers(likeness, piece.livery, size, state_of(unit), text):
+                yield (sprite, left + gap + size // 2, middle)
+            yield from self._lines(card, left + size + 2 * gap, middle, width - size - 3 * gap)
+
+    def _lines(self, card: _Card, left: int, middle: int, width: int) -> list[Stamp]:
+        """A name over HP and badges. As one sprite, it would be made again at every wound."""
+        piece, size, theme = card.piece, self._text, self._cast.sheet.theme
+        name = _name(piece.unit.name, piece.label, size, width)
+        badges = [badge.sprite(size * 14 // 15) for badge in card.badges]
+        room = max(2 * size, width - sum([badge.width + 2 for badge in badges]))
+        health = _figure(*self._health(piece.unit), size, room, theme)
+        drop = size * 3 // 5
+        stamps = spelled(name, size, theme, width, left, middle - drop)
+        for sprite in (health, *badges):
+            stamps.append((sprite, left + sprite.anchor[0], middle + drop - 1))
+            left += sprite.width + (size // 4 if sprite is health else 2)
+        return stamps
 
     def _health(self, unit: Unit) -> tuple[str, Colour | None]:
         if not self._cast.gauged:
@@ -109,47 +121,36 @@ class Strip:
         return figure, fill if 0 < share < 1 else None
 
 
-class _Facts(NamedTuple):
-    name: str
-    label: str
-    health: str
-    wound: Colour | None
-    badges: tuple[Badge, ...]
+def _listed(badges: list[Badge]) -> list[Badge]:
+    if len(badges) <= _MOST_BADGES:
+        return badges
+    kept = sorted(badges, key=lambda badge: not badge.vital)[:_MOST_BADGES]
+    return [badge for badge in badges if badge in kept]
 
 
-@CARDS.keep
-def _lines(facts: _Facts, size: int, width: int, theme: Theme) -> Sprite:
-    """A name over HP and badges, placed by the middle of their left side."""
-    name, drop = caption(_name(facts, size, width), size, theme, width), size * 3 // 5
-    badges = [badge.sprite(size * 14 // 15) for badge in facts.badges]
-    room = max(2 * size, width - sum(badge.width + 2 for badge in badges))
-    if facts.wound:
-        health = _figure(facts.health, size, facts.wound, room, theme)
-    else:
-        health = caption(facts.health, size, theme, room)
-    stamps, x = [(name, name.anchor[0], -drop)], 0
-    for sprite in (health, *badges):
-        stamps.append((sprite, x + sprite.anchor[0], drop - 1))
-        x += sprite.width + (size // 4 if sprite is health else 2)
-    return flattened(stamps, BACKDROP[theme])
-
-
-def _name(facts: _Facts, size: int, width: int) -> str:
+def _name(full: str, label: str, size: int, width: int) -> str:
     """One that is cut short may lose what tells it apart, so its tag leads it."""
-    name = shortened(facts.name, size, width)
-    if name.startswith(facts.label) or (name and not name.endswith("…")):
+    name = shortened(full, size, width)
+    if name.startswith(label) or (name and not name.endswith("…")):
         return name
-    return shortened(f"{facts.label} {facts.name}", size, width)
+    return shortened(f"{label} {full}", size, width)
+
+
+@MARKINGS.keep
+def _figure(text: str, wound: Colour | None, size: int, room: int, theme: Theme) -> Sprite:
+    """The HP of the wounded stand out, on the colour of their bars."""
+    if wound is None:
+        return Sprite(lettering(text, size, TEXT[theme], room), BACKDROP[theme])
+    letters = lettering(text, size, WHITE if wound == RED else BLACK, room - size // 3)
+    return Sprite(centred(_pill(letters.width, size, wound).image, letters), BACKDROP[theme])
 
 
 @SPRITES.keep
-def _figure(text: str, size: int, fill: Colour, room: int, theme: Theme) -> Sprite:
-    """The HP of the wounded stand out, on the colour of their bars."""
-    letters = lettering(text, size, WHITE if fill == RED else BLACK, room - size // 3)
-    x, y = letters.width / size / 2, 0.34
+def _pill(width: int, size: int, fill: Colour) -> Blank:
+    x, y = width / size / 2, 0.34
     pen = Pen(size, 2 * x + 0.5, 1.4)
     pen.shape([(-x, -y), (x, -y), (x, y), (-x, y)], fill, fill, 0.17)
-    return Sprite(centred(pen.image(), letters), BACKDROP[theme])
+    return Blank(pen.image())
 
 
 @SPRITES.keep

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from PIL import Image, ImageOps
 
 from bot.render import palette
-from bot.render.cache import SPRITES
+from bot.render.cache import MARKINGS, SPRITES
 from bot.render.cameos import Cameo
 from bot.render.emoji import emoji_image
 from bot.render.labels import is_wide
@@ -16,15 +16,16 @@ from bot.render.lettering import centred, lettering
 from bot.render.palette import BLACK, WHITE, mix
 from bot.render.photos import NO_PHOTO, Images, Photo, portrait_of
 from bot.render.pieces import Piece
-from bot.render.sprite import Pen, Sprite, Stamp
+from bot.render.sprite import Blank, Pen, Sprite, Stamp
 from bot.render.teams import SHAPES, Livery
-from engine.battle import Battle
 from engine.board.grid import Point
 from engine.unit import Unit
 
 RADIUS = 0.44
 """Of a token, in the room that it has."""
 _TALLEST_LETTERS = 0.6
+_LETTERS_RISE = 0.05
+_SMALLEST_LAYERED = 48
 _FACE = 0.68
 _SMALLEST_FACE = 1.7
 """In heights of text."""
@@ -51,20 +52,43 @@ def state_of(unit: Unit) -> str:
     return "down" if unit.down else "hidden" if unit.hidden else ""
 
 
-def token_stamps(battle: Battle, piece: Piece, likeness: Likeness, text: int) -> Iterator[Stamp]:
+def token_stamps(piece: Piece, likeness: Likeness, text: int, *, current: bool) -> Iterator[Stamp]:
     """Its letters are `text` pixels high or more, as far as they can be made to fit."""
     unit, x, y, size = piece.unit, piece.x, piece.y, piece.size
     if unit.flying and not unit.down:
         yield (_shadow(size, piece.livery.shape), x, y)
-    least = min(text, round(size * _TALLEST_LETTERS))
-    yield (token(likeness, piece.livery, size, state_of(unit), least), x, y)
-    if unit is battle.current and not state_of(unit):
+    state, least = state_of(unit), min(text, round(size * _TALLEST_LETTERS))
+    for sprite in token_layers(likeness, piece.livery, size, state, least):
+        yield (sprite, x, y)
+    if current and not state:
         yield (_crown(size, piece.livery.shape), x, y)
+
+
+def token_layers(
+    likeness: Likeness, livery: Livery, size: int, state: str, least: int
+) -> tuple[Sprite, ...]:
+    """A big token's letters are stamped apart, so that all of a team share the rest of it."""
+    if likeness.letters and not state and size >= _SMALLEST_LAYERED:
+        return _bare(livery, size), _initials(likeness.letters, livery, size, least)
+    return (token(likeness, livery, size, state, least),)
+
+
+@SPRITES.keep
+def _bare(livery: Livery, size: int) -> Sprite:
+    return Sprite(_body(livery, size, "", False))
+
+
+@MARKINGS.keep
+def _initials(label: str, livery: Livery, size: int, least: int) -> Sprite:
+    letters = _letters(label, livery, size, "", least)
+    room = Image.new("RGBA", (letters.width // 2 * 2 + 2, letters.height + size // 10 * 2))
+    return Sprite(centred(room, letters, 0, -round(size * _LETTERS_RISE)), livery.colour)
 
 
 def token(likeness: Likeness, livery: Livery, size: int, state: str = "", least: int = 0) -> Sprite:
     key = token, likeness.portrait.key, likeness[1:], livery, size, state, least
-    return SPRITES.fetch(key, lambda: _sprite(likeness, livery, size, state, least))
+    shelf = MARKINGS if likeness.emoji is None else SPRITES
+    return shelf.fetch(key, lambda: _sprite(likeness, livery, size, state, least))
 
 
 def _sprite(likeness: Likeness, livery: Livery, size: int, state: str, least: int) -> Sprite:
@@ -78,7 +102,7 @@ def _sprite(likeness: Likeness, livery: Livery, size: int, state: str, least: in
 def _token(likeness: Likeness, livery: Livery, size: int, state: str, least: int) -> Image.Image:
     (_, portrait), emoji, label = likeness
     key = livery, size, state, emoji is not None
-    image = SPRITES.fetch((_body, key), lambda: _Blank(_body(*key))).image
+    image = SPRITES.fetch((_body, key), lambda: Blank(_body(*key))).image
     if portrait is not None:
         image = centred(image, _cameo(portrait, livery, size, faded=bool(state)))
     elif emoji is not None:
@@ -88,12 +112,16 @@ def _token(likeness: Likeness, livery: Livery, size: int, state: str, least: int
         image = centred(image, _cross(size))
     if not label:
         return image
+    letters = _letters(label, livery, size, state, least)
+    return centred(image, letters, 0, -round(size * _LETTERS_RISE))
+
+
+def _letters(label: str, livery: Livery, size: int, state: str, least: int) -> Image.Image:
     ink = {"down": mix(BLACK, WHITE, 2 / 18), "hidden": BLACK}.get(state, livery.ink)
     columns = sum(2 if is_wide(character) else 1 for character in label)
     height = max(5, least, round(size * (0.52 if columns <= 2 else 0.46)))
     halo = mix(BLACK, WHITE, 14 / 18) if state == "down" else None
-    letters = lettering(label, height, ink, round(size * 0.7), halo)
-    return centred(image, letters, 0, -round(size * 0.05))
+    return lettering(label, height, ink, round(size * 0.7), halo)
 
 
 def _faded(face: Image.Image) -> Image.Image:
@@ -110,25 +138,20 @@ def _cross(size: int) -> Image.Image:
     return pen.image()
 
 
-@SPRITES.keep
+@MARKINGS.keep
 def tag(label: str, livery: Livery, size: int) -> Sprite:
     """The letters of a token that has a face, on its team's colour."""
     letters = lettering(label, size, livery.ink, round(size * (1.25 + 0.25 * (len(label) > 2))))
-    x, y = max(0.25, letters.width / size / 2 - 0.1), 0.31
+    return Sprite(centred(_plaque(letters.width, livery, size).image, letters))
+
+
+@SPRITES.keep
+def _plaque(width: int, livery: Livery, size: int) -> Blank:
+    x, y = max(0.25, width / size / 2 - 0.1), 0.31
     pen, corners = Pen(size, 2 * x + 0.6, 1.4), [(-x, -y), (x, -y), (x, y), (-x, y)]
     pen.loop(corners, 0.44, BLACK)
     pen.shape(corners, livery.colour, livery.colour, 0.16)
-    return Sprite(centred(pen.image(), letters))
-
-
-class _Blank(NamedTuple):
-    """A token with nothing in it."""
-
-    image: Image.Image
-
-    @property
-    def nbytes(self) -> int:
-        return 4 * self.image.width * self.image.height
+    return Blank(pen.image())
 
 
 def _body(livery: Livery, size: int, state: str, pale: bool) -> Image.Image:

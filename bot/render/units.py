@@ -53,7 +53,7 @@ class Cast:
 
     def stamps(self, alerts: list[Spot]) -> Iterator[Stamp]:
         """Signs keep clear of the `alerts` on the ground."""
-        battle, sheet, pieces = self.scene.battle, self.sheet, self.pieces.values()
+        sheet, pieces = self.sheet, self.pieces.values()
         for piece in pieces:
             if len(piece.cells) > 1 and not piece.unit.down:
                 yield from footprint(sheet, piece.cells, piece.livery)
@@ -63,8 +63,10 @@ class Cast:
             layer = list(peers)
             yield from (stamp for piece in layer for stamp in self._spotlight(piece))
             for piece in layer:
-                yield from token_stamps(battle, piece, self.likenesses[piece.unit.id], sheet.text)
-                yield from self._footers([piece] if len(piece.cells) > 1 else [])
+                likeness = self.likenesses[piece.unit.id]
+                yield from token_stamps(piece, likeness, sheet.text, current=piece is self.current)
+                if len(piece.cells) > 1:
+                    yield from self._footers([piece])
         yield from ((markers.reticle(p.size), p.x, p.y) for p, _ in self.targets)
         yield from ((markers.snare(p.size), p.x, p.y) for p in self.caught)
         # No neighbour's wedge may hide a bar, but a big unit's stays under whoever stands on it.

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from bot.scene import Scene
+from engine.battle import Battle
 from engine.board.cell import Cell
 from engine.board.map import UNKNOWN, Board
-from engine.space import cells_of
+from engine.space import Cells, cells_of
 from engine.unit import Unit
 
 NARROWEST = 12
@@ -18,6 +19,7 @@ _WIDEST_EMPTY = 60
 """A map with nobody on it has no action to crop to, and is shown whole up to this."""
 _NEARLY_WHOLE = WIDEST + 2
 _NARROWEST_IN_FOG = 9
+_Corners = tuple[int, int, int, int]
 
 
 class Window(NamedTuple):
@@ -65,6 +67,20 @@ def bounds(cells: Iterable[Cell]) -> Window:
     return Window(min(xs), min(ys), max(xs) + 1, max(ys) + 1)
 
 
+def units_in(battle: Battle, window: Window) -> list[tuple[Unit, Cells]]:
+    """Those of which any part shows, each with all its cells."""
+    left, top, right, bottom = window
+    found: list[tuple[Unit, Cells]] = []
+    for unit in battle.units:
+        if unit.width == 1:
+            x, y = unit.at
+            if left <= x < right and top <= y < bottom:
+                found.append((unit, (unit.at,)))
+        elif any(map(window.holds, cells := cells_of(battle, unit))):
+            found.append((unit, cells))
+    return found
+
+
 def subject(scene: Scene) -> Unit | None:
     """The unit that the picture is about."""
     focus = scene.overlay.focus
@@ -80,14 +96,22 @@ def window_of(scene: Scene) -> Window:
     if not scene.battle.units and whole(board).span <= _WIDEST_EMPTY:
         return whole(board)
     core = bounds(essentials(scene) or _overview(scene))
-    limits = max(WIDEST, len(core.columns)), max(WIDEST, len(core.rows))
-    for wish in _wishes(scene, core):
-        wider = core.joined(wish)
-        if len(wider.columns) <= limits[0] and len(wider.rows) <= limits[1]:
-            core = wider
-    ranged = [cell for cells in _ranges(scene) for cell in cells]
-    cut = bool(ranged) and core.joined(bounds(ranged)) != core
+    ranges = [bounds(cells) for cells in _ranges(scene) if cells]
+    core = _widened(core, [*ranges, *_nearest_first(scene, core)])
+    cut = any(core.joined(each) != core for each in ranges)
     return framed(core, board, WIDEST if cut else NARROWEST)
+
+
+def _widened(core: Window, wishes: Iterable[_Corners]) -> Window:
+    """To take in each of these in turn, if it fits."""
+    left, top, right, bottom = core
+    columns, rows = max(WIDEST, right - left), max(WIDEST, bottom - top)
+    for x0, y0, x1, y1 in wishes:
+        if x0 < left or y0 < top or x1 > right or y1 > bottom:
+            x0, y0, x1, y1 = min(left, x0), min(top, y0), max(right, x1), max(bottom, y1)
+            if x1 - x0 <= columns and y1 - y0 <= rows:
+                left, top, right, bottom = x0, y0, x1, y1
+    return Window(left, top, right, bottom)
 
 
 def picture_window(scene: Scene) -> Window:
@@ -104,6 +128,8 @@ def picture_window(scene: Scene) -> Window:
 
 def explored(board: Board) -> Window:
     """Around the cells that are known. With none, it is the whole map."""
+    if UNKNOWN not in board.symbols:
+        return whole(board)
     rows = {y: row for y, row in enumerate(board.layout.rows) if row.strip(UNKNOWN)}
     if not rows:
         return whole(board)
@@ -160,9 +186,10 @@ def _ranges(scene: Scene) -> list[tuple[Cell, ...]]:
     return [overlay.step, overlay.walk, overlay.run, overlay.falls, *overlay.bands, overlay.threat]
 
 
-def _wishes(scene: Scene, core: Window) -> Iterator[Window]:
-    """What else to show if it fits, the most useful first: ranges, then the nearest units."""
-    yield from (bounds(cells) for cells in _ranges(scene) if cells)
+def _nearest_first(scene: Scene, core: Window) -> Iterator[_Corners]:
+    """The bounds of each unit that stands."""
     x, y = (core.left + core.right) // 2, (core.top + core.bottom) // 2
-    units = sorted(scene.battle.standing, key=lambda u: max(abs(u.at.x - x), abs(u.at.y - y)))
-    yield from (bounds(cells_of(scene.battle, unit)) for unit in units)
+    for unit in sorted(scene.battle.standing, key=lambda u: max(abs(u.at.x - x), abs(u.at.y - y))):
+        left, top = unit.at
+        small = unit.width == 1
+        yield (left, top, left + 1, top + 1) if small else bounds(cells_of(scene.battle, unit))

@@ -5,21 +5,39 @@ import struct
 import sys
 import traceback
 from contextlib import suppress
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 import msgspec
 
 from bot.host.signals import leave_stopping_to_parent
+from bot.render.cache import GROUNDS
 from bot.render.picture import Picture, draw
 from bot.scene import Scene
 from engine.board.map import Board, Layout
 
 LENGTH = struct.Struct(">I")
 
-_ENCODER = msgspec.msgpack.Encoder(enc_hook=lambda board: board.layout)
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
+"""More than a picture makes, nearly all of which are freed without the collector."""
+_LAYOUT = msgspec.msgpack.Decoder(Layout)
+_BOARD_BYTES, _BYTES_A_BYTE = 2000, 8
+"""About what a board holds: for a start, and for each byte of its layout as it is sent."""
+
+
+class _Received(NamedTuple):
+    board: Board
+    nbytes: int
+
+
+@GROUNDS.keep
+def _received(layout: bytes) -> _Received:
+    """A table sends the same map again and again."""
+    return _Received(Board(_LAYOUT.decode(layout)), _BOARD_BYTES + _BYTES_A_BYTE * len(layout))
+
+
+_ENCODER = msgspec.msgpack.Encoder(enc_hook=lambda board: msgspec.msgpack.encode(board.layout))
 _REQUEST = msgspec.msgpack.Decoder(
-    tuple[Scene, dict[str, bytes]],
-    dec_hook=lambda _, layout: Board(msgspec.convert(layout, Layout)),
+    tuple[Scene, dict[str, bytes]], dec_hook=lambda _, layout: _received(layout).board
 )
 ANSWER: msgspec.msgpack.Decoder[Picture | str] = msgspec.msgpack.Decoder(Picture | str)
 """Text is a traceback."""
@@ -46,5 +64,6 @@ def serve(requests: BinaryIO, answers: BinaryIO) -> None:
 if __name__ == "__main__":
     leave_stopping_to_parent()
     gc.freeze()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     with suppress(OSError):
         serve(sys.stdin.buffer, sys.stdout.buffer)
