@@ -125,7 +125,8 @@ def display_names(session: Session, users: Iterable[UserId]) -> list[str]:
 
 def named_user(call: Call, text: str) -> UserId:
     """A mention, someone at the table, a unit's player or, where users go by name, any name."""
-    word, session = text.strip().removeprefix("@"), call.session
+    session, word = call.session, text.strip()
+    word = word.removeprefix("for ").removeprefix("to ").removeprefix("@")
     players = {u.name: u.player for u in public_view(session.battle).units if u.player}
     present = {user: user for user in (*players.values(), *session.gms, *session.names)}
     if word in call.message.mentions or word in present:

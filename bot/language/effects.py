@@ -71,6 +71,12 @@ def _miswritten() -> re.Pattern[str]:
     )
 
 
+@cache
+def _denial() -> re.Pattern[str]:
+    """In `immune to sleep`, the status is what the bearer is not to have."""
+    return re.compile(rf"(?<![a-z])(?:{_any_of(split(load('effects')['words']['denials']))})$")
+
+
 def read_effect(text: str) -> Effect:
     """The name is what comes before the first change. With none, that change names it."""
     text, tick = take_ticks(text, _part())
@@ -85,6 +91,8 @@ def read_effect(text: str) -> Effect:
     name = folded.original(0, ends[0]).strip(_PADDING + "　")
     if wrong := _miswritten().search(folded.text, 0, ends[0]):
         raise _bad_part(folded.original(*wrong.span()))
+    if name and parts and parts[0]["status"] and _denial().search(fold(name)):
+        raise _bad_part(folded.original(0, parts[0].end()))
     _check_parts(folded, parts)
     if not name and parts and not parts[0]["turns"]:
         name = folded.original(*parts[0].span())

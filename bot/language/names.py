@@ -8,7 +8,7 @@ from rapidfuzz import fuzz, process
 from bot.language.places import cell_at, read_direction
 from bot.language.roster import EXACT, NICKNAME, SOUND, Mention, roster_of
 from bot.language.text import Folded, fold, is_latin, skip
-from bot.language.vocabulary import after, lookup
+from bot.language.vocabulary import after, load, lookup, split
 from engine import limits
 from engine.board.cell import Cell, names_a_cell
 from engine.refusal import Refusal
@@ -16,6 +16,7 @@ from engine.space import cells_of
 from engine.unit import Unit
 from engine.views import View
 
+_LETTERED = re.compile(" ?(?:[0-9]+|(?<![A-Z])[A-Z]{1,2})$")
 _QUOTES = {'"': '"', "'": "'", "「": "」", "『": "』"}
 _ALIKE = 65
 """Out of 100."""
@@ -29,6 +30,17 @@ _STRAY_NUMBER = re.compile(
 def is_reserved(name: str) -> bool:
     """Whether a name would be taken for a cell or a direction."""
     return names_a_cell(fold(name).strip()) or read_direction(name) is not None
+
+
+def stem_of(name: str) -> str:
+    """Without the letter or number that tells it from its namesakes."""
+    return _LETTERED.sub("", name)
+
+
+def as_figure(word: str) -> str:
+    """`two` is 2, but `Two` may be a name."""
+    figures = (key for key, words in load("names")["labels"].items() if word in split(words))
+    return next(filter(str.isdecimal, figures), word) if word.isascii() else word
 
 
 def units_at(view: View, cell: Cell) -> list[Unit]:

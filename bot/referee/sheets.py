@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from typing import get_args
 
 from bot.formats import shipped
 from bot.formats.fields import is_field_name, measured_in_feet, parse_fields
@@ -10,6 +11,7 @@ from bot.formats.values import Fields
 from bot.formats.vocabulary import find, name_of, nearest
 from bot.language.accounting import at_most_one, unused
 from bot.language.keywords import keyword, whole_number, without_particles
+from bot.language.names import as_figure
 from bot.language.places import read_cell
 from bot.language.quoting import is_quoted, unquoted, words_of
 from bot.language.text import fold
@@ -21,6 +23,7 @@ from engine import fog
 from engine.refusal import Refusal
 from engine.rules import Ruleset
 from engine.systems.registry import system_of
+from engine.terms import Status
 
 PLAYERS_TEAM = fog.PLAYERS_TEAM
 ENEMIES_TEAM = "red"
@@ -35,6 +38,7 @@ _JOINED = (
     re.compile("(?P<name>.+)[(（](?P<mark>.+)[)）]"),
     re.compile("(?P<mark>.+?(?:た|ている|てる|中の))(?P<name>.+)"),
 )
+_PARTICIPLE = re.compile("[a-z]{3,}ing|[a-z]{5,}ed|.*[一-龯].*(?:てい?る|[っいれし]た|んだ|の|な)")
 _KATAKANA = re.compile("[ァ-ヶー・]+")
 _SUFFIX = re.compile(r"[a-z]|[0-9]+")
 
@@ -123,8 +127,8 @@ def _apart_from_hidden(word: str) -> list[str]:
 
 
 def _take_count(kinds: Kinds, words: list[str]) -> tuple[int | None, list[str]]:
-    """`goblin x3`, `ゴブリン3体` and `3 goblins` are all three goblins."""
-    text = " ".join(words)
+    """`goblin x3`, `ゴブリン3体` and `three goblins` are all three goblins."""
+    text = " ".join([*map(as_figure, words[:1]), *words[1:]] if len(words) > 1 else words)
     if not (match := _COPIES.search(text)):
         return None, words
     text = _COPIES.sub(" ", text, count=1)
@@ -241,8 +245,12 @@ def _without_articles(kinds: Kinds, words: list[str]) -> list[str]:
 
 def _is_name(words: list[str], template: str) -> bool:
     """`young dragon` is a kind of dragon, and `Young dragon` one whose name is Young."""
-    describes = _team(words[0]) or keyword(words[0], "epithet")
-    return (_is_one_word(words) and not describes) or _stands_out(words, template)
+    return (_is_one_word(words) and not _describes(words[0])) or _stands_out(words, template)
+
+
+def _describes(word: str) -> bool:
+    known = _team(word) or keyword(word, "epithet") or find(word, get_args(Status))
+    return bool(known or _PARTICIPLE.fullmatch(word))
 
 
 def _is_one_word(words: list[str]) -> bool:

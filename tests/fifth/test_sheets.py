@@ -89,3 +89,9 @@ async def test_set_takes_a_name_of_several_words(fight, line, extra, dice):
     say = await fight(Ann={"counters": {"hit dice": 4}}, Orc={})
     ann = (await say(f"set Ann {line}")).unit("Ann")
     assert (ann["extra_hp"], ann["counters"]["hit dice"], ann["hit"]) == (extra, dice, 5)
+
+
+async def test_a_save_with_a_dc_is_never_an_encounter_to_keep(fight):
+    say = await fight(Ann={}, Orc={})
+    await say("save trolls dex 12", code="unknown_unit")
+    assert "trolls" not in (await say("encounters")).text

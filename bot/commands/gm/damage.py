@@ -29,7 +29,11 @@ from engine.terms import Element, Stat, Status
 from engine.unit import Effect, Unit
 
 _ARMOUR: tuple[Stat, ...] = ("armour", "blessing")
-_ON = re.compile(r"^に(?=[^ぁ-ゖ])")
+_NO_LONGER = re.compile(
+    r"(?i)(?:is )?(?:not|no longer) (\D+)"
+    r"|の?(\D+?)(?:[をは]?(?:解除|削除|外す|治す)|が(?:治る|切れる)|\s+(?:なし|無し))"
+)
+_ON = re.compile(r"^に(?=[^ぁ-ゖ])|^(?:is|are|becomes?|gets?|gains?) (?:now )?")
 
 
 @command("damage", "gm", TARGETS, Param("amount"))
@@ -83,10 +87,11 @@ def _dealer(call: Call) -> Unit:
 async def effect(call: Call) -> Outcome:
     """`effect UNIT remove NAME` lifts an effect or a status, and with no name all of them."""
     units, rest = leading_units(call)
-    name, stage = _to_lift(rest), Stage.of(call)
+    denied, stage = _NO_LONGER.fullmatch(rest), Stage.of(call)
+    name = (denied[1] or denied[2]).strip() if denied else _to_lift(rest)
     bearers = [unit for unit in units if name is not None and any(_named(unit, name))]
     # The keyword may instead be part of a new effect, as in `off balance` or `clear mind hit+5`.
-    if name is not None and (bearers or not _has_substance(rest)):
+    if name is not None and (bearers or denied or not _has_substance(rest)):
         for unit in bearers or units:
             _lift(stage, stage.play[unit.id], name)
     else:

@@ -100,7 +100,9 @@ def _names_a_save(call: Call) -> bool:
     try:
         _test_in(call, "save")
     except Refusal as refusal:
-        return refusal.reason in ("not_your_unit", "whose_roll", "no_sheet")
+        # With an ability and a DC, it is no encounter's name, whoever was meant.
+        aimed = refusal.reason != "which_test" and _DC.search(call.args) is not None
+        return aimed or refusal.reason in ("not_your_unit", "whose_roll", "no_sheet")
     return True
 
 

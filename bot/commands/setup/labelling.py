@@ -3,7 +3,7 @@
 from bot.commands import completion
 from bot.commands.registry import Param, command
 from bot.formats.values import label as read_label
-from bot.language.accounting import misused
+from bot.language.accounting import misused, unused
 from bot.language.keywords import keyword, spelling
 from bot.language.places import cell_at, read_cell, read_direction
 from bot.language.quoting import unquoted
@@ -61,6 +61,8 @@ def _parts(call: Call) -> tuple[Cell, str, str | None]:
     if cell not in call.battle.board:
         raise off_board(call.battle, cell)
     words = call.args[len(folded.original(0, end)) :].removeprefix("に").split()
+    if len(words) > 1 and read_cell(words[0].lstrip(":：-|,、と")):
+        raise unused(words[0])  # A label is of one cell.
     way = keyword(words[-1], "hidden", "remove") if words else None
     text = unquoted(" ".join(words[:-1] if way else words))
     if not text and way != "remove":

@@ -7,6 +7,7 @@ from functools import cache
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
+from bot.language.names import stem_of
 from bot.language.prose.lexicon import lexicon
 from bot.language.prose.message import Prose
 from bot.language.prose.tokens import NOTHING, Token
@@ -22,7 +23,6 @@ _ROW_FIRST = re.compile(
     r"(?:(?<=to )|^)([1-9][0-9]?)([a-z])(?=[にへ]|まで|(?<=to ..)$|(?<=to ...)$)"
 )
 """4Fに移動, "move to 4F"."""
-_LETTERED = re.compile(" ?(?:[0-9]+|(?<![A-Z])[A-Z]{1,2})$")
 _VOICING = dict.fromkeys((0x3099, 0x309A))
 _MOST_SLIPS = 6
 _ALIKE = 75
@@ -100,7 +100,7 @@ def _meant(token: Token, text: str, names: list[str]) -> str | None:
 
 def _name_meant(word: str, names: list[str]) -> str | None:
     """Without its letter or number, which would pick one namesake that was not typed."""
-    stems = {fold(stem): stem for name in names if (stem := _LETTERED.sub("", name))}
+    stems = {fold(stem): stem for name in names if (stem := stem_of(name))}
     alike = process.extractOne(word, list(stems), scorer=fuzz.ratio, score_cutoff=_ALIKE)
     if alike and len(alike[0]) <= len(word) + 1:
         return stems[alike[0]]

@@ -1,5 +1,7 @@
 """Extra HP that an effect gives, and options that bring others with them."""
 
+import pytest
+
 from bot.formats.exporting import export_scenario
 
 ANN = '[[units]]\nname = "Ann"\n'
@@ -46,3 +48,20 @@ async def test_switching_engagement_on_brings_zones_and_says_so(chat):
     loaded = await chat.load('ruleset = "free"\n[rules]\nengagement = true', channel="c")
     assert "zoc is stop" in loaded.text
     assert (await chat.session("c")).battle.options.zoc == "stop"
+
+
+@pytest.mark.parametrize(
+    "words", ["no longer prone", "is not prone", "伏せを解除", "伏せ解除", "伏せ なし", "伏せ 解除"]
+)
+async def test_a_status_that_is_denied_is_lifted_and_never_given(chat, words):
+    await chat.load(ANN + 'statuses = ["prone"]')
+    for code in (None, "not_understood"):
+        heard = await chat.say(f"!effect Ann {words}")
+        ann = heard.unit("Ann")
+        assert (heard.code, ann["statuses"], ann["effects"]) == (code, [], [])
+
+
+@pytest.mark.parametrize("words", ["immune to sleep", "ward against paralysis 3 turns"])
+async def test_protection_from_a_status_does_not_inflict_it(chat, words):
+    await chat.load(ANN)
+    assert (await chat.say(f"!effect Ann {words}")).code == "not_understood"

@@ -209,3 +209,10 @@ async def test_exploring_stores_no_more_maps_and_survives_a_restart(saved_chat):
     assert (await chat.say("!walk F2", "ann", id="F2")).scene == heard.scene
     with sqlite3.connect(chat.database) as db:
         assert db.execute("SELECT count(*) FROM parts WHERE key GLOB 'board:*'").fetchone() == (1,)
+
+
+@pytest.mark.parametrize("cells", ["C3:D4", "C3 D4", "C3、D4"])
+async def test_a_second_cell_is_no_part_of_a_label(chat, cells):
+    await chat.say("!new")
+    heard = await chat.say(f"!label {cells} Hall")
+    assert heard.code == "not_understood" and "D4" in heard.text

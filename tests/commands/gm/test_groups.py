@@ -24,6 +24,12 @@ def hurt(heard):
         ("enemies ", "Goblin Wolf 鬼"),
         ("敵全員に", "Goblin Wolf 鬼"),
         ("everyone ", "Alice Goblin Wolf 鬼"),
+        ("enemies except Wolf ", "Goblin 鬼"),
+        ("everyone but Alice and 鬼 ", "Goblin Wolf"),
+        ("鬼以外の敵に", "Goblin Wolf"),
+        ("Goblinと鬼を除く全員に", "Alice Wolf"),
+        ("敵 鬼以外 ", "Goblin Wolf"),
+        ("敵以外の全員に", "Alice"),
     ],
 )
 async def test_one_roll_and_one_undo(chat, targets, names):
@@ -59,3 +65,10 @@ async def test_the_other_commands(chat):
     assert len((await chat.say("!order", "alice")).state["units"]) == 4
     await chat.say("!set Alice and Goblin and Wolf hp 0")
     assert (await chat.say("!remove down")).state["order"] == ["Alice", "鬼"]
+
+
+@pytest.mark.parametrize("targets", ["goblins ", "all the goblins ", "Goblin全員に", "Goblinたち "])
+async def test_a_plural_is_all_of_that_name(chat, targets):
+    pack = goblin(name="Goblin A"), goblin(name="Goblin B", at="A1")
+    await begin(chat, alice(), *pack, goblin(name="Goblin King", at="L12"))
+    assert hurt(await chat.say(f"!damage {targets}3")) == {"Goblin A": 3, "Goblin B": 3}

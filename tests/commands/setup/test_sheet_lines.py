@@ -153,3 +153,16 @@ async def test_set_reads_speed_and_initiative_as_a_sheet_does(chat):
     for words in ("init +9", "init=+9", "hp=+9"):
         heard = await chat.say(f"!set Rat {words}")
         assert heard.code == "not_understood" and "+9" in heard.text
+
+
+@pytest.mark.parametrize("word", ["sleeping", "wounded", "invisible", "another", "眠っている"])
+async def test_what_describes_a_unit_is_not_its_name(chat, word):
+    await chat.say("!new")
+    heard = await chat.say(f"!spawn {word} goblin")
+    assert heard.code == "not_understood" and word in heard.text
+    assert list((await chat.say(f'!spawn "{word}" goblin')).state["units"]) == [word]
+
+
+async def test_a_count_may_be_spelt_out(chat):
+    await chat.say("!new")
+    assert list((await chat.say("!spawn two goblins")).state["units"]) == ["Goblin A", "Goblin B"]
