@@ -25,8 +25,8 @@ _CROWDED_SLICE = 0.002
 _CROWDED_FOR = 0.1
 """Just after a first slice has run out, they are short: many slow commands may come at once."""
 _REST = 0.0005
-_MOST_RESTS = 0.02
-"""Seconds between slices on a busy bot, so that slow work still ends."""
+_MOST_RESTS = 0.1
+"""Seconds between slices on a busy bot, where slow work still ends but takes a small share."""
 
 _rests = ThreadPoolExecutor(1, "rests")
 """The event loop's own timers are too coarse on Windows."""
