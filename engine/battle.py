@@ -150,7 +150,7 @@ class Battle(Record, frozen=True, kw_only=True, dict=True):
 
     @cached_property
     def standing(self) -> tuple[Unit, ...]:
-        return tuple(unit for unit in self.units if unit.hp)
+        return tuple([unit for unit in self.units if unit.hp])
 
     @property
     def options(self) -> Options:
@@ -176,15 +176,21 @@ class Battle(Record, frozen=True, kw_only=True, dict=True):
         return self.by_id[self.turns[0].unit] if self.turns else None
 
     def turn_of(self, unit: UnitId) -> Turn | None:
-        return next((turn for turn in self.turns if turn.unit == unit), None)
+        for turn in self.turns:
+            if turn.unit == unit:
+                return turn
+        return None
 
     def allied(self, a: str, b: str) -> bool:
-        return a == b or any(a in teams and b in teams for teams in self.alliances)
+        if a == b or not self.alliances:
+            return a == b
+        return any(a in teams and b in teams for teams in self.alliances)
 
     def relation(self, a: Unit, b: Unit) -> Relation:
         if a.team is None or b.team is None:
             return "ally" if a.id == b.id else "neutral"
-        return "ally" if self.allied(a.team, b.team) else "enemy"
+        allied = a.team == b.team or (self.alliances and self.allied(a.team, b.team))
+        return "ally" if allied else "enemy"
 
     def enemies(self, unit: Unit) -> list[Unit]:
         """The standing ones."""
@@ -205,12 +211,20 @@ class Battle(Record, frozen=True, kw_only=True, dict=True):
         return replace(self, **fields)
 
     def with_units(self, *changed: Unit) -> Self:
-        new = {unit.id: unit for unit in changed}
-        return replace(self, units=tuple([new.get(unit.id, unit) for unit in self.units]))
+        by_id = self.by_id.copy()
+        for unit in changed:
+            if unit.id in by_id:
+                by_id[unit.id] = unit
+        return replace(self, units=tuple(by_id.values()))._indexed(by_id)
 
     def with_turn(self, turn: Turn) -> Self:
         turns = tuple([turn if old.unit == turn.unit else old for old in self.turns])
-        return replace(self, turns=turns)
+        return replace(self, turns=turns)._indexed(self.by_id)
+
+    def _indexed(self, by_id: dict[UnitId, Unit]) -> Self:
+        """A plan makes a battle for each small change, and looks a unit up in every one."""
+        vars(self)["by_id"] = by_id
+        return self
 
     def with_options(self, **options: Any) -> Self:
         return replace(self, rules=replace(self.rules, options=replace(self.options, **options)))

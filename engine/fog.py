@@ -31,7 +31,7 @@ class Eye(NamedTuple):
 
 
 def is_foggy(battle: Battle) -> bool:
-    return battle.options.fog != "off"
+    return battle.rules.options.fog != "off"
 
 
 def on_players_side(battle: Battle, unit: Unit) -> bool:

@@ -97,20 +97,20 @@ def _dear(view: View, unit: Unit, cells: int) -> bool:
     return step_ap(view, unit, cells * STEP) > unit.ap_left
 
 
-class _Way(NamedTuple):
+class Way(NamedTuple):
     verb: AttackVerb
     named: str | None
     """The weapon, where it is not the one that the verb implies."""
     reach: int
 
 
-def _ways(view: View, unit: Unit) -> Iterator[_Way]:
+def ways_of(view: View, unit: Unit) -> Iterator[Way]:
     """Each way to declare an attack on one target for which the unit's turn has room."""
     attacks = system_of(view.rules).attacks
     for verb, weapon in () if view.exploring else attacks.arms(view, unit):
         if not weapon.area and may(view, unit, attacks.deed(view, unit, verb, weapon)):
             named = weapon.name if needs_naming(view, unit, verb, weapon) else None
-            yield _Way(verb, named, reach_of(view, weapon, verb))
+            yield Way(verb, named, reach_of(view, weapon, verb))
 
 
 def needs_naming(view: Battle, unit: Unit, verb: AttackVerb, weapon: Weapon) -> bool:
@@ -123,9 +123,9 @@ def needs_naming(view: Battle, unit: Unit, verb: AttackVerb, weapon: Weapon) -> 
         return True
 
 
-def openings_here(view: View, unit: Unit) -> list[Opening]:
+def openings_here(view: View, unit: Unit, ways: Sequence[Way] | None = None) -> list[Opening]:
     """The attacks that it can make without moving or paying to turn."""
-    ways, openings = list(_ways(view, unit)), []
+    ways, openings = list(ways_of(view, unit)) if ways is None else ways, []
     for target in view.enemies(unit) if ways else ():
         apart = _apart(view, unit, target)
         for verb, named, reach in ways:
@@ -203,24 +203,23 @@ def openings_after_walk(
     view: View, unit: Unit, target: Unit, walk: Reach, most: int | None = None
 ) -> list[Opening]:
     """The attacks on a target that it can walk to and make, cheapest walk first."""
-    return list(islice(_after_walk(view, unit, target, walk, _walking_ways(view, unit)), most))
+    return list(islice(_after_walk(view, unit, target, walk, list(ways_of(view, unit))), most))
 
 
-def nearest_openings(view: View, unit: Unit, targets: list[Unit], walk: Reach) -> list[Opening]:
+def nearest_openings(
+    view: View, unit: Unit, targets: list[Unit], walk: Reach, ways: Sequence[Way]
+) -> list[Opening]:
     """The first of `openings_after_walk` for each target that has any."""
-    ways = _walking_ways(view, unit)
     firsts = (next(_after_walk(view, unit, target, walk, ways), None) for target in targets)
     return [opening for opening in firsts if opening]
 
 
-def _walking_ways(view: View, unit: Unit) -> list[_Way]:
-    return [way for way in _ways(view, unit) if view.rules.deeds[way.verb].after_moving]
-
-
 def _after_walk(
-    view: View, unit: Unit, target: Unit, walk: Reach, ways: list[_Way]
+    view: View, unit: Unit, target: Unit, walk: Reach, ways: Sequence[Way]
 ) -> Iterator[Opening]:
     for verb, named, reach in ways:
+        if not view.rules.deeds[verb].after_moving:
+            continue
         for cell in islice(_places_near(view, unit, target, walk, reach), _PLACES_TRIED):
             actions = (Move("walk", cell), Attack(verb, (target.id,), named))
             if planned := legal(view, unit, actions):
@@ -230,10 +229,10 @@ def _after_walk(
 def _places_near(view: View, unit: Unit, target: Unit, walk: Reach, reach: int) -> Iterator[Cell]:
     """The stops with the target within reach: the cheapest first, and of those the nearest."""
     unit, target, grid = astride(view, unit), astride(view, target), view.board.grid
-    width, (tx, ty) = width_of(view, target), grid.centre(target.at)
+    width = width_of(view, target)
 
     def preference(cell: Cell) -> float:
-        x, y = grid.centre(cell)
+        (x, y), (tx, ty) = grid.centre(cell), grid.centre(target.at)
         return round((x - tx) ** 2 + (y - ty) ** 2, 6)
 
     for cells in walk.stops_near(target.at, width, reach, unit.width):

@@ -10,6 +10,7 @@ from engine.guidance import (
     on_its_turn,
     openings_here,
     reach_for,
+    ways_of,
 )
 from engine.movement.reach import Reach
 from engine.space import gap
@@ -38,14 +39,18 @@ class Prospects:
     def openings(self) -> list[Opening]:
         """Attacks from where it stands, and on each near enemy out of melee the shortest walk."""
         view, unit, walk = self.view, self.unit, self.reach("walk")
-        found = openings_here(view, unit)
+        if not (ways := list(ways_of(view, unit))):
+            return []
+        found = openings_here(view, unit, ways)
         swung = {_blow(o) for o in found if o.plan.steps[0].deed == "attack"}
         # Throwing a weapon at someone who is within its reach only costs more.
         found = [o for o in found if o.plan.steps[0].deed == "attack" or _blow(o) not in swung]
+        if not (walk and walk.stop_bits):
+            return found
         in_melee = {target for target, _ in swung}
         rest = [enemy for enemy in view.enemies(unit) if enemy.id not in in_melee]
         nearest = sorted(rest, key=lambda enemy: gap(view, unit, enemy))[:_TARGETS_SOUGHT]
-        return found + (nearest_openings(view, unit, nearest, walk) if walk else [])
+        return found + nearest_openings(view, unit, nearest, walk, ways)
 
     @cached_property
     def sweeps(self) -> list[Opening]:

@@ -62,12 +62,14 @@ def centre_of(battle: Battle, unit: Unit) -> Point:
 
 
 def level_of(battle: Battle, unit: Unit) -> int:
-    return unit.altitude + battle.board.tier(unit.at)
+    board = battle.board
+    return unit.altitude + board.tier(unit.at) if board.layout.elevation else unit.altitude
 
 
 def height_of(battle: Battle, unit: Unit) -> int:
     """Its level, less how far it is under water where heights are counted in cells."""
-    return level_of(battle, unit) - cells_under(battle, unit)
+    level = level_of(battle, unit)
+    return level - cells_under(battle, unit) if unit.depth else level
 
 
 def cells_under(battle: Battle, unit: Unit) -> int:
@@ -131,7 +133,10 @@ def bearer_of(battle: Battle, unit: Unit) -> Unit:
 
 def party_of(battle: Battle, body: Unit) -> list[Unit]:
     """A unit and everyone whom it carries."""
-    return [body, *(unit for rider in battle.riders(body) for unit in party_of(battle, rider))]
+    party = [body]
+    for rider in battle.riders(body):
+        party += party_of(battle, rider)
+    return party
 
 
 def _may_ride(battle: Battle, rider: Unit, carrier: Unit) -> bool:
@@ -150,7 +155,7 @@ def can_board(battle: Battle, rider: Unit, carrier: Unit) -> bool:
 
 def passing(battle: Battle, mover: Unit, other: Unit) -> Passing:
     """How the mover treats the cells of a standing unit."""
-    options = battle.options
+    options = battle.rules.options
     if mover.altitude != other.altitude or (other.seats and can_board(battle, mover, other)):
         return "share"
     if options.overlap and cells_under(battle, mover) != cells_under(battle, other):
@@ -167,11 +172,10 @@ def _layer(unit: Unit) -> str:
     return unit.mode if unit.mode in ("fly", "burrow") else "ground"
 
 
-def obstacles(battle: Battle, mover: Unit) -> Iterator[Unit]:
+def obstacles(battle: Battle, mover: Unit) -> list[Unit]:
     """The other units that take up room. A carrier stands for those whom it carries."""
-    for other in battle.units:
-        if other.id != mover.id and other.riding is None and other.id != mover.riding:
-            yield other
+    own = mover.id, mover.riding
+    return [other for other in battle.units if other.riding is None and other.id not in own]
 
 
 def occupant(battle: Battle, unit: Unit, at: Cell) -> Unit | None:

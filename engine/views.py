@@ -16,6 +16,7 @@ from engine.space import bearer_of
 from engine.unit import Unit, UnitId
 
 HP_BANDS = 4
+_NO_FOG = Fog()
 
 if TYPE_CHECKING:
     # mypy crashes on a NewType of a struct, so it is shown the subclass that one stands for.
@@ -169,8 +170,8 @@ def _as_explored(view: View, true: Battle, own: Sequence[Unit] = ()) -> View:
     if view.fog.in_sight is not None:
         return view
     if not fog.is_foggy(view):
-        plain = not view.board.has_secrets and view.fog == Fog()
-        return view if plain else view.changed(board=without_secrets(view.board), fog=Fog())
+        plain = not view.board.has_secrets and view.fog == _NO_FOG
+        return view if plain else view.changed(board=without_secrets(view.board), fog=_NO_FOG)
     board, others = view.board, [unit for unit in own if not fog.on_players_side(true, unit)]
     now = fog.in_sight(true, others)
     # One that has struck out of the dark is seen for a moment, with the ground under it.
@@ -200,7 +201,8 @@ def _on_side(battle: Battle, side: list[Unit], unit: Unit) -> bool:
 
 def _without(battle: Battle, unseen: Callable[[Unit], bool]) -> View:
     """Whoever knows of a hidden unit knows of its mount and fellow riders, on any team."""
-    hidden = [unit for unit in battle.units if unit.hidden]
+    if not (hidden := [unit for unit in battle.units if unit.hidden]):
+        return cast(View, _with_known_goals(battle))
     known = {bearer_of(battle, unit).id for unit in hidden if not unseen(unit)}
     gone = {unit.id for unit in hidden if bearer_of(battle, unit).id not in known}
     return cast(View, _with_known_goals(without_units(battle, gone) if gone else battle))

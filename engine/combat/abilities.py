@@ -41,7 +41,9 @@ def template_of(area: str, options: Options) -> Template:
 
 def ranges_of(weapon: Weapon, options: Options) -> tuple[int, ...]:
     """Its normal range in cells and, if it has one, its long range."""
-    lengths = weapon.range.split("/") if weapon.range else ()
+    if not weapon.range:
+        return ()
+    lengths = weapon.range.split("/")
     return tuple(min(limits.MAP_SIDE, cells_in(length, options)) for length in lengths)
 
 
@@ -77,6 +79,8 @@ def pay(play: Play, unit: UnitId, weapon: Weapon) -> None:
 
 def _price(weapon: Weapon) -> tuple[int, dict[str, int]]:
     """In HP, and in counters."""
+    if not weapon.cost:
+        return 0, {}
     cost = dict(weapon.cost)
     return cost.pop(counters.spelling("hp", cost) or "", 0), cost
 

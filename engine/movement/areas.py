@@ -25,9 +25,9 @@ class Areas:
 
     def around(self, other: Unit, radius: int, four_way: bool = False) -> int:
         """Within `radius` steps of a unit, through walls and seen from above."""
-        width = self._width_of(other)
+        width = other.width if self._widths is None else self._width_of(other)
         area = self.frame.around(other.at, width, radius, self._width, four_way)
-        if not area & self._squeezed:
+        if not (self._squeezed and area & self._squeezed):
             return area
         narrow = self.frame.around(other.at, width, radius, self._narrow, four_way)
         return area & (narrow | ~self._squeezed)

@@ -11,6 +11,7 @@ from engine.movement.engagement import Fights
 from engine.movement.frame import Frame
 from engine.movement.stances import dearest
 from engine.movement.style import STEP
+from engine.rules import Passing
 from engine.space import aboard, gives_way, may_share, obstacles, party_of, passing, steerer
 from engine.unit import Unit, UnitId
 
@@ -52,13 +53,13 @@ class Zones:
         self.battle, self.unit, self.body, self.areas = battle, unit, body, areas
         self.options, self.horizon = battle.options, horizon
         self.start = battle.board.index(body.at)
-        party = {member.id for member in party_of(battle, body)}
+        party = [member.id for member in party_of(battle, body)]
         self.others = [
             other
             for other in battle.standing
             if other.id not in party and (other.riding is None or not aboard(battle, other))
         ]
-        teamless = all(other.team is None for other in battle.units)
+        teamless = unit.team is None and all(other.team is None for other in battle.units)
         self.by_player = teamless or self.options.zoc_sides == "npc"
         self.hindrance = Hindrance(areas.frame)
 
@@ -75,11 +76,13 @@ class Zones:
         """Leaves out most of those that the mover cannot come within `radius` of."""
         if self.horizon is None:
             return list(units)
-        (x, y), far = self.body.at, self.horizon + radius + self.body.width - 2
+        (x, y), far = self.body.at, self.horizon + radius + self.body.width - 1
+        left, right, top, bottom = x - far, x + far, y - far, y + far
         return [
             unit
             for unit in units
-            if abs(unit.at[0] - x) <= (limit := far + unit.width) and abs(unit.at[1] - y) <= limit
+            if (left <= (at := unit.at)[0] <= right and top <= at[1] <= bottom)
+            or (unit.width > 1 and max(abs(at[0] - x), abs(at[1] - y)) < far + unit.width)
         ]
 
     def _foes(self, radius: int) -> list[Unit]:
@@ -99,16 +102,11 @@ class Zones:
         return not foe.immobile and steerer(self.battle, foe) is None and not self.unit.hidden
 
     def _bodies(self) -> None:
-        battle, hindrance, options = self.battle, self.hindrance, self.options
+        battle, body, hindrance, options = self.battle, self.body, self.hindrance, self.options
         tolls: dict[int, int] = {}
-        for other in self._near(obstacles(battle, self.body), 0):
+        for other in self._near(obstacles(battle, body), 0):
             corpse = not other.hp and gives_way(battle, other)
-            if other.hp:
-                way = passing(battle, self.body, other)
-            elif corpse:
-                way = "share" if passing(battle, self.body, other) == "share" else "cost"
-            else:
-                way = "share" if may_share(battle, self.body, other) else "cost"
+            way = passing(battle, body, other) if other.hp else self._over(other, corpse)
             if way == "share":
                 continue
             cells = self.areas.around(other, 0)
@@ -119,7 +117,13 @@ class Zones:
             if way == "cost":
                 toll = STEP * (options.downed_cost if other.down else options.pass_cost)
                 tolls[toll] = tolls.get(toll, 0) | cells
-        hindrance.tolls += dearest(tolls).items()
+        if tolls:
+            hindrance.tolls += dearest(tolls).items()
+
+    def _over(self, fallen: Unit, corpse: bool) -> Passing:
+        if corpse:
+            return "share" if passing(self.battle, self.body, fallen) == "share" else "cost"
+        return "share" if may_share(self.battle, self.body, fallen) else "cost"
 
     def _engaged_with(self) -> list[Unit]:
         if not self.options.engagement:

@@ -54,9 +54,10 @@ class Frame:
         """Where another footprint would be within `radius` steps of this one."""
         x, y = at
         if not radius and width == 1 == other_width:
-            return self.bit(y * self.width + x)
+            return 1 << (y - self.top) * self.width + x if 0 <= y - self.top < self.rows else 0
         rise, cells = _stamp(self.grid, self.width, x, y & 1, width, radius, other_width, four_way)
-        return shifted(cells, (y - rise - self.top) * self.width) & self.whole
+        by = (y - rise - self.top) * self.width
+        return (cells << by if by > 0 else cells >> -by) & self.whole
 
     def in_both(self, cells: int) -> int:
         """Their places in a search, in either parity."""

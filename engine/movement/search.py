@@ -55,6 +55,7 @@ class Search:
         """The places from which the mover may go on."""
         goals = 0 if goal is None else frame.in_both(frame.bit(goal))
         self.reached = self._open ^ self._spread(fronts, goals, both, favours_odd)
+        self._one_page = self._pages.keys() <= {0}
 
     def _spread(self, fronts: dict[int, int], goals: int, both: bool, favours_odd: bool) -> int:
         """Gives the places that are left."""
@@ -69,12 +70,11 @@ class Search:
             page, line = divmod(here, _PAGE)
             pages[page] = pages.get(page, 0) | front
             lines[line] = lines.get(line, 0) | front
-            if front & goals and not (both and left & goals):
+            if goals and front & goals and not (both and left & goals):
                 break
-            front &= self.going
             spare = self.budget - here
-            for ways, prices in strides if spare > 0 else ():
-                if onward := moved(front, ways) & left:
+            for ways, prices in strides if spare > 0 and (front := front & self.going) else ():
+                if onward := moved(front, ways):
                     for cost, cells in prices:
                         if cost <= spare and (entered := onward & cells):
                             fronts[here + cost] = fronts.get(here + cost, 0) | entered
@@ -92,6 +92,8 @@ class Search:
         return (self.frame.base + cell) * 2 + parity
 
     def _costing(self, cost: int) -> int:
+        if self._one_page:
+            return self._lines.get(cost, 0)
         page, line = divmod(cost, _PAGE)
         return self._pages.get(page, 0) & self._lines.get(line, 0)
 

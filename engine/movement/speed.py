@@ -24,11 +24,12 @@ def own_speed(battle: Battle, unit: Unit) -> str | None:
 def speed(battle: Battle, unit: Unit, bonus: int = 0) -> int | None:
     """Its move in cells, or that of the mount that it steers. None has no limit."""
     body = body_of(battle, unit)
-    if not IMMOBILE.isdisjoint((*unit.conditions, *body.conditions)):
-        return 0
-    rules = battle.rules.statuses
-    shares = [rules[status].move for status in {*unit.conditions, *body.conditions} & rules.keys()]
-    share, move = min(shares, default=100), own_speed(battle, body) or body.move
+    share, move = 100, own_speed(battle, body) or body.move
+    if conditions := unit.conditions + body.conditions:
+        if not IMMOBILE.isdisjoint(conditions):
+            return 0
+        rules = battle.rules.statuses
+        share = min((rules[status].move for status in conditions if status in rules), default=100)
     if move is None:
         return None if share else 0
     cells = max(0, move_in_cells(move, battle.options) + body.bonus("move") + bonus) * share // 100

@@ -43,10 +43,11 @@ class Style(NamedTuple):
 
 
 def style_of(battle: Battle, body: Unit, *, carrying: bool, zircon: bool) -> Style:
-    options = battle.options
-    slow = body.mode in ("climb", "swim", "crawl") or "climbing" in body.conditions
-    slow &= not own_speed(battle, body)
-    slow |= any(rule.crawls for s in body.conditions if (rule := battle.rules.statuses.get(s)))
+    options, conditions = battle.options, body.conditions
+    slow = body.mode in ("climb", "swim", "crawl") or "climbing" in conditions
+    slow = slow and not own_speed(battle, body)
+    if conditions:
+        slow |= any(rule.crawls for s in conditions if (rule := battle.rules.statuses.get(s)))
     wades = battle.rules.wading and not body.swim and body.mode != "swim"
     jumping = body.mode == "jump" and not battle.rules.flies_by_altitude
     leap = (options.jump_distance or battle.board.width + battle.board.height) if jumping else 0
