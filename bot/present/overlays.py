@@ -23,19 +23,18 @@ from engine.unit import Unit, UnitId
 from engine.views import View, amount_veiled
 
 _LONGEST_FIRST: tuple[Gait, ...] = ("run", "walk", "step")
-"""So that they share one survey. A cell is shown as the shortest gait that reaches it."""
+"""So that the others share its work. A cell is shown as the shortest gait that reaches it."""
 _WIDEST_BAND = 20
 """Bands are drawn out to this many cells: further would not fit a phone."""
 
 
 def prospects_overlay(prospects: Prospects, *, zones: bool = False) -> Overlay:
-    ranges = {gait: prospects.reach(gait) for gait in _LONGEST_FIRST}
-    shown, taken, provoking, falls = dict.fromkeys(ranges, 0), 0, 0, 0
-    for gait, reach in reversed(ranges.items()):
-        if reach:
-            shown[gait] = own = reach.stop_bits & ~taken
-            taken, falls = taken | own, falls | reach.fall_bits
-            provoking |= own and own & reach.provoking_bits
+    shown, provoking, falls = dict.fromkeys(_LONGEST_FIRST, 0), 0, 0
+    for gait in _LONGEST_FIRST:
+        if reach := prospects.reach(gait):
+            stops = reach.stop_bits
+            shown = {longer: cells & ~stops for longer, cells in shown.items()} | {gait: stops}
+            provoking, falls = provoking & ~stops | reach.provoking_bits, falls | reach.fall_bits
     board = prospects.view.board
     return Overlay(
         focus=prospects.unit.id,
@@ -44,7 +43,7 @@ def prospects_overlay(prospects: Prospects, *, zones: bool = False) -> Overlay:
         run=tuple(cells_in(board, shown["run"])),
         step=tuple(cells_in(board, shown["step"])),
         provoking=tuple(cells_in(board, provoking)),
-        falls=tuple(cells_in(board, falls & ~taken)),
+        falls=tuple(cells_in(board, falls & ~sum(shown.values()))),
         # Where the table rules on attacks, everyone is in range, so marking them says nothing.
         targets=_chances(prospects.openings)
         if system_of(prospects.view.rules).profile.settles_attacks

@@ -1,6 +1,8 @@
 """Where one mover would be near, or on top of, other units."""
 
 from collections.abc import Iterable
+from functools import reduce
+from operator import or_
 
 from engine.battle import Battle
 from engine.combat.sight import viewer_at
@@ -32,6 +34,19 @@ class Areas:
         narrow = self.frame.around(other.at, width, radius, self._narrow, four_way)
         return area & (narrow | ~self._squeezed)
 
+    def on(self, units: list[Unit]) -> int:
+        """Where the mover would overlap any of them."""
+        if self._width == 1:
+            return self._stood_on(units)
+        return reduce(or_, [self.around(unit, 0) for unit in units], 0)
+
+    def _stood_on(self, units: list[Unit]) -> int:
+        wide = [unit for unit in units if unit.width > 1]
+        stood = self.frame.of_cells([unit.at for unit in units])
+        for unit in wide:
+            stood |= self.frame.around(unit.at, self._width_of(unit), 0)
+        return stood
+
     def within(self, other: Unit, radius: int, four_way: bool = False) -> int:
         """As `around`, less where the mover would be too far above or below."""
         board, rise = self._board, height_of(self._battle, other) - self._lift
@@ -56,11 +71,9 @@ class Areas:
 
         return area ^ self.frame.mask([*filter(walled, self.frame.indices(area))])
 
-    def wholly_on(self, units: Iterable[Unit]) -> int:
+    def wholly_on(self, units: list[Unit]) -> int:
         """Where every cell of the mover would be one that these units stand on."""
-        frame, stood = self.frame, 0
-        for unit in units:
-            stood |= frame.around(unit.at, self._width_of(unit), 0)
+        frame, stood = self.frame, self._stood_on(units)
         if self._width == 1:
             return stood
         wide = frame.before_all(stood, footprint_of(self._grid, self._width))

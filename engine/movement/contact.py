@@ -1,5 +1,6 @@
 """How other units hinder a mover: their bodies, their zones, and the blows that leaving draws."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -102,35 +103,42 @@ class Zones:
         return not foe.immobile and steerer(self.battle, foe) is None and not self.unit.hidden
 
     def _bodies(self) -> None:
-        battle, body, hindrance, options = self.battle, self.body, self.hindrance, self.options
-        tolls: dict[int, int] = {}
+        battle, body, hindrance, on = self.battle, self.body, self.hindrance, self.areas.on
+        met: defaultdict[Passing, list[Unit]] = defaultdict(list)
+        fallen: list[Unit] = []
         for other in self._near(obstacles(battle, body), 0):
-            corpse = not other.hp and gives_way(battle, other)
-            way = passing(battle, body, other) if other.hp else self._over(other, corpse)
-            if way == "share":
-                continue
-            cells = self.areas.around(other, 0)
+            (met[passing(battle, body, other)] if other.hp else fallen).append(other)
+        tolls: dict[int, int] = {}
+        for way, units in met.items():
             if way == "block":
-                hindrance.blocked |= cells
-            elif not corpse:
-                hindrance.no_stop |= cells
-            if way == "cost":
-                toll = STEP * (options.downed_cost if other.down else options.pass_cost)
+                hindrance.blocked |= on(units)
+            elif way != "share":
+                hindrance.no_stop |= (cells := on(units))
+                if way == "cost":
+                    tolls[STEP * self.options.pass_cost] = cells
+        for other in fallen:
+            if cells := self._over(other):
+                toll = STEP * self.options.downed_cost
                 tolls[toll] = tolls.get(toll, 0) | cells
         if tolls:
             hindrance.tolls += dearest(tolls).items()
 
-    def _over(self, fallen: Unit, corpse: bool) -> Passing:
-        if corpse:
-            return "share" if passing(self.battle, self.body, fallen) == "share" else "cost"
-        return "share" if may_share(self.battle, self.body, fallen) else "cost"
+    def _over(self, fallen: Unit) -> int:
+        """Where the mover has to climb over it. It may stop there only on a corpse."""
+        battle, cells = self.battle, self.areas.around(fallen, 0)
+        if gives_way(battle, fallen):
+            return 0 if passing(battle, self.body, fallen) == "share" else cells
+        if may_share(battle, self.body, fallen):
+            return 0
+        self.hindrance.no_stop |= cells
+        return cells
 
     def _engaged_with(self) -> list[Unit]:
         if not self.options.engagement:
             return []
         hostile = {other.id for other in self.others if self._hostile(other)}
-        fights = self.hindrance.fights = Fights(self.options, self.body, self.areas, hostile)
-        fights.gather(self._near(self.others, 1), self.others)
+        fights = self.hindrance.fights = Fights(self.options, self.body, hostile)
+        fights.gather(self.areas, self._near(self.others, 1), self.others)
         return fights.members_at(self.start)
 
     def _zones(self, foes: list[Unit], engaged: list[Unit]) -> None:

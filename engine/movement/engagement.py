@@ -23,19 +23,19 @@ class Group(NamedTuple):
 class Fights:
     """The groups that the other units form without the mover, and the cells that touch each."""
 
-    def __init__(self, options: Options, mover: Unit, areas: Areas, hostile: set[UnitId]) -> None:
-        self._options, self._mover, self._areas, self._hostile = options, mover, areas, hostile
+    def __init__(self, options: Options, mover: Unit, hostile: set[UnitId]) -> None:
+        self._options, self._mover, self._hostile = options, mover, hostile
         self._groups: list[Group] = []
         self.touched: dict[int, set[int]] = {}
         """For each cell that is in a fight, the groups that it touches."""
 
-    def gather(self, near: list[Unit], others: list[Unit]) -> None:
+    def gather(self, areas: Areas, near: list[Unit], others: list[Unit]) -> None:
         """Finds the groups of the units `near` the mover, which may run far through `others`."""
-        areas, touched = self._areas, defaultdict(set)
+        touched = defaultdict(set)
         loose, number_of = {unit.id: unit for unit in others}, {}
         for unit in near:
             if unit.id in loose:
-                members = self._members(unit, loose)
+                members = _members(areas, unit, loose)
                 number_of.update({member.id: len(self._groups) for member in members})
                 enemy = sum(self._weight(m) for m in members if m.id in self._hostile)
                 self._groups.append(Group(members, enemy, sum(map(self._weight, members)) - enemy))
@@ -78,13 +78,14 @@ class Fights:
     def _weight(self, unit: Unit) -> int:
         return unit.width if self._options.weigh_by_size else 1
 
-    def _members(self, first: Unit, loose: dict[UnitId, Unit]) -> list[Unit]:
-        """Takes a unit's whole group out of `loose`."""
-        areas, members = self._areas, [loose.pop(first.id)]
-        for member in members:  # It grows as it is read.
-            joining = areas.touching(member, loose.values(), areas.four_way)
-            members += [loose.pop(unit.id) for unit in joining]
-        return members
+
+def _members(areas: Areas, first: Unit, loose: dict[UnitId, Unit]) -> list[Unit]:
+    """Takes a unit's whole group out of `loose`."""
+    members = [loose.pop(first.id)]
+    for member in members:  # It grows as it is read.
+        joining = areas.touching(member, loose.values(), areas.four_way)
+        members += [loose.pop(unit.id) for unit in joining]
+    return members
 
 
 def _leaving(step: Step, fights: list[tuple[int, int, int | None]]) -> Step:

@@ -4,7 +4,7 @@ One shift then moves every cell of a set a step. A cell's place is its index les
 """
 
 from collections.abc import Collection, Iterable, Iterator
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import chain, islice
 
 import numpy as np
@@ -16,8 +16,11 @@ from engine.board.flooding import Mask, bits
 from engine.board.grid import Grid, Offset
 from engine.board.map import Board
 
-_FEW_TO_LIST, _FEW_TO_SET = 12, 150
+_FEW_TO_LIST, _FEW_TO_SET = 32, 150
 """Up to this many cells, a plain loop is quicker than numpy."""
+_SMALL = 2048
+"""Cells. In a frame of up to this many, a loop also labels cells quicker."""
+_MIRRORED = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
 _SETS_AT_ONCE = 64
 
 
@@ -47,6 +50,37 @@ class Frame:
 
     def indices(self, mask: int) -> list[int]:
         return places(mask, self.base)
+
+    def of_cells(self, cells: Iterable[Cell]) -> int:
+        """Of those that are inside."""
+        width, top, rows, found = self.width, self.top, self.rows, 0
+        for x, y in cells:
+            if 0 <= y - top < rows:
+                found |= 1 << (y - top) * width + x
+        return found
+
+    def labelled_cells(self, board: Board, sets: Iterable[tuple[int, int]]) -> dict[Cell, int]:
+        """From pairs of a label and a set, in their order."""
+        found: dict[Cell, int] = {}
+        if self.size > _SMALL:
+            every = _cells_by_index(board.width, board.height)[self.base :]
+            for at, labels in labelled(sets, self.size):
+                found.update(zip(every.take(at).tolist(), labels, strict=True))
+            return found
+        # The highest bit is the quickest to find, so each set is turned round.
+        cells, length = self._cells_from_the_end, self.size + 7 >> 3
+        for label, mask in sets:
+            mask = int.from_bytes(mask.to_bytes(length, "little").translate(_MIRRORED), "big")
+            while mask:
+                found[cells[place := mask.bit_length() - 1]] = label
+                mask ^= 1 << place
+        return found
+
+    @cached_property
+    def _cells_from_the_end(self) -> tuple[Cell, ...]:
+        """In whole bytes."""
+        rows = (_row(y)[: self.width] for y in range(self.top, self.top + self.rows))
+        return (*chain.from_iterable(rows), *_row(0)[: -self.size % 8])[::-1]
 
     def around(
         self, at: Cell, width: int, radius: int, other_width: int = 1, four_way: bool = False
@@ -129,7 +163,7 @@ def cells_in(board: Board, mask: int) -> list[Cell]:
     """Sorted, from a bit for each index of the board."""
     if not mask:
         return []
-    cells = cells_by_index(board.width, board.height)
+    cells = _cells_by_index(board.width, board.height)
     if mask.bit_count() <= _FEW_TO_LIST:
         return sorted(map(cells.item, places(mask)))
     shape = board.height, board.width
@@ -192,9 +226,10 @@ def _staying(length: int, by: int, lane: int | None) -> Mask:
 
 
 @lru_cache(maxsize=32)
-def cells_by_index(width: int, height: int) -> NDArray[np.object_]:
+def _cells_by_index(width: int, height: int) -> NDArray[np.object_]:
     """All maps share their cells, since the cycle collector has to go through every one."""
-    return np.fromiter(chain.from_iterable(_row(y)[:width] for y in range(height)), object)
+    rows = (_row(y)[:width] for y in range(height))
+    return np.fromiter(chain.from_iterable(rows), object)
 
 
 @cache

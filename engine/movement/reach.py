@@ -10,12 +10,12 @@ from engine.battle import Battle
 from engine.board.cell import Cell, Direction
 from engine.movement.areas import Areas
 from engine.movement.contact import Hindrance, Zones
-from engine.movement.frame import cells_by_index, cells_in, labelled
+from engine.movement.frame import cells_in
 from engine.movement.ground import Ground, Survey
 from engine.movement.provoking import Watch, safest_way
 from engine.movement.search import Search
 from engine.movement.stepper import Stepper
-from engine.movement.style import style_of
+from engine.movement.style import Style, style_of
 from engine.space import body_of
 from engine.unit import Unit, UnitId
 
@@ -23,6 +23,7 @@ Shape = Literal["any", "straight", "one_cell"]
 Heed = Literal["all", "bodies", "ground"]
 """What hinders the mover: an advisory table can ignore zones, and the GM bodies too."""
 
+_LATEST = "latest scene"
 _NEAR = 20
 """Cells. A wider area is not worth keeping, as it leaves out little of a move."""
 
@@ -47,10 +48,16 @@ class Route(NamedTuple):
 
 
 class _Scene(NamedTuple):
-    """The map and the units on it, as far as some horizon."""
+    """The map and the units on it, for one mover, as far as some horizon.
 
+    A battle keeps its latest for the next search, so nothing in it refers to the battle.
+    """
+
+    unit: Unit
+    heed: Heed
+    horizon: int | None
+    style: Style
     survey: Survey
-    areas: Areas
     hindrance: Hindrance
 
 
@@ -58,22 +65,18 @@ class Reach:
     """Ranges, highlights, checks and NPCs all read this, so they cannot disagree."""
 
     def __init__(
-        self,
-        battle: Battle,
-        unit: Unit,
-        allowance: Allowance,
-        contact: type[Zones],
-        heed: Heed,
-        ground: Ground | None = None,
+        self, battle: Battle, unit: Unit, allowance: Allowance, contact: type[Zones], heed: Heed
     ):
         self.battle, self.allowance = battle, allowance
         self._unit, self._contact, self._heed = unit, contact, heed
         self.body = body = body_of(battle, unit)
-        if ground is None:
+        if latest := self._latest():
+            style = latest.style
+        else:
             carrying = body is not unit or bool(body.seats and battle.riders(body))
             style = style_of(battle, body, carrying=carrying, zircon="zircon" in unit.tags)
-            ground = Ground(battle.board, style)
-        self.ground = ground
+        self.ground = Ground(battle.board, style)
+        self._wider: Reach | None = None
         self._start = battle.board.index(body.at)
         self._starts = {self._start * 2 + allowance.parity * self.ground.alternates: 0}
 
@@ -89,11 +92,14 @@ class Reach:
         return self
 
     def another(self, allowance: Allowance) -> "Reach":
-        """A move of the same unit. One that goes no further needs no survey of its own."""
-        other = Reach(self.battle, self._unit, allowance, self._contact, self._heed, self.ground)
-        own, needed = self._horizon, other._horizon
-        if own is None or (needed is not None and needed <= own):
+        """A move of the same unit. One that only has less to spend is a part of this one."""
+        other = Reach(self.battle, self._unit, allowance, self._contact, self._heed)
+        if self._nearby.horizon is None:
             other._nearby = self._nearby
+        own, budget = self.allowance, allowance.budget
+        less = own.budget is None or (budget is not None and budget <= own.budget)
+        if less and own._replace(budget=budget) == allowance:
+            other._wider, other._nearby = self, self._nearby
         return other
 
     @property
@@ -104,7 +110,7 @@ class Reach:
     @property
     def areas(self) -> Areas:
         """Over the whole map."""
-        return self._everywhere.areas
+        return self._areas(self._everywhere.survey)
 
     @cached_property
     def stops(self) -> dict[Cell, int]:
@@ -154,11 +160,13 @@ class Reach:
     def provoking_bits(self) -> int:
         if not self._nearby.hindrance.watchers:
             return 0
+        if self._wider and "provoking_bits" in vars(self._wider):
+            return self.stop_bits & self._wider.provoking_bits
         return self.stop_bits & ~(self._watch.safe_cells(self._search) << self._search.frame.base)
 
     def route(self, to: Cell, via: Sequence[Cell] = ()) -> Route | None:
         """The cheapest way there, and of equals the one that provokes least."""
-        board, (survey, _, hindrance) = self.battle.board, self._nearby
+        board, (*_, survey, hindrance) = self.battle.board, self._nearby
         if not all(map(board.__contains__, (*via, to))):
             return None
         _, *marks = (board.index(cell) for cell, _ in groupby((self.body.at, *via, to)))
@@ -185,11 +193,7 @@ class Reach:
         return hindrance.frame.whole ^ (hindrance.no_stop | hindrance.frame.bit(self._start))
 
     def _stops_of(self, search: Search, among: int = -1) -> dict[Cell, int]:
-        frame, board = search.frame, self.battle.board
-        cells, stops = cells_by_index(board.width, board.height)[frame.base :], dict[Cell, int]()
-        for at, costs in labelled(search.arrivals(self._free & among), frame.size):
-            stops.update(zip(cells.take(at).tolist(), costs, strict=True))
-        return stops
+        return search.frame.labelled_cells(self.battle.board, search.arrivals(self._free & among))
 
     def _legs(self, waypoints: Sequence[int]) -> list[Search] | None:
         """The search for each waypoint in turn. None if the move would end at one of them."""
@@ -212,33 +216,48 @@ class Reach:
 
     @cached_property
     def _everywhere(self) -> _Scene:
-        return self._survey(None)
+        return self._scene(None)
 
     @cached_property
     def _nearby(self) -> _Scene:
         """As far as this move can go, so that units beyond it cost nothing."""
-        return self._everywhere if self._horizon is None else self._survey(self._horizon)
-
-    @property
-    def _horizon(self) -> int | None:
         one_cell = self.allowance.shape == "one_cell"
-        return 1 if one_cell else self.ground.horizon(self.allowance.budget)
+        horizon = 1 if one_cell else self.ground.horizon(self.allowance.budget)
+        return self._everywhere if horizon is None else self._scene(horizon)
 
-    def _survey(self, horizon: int | None) -> _Scene:
+    def _latest(self) -> _Scene | None:
+        latest: _Scene | None = vars(self.battle).get(_LATEST)
+        return latest if latest and latest.unit is self._unit else None
+
+    def _scene(self, horizon: int | None) -> _Scene:
+        latest = self._latest()
+        if latest and latest.heed == self._heed and self._serves(latest, horizon):
+            return latest
         survey = self.ground.survey((self._start,), horizon)
-        areas = Areas(self.battle, self.body, self.ground, survey)
-        contact = self._contact(self.battle, self._unit, self.body, areas, horizon)
+        contact = self._contact(self.battle, self._unit, self.body, self._areas(survey), horizon)
         found = contact.survey(zones=self._heed == "all")
         if self._heed == "ground":
             found = Hindrance(survey.frame, no_stop=found.no_stop | found.blocked)
-        return _Scene(survey, areas, found)
+        scene = _Scene(self._unit, self._heed, horizon, self.ground.style, survey, found)
+        vars(self.battle)[_LATEST] = scene
+        return scene
+
+    @staticmethod
+    def _serves(scene: _Scene, horizon: int | None) -> bool:
+        """One of the whole map would make a short search slow."""
+        if scene.horizon is None or horizon is None:
+            return scene.horizon == horizon
+        return horizon <= scene.horizon
+
+    def _areas(self, survey: Survey) -> Areas:
+        return Areas(self.battle, self.body, self.ground, survey)
 
     @cached_property
     def _stepper(self) -> Stepper:
         return self._stepper_for(self._nearby)
 
     def _stepper_for(self, scene: _Scene) -> Stepper:
-        survey, _, hindrance = scene
+        survey, hindrance = scene.survey, scene.hindrance
         shape = self.allowance.shape
         pinned = hindrance.held and self.battle.options.engaged_move == "one_cell"
         return Stepper(
@@ -254,11 +273,15 @@ class Reach:
 
     @cached_property
     def _watch(self) -> Watch:
-        _, areas, hindrance = self._nearby
-        return Watch(areas, hindrance.watchers)
+        if self._wider:
+            return self._wider._watch
+        return Watch(self._areas(self._nearby.survey), self._nearby.hindrance.watchers)
 
     @cached_property
     def _search(self) -> Search:
+        budget = self.allowance.budget
+        if self._wider and "_search" in vars(self._wider) and budget is not None:
+            return self._wider._search.within(budget)
         return self._run(self._starts, None)
 
     def _run(self, starts: Mapping[int, int], goal: int | None, *, both: bool = False) -> Search:

@@ -4,8 +4,10 @@ A state is `cell * 2 + parity`, by the cell's index on the board, where parity i
 number of diagonals under an alternating rule. Inside, each is a bit: see `Stride`.
 """
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from copy import copy
 from functools import cached_property
 from itertools import product
 
@@ -74,11 +76,23 @@ class Search:
                 break
             spare = self.budget - here
             for ways, prices in strides if spare > 0 and (front := front & self.going) else ():
-                if onward := moved(front, ways):
-                    for cost, cells in prices:
-                        if cost <= spare and (entered := onward & cells):
-                            fronts[here + cost] = fronts.get(here + cost, 0) | entered
+                onward = 0
+                for cost, cells in prices:
+                    if cost > spare:
+                        continue
+                    if not (onward := onward or moved(front, ways)):
+                        break
+                    if entered := onward & cells:
+                        fronts[here + cost] = fronts.get(here + cost, 0) | entered
         return left
+
+    def within(self, budget: int) -> "Search":
+        """What a search with this smaller budget would find."""
+        part = copy(self)
+        part.budget, part.reached = budget, self._within(budget)
+        part._levels = self._levels[: bisect_right(self._levels, budget)]
+        vars(part).pop("costs", None)
+        return part
 
     def _outdone(self, front: int, earlier: int) -> int:
         frame = self.frame

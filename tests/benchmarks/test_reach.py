@@ -89,27 +89,37 @@ def as_stops(battle, lengths):
 
 
 @pytest.mark.parametrize("zoc", ["stop", "none"])
-def test_a_range_is_twice_as_fast_as_networkx_with_its_graph_prebuilt(zoc):
-    ours, theirs = [], []
+def test_a_range_is_five_times_networkx_with_its_graph_prebuilt(zoc):
+    """The graph has bodies and zones built in, as a battle has once it has been searched."""
+    medians = []
     for seed in range(10):
         battle = table(30, 20, seed, diagonal="one_two", zoc=zoc)
         graph = graph_of(battle)
         assert range_of(battle, 12) == as_stops(battle, dijkstra(graph, battle, 12))
         runs = [
-            (seconds(range_of, battle, 12), seconds(dijkstra, graph, battle, 12)) for _ in range(60)
+            (
+                seconds(range_of, battle, 12),
+                seconds(dijkstra, graph, battle, 12),
+                seconds(range_of, battle.changed(), 12),
+                seconds(dijkstra, graph, battle, 12),
+            )
+            for _ in range(40)
         ]
-        ours.append(statistics.median(run[0] for run in runs))
-        theirs.append(statistics.median(run[1] for run in runs))
-    ours, theirs = statistics.mean(ours), statistics.mean(theirs)
+        medians.append(map(statistics.median, zip(*runs, strict=True)))
+    ours, theirs, first, _ = map(statistics.mean, zip(*medians, strict=True))
     print(f"\nzoc {zoc}: {ours * 1e3:.2f} ms, networkx {theirs * 1e3:.2f} ms, {theirs / ours:.1f}x")
-    assert theirs >= 2 * ours
+    print(f"a battle's first: {first * 1e3:.2f} ms, {theirs / first:.1f}x")
+    assert theirs >= 5 * ours
+    assert theirs >= 3.5 * first
 
 
 @pytest.mark.parametrize("ruleset", ["tactics", "d20", "wargame"])
 def test_a_short_move_is_cheap(ruleset):
     battles = [table(30, 20, seed, ruleset=ruleset) for seed in range(10)]
     for move in (3, 6):
-        took = statistics.mean(min(seconds(range_of, b, move) for _ in range(50)) for b in battles)
+        took = statistics.mean(
+            min(seconds(range_of, b.changed(), move) for _ in range(50)) for b in battles
+        )
         print(f"\n{ruleset}, move {move}: {took * 1e6:.0f} µs", end="")
         assert took < 0.001
 
@@ -119,7 +129,7 @@ def test_a_range_costs_what_its_area_costs():
     rows = [row.ljust(200, ".") for row in small.board.layout.rows] + ["." * 200] * 180
     big = small.changed(board=small.board.changed(rows=tuple(rows)))
     assert range_of(small, 6) == range_of(big, 6)
-    for name, prepared in (("warm", lambda battle: battle), ("cold", cold)):
+    for name, prepared in (("warm", Battle.changed), ("cold", cold)):
         runs = [[seconds(range_of, prepared(b), 6) for b in (small, big)] for _ in range(100)]
         on_small, on_big = map(statistics.median, zip(*runs, strict=True))
         print(f"\n{name}: 20x20 {on_small * 1e3:.2f} ms, 200x200 {on_big * 1e3:.2f} ms", end="")
