@@ -10,6 +10,7 @@ from engine.refusal import Refusal
 
 _NUMBER = re.compile(r"[+-]?[0-9]{1,7}")
 _ASSIGNMENT = re.compile(r"([^\s=＝]+)\s*[=＝]\s*(.*)", re.DOTALL)
+_NAMING = re.compile(r"^(?:as\s|を)|(?:にする|にして|に変更|として)$")
 _SPACED = re.compile(r"(\S+)\s+(.+)", re.DOTALL)
 _RUN_TOGETHER = re.compile(r"([^\d+＋－-]+)([\d+＋－-].*)")
 
@@ -35,6 +36,11 @@ def without_particles(text: str) -> str:
     words = _spellings("particle")
     one = "|".join(rf"(?<!\S){word}(?!\S)" if word.isascii() else word for word in sorted(words))
     return re.sub(rf"^(?:{one})|(?:{one})$", "", text.strip(), flags=re.IGNORECASE).strip()
+
+
+def as_named(text: str) -> str:
+    """`as Altar`, を祭壇にする and 祭壇として are all the name alone."""
+    return _NAMING.sub("", text.strip()).strip() or text
 
 
 def word_and_value(text: str, usage: Refusal) -> tuple[str, str]:

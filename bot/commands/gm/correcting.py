@@ -17,7 +17,13 @@ from bot.formats.typed import field_for
 from bot.formats.vocabulary import name_of
 from bot.language.accounting import misused, nothing_more, unused
 from bot.language.changes import Change
-from bot.language.keywords import keyword, take_keywords, without_particles, word_and_value
+from bot.language.keywords import (
+    as_named,
+    keyword,
+    take_keywords,
+    without_particles,
+    word_and_value,
+)
 from bot.language.names import is_reserved
 from bot.language.places import read_cell
 from bot.language.quoting import unquoted
@@ -44,6 +50,7 @@ _WHOLE = re.compile(r"[+-]?[0-9]{1,9}")
 _NAME_END = re.compile(r"(?<=[^\s=＝])(?=[\s=＝])")
 _LONGEST_NAME = 4
 """Words."""
+_BECOMES = re.compile(r"^(?:to|is)\s+|\sに$")
 _SIGNED = re.compile(r"[+-][0-9.]+")
 
 
@@ -144,7 +151,9 @@ def _one_word_and_value(call: Call, text: str) -> tuple[str, str]:
     before, _, after = text.rpartition(value)
     worded = keyword("".join(before.split()[-1:]), "becomes") or keyword(after.strip(), "becomes")
     sets = narrow(before).endswith("=") or worded
-    return word, f"={value}" if sets and _SIGNED.fullmatch(narrow(value)) else unquoted(value)
+    if sets and _SIGNED.fullmatch(narrow(value)):
+        return word, f"={value}"
+    return word, unquoted(value if sets else as_named(_BECOMES.sub("", value)))
 
 
 def _new_value(stage: Stage, after: Unit, key: str) -> Part:

@@ -14,7 +14,7 @@ from bot.language.quoting import unquoted
 from bot.language.text import fold
 from bot.model import shows
 from bot.model.call import Call
-from bot.model.outcome import Note, Outcome
+from bot.model.outcome import Note, Outcome, refused
 from bot.referee.bearers import field_of, speakers_units
 from bot.referee.change import Stage
 from bot.referee.conditions import with_terms
@@ -96,6 +96,8 @@ async def effect(call: Call) -> Outcome:
             _lift(stage, stage.play[unit.id], name)
     else:
         text = _ON.sub("", rest)
+        if len(words := text.split()) > 1 and keyword(words[-1], "in_secret"):
+            return refused(Refusal("cannot", "no_secret_effect", word=words[-1]), to="sender")
         given = _of_an_ability(call, text) or with_terms(call, text)
         for unit in units:
             _give(stage, stage.play[unit.id], given)

@@ -8,7 +8,7 @@ from bot.formats.exporting import export_scenario
 from bot.formats.scenario import load_scenario
 from bot.formats.snapshots import snapshot_of
 from bot.language.accounting import nothing_more
-from bot.language.keywords import take_keywords
+from bot.language.keywords import as_named, take_keywords
 from bot.model.call import Call
 from bot.model.messages import File
 from bot.model.outcome import Note, Outcome, refused, said
@@ -24,7 +24,8 @@ _SAVED = Param("name", required=False, complete=shelves.offering_shelf("encounte
 @command("save", "gm", _SAVED)
 async def save(call: Call) -> Outcome:
     """With no name, it gives the file."""
-    session, battle, name = call.session, suspended(call.battle), " ".join(call.args.split())
+    session, battle = call.session, suspended(call.battle)
+    name = as_named(" ".join(call.args.split()))
     if not name:
         return await export(call)
     if old := await stored_encounter(call, name):

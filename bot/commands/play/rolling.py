@@ -65,6 +65,8 @@ async def roll_text(call: Call, text: str, unit: Unit | None = None) -> Outcome:
     session = call.open_session
     parsed = _parsed_for(call, text, unit) if unit else parse_roll(text, system_here(call))
     _check_comment(text, parsed.comment)
+    if not parsed.secret and keyword(parsed.comment.strip(), "in_secret"):
+        raise Refusal("not_understood", "secret_roll_how", word=parsed.comment.strip())
     if session and holds_change(parsed.comment):
         raise unused(parsed.comment)
     hidden = unit is not None and session is not None and is_secret(session.battle, unit)

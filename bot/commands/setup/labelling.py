@@ -1,12 +1,14 @@
 """Names on the map, and its roof."""
 
+import re
+
 from bot.commands import completion
 from bot.commands.registry import Param, command
 from bot.formats.values import label as read_label
 from bot.language.accounting import misused, unused
-from bot.language.keywords import keyword, spelling
+from bot.language.keywords import as_named, keyword, spelling
 from bot.language.places import cell_at, read_cell, read_direction
-from bot.language.quoting import unquoted
+from bot.language.quoting import is_quoted, unquoted, words_of
 from bot.language.text import Folded
 from bot.model.call import Call
 from bot.model.outcome import Note, Outcome
@@ -18,6 +20,7 @@ from engine.board.editing import labelled, labels_of
 from engine.refusal import Refusal
 from engine.setup import off_board
 
+_ASIDE = re.compile(r"([(（](?:隠[^)）]*|非表示|秘密|hidden|secret)[)）])$")
 _WAYS = completion.offering(lambda call: (spelling(k, call.words) for k in ("hidden", "remove")))
 _SWITCH = completion.offering(lambda call: (spelling(k, call.words) for k in ("on", "off")))
 
@@ -60,11 +63,15 @@ def _parts(call: Call) -> tuple[Cell, str, str | None]:
     end, cell = found
     if cell not in call.battle.board:
         raise off_board(call.battle, cell)
-    words = call.args[len(folded.original(0, end)) :].removeprefix("に").split()
+    words = words_of(
+        _ASIDE.sub(r" \1", call.args[len(folded.original(0, end)) :].removeprefix("に"))
+    )
     if len(words) > 1 and read_cell(words[0].lstrip(":：-|,、と")):
         raise unused(words[0])  # A label is of one cell.
-    way = keyword(words[-1], "hidden", "remove") if words else None
-    text = unquoted(" ".join(words[:-1] if way else words))
+    way, words = _take_way(words)
+    if len(words) > 1 and is_quoted(words[0]):
+        raise unused(" ".join(words[1:]))
+    text = unquoted(as_named(" ".join(words)))
     if not text and way != "remove":
         raise usage
     if len(text) > limits.NAME_LENGTH:
@@ -72,6 +79,20 @@ def _parts(call: Call) -> tuple[Cell, str, str | None]:
     if read_cell(text) or read_direction(text):
         raise Refusal("not_understood", "label_like_place", text=text)
     return cell, text and read_label(text), way
+
+
+def _take_way(words: list[str]) -> tuple[str | None, list[str]]:
+    """Any word of secrecy makes it the GM's, unless a capital shows it to be part of the name."""
+    if words and keyword(words[-1], "remove"):
+        return "remove", words[:-1]
+    words = words[:-1] if [word.lower() for word in words[-2:]] == ["gm", "only"] else words
+
+    def is_secrecy(word: str) -> bool:
+        told = keyword(word.strip("()（）").removesuffix("専用"), "hidden", "gm")
+        return bool(told) and (word is words[-1] or not word.istitle())
+
+    name = [word for word in words if not is_secrecy(word)]
+    return "hidden" if len(name) < len(words) else None, name
 
 
 @command("indoors", "gm", Param("indoors", required=False, complete=_SWITCH))

@@ -218,3 +218,9 @@ async def test_ally_and_enemy_name_the_same_teams_in_every_command(chat):
 async def test_a_team_that_a_file_calls_enemy_keeps_its_name(chat):
     await chat.load('units = [{ name = "Orc", team = "enemy" }, { name = "Imp" }]')
     assert (await chat.say("!set Imp team enemy")).unit("Imp")["team"] == "enemy"
+
+
+@pytest.mark.parametrize("words", ["team to green", "team is green", "チーム を 緑 にする"])
+async def test_a_value_in_words_is_set_without_its_grammar(chat, words):
+    await chat.say("!new\nspawn Orc orc")
+    assert (await chat.say(f"!set Orc {words}")).unit("Orc")["team"] == "green"

@@ -65,3 +65,9 @@ async def test_a_status_that_is_denied_is_lifted_and_never_given(chat, words):
 async def test_protection_from_a_status_does_not_inflict_it(chat, words):
     await chat.load(ANN)
     assert (await chat.say(f"!effect Ann {words}")).code == "not_understood"
+
+
+async def test_an_effect_that_was_meant_to_be_secret_is_not_given_openly(chat):
+    await chat.load(ANN)
+    heard = await chat.say("!effect Ann cursed secret")
+    assert (heard.code, heard.text, heard.unit("Ann")["effects"]) == ("cannot", "", [])

@@ -216,3 +216,36 @@ async def test_a_second_cell_is_no_part_of_a_label(chat, cells):
     await chat.say("!new")
     heard = await chat.say(f"!label {cells} Hall")
     assert heard.code == "not_understood" and "D4" in heard.text
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "Pit secret",
+        "hidden Pit",
+        '"Pit" gm only',
+        "Pit（隠す）",
+        "Pit 秘密",
+        "Pit GM専用",
+        "Pit Hidden",
+    ],
+)
+async def test_a_label_with_any_word_of_secrecy_is_the_gms(chat, words):
+    await chat.say("!new")
+    heard = await chat.say(f"!label C3 {words}")
+    assert not heard.text and '"Pit", for the GM' in heard.private["gm"]
+
+
+@pytest.mark.parametrize(
+    ("words", "name"),
+    [
+        (" Hidden Shrine", "Hidden Shrine"),
+        (' "secret stair"', "secret stair"),
+        (" as Altar", "Altar"),
+        ("を祭壇にする", "祭壇"),
+        (" to the crypt", "to the crypt"),
+    ],
+)
+async def test_a_public_label_is_its_name_alone(chat, words, name):
+    await chat.say("!new")
+    assert f'is now "{name}".' in (await chat.say(f"!label C3{words}")).text

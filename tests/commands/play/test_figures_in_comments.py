@@ -25,3 +25,10 @@ async def test_a_change_of_speed_in_feet_is_never_that_many_cells(chat):
     heard = await chat.say("!effect Alice haste speed+30")
     assert heard.code == "not_understood" and "speed+30" in heard.text
     assert (await chat.say("!effect Alice haste speed+2")).unit("Alice")["move"] == 9
+
+
+@pytest.mark.parametrize("word", ["secret", "private", "シークレット"])
+async def test_a_roll_that_was_meant_to_be_secret_is_not_made_openly(chat, word):
+    assert (await chat.say(f"!roll 1D20 {word}")).code == "not_understood"
+    assert (await chat.say(f"!roll S1D20 {word}")).private
+    assert (await chat.say(f"!roll 1D20 {word} door")).status == "ok"

@@ -166,3 +166,10 @@ async def test_what_describes_a_unit_is_not_its_name(chat, word):
 async def test_a_count_may_be_spelt_out(chat):
     await chat.say("!new")
     assert list((await chat.say("!spawn two goblins")).state["units"]) == ["Goblin A", "Goblin B"]
+
+
+@pytest.mark.parametrize("words", ["secret goblin", "goblin secretly", "ゴブリン 秘密"])
+async def test_a_secret_unit_is_a_hidden_one(chat, words):
+    await chat.say("!new")
+    heard = await chat.say(f"!spawn {words}")
+    assert heard.status == "ok" and not heard.text
