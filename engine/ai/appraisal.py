@@ -53,7 +53,7 @@ def or_better(mind: Mind, targets: Sequence[Unit], usual: Intent | None) -> Inte
             struck = {strike.target for strike in planned.strikes}
             goal = next((target for target in targets if target.id in struck), None)
             rolls = not struck and planned.steps[-1].uncertain
-            best = Intent(planned, goal, not struck, opens=not (struck or rolls), prepares=rolls)
+            best = Intent(planned, goal, not struck, opens=not (struck or rolls), unfinished=rolls)
             most = value
     return best
 

@@ -6,17 +6,27 @@ from typing import NamedTuple
 from engine.actions import Maneuver, Minor
 from engine.ai.arms import Arm
 from engine.ai.distances import FAR, Remaining
+from engine.ai.duels import Posture
 from engine.ai.field import set_of, spots_in
 from engine.ai.forecast import Forecast
 from engine.ai.mind import Mind
-from engine.ai.sketch import Posture
+from engine.ai.targets import attrition
 from engine.movement.style import STEP
 
 _FIRING_POSTS = 2
 """From how many of the nearest places to strike it looks for a way out afterwards."""
-_PROGRESS, _ALOOF, _STRAYING, _EFFORT, _LYING = 0.01, 0.02, 0.01, 0.0001, 0.1
-"""What a forecast is too short to see, in its own measure. For each cell: nearer the enemy with no
-attack, further from it for a shooter, away from each ally, and walked. Then half a walk lost."""
+
+# What a forecast is too short or too rough to see, in its own measure. Found by self-play.
+_PROGRESS = 0.025
+"""For each cell less of its way, in a turn with no attack."""
+_ALOOF, _CLOSE = 0.045, 0.025
+"""For each cell from the nearest foe: a shooter's gain, and anyone else's loss."""
+_STRAYING, _EFFORT = 0.008, 0.0001
+"""For each cell from each ally, and for each half step."""
+_FINISHING = 0.45
+"""For the share of its life that the target has lost."""
+_RASH, _DODGING, _LYING = 0.3, 0.2, 0.1
+"""For drawing a free attack, for a dodge, and for lying down where it will need its whole walk."""
 
 
 class Course(NamedTuple):
@@ -67,7 +77,7 @@ class Courses:
                 looks.append(0 if away <= 1 else 2 - exposed + 2 * (away < other))
                 nearest = min(nearest, away)
             straying = sum(apart(spot, self.now.at[ally]) for ally in self.sketch.sides[0][1:])
-            bias = _ALOOF * nearest * self._shoots - _STRAYING * straying
+            bias = (_ALOOF if self._shoots else -_CLOSE) * nearest - _STRAYING * straying
             self._places[spot] = tuple(looks), bias
         return self._places[spot]
 
@@ -84,6 +94,7 @@ class Courses:
 
     def _attacks(self, which: int, target: int) -> list[Course]:
         swing, at = self.sketch.fighters[0].swings[which], self.now.at[target]
+        finishing = _FINISHING * float(attrition(self.sketch.fighters[target].unit))
         best: dict[tuple[object, ...], Course] = {}
         for rank, (flaws, cost, there, covered) in enumerate(sorted(self._posts(which, target))):
             safe = not self._risky >> there & 1
@@ -92,7 +103,7 @@ class Courses:
                 ends += self._ways_out(there, at if swing.reach == 1 else None)
             for end, further, safe_out in ends:
                 looks, bias = self._place(end)
-                bias -= _EFFORT * (cost + further)
+                bias += finishing - _EFFORT * (cost + further) - _RASH * (not (safe and safe_out))
                 # Each side of a foe shuts other ways, so hand to hand every cell is its own kind.
                 side = end if swing.reach == 1 and end == there else None
                 kind = (flaws, safe_out, looks, side)
@@ -127,6 +138,18 @@ class Courses:
             cells &= ~self.field.beside[struck]
         return [(s, costs[s], bool(safe >> s & 1)) for s in spots_in(cells) if costs[s] <= left]
 
+    def withdrawals(self) -> list[Course]:
+        """With what is left of its walk, once its attacks are made."""
+        best: dict[tuple[object, ...], Course] = {}
+        for spot, cost in self._costs.items():
+            safe = not self._risky >> spot & 1
+            looks, bias = self._place(spot)
+            bias -= _EFFORT * cost + _RASH * (not safe)
+            kind = (looks, safe, spot if 0 in looks and not self._shoots else None)
+            if (safe or self._dares) and (kind not in best or bias > best[kind].bias):
+                best[kind] = Course(self._start, spot, safe_out=safe, bias=bias)
+        return [*best.values(), *self._lying(list(best.values()))]
+
     def positions(self, left: Remaining | None) -> list[Course]:
         """With no attack. It may run, given what is `left` of its way, and else must dodge."""
         mind, spots = self.mind, self.field.spots
@@ -145,8 +168,9 @@ class Courses:
             looks, bias = self._place(spot)
             bias -= _PROGRESS * way / STEP + _EFFORT * cost
             posture: Posture = "dodging" if dodges and spot in walked else ""
+            bias -= _DODGING * bool(posture)
             if (looks, posture) not in best or bias > best[looks, posture].bias:
-                best[looks, posture] = Course(spot, spot, posture=posture, bias=bias)
+                best[looks, posture] = Course(self._start, spot, posture=posture, bias=bias)
         return list(best.values())
 
     def _lying(self, courses: list[Course]) -> list[Course]:
@@ -161,4 +185,5 @@ class Courses:
         clear = [course for course in courses if not near >> course.end & 1]
         if not clear or self.mind.plan([Minor("lie")]) is None:
             return []
-        return [c._replace(posture="prone", bias=c.bias - _LYING) for c in clear]
+        price = 0 if self._shoots else _LYING
+        return [course._replace(posture="prone", bias=course.bias - price) for course in clear]

@@ -14,7 +14,7 @@ from engine.ai.playbook import Condition, Conduct, Playbook, Rule, Whom
 from engine.battle import Battle
 from engine.combat.weapons import rule_of
 from engine.guidance import area_arms, legal, may
-from engine.planning import Plan, open_turn
+from engine.planning import Plan
 from engine.space import body_of
 from engine.systems.registry import system_of
 from engine.turns.deeds import deed_rule
@@ -42,8 +42,8 @@ class Decision:
     goal: Goal | None
     awake: bool
     idle_turns: int
-    prepares: bool
-    """The turn goes on afterwards, though this is no attack."""
+    unfinished: bool
+    """The rest of the turn is chosen once its dice are rolled."""
 
     @property
     def actions(self) -> tuple[Action, ...]:
@@ -57,9 +57,10 @@ def decide(battle: Battle, unit: Unit, playbook: Playbook) -> Decision:
     """
     view = mover_view(battle, unit)
     view = view if view.options.strict else view.with_options(strict=True)
-    mind, begun = Mind(view, view.by_id[unit.id], playbook), bool(open_turn(view, unit.id).deeds)
+    mind = Mind(view, view.by_id[unit.id], playbook)
+    begun = bool(mind.deeds)
     name, intent = _whole(mind, _OPENINGS)
-    planned = intent.plan if mind.asleep or intent.prepares else habits.finished(mind, intent)
+    planned = intent.plan if mind.asleep or intent.unfinished else habits.finished(mind, intent)
     idle_turns = 0 if planned and planned.strikes else unit.idle_turns + (intent.idle and not begun)
     return Decision(
         unit=unit,
@@ -69,7 +70,7 @@ def decide(battle: Battle, unit: Unit, playbook: Playbook) -> Decision:
         goal=intent.goal,
         awake=unit.awake or (mind.sleeper and mind.awake),
         idle_turns=min(idle_turns, playbook.patience),
-        prepares=intent.prepares,
+        unfinished=intent.unfinished,
     )
 
 
@@ -112,15 +113,23 @@ def _slips_away(mind: Mind, planned: Plan | None) -> bool:
 
 
 def _first_rule(mind: Mind, daring: bool) -> Choice:
-    if mind.acted and not has_more(mind.view, mind.unit):
-        return NOTHING_TO_DO, Intent()
-    for rule in mind.playbook.rules(mind.unit.trait):
+    rules = mind.playbook.rules(mind.unit.trait)
+    spent = mind.acted and not has_more(mind.view, mind.unit)
+    for rule in () if spent else rules:
         mind.daring = daring and rule.daring
         timely = rule.do in _FOLLOW_UPS or not mind.acted
         if timely and _applies(mind, rule) and (found := _CONDUCTS[rule.do](mind, rule)):
-            fights = rule.do in ("attack", "search")
-            return _BETTER if found.prepares or (found.opens and fights) else rule.name, found
-    return NOTHING_TO_DO, Intent(idle=True)
+            return _name_of(rule, found), found
+    mind.daring = False
+    for rule in rules if mind.acted else ():
+        if rule.do == "search" and (found := tactician.withdrawal(mind)):
+            return rule.name, found
+    return NOTHING_TO_DO, Intent(idle=not spent)
+
+
+def _name_of(rule: Rule, found: Intent) -> str:
+    instead = (found.opens or found.unfinished) and not (found.plan and found.plan.strikes)
+    return _BETTER if instead and rule.do in ("attack", "search") else rule.name
 
 
 def has_more(view: Battle, unit: Unit) -> bool:

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache, partial
+from itertools import pairwise
 from typing import TypeVar
 
 from engine.board.cell import Cell
+from engine.board.grid import Grid
 from engine.board.map import Board
 from engine.combat.sight import Viewer
 from engine.movement.ground import Ground
@@ -59,13 +61,15 @@ class Field:
         self._by_index = {board.index(cell): spot for spot, cell in self.cells.items()}
         self.open = self._where(self._ground.has_room)
         self.low = self._where(lambda cell: board.terrain(cell).look in ("low", "fence"))
+        level = not (board.layout.elevation or board.edges or board.source)
+        self._walls = self._where(self._hides) if level else None
         self._posts = self._where(lambda cell: (cell.x + 2 * cell.y) % _POSTS == 0)
         self.beside = Memo[int, int](lambda spot: self.grown(1 << spot))
-        self.walks = Memo[tuple[int, int], tuple[dict[int, int], int]](self._walk, 600)
+        self.walks = Memo[tuple[int, int], tuple[dict[int, int], int]](self._walk, 300)
         """By start and pace: the cost of each cell with nobody in the way, and those cells."""
-        self.lines = Memo[tuple[int, int], tuple[int, ...]](self._lines, 25_000)
+        self.lines = Memo[tuple[int, int], tuple[int, ...]](self._lines, 12_000)
         """The cells on which a body would screen each line of sight. None, where there is none."""
-        self.stands = Memo[tuple[int, int, int, int], tuple[int, ...]](self._stands, 10_000)
+        self.stands = Memo[tuple[int, int, int, int], tuple[int, ...]](self._stands)
         """By start, pace, target and reach: where it might strike from, the likeliest first."""
 
     def _where(self, test: Callable[[Cell], bool]) -> int:
@@ -97,12 +101,28 @@ class Field:
         return costs, set_of(costs)
 
     def _lines(self, key: tuple[int, int]) -> tuple[int, ...]:
+        if self._walls is not None:
+            return self._level_lines(min(key), max(key), self._walls)
         board, (a, b) = self.board, map(self.cells.__getitem__, key)
         level = max(board.tier(a), board.tier(b))
         if a == b or not Viewer(board, level, {}, over_low=self._over_low).look(a, b).clear:
             return ()
         between = (line[1:-1] for line in board.grid.lines(a, b))
         return tuple(set_of(self.spots[c] for c in cs if board.tier(c) == level) for cs in between)
+
+    def _level_lines(self, a: int, b: int, walls: int) -> tuple[int, ...]:
+        """Where whole cells alone block sight, one line's shape serves wherever it begins."""
+        stride = self.stride
+        across, down = b // stride - a // stride, b % stride - a % stride
+        between, corners = _ray(self.board.grid, across, down, stride)
+        near = walls << stride >> a
+        if a == b or between & near or any(near & sides == sides for sides in corners):
+            return ()
+        return (between << a >> stride,)
+
+    def _hides(self, cell: Cell) -> bool:
+        terrain = self.board.terrain(cell)
+        return terrain.blocks_sight and not (self._over_low and terrain.look == "low")
 
     def _stands(self, key: tuple[int, int, int, int]) -> tuple[int, ...]:
         """Hand to hand, the cheapest. At a range, the furthest of a sample."""
@@ -115,7 +135,20 @@ class Field:
         return tuple(spot for far, _, spot in ranked if -far <= reach)
 
 
-_shared = lru_cache(maxsize=6)(Field)
+@lru_cache(maxsize=4096)
+def _ray(grid: Grid, across: int, down: int, stride: int) -> tuple[int, tuple[int, ...]]:
+    """A line from the spot `stride`: the cells that it crosses, and the pairs that it grazes."""
+
+    def bit(x: int, y: int) -> int:
+        return 1 << (x + 1) * stride + y
+
+    (line,) = grid.lines(Cell(0, 0), Cell(across, down))
+    turns = ((a, b) for a, b in pairwise(line) if a.x != b.x and a.y != b.y)
+    corners = tuple(bit(a.x, b.y) | bit(b.x, a.y) for a, b in turns)
+    return sum(bit(*cell) for cell in line[1:-1]), corners
+
+
+_shared = lru_cache(maxsize=3)(Field)
 
 
 def field_around(board: Board, style: Style, middle: Cell, *, over_low: bool) -> Field:

@@ -7,16 +7,18 @@ stands. A fighter's own blows count by that chance.
 from collections.abc import Iterable
 from copy import copy
 from math import exp, log1p, sqrt, tanh
-from typing import Literal
+from statistics import fmean
+from typing import Literal, Self
 
+from engine.ai.duels import Posture, posture_of
 from engine.ai.field import spots_in
-from engine.ai.sketch import NEW_ROUND, Posture, Sketch, posture_of
+from engine.ai.sketch import NEW_ROUND, Sketch
 from engine.ai.stakes import life_of
 
 Taste = Literal["nearest", "softest", "dearest"]
 """Whom a fighter strikes: the dearest is the one whose power is taken away for least."""
 
-_GONE = 0.4
+_GONE = 0.35
 """Below this chance of standing, it is taken off the field."""
 _LUCK = 0.09
 """The variance of damage dice, against the square of their mean."""
@@ -24,7 +26,9 @@ _LOGISTIC = 1.7
 """Fits the logistic curve to the normal one."""
 _SPREAD = 0.2
 """How far its own side can expect to choose who takes the blows."""
-_FREE_BLOWS_BORNE = 1.5
+_HARRIED = 0.6
+"""For how much of the fight a shooter is taken to keep the enemy that is beside it."""
+_FREE_BLOWS_BORNE = 1.8
 """It draws a free attack only with life for this many."""
 _SHUFFLE = 4
 """Steps that take it anywhere round an enemy."""
@@ -42,8 +46,10 @@ class Forecast:
             bool(f.free) and f.unit.id not in sketch.view.reacted for f in sketch.fighters
         ]
         """It can still make a free attack."""
+        self._scale = sum(map(sqrt, self._strengths())) * fmean(sketch.power)
+        """Makes a lead the same whatever the size of the dice."""
 
-    def fork(self) -> "Forecast":
+    def fork(self) -> Self:
         other = copy(self)
         other.at, other.life, other.variance = self.at[:], self.life[:], self.variance[:]
         other.stands, other.posture, other.ready = self.stands[:], self.posture[:], self.ready[:]
@@ -92,7 +98,7 @@ class Forecast:
             passed = sorted(left, key=lambda f: apart(start, self.at[f]) + apart(to, self.at[f]))
             for foe in [f for f in left if apart(start, self.at[f]) <= 1] or passed[:1]:
                 self.ready[foe] = False
-                self._hurt(who, self.stands[foe], 1, *self._free_odds(foe, who))
+                self.hurt(foe, who, 1, *self._free_odds(foe, who))
         self.at[who] = to
 
     def _free_odds(self, foe: int, who: int) -> tuple[float, float]:
@@ -114,10 +120,10 @@ class Forecast:
         band = swing.normal + 1 if apart > swing.normal else min(2, apart)
         harried, posture = self.harried(who, spot), self.posture[target]
         odds = self.sketch.odds[who, which, target, band, harried, covered, posture]
-        self._hurt(target, self.stands[who], blows, *odds)
+        self.hurt(who, target, blows, *odds)
 
-    def _hurt(self, who: int, share: float, blows: float, chance: float, damage: float) -> None:
-        if chance := chance * share:
+    def hurt(self, by: int, who: int, blows: float, chance: float, damage: float) -> None:
+        if chance := chance * self.stands[by]:
             life = self.life[who] = self.life[who] - blows * chance * damage
             self.variance[who] += blows * damage * damage * chance * (1 + _LUCK - min(1, chance))
             self.stands[who] = (
@@ -199,10 +205,13 @@ class Forecast:
                 return
 
     def lead(self) -> float:
-        """Its side's over the other's, on a scale that the size of the dice does not change."""
-        sketch = self.sketch
-        ours, theirs = self._strength(sketch.sides[0], _SPREAD), self._strength(sketch.sides[1], 0)
-        return (sqrt(ours) - sqrt(theirs)) * len(sketch.power) / sum(sketch.power)
+        """Its side's over the other's. An even exchange leaves it as it is, whoever is ahead."""
+        ours, theirs = self._strengths()
+        return (ours - theirs) / self._scale
+
+    def _strengths(self) -> tuple[float, float]:
+        ours, theirs = self.sketch.sides
+        return self._strength(ours, _SPREAD), self._strength(theirs, 0)
 
     def _strength(self, side: list[int], spread: float) -> float:
         """The damage that a side deals while it is cut down in the best order."""
@@ -215,7 +224,7 @@ class Forecast:
             time = (life + sketch.spare[who] * stands) * sketch.hardness[who]
             power = sketch.power[who]
             if self.harried(who, self.at[who]):
-                power *= (1 + sketch.hampered[who]) / 2
+                power *= 1 - _HARRIED * (1 - sketch.hampered[who])
             total += time * power * min(1, stands / _GONE)
             power *= stands
             for other_time, other_power in counted:

@@ -8,7 +8,7 @@ from engine.ai.mind import Intent, Mind
 from engine.board.cell import Direction
 from engine.combat.arcs import arc_of, facing_toward
 from engine.guidance import legal
-from engine.planning import Plan, open_turn
+from engine.planning import Plan
 from engine.space import gap
 from engine.systems.registry import system_of
 from engine.unit import Unit
@@ -16,13 +16,14 @@ from engine.unit import Unit
 
 def stand(mind: Mind) -> Plan | None:
     lying = not {"fallen", "prone"}.isdisjoint(mind.unit.conditions)
-    planned = mind.plan([Minor("stand")]) if lying and not mind.unit.immobile else None
+    rises = lying and not mind.unit.immobile and "lie" not in mind.deeds
+    planned = mind.plan([Minor("stand")]) if rises else None
     held_down = planned and "prone" in planned.after.by_id[mind.unit.id].conditions
     return None if held_down else planned
 
 
 def seek(mind: Mind) -> Intent | None:
-    if mind.enemies or "seek" in open_turn(mind.view, mind.unit.id).deeds:
+    if mind.enemies or "seek" in mind.deeds:
         return None
     planned = mind.plan([Seek()])
     return Intent(planned, idle=True) if planned else None

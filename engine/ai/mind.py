@@ -16,7 +16,7 @@ from engine.board.cell import Cell
 from engine.combat.sight import sight_between
 from engine.fog import is_foggy
 from engine.guidance import legal
-from engine.planning import Plan
+from engine.planning import Plan, open_turn
 from engine.systems.registry import system_of
 from engine.turns.deeds import did
 from engine.unit import Unit
@@ -32,8 +32,8 @@ class Intent(NamedTuple):
     """It brings the fight no nearer."""
     opens: bool = False
     """It only clears the way, and the rest of the turn is still to be chosen."""
-    prepares: bool = False
-    """It is no attack, and the rest of the turn is chosen once it is done."""
+    unfinished: bool = False
+    """The rest of the turn is chosen once its dice are rolled."""
 
 
 class Mind:
@@ -60,6 +60,11 @@ class Mind:
         arms = arms_of(self.view, self.unit)
         main = [arm for arm in arms if arm.weapon.action == "action"]
         return arms if self.acted or not main else main
+
+    @cached_property
+    def deeds(self) -> tuple[str, ...]:
+        """What it has done so far in this turn."""
+        return open_turn(self.view, self.unit.id).deeds
 
     @cached_property
     def acted(self) -> bool:

@@ -70,7 +70,7 @@ def _goes_on(play: Play, decision: Decision, events: list[Event]) -> bool:
     unit, planned = play[decision.unit.id], decision.plan
     if planned is None or unit.down or play.battle.won or not play.battle.turn_of(unit.id):
         return False
-    if decision.prepares or any(isinstance(event, CutShort | Sought | Fell) for event in events):
+    if decision.unfinished or any(isinstance(event, CutShort | Sought | Fell) for event in events):
         return True
     used = any(isinstance(action, Attack | Heal) for action in decision.actions)
     return used and has_more(play.battle, unit)

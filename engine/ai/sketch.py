@@ -1,19 +1,14 @@
 """A fight on foot, reduced to the few figures that a forecast needs."""
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
-
-from msgspec.structs import replace
+from typing import NamedTuple
 
 from engine.ai import objectives
 from engine.ai.arms import Arm, area_reaches, arms_of
+from engine.ai.duels import Kind, Posture, Setting, odds
 from engine.ai.field import Field, Memo, field_around, set_of
 from engine.ai.mind import Mind
-from engine.ai.stakes import DECISIVE, odds_of
-from engine.board.cell import Cell
-from engine.board.map import Board, Layout
-from engine.combat.modifiers import Aim
-from engine.combat.sight import Sight
+from engine.ai.stakes import DECISIVE
 from engine.combat.weapons import bands_of, melee_weapon
 from engine.movement.speed import speed
 from engine.movement.style import style_of
@@ -29,10 +24,9 @@ FASTEST = 12
 _ENEMIES, _ALLIES = 4, 3
 """How many of the nearest are drawn in."""
 _LEAST_POWER = 0.5
-_RANGE = Board(Layout(rows=("." * 50,) * 2))
+_SPARE = 2.2
+"""In blows: what being on its feet is worth, beyond its hit points."""
 NEW_ROUND = -1
-
-Posture = Literal["", "dodging", "prone"]
 
 
 class Swing(NamedTuple):
@@ -47,6 +41,7 @@ class Swing(NamedTuple):
 
 class Fighter(NamedTuple):
     unit: Unit
+    kind: Kind
     pace: int
     swings: list[Swing]
     free: Swing | None
@@ -86,7 +81,7 @@ def _field(mind: Mind) -> Field:
 class Sketch:
     """Fighters are known by number, and the one who is deciding is 0.
 
-    Every chance and every damage is the ruleset's own, asked for once in each situation.
+    Every chance and every damage is the ruleset's own.
     """
 
     def __init__(self, mind: Mind, own_arms: Sequence[Arm]) -> None:
@@ -141,36 +136,17 @@ class Sketch:
             shoots = fighter.swings and fighter.swings[0].arm.ranged
             self.power.append(power * (DECISIVE if fighter.unit.id in goals else 1))
             self.hardness.append(self._rate(rival, self.rivals[rival][0]) / felt)
-            self.spare.append(felt / next((s.blows for s in self.fighters[rival].swings), 1))
+            blows = next((swing.blows for swing in self.fighters[rival].swings), 1)
+            self.spare.append(_SPARE * felt / blows)
             self.hampered.append(self._rate(n, rival, harried=True) / power if shoots else 1)
 
     def _odds(self, situation: Situation) -> tuple[float, float]:
-        """Asked of the ruleset with the two on bare ground, and extras for what is about them."""
         who, which, whom, apart, harried, covered, posture = situation
-        fighter, view = self.fighters[who], self.view
+        fighter, setting = self.fighters[who], Setting(apart, harried, covered, posture, which < 0)
         swing = fighter.free if which < 0 else fighter.swings[which]
         assert swing is not None
-        attacker = posed(fighter.unit, "").changed(at=Cell(0, 0))
-        target = posed(self.fighters[whom].unit, posture)
-        target = target.changed(at=Cell(min(apart, _RANGE.width - 1), 0))
-        extra = target.changed(id=view.next_id, name="")
-        others = [extra.changed(at=Cell(1, 0), team=None)] if covered else []
-        others += [extra.changed(id=extra.id + 1, at=Cell(0, 1))] if harried else []
-        scene = view.changed(board=_RANGE, units=(attacker, target, *others))
-        aim = Aim(scene, attacker, target, swing.arm.verb, swing.arm.weapon, Sight(), which < 0)
-        return odds_of(scene, system_of(view.rules).attacks.assess(aim))
-
-
-def posed(unit: Unit, posture: Posture) -> Unit:
-    statuses = tuple(status for status in unit.statuses if status != "prone")
-    return unit.changed(
-        statuses=(*statuses, "prone") if posture == "prone" else statuses,
-        stance=replace(unit.stance, dodging=posture == "dodging"),
-    )
-
-
-def posture_of(unit: Unit) -> Posture:
-    return "prone" if "prone" in unit.statuses else "dodging" if unit.stance.dodging else ""
+        verb, weapon, *_ = swing.arm
+        return odds(fighter.kind, self.fighters[whom].kind, verb, weapon, setting)
 
 
 def _fighter(view: View, unit: Unit, arms: Sequence[Arm]) -> Fighter:
@@ -184,7 +160,8 @@ def _fighter(view: View, unit: Unit, arms: Sequence[Arm]) -> Fighter:
     if view.options.opportunity_attacks and not unit.immobile:
         free = Swing(Arm("attack", melee_weapon(view, unit), 1, False, "attack"), 1, 1, 1)
     swings = [_swing(view, arm) for arm in arms]
-    return Fighter(unit, FASTEST if pace is None else min(FASTEST, pace), swings, free)
+    pace = FASTEST if pace is None else min(FASTEST, pace)
+    return Fighter(unit, Kind(unit, view.rules), pace, swings, free)
 
 
 def _swing(view: View, arm: Arm) -> Swing:

@@ -58,6 +58,12 @@ def search(mind: Mind) -> Intent | None:
     return best.intent if best else None
 
 
+def withdrawal(mind: Mind) -> Intent | None:
+    """The rest of a turn whose attacks are made."""
+    wanted = mind.foes and mind.arms and suits(mind) and "lie" not in mind.deeds
+    return Foresight(mind).withdrawal() if wanted else None
+
+
 def options(mind: Mind) -> list[Option]:
     reckoning = Reckoning(mind)
     attacks = list(reckoning.attacks())

@@ -14,22 +14,29 @@ import pytest
 
 from bot.formats.catalog import shipped_scenario
 from bot.formats.traits import playbook
-from engine.ai.deciding import decide
 from engine.ai.playing import play_turn, sides
 from engine.ai.trial import play_out
 from engine.dice.rolling import Dice
 from engine.play import Play
 from engine.turns import order
 from tests.support.armies import MAPS, SQUADS, even_battle, record
+from tests.support.exact_yardstick import exact_yardstick
 from tests.support.yardstick import yardstick
 
 PAIRS = 40
 """On each of five maps, from both sides: 400 battles."""
+BATTLES = 2 * PAIRS * len(MAPS)
+WIDEST_GAP = 0.1
 ROUNDS_TIMED = 10
-PLAYOUTS = int(os.environ.get("PLAYOUTS", "0"))
+PLAYOUTS = int(os.environ.get("PLAYOUTS", "24"))
 """Of each candidate turn, for the ceiling under a ruleset with dice."""
 
 each_ruleset = pytest.mark.parametrize("ruleset", SQUADS)
+
+
+@cache
+def tally_of(ruleset, trait, rival, player):
+    return record(ruleset, trait, rival, PAIRS, player=player)
 
 
 @each_ruleset
@@ -38,23 +45,21 @@ each_ruleset = pytest.mark.parametrize("ruleset", SQUADS)
     [("charge", "random", 0.95), ("tactician", "charge", 0.85), ("tactician", "focus", 0.65)],
 )
 def test_strength(ruleset, trait, rival, least):
-    tally = record(ruleset, trait, rival, PAIRS)
-    share = tally["won"] / (2 * PAIRS * len(MAPS))
+    tally = tally_of(ruleset, trait, rival, play_turn)
+    share = tally["won"] / BATTLES
     print(f"\n{ruleset}: {trait} beats {rival} in {share:.1%} {tally}")
     assert (tally["stalled"], tally["died"], tally["breathless"]) == (0, 0, 0)
     assert share >= least
 
 
-@each_ruleset
+@pytest.mark.parametrize("ruleset", ["d20", "5e", "wargame"])
 @pytest.mark.parametrize("rival", ["charge", "focus"])
 def test_ceiling(ruleset, rival):
-    """The same battles by both. One playout is exact without dice. With them this takes days."""
-    if ruleset != "wargame" and not PLAYOUTS:
-        pytest.skip("set PLAYOUTS, to 50 or more")
-    deep = yardstick(playouts=1 if ruleset == "wargame" else PLAYOUTS)
-    own, best = (record(ruleset, "tactician", rival, PAIRS, player=p) for p in (play_turn, deep))
+    """The same battles by both."""
+    deep = exact_yardstick if ruleset == "wargame" else yardstick(PLAYOUTS)
+    own, best = (tally_of(ruleset, "tactician", rival, player) for player in (play_turn, deep))
     print(f"\n{ruleset} against {rival}: the tactician {own}, the yardstick {best}")
-    assert best["won"] >= own["won"]
+    assert (best["won"] - own["won"]) / BATTLES <= WIDEST_GAP
 
 
 @pytest.mark.parametrize("name", ["demo", "d20", "5e", "wargame", "dungeon"])
@@ -72,30 +77,28 @@ def crowded_battle(ruleset, trait, seed):
     return even_battle(ruleset, rows, trait, "charge", seed, each=10)
 
 
-def decision_times(battle):
-    """Of blue's turns, in milliseconds."""
+def turn_times(battle):
+    """Of blue's whole turns, with every attack and the choices after each, in milliseconds."""
     play, times = Play(battle, Dice(1)), []
     order.start(play)
     while len(sides(play.battle)) > 1 and play.battle.round <= ROUNDS_TIMED:
-        unit = play.battle.current
-        if unit.team == "blue":
-            began = time.process_time()
-            decide(play.battle, unit, playbook())
-            times.append(1000 * (time.process_time() - began))
+        unit, began = play.battle.current, time.process_time()
         play_turn(play, unit.id, playbook())
+        if unit.team == "blue":
+            times.append(1000 * (time.process_time() - began))
     return sorted(times)
 
 
 @cache
 def fill_the_maps_caches(ruleset):
-    decision_times(crowded_battle(ruleset, "charge", seed=0))
+    turn_times(crowded_battle(ruleset, "charge", seed=0))
 
 
 @each_ruleset
 @pytest.mark.parametrize("trait", playbook().traits)
 def test_speed_of_a_turn(ruleset, trait):
     fill_the_maps_caches(ruleset)
-    times = decision_times(crowded_battle(ruleset, trait, seed=1))
+    times = turn_times(crowded_battle(ruleset, trait, seed=1))
     median, slow = statistics.median(times), times[len(times) * 95 // 100]
     print(f"\n{ruleset} {trait}: median {median:.1f} ms, p95 {slow:.1f}, most {times[-1]:.1f}")
     assert slow < (50 if trait == "tactician" else 20)

@@ -1,82 +1,78 @@
-"""A far deeper search than the tactician's, to measure it by.
+"""A far deeper search than the tactician's, to measure it by where dice are rolled.
 
-Each of several candidate turns is played out to the end of the battle, with dice of its own and
-with every unit's true trait. Without dice that is exact, and it can only improve on the tactician.
-With dice it needs many playouts to tell close turns apart.
+It is told the enemy's trait, and forecasts every course that the tactician can think of. The best
+are then played out many times on the sketch, with dice. Those are not the battle's, and every
+course meets the same ones.
 """
 
-from engine.ai import habits, tactician
-from engine.ai.attacking import actions_of
-from engine.ai.deciding import decide, has_more
-from engine.ai.mind import Mind
-from engine.ai.playing import pass_turn, play_turn, sides
-from engine.applying import apply
-from engine.dice.rolling import Dice
-from engine.guidance import legal
-from engine.play import Play
-from engine.views import mover_view
+import random
+from functools import partial
+from itertools import cycle
+from unittest.mock import patch
 
-OWN_CHOICE = None
-_SEARCHED = 3
-"""How many of the tactician's runners-up are tried."""
-_ROUNDS = 30
-_MARGIN = 0.001
-"""What a hit point in hand is worth, against 1 for a win."""
+from engine.ai import tactician
+from engine.ai.forecast import Forecast
+from engine.ai.foresight import Foresight
+from engine.ai.playing import play_turn
+
+_FINALISTS = 8
+_ROUNDS, _ROLLS = 3, 20
+_TASTES = {"charge": "nearest", "focus": "softest"}
 
 
 def yardstick(playouts):
-    """Plays a turn as `play_turn` does, and searches those of tacticians."""
+    """Plays a turn as `play_turn` does, with the deeper search in place of the tactician's."""
 
     def player(play, unit, playbook):
-        best = OWN_CHOICE
-        if play[unit].trait == "tactician":
-            best = _best(play.battle, unit, playbook, playouts)
-        _take(play, unit, best, playbook)
+        with patch.object(tactician, "Foresight", partial(_DeepSight, playouts=playouts)):
+            play_turn(play, unit, playbook)
 
     return player
 
 
-def _best(battle, unit, playbook, playouts):
-    def outlook(turn):
-        return sum(_playout(battle, unit, turn, playbook, run) for run in range(playouts))
+class _Playout(Forecast):
+    """Each fighter reads its rolls from a list of its own."""
 
-    own = outlook(OWN_CHOICE)
-    if own >= playouts:
-        return OWN_CHOICE
-    others = [(outlook(turn), turn) for turn in _candidates(battle, battle.by_id[unit], playbook)]
-    return max([(own, OWN_CHOICE), *others], key=lambda pair: pair[0])[1]
+    def with_rolls(self, rolls):
+        other = self.fork()
+        other.rolls = list(map(cycle, rolls))
+        return other
 
-
-def _candidates(battle, unit, playbook):
-    """The tactician's runners-up, what the baselines would do, and standing still."""
-    view = mover_view(battle, unit)
-    mind = Mind(view, view.by_id[unit.id], playbook)
-    ranked = sorted(tactician.options(mind), key=lambda option: -option.score)
-    searched = [actions_of(habits.finished(mind, option.intent)) for option in ranked]
-    minds = [unit.changed(trait=trait) for trait in ("tactician", "focus", "charge", "skirmish")]
-    own, *simple = (decide(battle.with_units(each), each, playbook).actions for each in minds)
-    runners_up = [turn for turn in dict.fromkeys(searched) if turn != own][:_SEARCHED]
-    return [turn for turn in dict.fromkeys([*runners_up, *simple, ()]) if turn != own]
+    def hurt(self, by, who, blows, chance, damage):
+        for _ in range(round(blows)):
+            to_hit, size = next(self.rolls[by]), 0.5 + next(self.rolls[by])
+            self.life[who] -= (to_hit < chance) * size * damage
+        self.stands[who] = float(self.life[who] > 0.5)
 
 
-def _take(play, unit, turn, playbook):
-    if turn is OWN_CHOICE:
-        return play_turn(play, unit, playbook)
-    planned = legal(mover_view(play.battle, play[unit]), play[unit], turn)
-    apply(play, planned)
-    if planned.steps and planned.steps[-1].ends_turn:
-        return None
-    if planned.strikes and has_more(play.battle, play[unit]):
-        return play_turn(play, unit, playbook)
-    return pass_turn(play, unit)
+class _DeepSight(Foresight):
+    def __init__(self, mind, playouts):
+        super().__init__(mind)
+        self._start, self._taste = _Playout(self.sketch), _TASTES[mind.foes[0].trait]
+        chance = random.Random(str(self.now.life))
+        self._rolls = [
+            [[chance.random() for _ in range(_ROLLS)] for _ in self.sketch.fighters]
+            for _ in range(playouts)
+        ]
+        self._first, self._later = self.rounds()
 
+    def ranked(self, courses):
+        if len(courses) < 2:
+            return courses
+        courses = sorted(courses, key=self._forecast, reverse=True)
+        return sorted(courses[:_FINALISTS], key=self._outlook, reverse=True) + courses[_FINALISTS:]
 
-def _playout(battle, unit, turn, playbook, run):
-    """Every candidate meets the same dice, which are not the battle's."""
-    play = Play(battle, Dice(f"yardstick {battle.round} {unit} {run}"))
-    team = play[unit].team
-    _take(play, unit, turn, playbook)
-    while len(sides(play.battle)) > 1 and play.battle.round < battle.round + _ROUNDS:
-        play_turn(play, play.battle.current.id, playbook)
-    lead = sum(u.hp if u.team == team else -u.hp for u in play.battle.standing)
-    return (sides(play.battle) == [(team,)]) + _MARGIN * lead
+    def _forecast(self, course):
+        future = self.taken(course)
+        future.play(self._first, self._taste)
+        return course.bias + future.lead()
+
+    def _outlook(self, course):
+        """The mean lead at the end of each round."""
+        total = 0
+        for rolls in self._rolls:
+            future = self.taken(course, self._start.with_rolls(rolls))
+            for turns in (self._first, *[self._later] * (_ROUNDS - 1)):
+                future.play(turns, self._taste)
+                total += future.lead()
+        return course.bias + total / (len(self._rolls) * _ROUNDS)

@@ -1,6 +1,7 @@
 """How an attack is aimed, assessed and settled."""
 
 from collections.abc import Sequence
+from math import ceil, floor
 from typing import ClassVar
 
 from engine import limits
@@ -208,7 +209,8 @@ class Resolver:
         """The mean roll stands for the dice, so armour that stops only low rolls is overrated."""
         if strike.weapon.harmless:
             return 0
-        damage = max(0, total(strike.damage_terms, round(parse_sum(strike.weapon.damage).mean)))
+        mean = parse_sum(strike.weapon.damage).mean
+        damage = sum(max(0, total(strike.damage_terms, to(mean))) for to in (floor, ceil)) / 2
         avoided = min(100, strike.defence or 0) if self.defends(strike) else 0
         chance = 100 if strike.chance is None else strike.chance
         return damage * chance * (100 - avoided) / 10_000
