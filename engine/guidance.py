@@ -102,15 +102,17 @@ class Way(NamedTuple):
     named: str | None
     """The weapon, where it is not the one that the verb implies."""
     reach: int
+    weapon: str
+    swung: bool
 
 
 def ways_of(view: View, unit: Unit) -> Iterator[Way]:
     """Each way to declare an attack on one target for which the unit's turn has room."""
     attacks = system_of(view.rules).attacks
     for verb, weapon in () if view.exploring else attacks.arms(view, unit):
-        if not weapon.area and may(view, unit, attacks.deed(view, unit, verb, weapon)):
+        if not weapon.area and may(view, unit, deed := attacks.deed(view, unit, verb, weapon)):
             named = weapon.name if needs_naming(view, unit, verb, weapon) else None
-            yield Way(verb, named, reach_of(view, weapon, verb))
+            yield Way(verb, named, reach_of(view, weapon, verb), weapon.name, deed == "attack")
 
 
 def needs_naming(view: Battle, unit: Unit, verb: AttackVerb, weapon: Weapon) -> bool:
@@ -127,11 +129,14 @@ def openings_here(view: View, unit: Unit, ways: Sequence[Way] | None = None) -> 
     """The attacks that it can make without moving or paying to turn."""
     ways, openings = list(ways_of(view, unit)) if ways is None else ways, []
     for target in view.enemies(unit) if ways else ():
-        apart = _apart(view, unit, target)
-        for verb, named, reach in ways:
-            actions = (Attack(verb, (target.id,), named),)
-            if apart <= reach and (planned := legal(view, unit, actions)):
+        apart, in_melee = _apart(view, unit, target), []
+        for verb, named, reach, weapon, swung in ways:
+            # Throwing a weapon at someone who is within its reach only costs more.
+            if apart > reach or (weapon in in_melee and not swung):
+                continue
+            if planned := legal(view, unit, actions := (Attack(verb, (target.id,), named),)):
                 openings.append(Opening(target, actions, planned))
+                in_melee += [weapon] * swung
     return openings
 
 
@@ -217,7 +222,7 @@ def nearest_openings(
 def _after_walk(
     view: View, unit: Unit, target: Unit, walk: Reach, ways: Sequence[Way]
 ) -> Iterator[Opening]:
-    for verb, named, reach in ways:
+    for verb, named, reach, *_ in ways:
         if not view.rules.deeds[verb].after_moving:
             continue
         for cell in islice(_places_near(view, unit, target, walk, reach), _PLACES_TRIED):

@@ -14,7 +14,7 @@ from engine.guidance import (
 )
 from engine.movement.reach import Reach
 from engine.space import gap
-from engine.unit import Unit, UnitId
+from engine.unit import Unit
 from engine.views import View
 
 GAITS: tuple[Gait, ...] = ("walk", "run", "step")
@@ -42,12 +42,9 @@ class Prospects:
         if not (ways := list(ways_of(view, unit))):
             return []
         found = openings_here(view, unit, ways)
-        swung = {_blow(o) for o in found if o.plan.steps[0].deed == "attack"}
-        # Throwing a weapon at someone who is within its reach only costs more.
-        found = [o for o in found if o.plan.steps[0].deed == "attack" or _blow(o) not in swung]
         if not (walk and walk.stop_bits):
             return found
-        in_melee = {target for target, _ in swung}
+        in_melee = {o.target.id for o in found if o.plan.steps[0].deed == "attack"}
         rest = [enemy for enemy in view.enemies(unit) if enemy.id not in in_melee]
         nearest = sorted(rest, key=lambda enemy: gap(view, unit, enemy))[:_TARGETS_SOUGHT]
         return found + nearest_openings(view, unit, nearest, walk, ways)
@@ -56,7 +53,3 @@ class Prospects:
     def sweeps(self) -> list[Opening]:
         """The best aims for its abilities with an area, from where it stands."""
         return area_openings(self.view, self.unit)
-
-
-def _blow(opening: Opening) -> tuple[UnitId, str]:
-    return opening.target.id, opening.plan.strikes[0].weapon.name

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from enum import StrEnum
+from functools import cache
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -15,6 +16,23 @@ class Cell(NamedTuple):
 
     def __str__(self) -> str:
         return f"{column_name(self.x)}{self.y + 1}"
+
+
+@cache
+def shared_row(y: int) -> tuple[Cell, ...]:
+    """What is kept for long uses these, since the cycle collector goes through every cell."""
+    return tuple(Cell(x, y) for x in range(limits.MAP_SIDE))
+
+
+def shared(cell: Cell) -> Cell:
+    x, y = cell
+    return shared_row(y)[x] if 0 <= x < limits.MAP_SIDE and 0 <= y < limits.MAP_SIDE else cell
+
+
+def make_shared_cells() -> None:
+    """Made before the collector is frozen, they cost it nothing."""
+    for y in range(limits.MAP_SIDE):
+        shared_row(y)
 
 
 def in_order(cells: Iterable[Cell]) -> list[Cell]:

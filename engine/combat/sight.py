@@ -6,7 +6,7 @@ from itertools import pairwise, product
 from typing import NamedTuple
 
 from engine.battle import Battle
-from engine.board.cell import Cell
+from engine.board.cell import Cell, shared
 from engine.board.grid import Grid
 from engine.board.map import Board
 from engine.movement.speed import swimming
@@ -103,7 +103,7 @@ class Viewer(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def _lines(grid: Grid, a: Cell, b: Cell) -> tuple[tuple[Cell, ...], ...]:
-    return grid.lines(a, b)
+    return tuple([tuple(map(shared, line)) for line in grid.lines(a, b)])
 
 
 def sight_between(
@@ -132,7 +132,11 @@ def _near_the_line(battle: Battle, a: Unit, b: Unit) -> list[Unit]:
     if span <= 1 and not margin:
         return []
     x, y, half = (a.at.x + b.at.x) // 2, (a.at.y + b.at.y) // 2, span // 2 + margin + 1
-    return [o for o in battle.standing if max(abs(o.at.x - x), abs(o.at.y - y)) <= half + o.width]
+    return [
+        other
+        for other in battle.standing
+        if abs(other.at[1] - y) <= (far := half + other.width) and abs(other.at[0] - x) <= far
+    ]
 
 
 def viewer_at(

@@ -4,14 +4,13 @@ One shift then moves every cell of a set a step. A cell's place is its index les
 """
 
 from collections.abc import Collection, Iterable, Iterator
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from itertools import chain, islice
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engine import limits
-from engine.board.cell import Cell, Direction
+from engine.board.cell import Cell, Direction, shared_row
 from engine.board.flooding import Mask, bits
 from engine.board.grid import Grid, Offset
 from engine.board.map import Board
@@ -79,8 +78,8 @@ class Frame:
     @cached_property
     def _cells_from_the_end(self) -> tuple[Cell, ...]:
         """In whole bytes."""
-        rows = (_row(y)[: self.width] for y in range(self.top, self.top + self.rows))
-        return (*chain.from_iterable(rows), *_row(0)[: -self.size % 8])[::-1]
+        rows = (shared_row(y)[: self.width] for y in range(self.top, self.top + self.rows))
+        return (*chain.from_iterable(rows), *shared_row(0)[: -self.size % 8])[::-1]
 
     def around(
         self, at: Cell, width: int, radius: int, other_width: int = 1, four_way: bool = False
@@ -227,11 +226,5 @@ def _staying(length: int, by: int, lane: int | None) -> Mask:
 
 @lru_cache(maxsize=32)
 def _cells_by_index(width: int, height: int) -> NDArray[np.object_]:
-    """All maps share their cells, since the cycle collector has to go through every one."""
-    rows = (_row(y)[:width] for y in range(height))
+    rows = (shared_row(y)[:width] for y in range(height))
     return np.fromiter(chain.from_iterable(rows), object)
-
-
-@cache
-def _row(y: int) -> tuple[Cell, ...]:
-    return tuple(Cell(x, y) for x in range(limits.MAP_SIDE))

@@ -1,6 +1,5 @@
 """Which steps draw a blow, and of equally cheap ways the one that draws fewest."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import partial, reduce
 from itertools import pairwise
@@ -113,43 +112,50 @@ def safest_way(
     return plain
 
 
-Ways = list[dict[int, list[tuple[int, int]]]]
-"""For each leg, the states on any cheapest way to the end, with each next leg and state."""
+Ways = list[dict[int, tuple[int, ...]]]
+"""For each leg, the states on any cheapest way to the end, each with those that come next.
+
+Where the next leg takes over, a state is followed by itself. The cycle collector lets go of a
+tuple of numbers, and there may be one for every cell of the map.
+"""
 
 
 def _ways_to(ends: Collection[int], legs: Sequence[Search]) -> Ways:
     ways: Ways = [{} for _ in legs]
-    ways[-1] = {end: [] for end in ends}
+    ways[-1] = dict.fromkeys(ends, ())
     for leg, search in reversed(list(enumerate(legs))):
-        found = ways[leg]
-        for state, onward in search.ways_to(found).items():
-            found.setdefault(state, []).extend((leg, to) for to in onward)
+        found = search.ways_to(ways[leg])
+        for state, handed_over in ways[leg].items():
+            found[state] = handed_over + found[state]
+        ways[leg] = found
         for state, cost in search.starts.items() if leg else ():
             if state in found and search.states_at(state >> 1)[state] == cost:
-                ways[leg - 1][state] = [(leg, state)]
+                ways[leg - 1][state] = (state,)
     return ways
 
 
 def _trails(ways: Ways, starts: Iterable[int], watch: Watch, to_beat: int) -> Iterator[_Trail]:
     """Cheapest ways that provoke fewer than `to_beat`, the fewest first."""
     rivals = min(_RIVALS, max(1, _TRAILS // sum(map(len, ways))))
-    kept: list[defaultdict[int, list[int]]] = [defaultdict(list) for _ in ways]
+    kept: list[dict[int, tuple[int, ...]]] = [{} for _ in ways]
     queues: list[list[_Trail]] = [[] for _ in range(to_beat)]
     queues[0] += [_Trail(0, state, 0, None) for state in starts]
     for queue in queues:
         for trail in queue:  # It grows as it is read.
-            others = kept[trail.leg][trail.state]
-            if len(others) >= rivals or _beaten(trail.provoked, others):
+            leg, state, drawn, _ = trail
+            others = kept[leg].get(state, ())
+            if others and (len(others) >= rivals or _beaten(drawn, others)):
                 continue
-            others.append(trail.provoked)
+            kept[leg][state] = (*others, drawn)
             yield trail
-            for leg, to in ways[trail.leg][trail.state]:
-                provoked = trail.provoked | watch.provoked(trail.state, to)
-                if provoked.bit_count() < to_beat:
-                    queues[provoked.bit_count()].append(_Trail(leg, to, provoked, trail))
+            for to in ways[leg][state]:
+                provoked, onward = drawn | watch.provoked(state, to), leg + (to == state)
+                full = len(kept[onward].get(to, ())) >= rivals
+                if not full and provoked.bit_count() < to_beat:
+                    queues[provoked.bit_count()].append(_Trail(onward, to, provoked, trail))
 
 
-def _beaten(provoked: int, others: list[int]) -> bool:
+def _beaten(provoked: int, others: tuple[int, ...]) -> bool:
     return any(other | provoked == provoked for other in others)
 
 

@@ -192,9 +192,9 @@ class Search:
             rank += len(ways)
         return steps
 
-    def ways_to(self, ends: Iterable[int]) -> dict[int, list[int]]:
+    def ways_to(self, ends: Iterable[int]) -> dict[int, tuple[int, ...]]:
         """The states on any cheapest way to these, each with those that come next."""
-        ways: dict[int, list[int]] = {end: [] for end in ends}
+        ways: dict[int, tuple[int, ...]] = dict.fromkeys(ends, ())
         found, taken = sum(map(self._bit, ways)), defaultdict[tuple[int, int], int](int)
         for cost in reversed(self._levels):
             if front := found & self._costing(cost):
@@ -203,7 +203,8 @@ class Search:
                     found |= sources
         for (_, offset), sources in sorted(taken.items()):
             for place in places(sources):
-                ways.setdefault(self._state(place), []).append(self._state(place + offset))
+                state = self._state(place)
+                ways[state] = (*ways.get(state, ()), self._state(place + offset))
         return ways
 
     def matched_by(self, strides: Sequence[Stride]) -> int:

@@ -21,6 +21,7 @@ from bot.table.pipeline import result_of
 from bot.table.rehearsal import rehearse
 from bot.table.tables import Tables
 from bot.words import Words
+from engine.board.cell import make_shared_cells
 
 log = logging.getLogger(__name__)
 
@@ -50,6 +51,7 @@ def run(config: Config, words: Words) -> int:
 async def settle_in() -> None:
     """Readies the process for serving."""
     await rehearse()
+    make_shared_cells()
     # A full collection stops every table, so it is spared all that has been loaded.
     gc.collect()
     gc.freeze()
