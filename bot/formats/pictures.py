@@ -10,7 +10,7 @@ from contextlib import closing, contextmanager, suppress
 from typing import NamedTuple
 
 import numpy as np
-from PIL import ExifTags, Image
+from PIL import ExifTags, Image, ImageChops
 
 from bot.budget import in_thread
 from bot.formats.maps import check_size
@@ -53,6 +53,8 @@ _EXACT_BYTES = 2 * 2**20
 """A background is read for every board, so one that is larger than this loses a little colour."""
 _COARSE_BYTES = 4 * 2**20
 """One that is still larger than this is shrunk."""
+_DITHER = np.array([[1, 5], [7, 3]], np.uint8)
+"""In eighths of a step."""
 
 Picture = tuple[str, bytes]
 """A SHA-256 in hex, and the file."""
@@ -203,8 +205,10 @@ def _lightened(image: Image.Image) -> Picture:
 
 
 def _rounded(image: Image.Image, step: int) -> Picture:
-    """Each pixel's colour goes to the nearest step, whatever its neighbours are."""
-    rounded = image.point(lambda level: min(255, round(level / step) * step))
+    """Each pixel goes up or down to a step by its place alone, so gradients show no bands."""
+    nudges = np.tile(_DITHER * step // 8, (image.height // 2 + 1, image.width // 2 + 1))
+    nudged = Image.fromarray(nudges[: image.height, : image.width]).convert("RGB")
+    rounded = ImageChops.add(image, nudged).point(lambda v: v if v == 255 else v // step * step)
     return _encoded(rounded, "WEBP", BACKGROUND_SIDE, lossless=True, method=0, quality=0)
 
 

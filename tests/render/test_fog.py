@@ -78,7 +78,8 @@ def test_nor_does_storing_one_that_is_too_large_to_keep_exactly(grain):
         Image.fromarray(pixels).save(file, "BMP")
         kept.append(background(file.getvalue())[1])
         error = np.asarray(Image.open(io.BytesIO(kept[-1])), int) - pixels
-        assert 0 < abs(error).max() <= 4
+        assert 0 < abs(error).max() < 8
+        assert abs(error.mean()) < 1
     assert draw(shown, {"map": kept[0]}) == draw(shown, {"map": kept[1]})
 
 
