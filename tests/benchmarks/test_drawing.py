@@ -111,25 +111,45 @@ def played(battle, whole, count):
 
 @pytest.mark.parametrize(
     ("side", "units", "whole", "times", "max_bytes"),
-    [(20, 12, False, 10, 120_000), (20, 12, True, 10, 120_000), (60, 100, True, 10, 500_000)],
+    [(20, 12, False, 10, 120_000), (20, 12, True, 10, 120_000), (60, 100, True, 15, 500_000)],
 )
 def test_drawing_beside_the_plain_way(side, units, whole, times, max_bytes):
     """Another battle warms the sprites. No board is drawn twice."""
     for scene in played(crowd(side, units, seed=2), whole, 36):
         draw(scene)
-    scenes, ours, theirs, sizes = played(crowd(side, units), whole, 48), [], [], []
+    title = f"{side}x{side}, {units} units, {'whole' if whole else 'cropped'}"
+    ratio, size = beside_the_plain_way(title, played(crowd(side, units), whole, 84))
+    assert ratio >= times
+    assert size <= max_bytes
+
+
+def beside_the_plain_way(title, scenes):
+    """How many times quicker, and the largest file. They alternate, as a host's speed wanders."""
+    ours, theirs, sizes = [], [], []
     for first in range(0, len(scenes), 12):
         some = scenes[first : first + 12]
-        theirs += [milliseconds(Plain(scene)) for scene in some[::2]]
-        ours += [milliseconds(lambda s: sizes.append(len(draw(s).data)), scene) for scene in some]
-    size = max(sizes)
-    fast, plain = statistics.median(ours), statistics.median(theirs)
+        theirs.append(statistics.median(milliseconds(Plain(scene)) for scene in some[::4]))
+        times = [milliseconds(lambda s: sizes.append(len(draw(s).data)), scene) for scene in some]
+        ours.append(statistics.median(times))
+    ratio = statistics.median(plain / fast for plain, fast in zip(theirs, ours, strict=True))
     print(
-        f"\n{side}x{side}, {units} units, {'whole' if whole else 'cropped'}: {fast:.1f} ms, "
-        f"{size // 1000} KB; plain {plain:.1f} ms; {plain / fast:.1f}x"
+        f"\n{title}: {statistics.median(ours):.1f} ms, {max(sizes) // 1000} KB; "
+        f"plain {statistics.median(theirs):.1f} ms; {ratio:.1f}x"
     )
-    assert plain >= times * fast
-    assert size <= max_bytes
+    return ratio, max(sizes)
+
+
+def test_a_thousand_tables_each_with_its_own_map_and_names():
+    chance, tables = random.Random(1), []
+    kana = [chr(code) for code in range(ord("ア"), ord("ン"))]
+    for seed in range(1000):
+        battle = crowd(20, 12, seed)
+        party = (u.changed(name="".join(chance.choices(kana, k=4))) for u in battle.units[::2])
+        tables.append(played(battle.with_units(*party), False, 2))
+    for first, _ in tables:
+        draw(first)
+    ratio, _ = beside_the_plain_way("1,000 tables", [s for _, s in chance.sample(tables, 120)])
+    assert ratio >= 7
 
 
 @pytest.mark.parametrize(
@@ -151,7 +171,7 @@ def test_the_first_picture_of_a_new_map(side, units, whole):
     assert statistics.median(running) < 150
 
 
-async def test_a_whole_command_takes_half_of_pillows_save_alone(tmp_path):
+async def test_a_whole_command_takes_a_third_of_pillows_save_alone(tmp_path):
     """Each command ends a turn: it is parsed, ruled and committed, and the next turn is drawn."""
     ours, theirs = [], []
     async with Chat(tmp_path / "gunbai.db") as chat:
@@ -169,7 +189,7 @@ async def test_a_whole_command_takes_half_of_pillows_save_alone(tmp_path):
     # The first round warms the caches.
     command, save = statistics.median(ours[12:]), statistics.median(theirs[12:])
     print(f"\nwhole command: {command:.1f} ms; Pillow's save {save:.1f} ms; {command / save:.2f}")
-    assert command <= save / 2
+    assert command <= save / 3
 
 
 def test_the_largest_map_whole():

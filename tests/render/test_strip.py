@@ -2,6 +2,8 @@ import numpy as np
 import pytest
 
 from bot.render.badges import badges_by_unit
+from bot.render.canvas import Canvas
+from bot.render.lettering import caption, spelled
 from bot.render.palette import BLUE, GOLD, RED
 from bot.render.samples import crowd
 from bot.scene import Scene
@@ -73,3 +75,12 @@ def test_concentration_keeps_its_place_among_many_states():
         for spell in (None, "Bless")
     )
     assert not np.array_equal(plain.legend[:60], intent.legend[:60])
+
+
+@pytest.mark.parametrize("name", ["ゴブリンA", "Old Tom 2", "寿限無寿限無五劫の"])
+def test_a_name_stamped_letter_by_letter_reads_as_its_caption(name):
+    whole, letters = Canvas(300, 0, 60), Canvas(300, 0, 60)
+    sprite = caption(name, 26, "light", 200)
+    whole.press([(sprite, 20 + sprite.anchor[0], 30)])
+    letters.press(spelled(name, 26, "light", 200, 20, 30))
+    assert (whole.pixels != letters.pixels).sum() < np.count_nonzero(whole.pixels) / 50
