@@ -137,15 +137,15 @@ def _by_its_deed(action: Action, view: View, words: Words) -> str:
 
 
 def _by_its_ability(action: Action, view: View, words: Words) -> str:
-    """Nothing, unless it is a named spell or boon with somewhere to go."""
-    if not isinstance(action, kinds.Attack | kinds.Heal) or not action.weapon:
+    """Nothing, unless it is a spell or a boon with somewhere to go."""
+    if not isinstance(action, kinds.Attack | kinds.Heal):
         return ""
     aims = [words.show(aim) for aim in filter(None, _objects(action, view))]
     if aims and _heals_nobody(action, view):
         return words("action.boon_on", name=action.weapon, target=aims)
     if aims and deed_of(action) == "cast":
         key = "action.cast_at" if action.at or action.toward else "action.cast_on"
-        return words(key, name=action.weapon, target=aims)
+        return words(key if action.weapon else "action.cast", name=action.weapon, target=aims)
     return ""
 
 
