@@ -1,6 +1,10 @@
-"""Draws for another process, which starts it by `python -m`: scenes in, pictures out."""
+"""Draws for another process, which starts it by `python -m`: scenes in, pictures out.
+
+Its argument is how much to lower its priority.
+"""
 
 import gc
+import os
 import struct
 import sys
 import traceback
@@ -63,6 +67,8 @@ def serve(requests: BinaryIO, answers: BinaryIO) -> None:
 
 if __name__ == "__main__":
     leave_stopping_to_parent()
+    if hasattr(os, "nice"):
+        os.nice(int(sys.argv[1]))
     gc.freeze()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     with suppress(OSError):

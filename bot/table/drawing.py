@@ -20,6 +20,8 @@ PATIENCE = 30.0
 _BUFFER_BYTES = 2**20
 _KEEP_HEAP = {"MALLOC_MMAP_THRESHOLD_": str(4 * 2**20), "MALLOC_TRIM_THRESHOLD_": str(8 * 2**20)}
 """Or glibc hands each picture's memory back to the system, and faults it in again for the next."""
+_HEAVY_NICENESS = 5
+"""On a busy machine, a heavy picture gives way to every other table's replies."""
 _LIGHT_CELLS = 1000
 _LIGHT_UNITS = 50
 _LIGHT_FOOTPRINT = 4
@@ -31,7 +33,7 @@ class Painters:
 
     def __init__(self, processes: int) -> None:
         self._painters = [_Painter() for _ in range(processes)]
-        self._for_heavy = _Painter()
+        self._for_heavy = _Painter(_HEAVY_NICENESS)
 
     async def draw(self, scene: Scene, images: Images) -> Picture:
         if not self._painters:
@@ -66,7 +68,8 @@ def _is_heavy(scene: Scene, images: Images) -> bool:
 class _Painter:
     """One process, started when it is first needed and again whenever it dies."""
 
-    def __init__(self) -> None:
+    def __init__(self, niceness: int = 0) -> None:
+        self._niceness = niceness
         self._process: Process | None = None
         self._starting, self._reading = asyncio.Lock(), asyncio.Lock()
 
@@ -99,7 +102,7 @@ class _Painter:
         async with self._starting:
             # -P keeps the current folder, which may hold anything, out of the import path.
             self._process = self._process or await asyncio.create_subprocess_exec(
-                *(sys.executable, "-P", "-m", worker.__name__),
+                *(sys.executable, "-P", "-m", worker.__name__, str(self._niceness)),
                 stdin=PIPE,
                 stdout=PIPE,
                 limit=_BUFFER_BYTES,
