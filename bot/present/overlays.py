@@ -13,7 +13,7 @@ from engine.combat.sight import sight_between, viewer_at
 from engine.combat.weapons import bands_of, reach_of
 from engine.events import Damaged, Event, Healed, Moved, Swept
 from engine.guidance import Opening
-from engine.movement.frame import cells_in
+from engine.movement.listing import cells_in
 from engine.movement.reach import Allowance
 from engine.planning import Plan
 from engine.prospects import Prospects

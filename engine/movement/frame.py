@@ -3,24 +3,17 @@
 One shift then moves every cell of a set a step. A cell's place is its index less the frame's base.
 """
 
-from collections.abc import Collection, Iterable, Iterator
-from functools import cached_property, lru_cache
-from itertools import chain, islice
+from collections.abc import Collection, Iterable
+from functools import lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
 
-from engine.board.cell import Cell, Direction, shared_row
+from engine.board.cell import Cell, Direction
 from engine.board.flooding import Mask, bits
 from engine.board.grid import Grid, Offset
-from engine.board.map import Board
 
-_FEW_TO_LIST, _FEW_TO_SET = 32, 150
+FEW_TO_LIST, _FEW_TO_SET = 32, 150
 """Up to this many cells, a plain loop is quicker than numpy."""
-_SMALL = 2048
-"""Cells. In a frame of up to this many, a loop also labels cells quicker."""
-_MIRRORED = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
-_SETS_AT_ONCE = 64
 
 
 class Frame:
@@ -58,29 +51,6 @@ class Frame:
                 found |= 1 << (y - top) * width + x
         return found
 
-    def labelled_cells(self, board: Board, sets: Iterable[tuple[int, int]]) -> dict[Cell, int]:
-        """From pairs of a label and a set, in their order."""
-        found: dict[Cell, int] = {}
-        if self.size > _SMALL:
-            every = _cells_by_index(board.width, board.height)[self.base :]
-            for at, labels in labelled(sets, self.size):
-                found.update(zip(every.take(at).tolist(), labels, strict=True))
-            return found
-        # The highest bit is the quickest to find, so each set is turned round.
-        cells, length = self._cells_from_the_end, self.size + 7 >> 3
-        for label, mask in sets:
-            mask = int.from_bytes(mask.to_bytes(length, "little").translate(_MIRRORED), "big")
-            while mask:
-                found[cells[place := mask.bit_length() - 1]] = label
-                mask ^= 1 << place
-        return found
-
-    @cached_property
-    def _cells_from_the_end(self) -> tuple[Cell, ...]:
-        """In whole bytes."""
-        rows = (shared_row(y)[: self.width] for y in range(self.top, self.top + self.rows))
-        return (*chain.from_iterable(rows), *shared_row(0)[: -self.size % 8])[::-1]
-
     def around(
         self, at: Cell, width: int, radius: int, other_width: int = 1, four_way: bool = False
     ) -> int:
@@ -101,7 +71,7 @@ class Frame:
         return found & self.whole | found >> self.size
 
     def flags(self, mask: int) -> Mask:
-        return _flags(mask, self.size)
+        return flags_of(mask, self.size)
 
     def lanes(self, by: Offset) -> tuple[tuple[int, int], ...]:
         """What an axial offset adds to a place, with the cells for which that is so."""
@@ -148,8 +118,8 @@ def shifted(mask: int, offset: int) -> int:
 
 def places(mask: int, base: int = 0) -> list[int]:
     """Of its bits, lowest first, each added to `base`."""
-    if mask.bit_count() > _FEW_TO_LIST:
-        at = _flags(mask, mask.bit_length()).nonzero()[0]
+    if mask.bit_count() > FEW_TO_LIST:
+        at = flags_of(mask, mask.bit_length()).nonzero()[0]
         return (at + base if base else at).tolist()
     found = []
     while mask:
@@ -158,33 +128,7 @@ def places(mask: int, base: int = 0) -> list[int]:
     return found[::-1]
 
 
-def cells_in(board: Board, mask: int) -> list[Cell]:
-    """Sorted, from a bit for each index of the board."""
-    if not mask:
-        return []
-    cells = _cells_by_index(board.width, board.height)
-    if mask.bit_count() <= _FEW_TO_LIST:
-        return sorted(map(cells.item, places(mask)))
-    shape = board.height, board.width
-    found: list[Cell] = cells.reshape(shape).T[_flags(mask, cells.size).reshape(shape).T].tolist()
-    return found
-
-
-def labelled(
-    sets: Iterable[tuple[int, int]], size: int
-) -> Iterator[tuple[NDArray[np.intp], list[int]]]:
-    """From pairs of a label and a set of `size` bits: batches of places, and the label of each."""
-    length, sets = size + 7 >> 3, iter(sets)
-    while batch := list(islice(sets, _SETS_AT_ONCE)):
-        data = np.frombuffer(b"".join([at.to_bytes(length, "little") for _, at in batch]), np.uint8)
-        found = np.unpackbits(data, bitorder="little").view(np.bool_).nonzero()[0]
-        labels: list[int] = []
-        for label, at in batch:
-            labels += [label] * at.bit_count()
-        yield found % (length * 8), labels
-
-
-def _flags(mask: int, size: int) -> Mask:
+def flags_of(mask: int, size: int) -> Mask:
     data = np.frombuffer(mask.to_bytes(size + 7 >> 3, "little"), np.uint8)
     return np.unpackbits(data, count=size, bitorder="little").view(np.bool_)
 
@@ -222,9 +166,3 @@ def _staying(length: int, by: int, lane: int | None) -> Mask:
     along = np.arange(length)
     inside: Mask = (along + by >= 0) & (along + by < length)
     return inside if lane is None else inside & (along % 2 == lane)
-
-
-@lru_cache(maxsize=32)
-def _cells_by_index(width: int, height: int) -> NDArray[np.object_]:
-    rows = (shared_row(y)[:width] for y in range(height))
-    return np.fromiter(chain.from_iterable(rows), object)

@@ -10,8 +10,8 @@ from engine.battle import Battle
 from engine.board.cell import Cell, Direction
 from engine.movement.areas import Areas
 from engine.movement.contact import Hindrance, Zones
-from engine.movement.frame import cells_in
 from engine.movement.ground import Ground, Survey
+from engine.movement.listing import cells_in, labelled_cells
 from engine.movement.provoking import Watch, safest_way
 from engine.movement.search import Search
 from engine.movement.stepper import Stepper
@@ -193,7 +193,7 @@ class Reach:
         return hindrance.frame.whole ^ (hindrance.no_stop | hindrance.frame.bit(self._start))
 
     def _stops_of(self, search: Search, among: int = -1) -> dict[Cell, int]:
-        return search.frame.labelled_cells(self.battle.board, search.arrivals(self._free & among))
+        return labelled_cells(self.battle.board, search.frame, search.arrivals(self._free & among))
 
     def _legs(self, waypoints: Sequence[int]) -> list[Search] | None:
         """The search for each waypoint in turn. None if the move would end at one of them."""

@@ -11,7 +11,8 @@ from copy import copy
 from functools import cached_property
 from itertools import product
 
-from engine.movement.frame import Frame, labelled, places, shifted
+from engine.movement.frame import Frame, places, shifted
+from engine.movement.listing import labelled
 from engine.movement.steps import Stride, moved
 
 _ENDLESS = 2**30 - 1
