@@ -81,7 +81,9 @@ class Reckoning:
         self.peril = Peril(mind, self.stakes)
         self._troops = self.view.rules.counts_troops
         self._breadth = _BLOWS * (1 if self._troops or self.view.options.facing else 2)
-        if len(mind.enemies) > NEAREST:  # Each place takes longer to judge in a crowd.
+        # Each place takes longer to judge in a crowd, or with a big body to measure from.
+        big = any(unit.width > 1 for unit in (self.unit, *mind.enemies[:NEAREST]))
+        if big or len(mind.enemies) > NEAREST:
             self._breadth //= 2
 
     def attacks(self) -> Iterator[Option]:
