@@ -26,7 +26,7 @@ from engine.turns.deeds import deed_rule
 from engine.unit import Unit
 from engine.views import Rehearsal, View
 
-_NEAREST = 3
+_NEAREST = 2
 """How many enemies, and allies, are reckoned with."""
 _MARGIN, _PRICE = 0.15, 0.4
 """In usual attacks: by how much it must beat a plain one, and what spending a counter costs."""
@@ -36,6 +36,9 @@ _SOON = 0.3
 """The share counted of a blow that is a second move away."""
 _TRIALS, _STRIDE = 8, 3
 _PLAIN = Rule(name="", do="attack")
+
+_Readied = tuple[View, list[Arm], int | None]
+"""The view on a unit's next turn, with its chief arms and its speed."""
 
 
 def or_better(mind: Mind, targets: Sequence[Unit], usual: Intent | None) -> Intent | None:
@@ -78,6 +81,7 @@ class Appraisal:
         self._theirs = list(dict.fromkeys(u.id for u in (targets[0], *mind.enemies[:_NEAREST])))
         self._resolver = system_of(mind.view.rules).attacks
         self._known: dict[tuple[int, int, bool], tuple[Unit, Unit, float]] = {}
+        self._ready: dict[tuple[int, int], tuple[View, _Readied]] = {}
 
     def of(self, planned: Plan) -> float:
         if planned.strikes:
@@ -153,16 +157,23 @@ class Appraisal:
             self._known[key] = unit, victim, value  # They are kept, so that their ids stay theirs.
         return self._known[key][2]
 
+    def _readied(self, view: View, unit: Unit) -> _Readied:
+        if (key := (id(view), unit.id)) not in self._ready:
+            later = on_its_next_turn(view, _risen(view, unit))
+            rested = later.by_id[unit.id]
+            arms = [arm for arm in _chief(arms_of(later, rested)) if may(later, rested, arm.deed)]
+            self._ready[key] = view, (later, arms, speed(later, rested))
+        return self._ready[key][1]
+
     def _harms(self, view: View, unit: Unit, victim: Unit) -> Iterator[float]:
         if unit.id == self.mind.unit.id:
             victim = _risen(view, victim)  # It has a turn before this unit's next.
-        view = on_its_next_turn(view, _risen(view, unit))
+        view, arms, pace = self._readied(view, unit)
         unit, apart = view.by_id[unit.id], gap(view, unit, victim)
-        pace = speed(view, unit)
         pace = apart if pace is None else pace
-        for arm in _chief(arms_of(view, unit)) if can_attack(view, unit, victim) else ():
+        for arm in arms if can_attack(view, unit, victim) else ():
             beyond = apart - arm.reach - pace * deed_rule(view, arm.deed).after_moving
-            if beyond <= 2 * pace and may(view, unit, arm.deed):
+            if beyond <= 2 * pace:
                 there = unit if arm.ranged and apart <= arm.reach else unit.changed(at=victim.at)
                 strike = self._resolver.assess(
                     Aim(view, there, victim, arm.verb, arm.weapon, Sight())

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from engine import scores
-from engine.actions import Action, Attack, Heal, Maneuver, ManeuverVerb, Minor, Move, Ward
+from engine.actions import Action, Attack, Heal, Maneuver, Minor, Move, Ward
 from engine.ai.aiding import ready_spells
 from engine.ai.arms import at_will, mean_of, takes_hold
 from engine.ai.attacking import actions_of
@@ -22,10 +22,9 @@ from engine.systems.registry import system_of
 from engine.unit import Effect, Unit
 
 _PLACES = 3
-"""How many cells it tries walking to for an area, or appearing on for each purpose."""
+"""How many cells it tries walking to for an area, or appearing on near its target."""
 _FRIENDS = 2
 """How many of its nearest allies it thinks of helping."""
-_CONTESTS: tuple[ManeuverVerb, ...] = ("grapple", "shove", "push")
 _BRAWNY = 2
 """The modifier from which it tries its strength on an enemy."""
 _MIGHTIER = 2
@@ -42,7 +41,7 @@ def alternatives(mind: Mind, targets: Sequence[Unit], usual: Plan | None) -> Ite
             *_changes_of_weapon(mind),
             *_blessings(mind),
             *_maneuvers(mind, targets, usual),
-            *_teleports(mind, targets),
+            *_teleports(mind, None if usual else targets[0]),
         )
         yield from filter(None, map(mind.plan, declarations))
 
@@ -88,13 +87,15 @@ def _changes_of_weapon(mind: Mind) -> Iterator[Declaration]:
 
 
 def _blessings(mind: Mind) -> Iterator[Declaration]:
-    """Its abilities that only leave an effect on a friend and, if it knows any magic, a ward."""
+    """Its abilities that only leave an effect on a friend, and a caster's ward."""
     view, unit = mind.view, mind.unit
     for spell in ready_spells(mind):
         if spell.harmless and not spell.teleport:
             friends = [unit, *sorted(view.allies(unit), key=mind.nearness)[:_FRIENDS]]
             yield from ((Heal(f.id, spell.name),) for f in friends if takes_hold(spell, f))
-    if any(is_spell(view, weapon) and not weapon.harmless for weapon in unit.weapons):
+    casts = any(is_spell(view, weapon) and not weapon.harmless for weapon in unit.weapons)
+    # A game with standard actions has its own spells for this, which are on the sheet.
+    if casts and not system_of(view.rules).maneuvers.offered:
         yield (Ward(Effect(name="")),)
 
 
@@ -115,10 +116,14 @@ def _maneuvers(mind: Mind, targets: Sequence[Unit], usual: Plan | None) -> Itera
 
 
 def _at_close_quarters(mind: Mind, foe: Unit) -> Iterator[Maneuver]:
-    """Trying one out takes time, so those that it has no aptitude for are left out."""
+    """Trying one out takes time, so those with no prospect are left out."""
     view, unit = mind.view, mind.unit
     if "athletics" in unit.checks or scores.modifier(unit, "str") >= _BRAWNY:
-        yield from (Maneuver(verb, foe.id) for verb in _CONTESTS)
+        # A blow that follows gains from a shove, and a hold keeps the fallen down.
+        if "prone" in foe.conditions or not mind.acted:
+            yield Maneuver("grapple" if "prone" in foe.conditions else "shove", foe.id)
+        if view.board.layout.elevation or view.options.void_damage:
+            yield Maneuver("push", foe.id)
     beside = [ally for ally in view.allies(unit) if gap(view, ally, foe) <= 1]
     for ally in beside[:_FRIENDS]:
         if _hardest(ally) > _MIGHTIER * _hardest(unit):
@@ -129,16 +134,16 @@ def _hardest(unit: Unit) -> float:
     return max((mean_of(unit, weapon) for weapon in unit.weapons), default=0)
 
 
-def _teleports(mind: Mind, targets: Sequence[Unit]) -> Iterator[Declaration]:
+def _teleports(mind: Mind, target: Unit | None) -> Iterator[Declaration]:
     view, unit, resolver = mind.view, mind.unit, system_of(mind.view.rules).attacks
     for weapon in ready_weapons(view, unit):
         if weapon.teleport and resolver.unusable(view, unit, weapon) is None:
-            for cell in _arrivals(mind, targets[0], cells_in(weapon.teleport, view.options)):
+            for cell in _arrivals(mind, target, cells_in(weapon.teleport, view.options)):
                 yield (Attack("cast", (), weapon.name, at=cell),)
 
 
-def _arrivals(mind: Mind, target: Unit, reach: int) -> list[Cell]:
-    """The free cells nearest to its target, and those furthest from any enemy."""
+def _arrivals(mind: Mind, target: Unit | None, reach: int) -> list[Cell]:
+    """The free cells nearest to a target that it cannot strike, and the furthest from any enemy."""
     view, unit, grid = mind.view, mind.unit, mind.view.board.grid
     within = grid.within(unit.at, min(reach, max(view.board.width, view.board.height)))
     cells = [cell for cell in within if cell in view.board]
@@ -149,5 +154,8 @@ def _arrivals(mind: Mind, target: Unit, reach: int) -> list[Cell]:
     def clearance(cell: Cell) -> int:
         return min(grid.distance(cell, enemy.at) for enemy in mind.enemies[:_PLACES])
 
+    away = first(sorted(cells, key=lambda cell: (-clearance(cell), cell)))[:1]
+    if target is None:
+        return away
     near = sorted(cells, key=lambda c: (grid.distance(c, target.at), grid.distance(c, unit.at), c))
-    return first(near) + first(sorted(cells, key=lambda cell: (-clearance(cell), cell)))
+    return first(near) + away

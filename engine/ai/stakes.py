@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from engine.ai import objectives
-from engine.ai.arms import arms_of
+from engine.ai.arms import Arm, arms_of
 from engine.ai.mind import Mind
 from engine.combat.modifiers import Aim
 from engine.combat.sight import Sight
@@ -50,6 +50,7 @@ class Stakes:
         self.allies = sorted(self.view.allies(self.unit), key=mind.nearness)[:NEAREST]
         self._sides = {True: [self.unit, *self.allies], False: mind.enemies[:NEAREST]}
         self._resolver = system_of(self.view.rules).attacks
+        self._arms: dict[UnitId, list[Arm]] = {}
         self._damages: dict[tuple[UnitId, UnitId], float] = {}
         self._standings: dict[UnitId, Standing] = {}
         decisive = {goal.defeat for goal in self.view.goals}
@@ -60,10 +61,12 @@ class Stakes:
     def _damage(self, unit: Unit, rival: Unit) -> float:
         """Of a turn's usual attacks."""
         if (unit.id, rival.id) not in self._damages:
+            if unit.id not in self._arms:
+                self._arms[unit.id] = arms_of(self.view, unit)
             view, resolver, near = self.view, self._resolver, rival.changed(at=unit.at)
             damage = (
                 resolver.expected_damage(resolver.assess(aim)) * arm.repeats * arm.weapon.rays
-                for arm in arms_of(view, unit)
+                for arm in self._arms[unit.id]
                 for aim in [Aim(view, unit, near, arm.verb, arm.weapon, Sight())]
             )
             self._damages[unit.id, rival.id] = max(0.5, max(damage, default=0))
