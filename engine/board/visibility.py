@@ -1,7 +1,8 @@
 """What the map lets one cell see: the line of `engine.combat.sight`, to many cells at once.
 
-Only the cells that `engine.board.flooding` leaves in doubt get a line. All lines advance
-together, and each leaps over ground that is far from any obstacle.
+Plain squares are left to `engine.board.casting`. Elsewhere, only the cells that
+`engine.board.flooding` leaves in doubt get a line. All lines advance together, and each leaps over
+ground that is far from any obstacle.
 """
 
 from collections.abc import Callable, Sequence
@@ -12,6 +13,7 @@ from operator import attrgetter
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.board.casting import can_cast, cast, walls_round
 from engine.board.cell import Cell
 from engine.board.flooding import Step, bits, flooded
 from engine.board.grid import NUDGE, Grid
@@ -19,6 +21,7 @@ from engine.board.keeping import kept, weight_of
 from engine.board.map import CEILING, Board, is_wall
 from engine.board.masks import unpacked
 from engine.board.probing import unstopped
+from engine.limits import MAP_SIDE
 
 Ints = NDArray[np.int32]
 Mask = NDArray[np.bool_]
@@ -54,12 +57,17 @@ def _apart(grid: Grid, to: tuple[Ints, Ints], start: tuple[Ints, Ints] | tuple[i
 
 def visible(board: Board, origin: Cell, radius: int | None = None, altitude: int = 0) -> Mask:
     """By row and column, the cells whose ground is seen. A wall is seen, but not what it hides."""
+    if can_cast(board, altitude):
+        return cast(board, [origin], MAP_SIDE if radius is None else radius)
     among = None if radius is None else within(board, origin, radius)
     return seen_from(board, [origin], altitude, among)
 
 
 def seen_from(board: Board, origins: Sequence[Cell], altitude: int, among: Mask | None) -> Mask:
     """As `visible`, from any of several cells, and only `among` some."""
+    if can_cast(board, altitude):
+        field = cast(board, origins, MAP_SIDE)
+        return field if among is None else field & among
     obstacles, levels = _obstacles(board, False), [board.tier(at) + altitude for at in origins]
     doubtful = obstacles.bound(origins, max(levels))
     seen = np.zeros(doubtful.shape, bool)
@@ -89,6 +97,8 @@ def wall_cells(board: Board) -> Mask:
 
 def bounding_walls(board: Board, seen: Mask) -> Mask:
     """The wall cells round seen ground. Lines miss most of a wall that is seen at a slant."""
+    if can_cast(board, 0):
+        return walls_round(board, seen)
     return _obstacles(board, False).walls_round(seen)
 
 

@@ -3,10 +3,11 @@ import random
 import pytest
 
 from engine.board import visibility
+from engine.board.casting import can_cast
 from engine.board.cell import Cell
 from engine.board.map import Board, Layout
 from engine.board.terrain import Terrain
-from engine.board.visibility import seen_from, visible
+from engine.board.visibility import bounding_walls, seen_from, visible
 from engine.combat.sight import Viewer
 
 LEGEND = {"塔": Terrain(passage="wall", blocks_sight=True, height=2)}
@@ -54,6 +55,38 @@ def test_several_places_see_what_each_of_them_does(grid):
         a, b, c = origins = dice.choices(list(board), k=3)
         each = visible(board, a) | visible(board, b) | visible(board, c)
         assert (seen_from(board, origins, 0, None) == each).all()
+
+
+@pytest.mark.parametrize(
+    ("side", "clutter", "boards"), [(9, 0.4, 150), (24, 0.1, 20), (60, 0.02, 3)]
+)
+def test_shadows_on_plain_squares_agree_with_the_line_of_sight(side, clutter, boards):
+    dice = random.Random(side)
+    for _ in range(boards):
+        board = random_board(dice, "square", side, clutter).changed(
+            edges=(), pillars=(), elevation=()
+        )
+        assert can_cast(board, 0)
+        origin, radius = dice.choice(list(board)), dice.choice([None, None, 0, 1, 4])
+        seen, viewer = visible(board, origin, radius), Viewer(board, 0, {})
+        for cell in board:
+            near = radius is None or board.grid.distance(origin, cell) <= radius
+            assert seen[cell.y, cell.x] == (near and viewer.look(origin, cell).clear), (
+                origin,
+                cell,
+            )
+
+
+def test_the_walls_round_a_field_are_the_same_with_a_window_on_the_map():
+    """A map with any edge is not one of plain squares."""
+    dice = random.Random(1)
+    for _ in range(200):
+        width, height = dice.randint(2, 9), dice.randint(1, 9)
+        rows = tuple("".join(dice.choices("...##+o", k=width)) for _ in range(height))
+        board = Board(Layout(rows=rows))
+        glazed = board.with_edges({(Cell(0, 0), Cell(1, 0)): "window"})
+        seen = visible(board, dice.choice(list(board)))
+        assert (bounding_walls(board, seen) == bounding_walls(glazed, seen)).all(), rows
 
 
 def test_a_wall_is_seen_and_the_radius_is_counted_as_range():
