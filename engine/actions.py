@@ -81,6 +81,8 @@ class Attack(_Action, frozen=True, tag="attack"):
     """It is meant as a bonus action."""
     slot: int = 0
     """The level of the spell slot to spend, if not the one on the sheet."""
+    shares: tuple[int, ...] = ()
+    """How many of a spell's darts each target gets. With none, they are dealt round in turn."""
 
 
 class Maneuver(_Action, frozen=True, tag="maneuver"):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from bot.language.asides import aside_in
 from bot.language.keywords import keyword
 from bot.language.names import match_units
 from bot.language.places import read_cell
@@ -167,6 +168,8 @@ def touches_secrets(call: Call) -> bool:
         return True
     view, words = view_of(session, call.user), call.args.split()[:_WORDS_CHECKED]
     if call.is_gm and any(keyword(word.partition("=")[0], *_SECRET_WORDS) for word in words):
+        return True
+    if call.is_gm and aside_in(call.args, "secrecy"):
         return True
     cells = filter(None, map(read_cell, _PARTS.split(" ".join(words)))) if call.is_gm else ()
     if not all(is_in_sight(session.battle, cell) for cell in cells):

@@ -25,7 +25,7 @@ from engine.lengths import feet_of, parse_length
 from engine.unit import Unit
 
 TROOPS = 8
-_COLOURS = ("blue", "red", "green", "yellow", "purple", "orange", "neutral")
+COLOURS = ("blue", "red", "green", "yellow", "purple", "orange", "neutral")
 _ID_LENGTH = 100
 _OF_PLAY = ("id", "tiebreak", "veiled", "fogged", "met", "ap_left", "max_hp")
 """Fields that only the engine sets. A sheet's `hp` is the maximum."""
@@ -41,7 +41,7 @@ def unit_name(value: object) -> str:
 def team(value: object) -> str | None:
     """One spelling for each team, or `Blue` and `青` would be enemies."""
     name = label(narrow(label(value)).lower())
-    known = find(name, _COLOURS)
+    known = find(name, COLOURS)
     return None if known == "neutral" else known or name
 
 

@@ -96,6 +96,11 @@ def _gain(spell: Document) -> str | None:
     return f"{2 if 'hp_pool' in spell else 1}{die[1]}" if die else None
 
 
+def effect_of(key: str) -> Fields:
+    """What it leaves on its target, with the caster's DC still to be filled in."""
+    return dict(_book()[key].get("effect", {}))
+
+
 def by_hand(key: str, lang: Lang) -> list[str]:
     """What of a spell is left to the table, as a note for the sheet."""
     spell = localised(_book()[key], lang)

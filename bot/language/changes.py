@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from bot.language.accounting import unused
+from bot.language.accounting import shortened, unused
+from bot.language.asides import aside_in, pattern
 from engine import limits
 from engine.counters import folded
 from engine.dice.lexer import narrow
@@ -16,6 +17,7 @@ _AMOUNT = r"[-+]? ?(?:[0-9({]|[dD][0-9])"
 _CHANGE = re.compile(rf"([^\s:=+*/()\-][^:=+*/\n]{{0,40}}?) ?([-+]=?|=) ?(?={_AMOUNT})")
 _START = re.compile(rf":(?=[^\s:=+*/()\-][^\s:=+*/]{{0,40}}? ?(?:[-+]=?|=) ?{_AMOUNT})")
 _EMOJI = re.compile(r":[\w+-]+:(?!\w)")
+_PAIR = re.compile(r"\(?([0-9d+]{1,20})/([0-9]{0,9}d[0-9+]{1,20}|[0-9]{1,9})\)?")
 _STRAY = re.compile(r"[-+*/0-9dD()]*[0-9)](?!\S)")
 
 
@@ -24,6 +26,7 @@ class Change(NamedTuple):
     amount: str
     """A sum of dice. It has a sign, unless it `sets`."""
     sets: bool
+    remark: str = ""
 
 
 def is_change(text: str, names: Iterable[str] = ()) -> bool:
@@ -61,5 +64,17 @@ def _change(part: str, known: list[str]) -> Change:
     amount, remark = tail[: len(tail) - len(remark)].strip(), tail[len(tail) - len(remark) :]
     if _STRAY.match(remark) or _CHANGE.match(remark):
         raise unused(remark)
+    if aside_in(remark, "condition") or pattern("reckoning").fullmatch(remark):
+        raise Refusal("not_understood", "aside_in_change", text=shortened(remark))
+    if _is_either_loss(amount):
+        raise Refusal("not_understood", "either_loss", text=shortened(amount))
     sets = found[2] == "="
-    return Change(name or found[1], amount if sets else found[2][0] + amount, sets)
+    return Change(name or found[1], amount if sets else found[2][0] + amount, sets, remark)
+
+
+def _is_either_loss(amount: str) -> bool:
+    """A sanity check's `1/1D6` or `0/1` is no division."""
+    pair = _PAIR.fullmatch(amount.replace(" ", "").lower())
+    if pair is None:
+        return False
+    return "d" in pair[2] or (pair[1].isdecimal() and int(pair[1]) < int(pair[2]))

@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 
 from bot.language.keywords import keyword
+from bot.language.names import count_at
 from bot.language.text import Folded, fold, is_boundary
 from bot.language.ticks import take_ticks
 from bot.language.vocabulary import entries, load, split
@@ -58,7 +59,7 @@ def _part() -> re.Pattern[str]:
 @cache
 def _miswritten() -> re.Pattern[str]:
     """What would pass for part of a name, but was meant as a change or a length of time."""
-    resist, times = (_any_of(split(load("effects")["words"][key])) for key in ("resist", "times"))
+    resist, times = _any_of(split(load("effects")["words"]["resist"])), _any_of(_seconds())
     # `exhaustion level 2` is a name.
     stats = _any_of([word for word, stat in _terms("stat").items() if stat != "level"])
     element = _any_of(_terms("element"))
@@ -77,9 +78,46 @@ def _denial() -> re.Pattern[str]:
     return re.compile(rf"(?<![a-z])(?:{_any_of(split(load('effects')['words']['denials']))})$")
 
 
-def read_effect(text: str) -> Effect:
+@cache
+def _seconds() -> dict[str, str]:
+    return dict(entries("effects", "times"))
+
+
+@cache
+def _length() -> re.Pattern[str]:
+    turns = _any_of([word for word in split(load("effects")["words"]["turns"]) if len(word) > 1])
+    figure = r"[0-9]{1,9}|[a-z]+(?= )|[一二三四五六七八九十]+"
+    return re.compile(
+        rf"(?<![a-z0-9.+-])({figure}) ?(?:{turns}|({_any_of(_seconds())}))(?![^ ,、])"
+    )
+
+
+def _in_turns(text: str, round_seconds: int | None) -> str:
+    """With `1 minute` or `two rounds` as a figure of turns. `a turn` is left, for ticks."""
+    folded = Folded(text)
+    for found in reversed(list(_length().finditer(folded.text))):
+        figure = "1" if found[2] and found[1] in ("a", "an") else found[1]
+        end, count = count_at(figure, 0) or (0, 0)
+        if end < len(figure):
+            continue
+        if found[2]:
+            count = _rounds(count * int(_seconds()[found[2]]), round_seconds)
+            if not count:
+                word = folded.original(*found.span())
+                raise Refusal("not_understood", "language.effect_time", word=word)
+        start, stop = (len(folded.original(0, at)) for at in found.span())
+        text = f"{text[:start]}{count}T{text[stop:]}"
+    return text
+
+
+def _rounds(seconds: int, round_seconds: int | None) -> int:
+    """Nought, unless it is a whole number of them."""
+    return seconds // round_seconds if round_seconds and not seconds % round_seconds else 0
+
+
+def read_effect(text: str, round_seconds: int | None = None) -> Effect:
     """The name is what comes before the first change. With none, that change names it."""
-    text, tick = take_ticks(text, _part())
+    text, tick = take_ticks(_in_turns(text, round_seconds), _part())
     if tick:
         return msgspec.structs.replace(read_effect(text), tick=tick)
     folded = Folded(text.strip())

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from rapidfuzz import fuzz, process
 
-from bot.language.places import cell_at, read_direction
+from bot.language.places import cell_at, number_at, read_direction
 from bot.language.roster import EXACT, NICKNAME, SOUND, Mention, roster_of
 from bot.language.text import Folded, fold, is_latin, skip
 from bot.language.vocabulary import after, load, lookup, split
@@ -21,6 +21,7 @@ _QUOTES = {'"': '"', "'": "'", "「": "」", "『": "』"}
 _ALIKE = 65
 """Out of 100."""
 _DIE = re.compile("d[0-9]")
+_LATIN_WORD = re.compile("[a-z]{3,}")
 _STRAY_NUMBER = re.compile(
     r"[0-9]{1,4}(?= +[^-+*/ ])| +#?[0-9]{1,4}(?= +(?:[0-9]|[a-z]{1,2}[0-9]))"
 )
@@ -41,6 +42,14 @@ def as_figure(word: str) -> str:
     """`two` is 2, but `Two` may be a name."""
     figures = (key for key, words in load("names")["labels"].items() if word in split(words))
     return next(filter(str.isdecimal, figures), word) if word.isascii() else word
+
+
+def count_at(text: str, start: int) -> tuple[int, int] | None:
+    """As `number_at`, or a small number in English."""
+    word = _LATIN_WORD.match(text, start)
+    if word and (figure := as_figure(word[0])).isdecimal():
+        return word.end(), int(figure)
+    return number_at(text, start)
 
 
 def units_at(view: View, cell: Cell) -> list[Unit]:

@@ -13,6 +13,7 @@ from bot.language.prose.message import Prose
 from bot.language.reading import Chatter, Reading, Unreadable
 from bot.language.riders import or_with_its_blow
 from bot.language.sentence import read_addressed, read_overheard, read_whole
+from bot.language.shares import with_shares
 from bot.language.slots import with_slot
 from bot.language.text import Folded, fold, skip
 from bot.language.typed import parse_typed
@@ -40,7 +41,8 @@ def read(text: str, view: View, actor: Unit, *, commanded: bool) -> Reading:
     try:
         usual = partial(_command if commanded else _remark, view=view, actor=actor)
         if system_of(view.rules).maneuvers.offered:
-            reading = with_slot(folded, view, actor, usual)
+            shared = partial(with_shares, view=view, actor=actor, read=usual)
+            reading = with_slot(folded, view, actor, shared)
         else:
             reading = usual(folded)
             check_not_a_blow(reading, _SPEECH.sub(" ", text), view, actor)

@@ -7,29 +7,36 @@ arguments of each command are listed in assets/vocabulary/commands.toml.
 import re
 from collections.abc import Callable, Iterator
 from functools import cache
+from typing import get_args
 
+from bot.language.asides import aside_in
 from bot.language.clause import Clause, Heading, Leg, Referent
 from bot.language.draft import missing
 from bot.language.effects import read_effect
 from bot.language.modifiers import modifiers_at
 from bot.language.names import mention_at
 from bot.language.places import number_at, place_at
+from bot.language.prose.nouns import potions_called
 from bot.language.roster import EXACT, NICKNAME, Mention
 from bot.language.text import Folded, fold, is_boundary, skip
 from bot.language.translations import by_name
 from bot.language.trie import Trie
 from bot.language.vocabulary import after, load, lookup, split
 from engine import limits
+from engine.actions import MinorVerb
 from engine.lengths import in_cells
 from engine.refusal import Refusal
+from engine.systems.registry import system_of
 from engine.unit import Unit
 from engine.views import View
 
 _LINK = re.compile(r"(?:(?:[,、;→\n]|->|(?<![a-z])(?:and )?then(?![a-z])) *)+")
 _COST = re.compile(r"(?:ap ?)?(?<![0-9-])(?<![a-oq-z])([0-9]{1,6}) ?(?:ap)? *$")
 _RADIUS = re.compile(r"(radius|半径)? ?([0-9]{1,4})(?![0-9]) ?(m|ft|ます|)(?(1)|(?![^ ,、;→\n]))")
+_ROUND_AN_ITEM = re.compile(r"^(?:an?|my|the|one) | (?:on|to|for) .*|(?<=[^ -~])[ を].*")
 _FREE = frozenset({"text", "text?", "effect?", "deed", "gift", "skill"})
 """Arguments that would swallow the rest of a longer word."""
+_OF_AN_ITEM = get_args(MinorVerb)
 
 
 @cache
@@ -54,6 +61,15 @@ def misuse(folded: Folded, complaint: Refusal) -> Refusal | None:
         return None
     lacks = load("commands")["commands"][found[1]].get("lacks")
     return missing(lacks) if lacks else complaint
+
+
+def _is_own_potion(text: str, actor: Unit) -> bool:
+    """`a potion on Bob` is the one on the sheet, and `potion of speed` some other item."""
+    item = _ROUND_AN_ITEM.sub("", text).strip()
+    potions = potions_called(item, actor)
+    names = " ".join(by_name([potion.name for potion in potions]))
+    plain = item in split(load("signs")["words"]["potion"])
+    return bool(potions) and (plain or all(word in names for word in item.split()))
 
 
 class _Parser:
@@ -251,13 +267,18 @@ class _Parser:
         if after("commands", "ending", self.text, start) == len(self.text[:end].rstrip()):
             return False
         self.clause.text = self.folded.original(start, end).strip()
+        if self.clause.verb == "use" and _is_own_potion(self.text[start:end], self.actor):
+            return False  # It heals, and a sentence tells whom.
+        if self.clause.verb in _OF_AN_ITEM and (aside := aside_in(self.clause.text, "condition")):
+            raise Refusal("not_understood", "language.unused_word", word=aside[:100])
         return end > start and self.advance(end)
 
     def effect(self) -> bool:
         end = next(self.text_ends())
         if end == self.at or after("commands", "ending", self.text, self.at):
             return False
-        self.clause.effect = read_effect(self.folded.original(self.at, end))
+        seconds = system_of(self.view.rules).profile.round_seconds
+        self.clause.effect = read_effect(self.folded.original(self.at, end), seconds)
         return self.advance(end)
 
     def gift(self) -> bool:

@@ -62,6 +62,8 @@ def _objects(action: Action, view: View) -> list[object]:
             return [action.effect.name]
         case kinds.Attack() | kinds.Heal() if aim := action.at or action.toward:
             return [aim]
+        case kinds.Attack() if action.shares and len(units) == len(action.shares):
+            return [f"{name} ×{n}" for name, n in zip(units, action.shares, strict=True)]
     fields = ("to", "at", "direction", "level", "depth", "mode", "text")
     return [*units, *(getattr(action, field, None) for field in fields)]
 

@@ -1,7 +1,12 @@
 """Changes to HP and counters that are typed, and not the result of an action."""
 
-from bot.access.secrecy import is_secret
+import re
+
+from bot.access.secrecy import is_secret, view_of
+from bot.language.accounting import shortened
 from bot.language.changes import Change, read_changes
+from bot.language.keywords import keyword
+from bot.language.names import match_units
 from bot.model import shows
 from bot.model.call import Call
 from bot.model.outcome import Note, Outcome
@@ -14,6 +19,7 @@ from engine.refusal import Refusal
 from engine.turns import ticks
 from engine.unit import Unit
 
+_FOR_WHOM = re.compile(r"^(?:@|(?:and|for|to|on) )|(?:に?も|に|の分|へ| too| as well)$")
 _OWN_POOLS = ("hp", "extra_hp")
 
 
@@ -21,9 +27,23 @@ def change_counters(call: Call, unit: Unit, text: str) -> Outcome:
     stage = Stage.of(call)
     stage.undoable = True
     for change in read_changes(text, unit.counters):
+        _check_not_for_another(call, unit, change.remark)
         count(stage, [unit], change)
+        if change.remark:
+            stage.tell(Note("sheet.remark", text=shortened(change.remark)), unit, figures=True)
     corrections.resume(stage.play)
     return stage.close()
+
+
+def _check_not_for_another(call: Call, unit: Unit, remark: str) -> None:
+    """`:SAN-3 Suzuki` may be meant for Suzuki, while `:HP-3 from the orc` is not for the orc."""
+    if not (name := _FOR_WHOM.sub("", remark)):
+        return
+    named = match_units(name, view_of(call.session, call.user), unit)
+    others = [other for other in named if other.id != unit.id]
+    if others or name in call.message.mentions or keyword(name, "the_party", "all_units"):
+        facts = {"unit": unit, "text": shortened(remark), "prefix": call.prefix}
+        raise Refusal("not_understood", "change_for_other", **facts)
 
 
 def count(stage: Stage, units: list[Unit], change: Change) -> None:

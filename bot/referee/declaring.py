@@ -25,7 +25,7 @@ from bot.model.outcome import SILENCE, Note, Outcome, Part, Telling, refused, sa
 from bot.model.session import Choice, Question
 from bot.referee.change import Stage
 from bot.referee.explorers import explorer, move_party, party_bound_for
-from bot.referee.offering import offer
+from bot.referee.offering import left_out, offer
 from engine import actions as kinds
 from engine.actions import Action
 from engine.planning import Plan, check_no_defence, plan
@@ -205,7 +205,7 @@ def _ask_which(call: Call, actor: Unit, ambiguity: Ambiguity, forced: bool) -> O
         kind="choose", user=call.user, unit=actor.id, choices=choices, forced=forced
     )
     options = shows.Choices(actor, ambiguity.options)
-    return ask(call, question, Note(f"ambiguity.{ambiguity.about}"), options)
+    return ask(call, question, Note(f"ambiguity.{ambiguity.about}"), options, left_out(ambiguity))
 
 
 def ask(call: Call, question: Question, *parts: Part) -> Outcome:

@@ -2,6 +2,7 @@
 
 from bot.formats import shipped
 from bot.formats.values import Fields
+from bot.language.asides import take_secrecy
 from bot.language.places import read_cell
 from bot.language.text import fold
 from bot.model.call import Call
@@ -17,14 +18,15 @@ from engine.refusal import Refusal
 
 async def spawned_sheets(call: Call) -> tuple[list[Fields], list[Part]]:
     """A sheet for each unit, and notes of what was guessed. Any past the last cell gather there."""
-    line = await read_sheet_line(call, call.args, several=True)
+    secret, text = take_secrecy(call.args)
+    line = await read_sheet_line(call, text, several=True)
     copies = line.count or len(line.cells) or 1
     check_count(call.battle, copies)
     if not line.sheet.get("name") and not line.sheet.get("template"):
         raise Refusal(
             "not_understood", "spawn_what", prefix=call.prefix, names=template_names(call)
         )
-    sheet, saved = await with_saved(call, line.sheet)
+    sheet, saved = await with_saved(call, line.sheet | ({"hidden": True} if secret else {}))
     sheet = {"team": npc_team(call.battle, sheet)} | sheet
     sheet["team"] = team_meant(call.battle, sheet["team"])
     uploaded = "template" in sheet and bestiary.is_in_play(call)

@@ -10,7 +10,7 @@ from bot.access.secrecy import with_question
 from bot.language.reading import Ambiguity
 from bot.model import shows
 from bot.model.call import Call
-from bot.model.outcome import Outcome, said
+from bot.model.outcome import Note, Outcome, Part, said
 from bot.model.session import Choice, Question, Session
 from engine.unit import Unit
 
@@ -29,6 +29,10 @@ def offer(call: Call, actor: Unit, ambiguity: Ambiguity, *, forced: bool) -> Out
     )
     outcome = said(readings, about=(actor,))
     return outcome.but(status="asked", session=with_question(call.session, question))
+
+
+def left_out(ambiguity: Ambiguity) -> Part:
+    return ambiguity.unread and Note("offer.left_out", word=" ".join(ambiguity.unread.split()))
 
 
 def _mark(call: Call, actor: Unit) -> str:

@@ -11,6 +11,7 @@ from bot.formats.shipped import documents
 from bot.formats.text import fold
 from bot.formats.values import label
 from bot.language.accounting import at_most_one, shortened
+from bot.language.asides import aside_in, not_a_name
 from bot.language.quoting import is_quoted, unquoted, words_of
 from bot.model.call import Call
 from bot.referee.shelves import server_rulesets
@@ -102,6 +103,8 @@ def _sort_out(words: list[str], names: Names) -> tuple[dict[str, str], str]:
         typed[kind] = text
     if _FIGURES.fullmatch(" ".join(map(fold, title))):
         raise _not_a_title(" ".join(title), names)
+    if aside := aside_in(" ".join(title), "denial", "exception", "condition"):
+        raise not_a_name(aside)
     return given, read_title(" ".join(title)) if title else ""
 
 

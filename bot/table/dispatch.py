@@ -20,6 +20,7 @@ from bot.commands.sharing import (
 )
 from bot.language.accounting import is_filler
 from bot.language.explorers import mover_in, said_of_everyone, starts_with_a_move
+from bot.language.phases import ends_the_phase
 from bot.language.reader import read
 from bot.language.reading import Unreadable, is_whole
 from bot.language.strangers import may_be_foreign
@@ -106,7 +107,7 @@ def parsed(call: Call) -> tuple[Call, Command | None]:
         line = (message.text.strip() if line is None else line) or "help"
     if not line:
         return call, None
-    command, args = find_command(rest_first(line))
+    command, args = find_command("endphase" if ends_the_phase(line) else rest_first(line))
     call = changed(call, line=line, args=args)
     return call, meant(call, command)
 

@@ -12,6 +12,7 @@ from bot.commands.registry import COMMANDS
 from bot.commands.sharing import is_short_roll, shares_channel
 from bot.language.changes import is_change
 from bot.language.explorers import could_be_an_order
+from bot.language.phases import ends_the_phase
 from bot.language.reader import read, read_answer
 from bot.language.reading import Chatter, Reading
 from bot.language.rolls import read_roll
@@ -87,6 +88,13 @@ async def overhear(call: Call) -> Outcome:
         return SILENCE
     if session.battle.exploring:
         return await _overhear_explorer(call, actor)
+    return await _overhear_turn(call, actor)
+
+
+async def _overhear_turn(call: Call, actor: Unit) -> Outcome:
+    session, text = call.session, call.message.text
+    if system_of(session.battle.rules).turns.by_team and ends_the_phase(text):
+        return await COMMANDS["endphase"].handler(changed(call, args=""))
     try:
         actor = spoken_for(call, text, actor)
     except Refusal:

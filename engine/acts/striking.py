@@ -103,7 +103,7 @@ def _strike_targets(draft: Draft, action: Attack, verb: AttackVerb, weapon: Weap
     aims = [resolver.declared(aim, action) for aim in _best_stand(draft, targets, verb, weapon)]
     attacker = aims[0].attacker
     turned = attacker.facing != draft.unit.facing
-    aims += [aims[ray % len(aims)] for ray in range(len(aims), weapon.rays)]
+    aims = _each_dart(aims, action.shares, weapon)
     aims += _spread(aims)
     draft.step.strikes = tuple(map(resolver.assess, aims))
     draft.step.counters = tuple(blow for aim in aims for blow in resolver.counters(aim))
@@ -115,6 +115,15 @@ def _strike_targets(draft: Draft, action: Attack, verb: AttackVerb, weapon: Weap
         resolver.use_up(play, attacker.id, weapon)
 
     draft.step.change = change
+
+
+def _each_dart(aims: list[Aim], shares: tuple[int, ...], weapon: Weapon) -> list[Aim]:
+    if not shares:
+        return aims + [aims[ray % len(aims)] for ray in range(len(aims), weapon.rays)]
+    if sum(shares) != weapon.rays or not all(shares):
+        facts = {"name": weapon.name, "darts": weapon.rays, "count": sum(shares)}
+        raise Refusal("cannot", "wrong_shares", **facts)
+    return [aim for aim, darts in zip(aims, shares, strict=True) for _ in range(darts)]
 
 
 def targets_of(draft: Draft, ids: tuple[UnitId, ...], allowed: int = 1) -> list[Unit]:

@@ -35,5 +35,6 @@ D20 = System(
     profile=Profile(
         stats=("hit", "defence", "armour", "level"),
         plausible={"hit": (-5, 20), "defence": (5, 30), "ap": (0, 10)},
+        round_seconds=6,
     ),
 )

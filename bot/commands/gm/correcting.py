@@ -10,12 +10,13 @@ from bot.commands.completion import UNIT
 from bot.commands.gm.targets import TARGETS, given_units
 from bot.commands.registry import Param, command
 from bot.formats import fields
-from bot.formats.sheet import team
+from bot.formats.sheet import COLOURS, team
 from bot.formats.text import narrow
 from bot.formats.topics import worded_value
 from bot.formats.typed import field_for
 from bot.formats.vocabulary import name_of
 from bot.language.accounting import misused, nothing_more, unused
+from bot.language.asides import check_only_a_name, not_a_name
 from bot.language.changes import Change
 from bot.language.keywords import (
     as_named,
@@ -26,7 +27,7 @@ from bot.language.keywords import (
 )
 from bot.language.names import is_reserved
 from bot.language.places import read_cell
-from bot.language.quoting import unquoted
+from bot.language.quoting import is_quoted, unquoted, words_of
 from bot.model import shows
 from bot.model.call import Call
 from bot.model.outcome import Note, Outcome, Part
@@ -43,6 +44,8 @@ from engine.views import placing_view, public_view
 _ALLIED = 20
 _BANDED = ("hp", "max_hp", "extra_hp", "current_hp", "troops", "counters", "params", "palette")
 _LINKS = ("riding", "owner")
+_FREE_TEXT = ("name", "nicknames", "team")
+_FIELD_AND_FIGURE = re.compile(r"([^\s\d=+-]+) ?(?:=|[+-]?\d)")
 _COMPOUND = re.compile(r"([^\s=]+?) ?([+-])= ?(.+)")
 _JOINED = re.compile(r"^(?:[,、と&\s]|(?:and|with)\s)+")
 _POOL = re.compile(r"[0-9]+ ?/ ?(?:[0-9]+|-)")
@@ -78,9 +81,30 @@ async def set_field(call: Call) -> Outcome:
         for unit in units:
             _set_param(stage, unit, word, value)
     else:
+        if field_for(fields.field_key(word), value) in _FREE_TEXT and value not in _quotations(
+            rest
+        ):
+            _check_one_value(value)
         for unit in acting_last(call, units):
             _set(stage, stage.play[unit.id], word, value)
     return stage.close()
+
+
+def _quotations(text: str) -> list[str]:
+    return [
+        unquoted(word) for word in words_of(re.sub("[=＝]", " ", text, count=1)) if is_quoted(word)
+    ]
+
+
+def _check_one_value(value: str) -> None:
+    """`set Orc name Grok hp 5` sets one field, so the rest must not end up in the name."""
+    check_only_a_name(value)
+    words = narrow(value).split()
+    for at in range(1, len(words)):
+        pair = _FIELD_AND_FIGURE.match(rest := " ".join(words[at:]))
+        hides = keyword(rest, "hidden") and not rest.istitle()
+        if hides or (pair and fields.is_field_name(pair[1])):
+            raise not_a_name(rest)
 
 
 def _set_counter(stage: Stage, units: list[Unit], name: str, value: str) -> None:
@@ -230,6 +254,7 @@ async def ally(call: Call) -> Outcome:
     if len(teams) < (1 if parting else 2):
         raise misused(call.args, Refusal("not_understood", "ally_how", prefix=call.prefix))
     old = call.battle.alliances
+    _check_teams(call, teams)
     left = (tuple(each for each in group if each not in teams) for group in old)
     joined = (*(group for group in old if not set(group) <= set(teams)), teams)[-_ALLIED:]
     stage = Stage.of(call)
@@ -237,3 +262,12 @@ async def ally(call: Call) -> Outcome:
     names = [shows.Team(each) for each in teams]
     stage.tell(Note("correct.parted" if parting else "correct.allied", teams=names))
     return stage.close()
+
+
+def _check_teams(call: Call, teams: tuple[str, ...]) -> None:
+    """A colour may be allied before its units arrive. Only teams in sight are listed."""
+    known = {unit.team for unit in call.battle.units}.union(*call.battle.alliances, COLOURS)
+    if unknown := [name for name in teams if name not in known]:
+        seen = dict.fromkeys(unit.team for unit in public_view(call.battle).units if unit.team)
+        names = [name_of(name, call.words.lang) for name in seen] or "-"
+        raise Refusal("not_understood", "no_such_team", name=unknown[0], teams=names)

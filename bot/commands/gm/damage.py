@@ -8,6 +8,7 @@ from bot.commands.gm.targets import TARGETS
 from bot.commands.registry import Param, command
 from bot.formats.vocabulary import find
 from bot.language.accounting import unused
+from bot.language.asides import aside_in
 from bot.language.effects import read_effect
 from bot.language.keywords import keyword, take_keywords, without_particles
 from bot.language.quoting import unquoted
@@ -96,11 +97,15 @@ async def effect(call: Call) -> Outcome:
             _lift(stage, stage.play[unit.id], name)
     else:
         text = _ON.sub("", rest)
-        if len(words := text.split()) > 1 and keyword(words[-1], "in_secret"):
-            return refused(Refusal("cannot", "no_secret_effect", word=words[-1]), to="sender")
-        given = _of_an_ability(call, text) or with_terms(call, text)
+        last = (text.split()[1:] or [""])[-1]
+        if word := last if keyword(last, "in_secret") else aside_in(text, "secrecy"):
+            return refused(Refusal("cannot", "no_secret_effect", word=word[:100]), to="sender")
+        known = _of_an_ability(call, text)
+        given, notes = (known, []) if known else with_terms(call, text)
         for unit in units:
             _give(stage, stage.play[unit.id], given)
+        for note in notes:
+            stage.tell(note, min(units, key=lambda unit: is_secret(call.battle, unit)))
     return stage.close()
 
 

@@ -30,6 +30,7 @@ from engine.unit import Unit
 _SIZE = (
     r"[0-9]{1,7}(?:\.[0-9]{1,6})?(?:[ -]?(?:ft|feet|m|cells?|squares)(?![a-z0-9])|マス|フィート)?"
 )
+_RADIUS = re.compile(r"(?i)(円|circle)(?: of| ?の)? ?(?:半径|radius) ?|半径(?=[0-9][^ ]{0,6}の円)")
 _LEAD = re.compile(r"^(?:towards?|from me|centred on|centered on) |(?:を中心に?|向き|方向)$")
 
 
@@ -74,7 +75,7 @@ def names_an_area(text: str) -> bool:
 
 def _template_and_aim(call: Call) -> tuple[str, str, list[Note]]:
     """The aim may come first, as in E3に円1. An ability of one's own stands for its area."""
-    text = narrow(call.args)
+    text = _RADIUS.sub(r"\1 ", narrow(call.args)).strip()
     current = channel_view(call.battle).current
     for unit in [current] if call.is_gm and current else own_units(call):
         for weapon in sorted(unit.weapons, key=lambda weapon: -len(weapon.name)):

@@ -15,6 +15,7 @@ from bot.language.reading import Ambiguity, Declaration, Inquiry, Unreadable
 from bot.model import shows
 from bot.model.call import Call
 from bot.model.outcome import Note, Outcome, refused, said
+from bot.referee.offering import left_out
 from engine.onward import onward
 from engine.refusal import Refusal
 from engine.setup import off_board
@@ -80,7 +81,8 @@ async def try_out(call: Call) -> Outcome:
         return said(shows.Preview(actor, reading.actions), about=(actor,))
     if isinstance(reading, Ambiguity):
         options = (shows.Deeds(actor, option) for option in reading.options)
-        return said(Note(f"ambiguity.{reading.about}"), *options, about=(actor,))
+        question = Note(f"ambiguity.{reading.about}")
+        return said(question, *options, left_out(reading), about=(actor,))
     unread = Refusal("not_understood", "try_what", prefix=call.prefix)
     return refused(reading.refusal if isinstance(reading, Unreadable) else unread, about=(actor,))
 

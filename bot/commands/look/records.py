@@ -12,7 +12,7 @@ from bot.language.keywords import keyword, take_keywords, whole_number
 from bot.model import shows
 from bot.model.call import Call
 from bot.model.messages import File, Progress
-from bot.model.outcome import Note, Outcome, Part, said
+from bot.model.outcome import Outcome, said
 from bot.model.session import Session
 from bot.referee import history
 from bot.scene import Overlay, Scene
@@ -56,15 +56,19 @@ async def log(call: Call) -> Outcome:
         text = "\n\n".join(entry.text for entry in recent)
         if count or not number:
             return said(text)
-        title = session.battle.title or Note("open.untitled")
-        parts: list[Part] = [Note("history.heading", title=title), text]
+        parts = [session.words("history.heading", title=_title(session)), text]
     else:
-        parts = [Note("record.log")]
+        parts = [session.words("record.log")]
     entries = await call.archive.log(session.id)
     if count:
         entries = [e for e in entries if e.said or e.text or (secrets and e.secret)][-count:]
     file = shows.Transcript(session, entries, secrets)
     return said(*parts, file, to="sender" if secrets else "table")
+
+
+def _title(session: Session) -> str:
+    """A record, and the line that comes with it, are in its own battle's language."""
+    return session.battle.title or session.words("open.untitled")
 
 
 def _number_and_count(text: str) -> tuple[str, int | None]:
@@ -113,10 +117,11 @@ async def _page(call: Call, session: Session) -> Outcome:
     digests = set().union(*(scene.battle.pictures for scene in story.scenes))
     images = await call.archive.images(call.message.server, digests)
     page = page_of(story, session, past.began, images, _PAGE_BYTES)
+    words = session.words
     return said(
-        Note("replay.ready", title=session.battle.title or Note("open.untitled")),
-        "" if story.whole else Note("replay.cut"),
-        Note("replay.thinned") if page.thinned else "",
+        words("replay.ready", title=_title(session)),
+        "" if story.whole else words("replay.cut"),
+        words("replay.thinned") if page.thinned else "",
         File(name="replay.html", data=page.data),
     )
 

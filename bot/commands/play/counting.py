@@ -7,7 +7,7 @@ from bot.commands import completion
 from bot.commands.completion import ANY_UNIT
 from bot.commands.registry import Param, command
 from bot.formats import fields
-from bot.language.accounting import misused
+from bot.language.accounting import misused, unused
 from bot.language.changes import is_change
 from bot.language.keywords import keyword, word_and_value
 from bot.language.quoting import quoted, unquoted, words_of
@@ -20,12 +20,14 @@ from bot.referee.counting import change_counters, check_weapons, entry_note, tel
 from bot.referee.saved import saved_units, saved_with
 from engine import counters
 from engine.dice.lexer import narrow
+from engine.dice.spacing import split_comment
 from engine.refusal import Refusal
 from engine.unit import Unit
 
 _STEPS = ("-1", "+1")
 _LISTED = 1500
 _FIGURE = re.compile(r"[-+=:0-9({$#@]|[dD][0-9]")
+_ANOTHER_FIGURE = re.compile(r"[0-9]$")
 _SIGNED = re.compile(r"[^-+=:\s]+ ?[-+]")
 
 
@@ -115,6 +117,8 @@ def _name_and_value(call: Call, text: str, usage: str) -> tuple[str, str | None]
     name, value = word_and_value(text, how)
     if len(name.split()) > 1 or not _FIGURE.match(narrow(value)):
         raise how
+    if _ANOTHER_FIGURE.search(narrow(more := split_comment(value)[1])):
+        raise unused(more)  # `DEX 13 STR 11` is not one figure.
     return name, value
 
 

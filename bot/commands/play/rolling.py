@@ -6,6 +6,7 @@ from dataclasses import replace
 from bot.access.secrecy import is_secret
 from bot.commands.registry import Param, command
 from bot.language.accounting import misused, unused
+from bot.language.asides import take_secrecy
 from bot.language.changes import holds_change
 from bot.language.keywords import keyword
 from bot.language.places import read_cell
@@ -65,8 +66,9 @@ async def roll_text(call: Call, text: str, unit: Unit | None = None) -> Outcome:
     session = call.open_session
     parsed = _parsed_for(call, text, unit) if unit else parse_roll(text, system_here(call))
     _check_comment(text, parsed.comment)
-    if not parsed.secret and keyword(parsed.comment.strip(), "in_secret"):
-        raise Refusal("not_understood", "secret_roll_how", word=parsed.comment.strip())
+    comment = parsed.comment.strip()
+    if not parsed.secret and (keyword(comment, "in_secret") or take_secrecy(comment)[0]):
+        raise Refusal("not_understood", "secret_roll_how", word=comment[:100])
     if session and holds_change(parsed.comment):
         raise unused(parsed.comment)
     hidden = unit is not None and session is not None and is_secret(session.battle, unit)

@@ -6,6 +6,7 @@ from bot.commands import completion
 from bot.commands.registry import Param, command
 from bot.formats.values import label as read_label
 from bot.language.accounting import misused, unused
+from bot.language.asides import not_a_name, take_secrecy
 from bot.language.keywords import as_named, keyword, spelling
 from bot.language.places import cell_at, read_cell, read_direction
 from bot.language.quoting import is_quoted, unquoted, words_of
@@ -63,12 +64,13 @@ def _parts(call: Call) -> tuple[Cell, str, str | None]:
     end, cell = found
     if cell not in call.battle.board:
         raise off_board(call.battle, cell)
-    words = words_of(
-        _ASIDE.sub(r" \1", call.args[len(folded.original(0, end)) :].removeprefix("に"))
-    )
+    secret, rest = take_secrecy(call.args[len(folded.original(0, end)) :].removeprefix("に"))
+    words = words_of(_ASIDE.sub(r" \1", rest))
     if len(words) > 1 and read_cell(words[0].lstrip(":：-|,、と")):
         raise unused(words[0])  # A label is of one cell.
     way, words = _take_way(words)
+    way = way or ("hidden" if secret else None)
+    _check_one_label(words)
     if len(words) > 1 and is_quoted(words[0]):
         raise unused(" ".join(words[1:]))
     text = unquoted(as_named(" ".join(words)))
@@ -81,11 +83,17 @@ def _parts(call: Call) -> tuple[Cell, str, str | None]:
     return cell, text and read_label(text), way
 
 
+def _check_one_label(words: list[str]) -> None:
+    """`Stairs to B2` is one, and `Pit and D7 Altar` two."""
+    for at in range(1, len(words) - 1):
+        if read_cell(words[at]) and not keyword(words[at - 1], "particle"):
+            raise not_a_name(" ".join(words[at:]))
+
+
 def _take_way(words: list[str]) -> tuple[str | None, list[str]]:
     """Any word of secrecy makes it the GM's, unless a capital shows it to be part of the name."""
     if words and keyword(words[-1], "remove"):
         return "remove", words[:-1]
-    words = words[:-1] if [word.lower() for word in words[-2:]] == ["gm", "only"] else words
 
     def is_secrecy(word: str) -> bool:
         told = keyword(word.strip("()（）").removesuffix("専用"), "hidden", "gm")

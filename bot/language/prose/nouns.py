@@ -57,7 +57,7 @@ def _resolved(token: Token, view: View, actor: Unit, text: str) -> Token:
     elif kind == "weapon":
         weapon = next(weapon for weapon in actor.weapons if weapon.name == value)
         value = (weapon.kind, (value,))
-    elif kind == "item" and (potions := _potions(text[token.start : token.end], actor)):
+    elif kind == "item" and (potions := potions_called(text[token.start : token.end], actor)):
         kind, value = "weapon", ("healing", tuple(potion.name for potion in potions))
     elif kind == "arm":
         weapons = fitting(value, text[token.start : token.end], actor.weapons)
@@ -67,7 +67,7 @@ def _resolved(token: Token, view: View, actor: Unit, text: str) -> Token:
     return Token(kind, value, token.start, token.end, form, token.mark, token.firm)
 
 
-def _potions(word: str, actor: Unit) -> tuple[Weapon, ...]:
+def potions_called(word: str, actor: Unit) -> tuple[Weapon, ...]:
     """A potion that heals is listed among its bearer's weapons."""
     names = split(load("signs")["words"]["potion"])
     healing = [weapon for weapon in actor.weapons if weapon.kind == "healing"]

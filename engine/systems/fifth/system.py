@@ -19,6 +19,7 @@ FIFTH = System(
         plausible={"hit": (-5, 20), "defence": (5, 30), "ap": (0, 10)},
         has_abilities=True,
         reads_stat_blocks=True,
+        round_seconds=6,
         status_ids={"paralysis": "paralyzed", "petrification": "petrified"},
     ),
 )

@@ -33,6 +33,8 @@ class Profile:
     """Sheets have ability scores, and initiative takes a bonus."""
     reads_stat_blocks: bool = False
     """A server's monsters and the built-in spells are written for this game."""
+    round_seconds: int | None = None
+    """How long a round is in the story, where the game says."""
     status_ids: Mapping[Status, str] = field(default_factory=dict)
     """What programs are told that a status is called, where the game has its own word."""
 
