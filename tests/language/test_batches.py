@@ -4,22 +4,10 @@ import tomllib
 
 import pytest
 
-from tests.support.speech import BATCHES, batch, heard, offered
+from tests.support.speech import BATCHES, batch, shortfall
 
 FILES = sorted(BATCHES.glob("*.toml"))
 KNOWN = tomllib.loads((BATCHES.parent / "known.toml").read_text(encoding="utf-8"))
-
-
-def shortfall(say, means, battle):
-    """None for a message that is taken as it was meant."""
-    got = heard(say, battle)
-    if got == means:
-        return None
-    if got[0] not in "-?!":
-        return "wrong"
-    if means == "-":
-        return "prompted"
-    return "offered" if means in offered(say, battle) else "missed"
 
 
 @pytest.mark.parametrize("file", FILES, ids=lambda file: file.stem)

@@ -98,3 +98,15 @@ def batch(file):
     document = tomllib.loads(file.read_text(encoding="utf-8"))
     lines = [line.rpartition(" ==> ") for line in document.pop("lines").splitlines()]
     return stage(**document), [(say.replace("⏎", "\n"), means) for say, _, means in lines]
+
+
+def shortfall(say, means, battle):
+    """None for a message that is taken as it was meant."""
+    got = heard(say, battle)
+    if got == means:
+        return None
+    if got[0] not in "-?!":
+        return "wrong"
+    if means == "-":
+        return "prompted"
+    return "offered" if means in offered(say, battle) else "missed"
