@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from bot.access.secrecy import insiders, is_secret_stamp, view_of
+from bot.language.asides import check_only_a_name
 from bot.language.names import find_unit, split_unit
 from bot.language.text import fold
 from bot.model.call import Call
@@ -134,6 +135,7 @@ def named_user(call: Call, text: str) -> UserId:
     known = players | present | {name: user for user, name in session.names.items()}
     if user := {fold(name): user for name, user in known.items()}.get(fold(word)):
         return user
+    check_only_a_name(word)
     if len(word) > _USER_LENGTH or not word or (call.user.isdecimal() and not word.isdecimal()):
         raise Refusal("not_understood", "mention_a_user")
     return word

@@ -10,6 +10,7 @@ from bot.formats.typed import ALSO_NAMES
 from bot.formats.values import Fields
 from bot.formats.vocabulary import find, name_of, nearest
 from bot.language.accounting import at_most_one, unused
+from bot.language.asides import not_a_name
 from bot.language.keywords import keyword, whole_number, without_particles
 from bot.language.names import as_figure
 from bot.language.places import read_cell
@@ -89,6 +90,7 @@ async def read_sheet_line(
     if several and count is None and lead and lead[-1].isdecimal() and _ends_in_kind(kinds, lead):
         count = whole_number(lead.pop(), 1)
     sheet |= await _name_and_template(call, kinds, list(map(parted, lead)), named=named)
+    _check_name(sheet, words, cells)
     sheet |= {"name": unquoted(names[0])} if names else {}
     sheet |= {"level": whole_number(level, 1)} if level else {}
     sheet |= {"at": cells[0]} if cells else {}
@@ -98,6 +100,15 @@ async def read_sheet_line(
     if len(cells) > (count or len(cells) if several else 1):
         raise Refusal("not_understood", "too_many_cells", cells=cells, count=count or 1)
     return SheetLine(sheet | fields, tuple(cells), count, note)
+
+
+def _check_name(sheet: Fields, words: list[str], cells: list[str]) -> None:
+    """What follows a template and its cell says more about the unit, and does not name it."""
+    name = sheet.get("name", "")
+    placed = next((at for at, word in enumerate(words) if at and _cells(word)), len(words))
+    late = cells and "template" in sheet and name in words[placed:]
+    if late or (keyword(name, "declining")):
+        raise not_a_name(name)
 
 
 def read_fields(call: Call, text: str) -> tuple[Fields, str]:

@@ -30,6 +30,11 @@ async def unit(chat, name):
         ("!effect Orc 次の攻撃だけ 命中+1", "次の攻撃だけ"),
         ("!effect Orc dazed 10 seconds", "10 seconds"),
         ("!label C7 Pit and D7 Altar", "D7 Altar"),
+        ("!label C3 祭壇 ではなく 井戸", "ではなく 井戸"),
+        ("!spawn オーク H4 HP半分", "HP半分"),
+        ("!参加 しない", "しない"),
+        ("!gm @ben ではなく @ann", "ではなく @ann"),
+        ("!save crypt without the goblins", "without the goblins"),
         ("!set Orc name Grok hp 5", "hp 5"),
         ("!set Orc team 赤 ではない", "ではない"),
         ("!param DEX 13 STR 11", "STR 11"),
@@ -170,3 +175,15 @@ async def test_a_finished_battle_s_records_come_in_its_language(table):
     await table.say("!config lang ja\nfinish")
     assert "リプレイです" in (await table.say("!replay html")).text
     assert "記録" in (await table.say("!log 1")).text
+
+
+async def test_a_name_in_kana_is_not_searched_for_particles(chat):
+    assert (await chat.say("!新規 むかしばなし")).status == "ok"
+
+
+async def test_plain_words_take_off_a_label_and_every_effect(table):
+    await table.say("!label C3 祭壇\neffect Orc prone\neffect Orc bless")
+    await table.say("!label C3 祭壇を消す\neffect Orc 全部解除")
+    orc = await unit(table, "Orc")
+    assert (orc.effects, orc.statuses) == ((), ())
+    assert not labels_of((await table.session()).battle.board, hidden=False)

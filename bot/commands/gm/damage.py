@@ -90,6 +90,7 @@ async def effect(call: Call) -> Outcome:
     units, rest = leading_units(call)
     denied, stage = _NO_LONGER.fullmatch(rest), Stage.of(call)
     name = (denied[1] or denied[2]).strip() if denied else _to_lift(rest)
+    name = "" if name and keyword(name, "all") else name
     bearers = [unit for unit in units if name is not None and any(_named(unit, name))]
     # The keyword may instead be part of a new effect, as in `off balance` or `clear mind hit+5`.
     if name is not None and (bearers or denied or not _has_substance(rest)):

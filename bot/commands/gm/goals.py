@@ -18,7 +18,7 @@ from bot.model import shows
 from bot.model.call import Call
 from bot.model.outcome import Note, Outcome, refused, said
 from bot.referee.change import Stage
-from bot.referee.sides import team_meant
+from bot.referee.sides import players_team, team_meant
 from bot.words import LANGS, words_for
 from engine import limits
 from engine.battle import Battle, Goal
@@ -92,7 +92,8 @@ def _for_team(call: Call, team: str, text: str, *, removing: bool) -> Outcome:
         meant = _read(call, team, kind, value) if kind and value else None
         own = (g for g in battle.goals if g.team == team and kind in (None, g.kind))
         return _remove(call, tuple(g for g in own if meant in (None, g)))
-    if team not in _teams(battle):
+    # A GM prepares the players' goal before any of them has joined.
+    if team not in _teams(battle) and team != players_team(battle):
         raise Refusal("not_understood", "goal_team", team=shows.Team(team))
     if kind is None:
         ask = Note("goal.which", team=shows.Team(team), prefix=call.prefix)

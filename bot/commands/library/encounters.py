@@ -8,6 +8,7 @@ from bot.formats.exporting import export_scenario
 from bot.formats.scenario import load_scenario
 from bot.formats.snapshots import snapshot_of
 from bot.language.accounting import nothing_more
+from bot.language.asides import check_only_a_name
 from bot.language.keywords import as_named, take_keywords
 from bot.model.call import Call
 from bot.model.messages import File
@@ -32,6 +33,8 @@ async def save(call: Call) -> Outcome:
         check_keeper(call, old)
         if not call.confirmed:
             return replacing.ask(call, Note("replace.encounter", name=name))
+    else:
+        check_only_a_name(name)
     unplayed = battle.with_units(*(unit.changed(player=None) for unit in battle.units))
     encounter = Encounter(
         saver=call.user,

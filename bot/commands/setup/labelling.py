@@ -6,7 +6,7 @@ from bot.commands import completion
 from bot.commands.registry import Param, command
 from bot.formats.values import label as read_label
 from bot.language.accounting import misused, unused
-from bot.language.asides import not_a_name, take_secrecy
+from bot.language.asides import check_only_a_name, not_a_name, take_secrecy
 from bot.language.keywords import as_named, keyword, spelling
 from bot.language.places import cell_at, read_cell, read_direction
 from bot.language.quoting import is_quoted, unquoted, words_of
@@ -22,6 +22,7 @@ from engine.refusal import Refusal
 from engine.setup import off_board
 
 _ASIDE = re.compile(r"([(（](?:隠[^)）]*|非表示|秘密|hidden|secret)[)）])$")
+_ERASING = re.compile(r"\s*を(?:消す|消して|削除|外す)$")
 _WAYS = completion.offering(lambda call: (spelling(k, call.words) for k in ("hidden", "remove")))
 _SWITCH = completion.offering(lambda call: (spelling(k, call.words) for k in ("on", "off")))
 
@@ -65,7 +66,7 @@ def _parts(call: Call) -> tuple[Cell, str, str | None]:
     if cell not in call.battle.board:
         raise off_board(call.battle, cell)
     secret, rest = take_secrecy(call.args[len(folded.original(0, end)) :].removeprefix("に"))
-    words = words_of(_ASIDE.sub(r" \1", rest))
+    words = words_of(_ERASING.sub(" 削除", _ASIDE.sub(r" \1", rest)))
     if len(words) > 1 and read_cell(words[0].lstrip(":：-|,、と")):
         raise unused(words[0])  # A label is of one cell.
     way, words = _take_way(words)
@@ -85,6 +86,7 @@ def _parts(call: Call) -> tuple[Cell, str, str | None]:
 
 def _check_one_label(words: list[str]) -> None:
     """`Stairs to B2` is one, and `Pit and D7 Altar` two."""
+    check_only_a_name(" ".join(words))
     for at in range(1, len(words) - 1):
         if read_cell(words[at]) and not keyword(words[at - 1], "particle"):
             raise not_a_name(" ".join(words[at:]))

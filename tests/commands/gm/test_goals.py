@@ -186,3 +186,15 @@ async def test_clearing_what_is_in_sight_tells_players_nothing_of_the_rest(chat)
         assert ("Winner: blue" in (await chat.say("!finish")).text) != lurks
     assert seen[True] == seen[False]
     assert "No enemy is left in sight" in seen[True][0] and seen[True][1] is None
+
+
+async def test_the_players_goal_can_be_prepared_before_they_join(chat):
+    heard = await chat.say("!new 10x8\nspawn Chief orc C3\ngoal blue defeat Chief\nsave camp")
+    assert heard.status == "ok", heard
+    (file,) = (await chat.say("!export")).files.values()
+    await chat.load(file, channel="other")
+    await chat.say("!load camp", channel="third")
+    for channel in ("other", "third"):
+        assert [goal.team for goal in (await chat.session(channel)).battle.goals] == ["blue"]
+    await chat.say("!join Ann archer", "ann")
+    assert "Victory" in (await chat.say("!start\ndamage Chief 999")).text
