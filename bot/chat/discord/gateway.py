@@ -14,6 +14,7 @@ from typing import Any, Literal
 
 import discord
 import yarl
+from cachetools import TTLCache, cached
 from discord.backoff import ExponentialBackoff
 from discord.gateway import ReconnectWebSocket
 from discord.shard import Shard
@@ -28,6 +29,7 @@ QUICK_LOGINS = 200
 SLOW_LOGIN_SECONDS = 300.0
 """288 more a day, once the quick ones are spent. Discord resets a token after 1,000."""
 _DAY = 86_400
+_SWEEP_SECONDS = 60
 RESUMABLE_SECONDS = 600
 """After this long the session is surely gone, and the address for resuming it may be too."""
 
@@ -57,6 +59,9 @@ class SteadyClient(discord.AutoShardedClient):
         """One shard logs in at a time, which keeps logins 5 seconds apart."""
         parsers = self._connection.parsers
         parsers.update({event: partial(_parse, event, parser) for event, parser in parsers.items()})
+        # It looks through every channel's rate limits whenever it meets a new one.
+        sweep = cached(TTLCache(1, _SWEEP_SECONDS))(self.http._try_clear_expired_ratelimits)
+        vars(self.http).update(_try_clear_expired_ratelimits=sweep)
 
     async def launch_shard(
         self, gateway: yarl.URL, shard_id: int, *, initial: bool = False
