@@ -10,6 +10,7 @@ import sys
 import time
 from collections import defaultdict
 
+import uvloop
 from aiohttp import web
 
 from tests.support.crowd_tables import MIXES, Giant, Table
@@ -157,4 +158,4 @@ async def main(battles, rate, seconds, mix, giant):
 
 
 if __name__ == "__main__":
-    asyncio.run(main(*map(int, sys.argv[1:4]), sys.argv[4], giant="giant" in sys.argv[5:]))
+    uvloop.run(main(*map(int, sys.argv[1:4]), sys.argv[4], giant="giant" in sys.argv[5:]))

@@ -4,6 +4,7 @@ import asyncio
 import gc
 import logging
 import signal
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -22,6 +23,11 @@ from bot.table.rehearsal import rehearse
 from bot.table.tables import Tables
 from bot.words import Words
 from engine.board.cell import make_shared_cells
+
+if sys.platform == "win32":
+    from asyncio import new_event_loop
+else:
+    from uvloop import new_event_loop
 
 log = logging.getLogger(__name__)
 
@@ -45,7 +51,8 @@ def run(config: Config, words: Words) -> int:
             await settle_in()
             return await serve(config, words, stop)
 
-    return asyncio.run(main())
+    with asyncio.Runner(loop_factory=new_event_loop) as runner:
+        return runner.run(main())
 
 
 async def settle_in() -> None:
