@@ -161,7 +161,10 @@ def _read_back(db: Connection, session: Session, sound: Iterable[Unit]) -> Sessi
     pairs = zip(touched, back.battle.units, strict=True)
     copies = {id(own): copy for own, copy in pairs if own != copy}
     units = tuple(copies.get(id(unit), unit) for unit in battle.units)
-    return back.changed(battle=back.battle.changed(units=units))
+    again = back.battle.changed(units=units)
+    # The battle itself holds what has been worked out about it, which the next command needs too.
+    shared = again.board is battle.board and again.rules is battle.rules
+    return back.changed(battle=battle if shared and again == battle else again)
 
 
 def enrol(db: Connection, battle: int, members: Iterable[tuple[UserId, str]]) -> None:
