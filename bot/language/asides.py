@@ -8,7 +8,7 @@ from bot.language.quoting import is_quoted, words_of
 from bot.language.vocabulary import load
 from engine.refusal import Refusal
 
-Kind = Literal["secrecy", "denial", "exception", "condition", "ending", "reckoning"]
+Kind = Literal["secrecy", "denial", "exception", "condition", "ending", "reckoning", "rolling"]
 
 _LOOKED_AT = 500
 _BEFORE, _AFTER = r"[,、;(（\[【\s-]*", r"[:：,、)）\]】\s]*"

@@ -279,6 +279,8 @@ class _Parser:
             return False
         seconds = system_of(self.view.rules).profile.round_seconds
         self.clause.effect = read_effect(self.folded.original(self.at, end), seconds)
+        if aside := aside_in(self.clause.effect.name, "condition"):
+            raise Refusal("not_understood", "language.unused_word", word=aside)
         return self.advance(end)
 
     def gift(self) -> bool:
@@ -289,6 +291,9 @@ class _Parser:
             self.clause.units = []
             if is_boundary(self.text, cut) and self.recipient():
                 self.clause.text = self.folded.original(start, cut).strip()
+                if _is_own_potion(self.text[start:cut].strip(), self.actor):
+                    potions = potions_called(self.text[start:cut], self.actor)
+                    self.clause.weapons = tuple(potion.name for potion in potions)
                 return True
         return False
 

@@ -190,6 +190,8 @@ def ability_of(planned: Plan, step: Step) -> Weapon | None:
     """What a step uses, if that has a cost or an area."""
     name = getattr(step.action, "weapon", None)
     named = carried(planned.after.by_id[planned.unit], name) if name else None
+    if named and (slot := getattr(step.action, "slot", 0)):
+        named = system_of(planned.after.rules).attacks.from_slot(planned.after, named, slot)
     weapon = step.strikes[0].weapon if step.strikes else named
     return weapon if weapon and not weapon.plain else None
 

@@ -61,6 +61,8 @@ def _plain_size(match: re.Match[str]) -> str:
 
 
 def read_title(text: str) -> str:
+    if aside := aside_in(text, "secrecy"):
+        raise not_a_name(aside)
     try:
         return label(unquoted(text), _TITLE_LENGTH)
     except Refusal as refusal:

@@ -39,6 +39,7 @@ async def unit(chat, name):
         ("!set Orc team 赤 ではない", "ではない"),
         ("!param DEX 13 STR 11", "STR 11"),
         ("!counter MP 5 3", "3"),
+        ("!support Tor if hit shielded defence+2", "if hit shielded"),
         ("!use rope if it is long", "if it is long"),
         (":SAN-3 Tor", "Tor"),
         ("!counter Mira SAN -1 Torも", "Torも"),
@@ -80,7 +81,13 @@ SECRECY = [", don't show players", " for GM only", "（GM用）", " PLには見�
 
 @pytest.mark.parametrize("words", SECRECY)
 async def test_what_is_to_be_kept_from_the_players_is(table, words):
-    for line in ("!label C3 Trap", "!spawn wolf H2", "!effect Orc cursed", "!roll 1D20 "):
+    for line in (
+        "!label C3 Trap",
+        "!spawn wolf H2",
+        "!effect Orc cursed",
+        "!roll 1D20 ",
+        "!title Trap",
+    ):
         assert (await table.say(line + words)).text == ""
     battle = (await table.session()).battle
     assert list(labels_of(battle.board, hidden=True).values()) == ["Trap"]
@@ -187,3 +194,14 @@ async def test_plain_words_take_off_a_label_and_every_effect(table):
     orc = await unit(table, "Orc")
     assert (orc.effects, orc.statuses) == ((), ())
     assert not labels_of((await table.session()).battle.board, hidden=False)
+
+
+async def test_a_potion_that_is_given_changes_hands(table):
+    await table.say("!give a potion to Tor", "ann")
+    held = [(await unit(table, name)).counters["potions"].now for name in ("Mira", "Tor")]
+    assert held == [1, 3]
+
+
+async def test_a_preview_of_healing_costs_the_slot_that_was_named(table):
+    await table.say("!learn Mira cure wounds")
+    assert "costs 1 slot2" in (await table.say("!try cure wounds on Tor at level 2", "ann")).text

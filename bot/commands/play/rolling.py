@@ -6,7 +6,7 @@ from dataclasses import replace
 from bot.access.secrecy import is_secret
 from bot.commands.registry import Param, command
 from bot.language.accounting import misused, unused
-from bot.language.asides import take_secrecy
+from bot.language.asides import pattern, take_secrecy
 from bot.language.changes import holds_change
 from bot.language.keywords import keyword
 from bot.language.places import read_cell
@@ -43,6 +43,8 @@ def _check_comment(text: str, comment: str) -> None:
     words = fold(comment).split()
     if words and _NOTATION.fullmatch(words[0]):
         raise unused(words[0])
+    if pattern("rolling").match(comment):
+        raise unused(comment)
     if "d20" in fold(text).removesuffix(fold(comment)):
         for word in words:
             if keyword(word.strip("().,!"), "second_d20"):

@@ -13,7 +13,17 @@ async def test_part_of_a_roll_is_no_comment(chat, text):
     assert heard.code == "not_understood" and text.split()[-1] in heard.text
 
 
-@pytest.mark.parametrize("text", ["2D6 3 goblins", "2D6 有利", "1d20 dig", "2d6 then 1d4"])
+@pytest.mark.parametrize(
+    "comment", ["drop lowest", "reroll ones", "twice", "and 2d6+3", "3回", "出目1は振り直し"]
+)
+async def test_nor_is_another_way_to_roll(chat, comment):
+    heard = await chat.say(f"!roll 4d6 {comment}")
+    assert heard.code == "not_understood" and comment in heard.text
+
+
+@pytest.mark.parametrize(
+    "text", ["2D6 3回目", "2D6 振り直し", "2D6 3 goblins", "2D6 有利", "1d20 dig", "2d6 then 1d4"]
+)
 async def test_a_remark_is_a_comment(chat, text):
     assert (await chat.say(f"!roll {text}")).text.endswith(text.partition(" ")[2])
 
