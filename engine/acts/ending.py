@@ -11,8 +11,9 @@ from engine.turns.deeds import did
 
 
 def end(draft: Draft, action: End) -> None:
+    unit = draft.unit.id
     draft.step.ends_turn = True
-    draft.step.sequel = lambda play: order.end_turn(play, draft.unit.id)
+    draft.step.sequel = lambda play: order.end_turn(play, unit)
 
 
 def wait(draft: Draft, action: Wait) -> None:

@@ -62,19 +62,20 @@ def _strike_area(draft: Draft, action: Attack, verb: AttackVerb, weapon: Weapon)
     resolver = system_of(draft.battle.rules).attacks
     aim = aim_of(draft, weapon, action.at or action.toward, action.targets)
     swept = sweep(draft, verb, weapon, aim)
+    view, actor = draft.battle, draft.unit.id  # Holding the draft would tie its step into a cycle.
 
     def aims_in(battle: Battle) -> list[Aim]:
-        caster = astride(battle, battle.by_id[draft.unit.id]).changed(facing=swept.facing)
+        caster = astride(battle, battle.by_id[actor]).changed(facing=swept.facing)
         first = Aim(battle, caster, caster, verb, weapon, Sight())
         first = first._replace(spot=swept.range, origin=swept.origin)
         # The true map may have walls that its caster has not seen.
-        same = battle.board is draft.battle.board
+        same = battle.board is view.board
         cells = swept.cells if same else covered(battle, caster, weapon, aim)
         units = filter(resolver.can_be_struck, in_turn_order(battle, cells))
         aims = (first._replace(target=astride(battle, unit)) for unit in units)
         return [resolver.declared(aim, action) for aim in aims if resolver.catches(aim)]
 
-    seen = aims_in(draft.battle)
+    seen = aims_in(view)
     spread = _spread(seen) if seen else []
 
     def unseen(battle: Battle) -> tuple[Strike, ...]:
@@ -83,8 +84,8 @@ def _strike_area(draft: Draft, action: Attack, verb: AttackVerb, weapon: Weapon)
         return tuple(map(resolver.assess, aims + [a for a in spread if a.target.id not in inside]))
 
     def change(play: Play) -> None:
-        play.clash(draft.unit.id, *(aim.target.id for aim in seen if not aim.target.hidden))
-        loose(play, draft.unit.id, weapon, swept, [aim.target for aim in seen + spread])
+        play.clash(actor, *(aim.target.id for aim in seen if not aim.target.hidden))
+        loose(play, actor, weapon, swept, [aim.target for aim in seen + spread])
 
     draft.step.strikes = tuple(map(resolver.assess, seen + spread))
     draft.step.area, draft.step.unseen, draft.step.change = swept.cells, unseen, change

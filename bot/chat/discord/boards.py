@@ -113,7 +113,8 @@ class Boards:
         if known is None or (board := known.board) is None:
             return False
         try:
-            await board.posted.edit(attachments=piece.files(), view=controls.view_of(piece.rows))
+            with piece.files() as files, controls.view_of(piece.rows) as view:
+                await board.posted.edit(attachments=files, view=view)
         except SEND_ERRORS as error:
             log.warning("A board could not be edited: %s", describe(error))
             if isinstance(error, discord.NotFound):
@@ -167,4 +168,5 @@ def _asks(post: Post) -> bool:
 async def _put_away(shown: _Shown, bare: bool) -> None:
     """Controls that are no longer known cannot be greyed out, and are removed."""
     changes: dict[str, Any] = {"attachments": []} if bare else {}
-    await shown.posted.edit(view=controls.view_of(controls.disabled(shown.rows or [])), **changes)
+    with controls.view_of(controls.disabled(shown.rows or [])) as view:
+        await shown.posted.edit(view=view, **changes)

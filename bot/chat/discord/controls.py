@@ -4,6 +4,7 @@ import logging
 import re
 import secrets
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, NamedTuple, Self
 
 import discord
@@ -127,7 +128,9 @@ def rows_of(post: Post, forms: Forms) -> list[Row]:
     return rows
 
 
-def view_of(rows: list[Row]) -> ui.View:
+@contextmanager
+def view_of(rows: list[Row]) -> Iterator[ui.View]:
+    """It is taken apart once sent, or its cycles would be most of the collector's work."""
     view = ui.View(timeout=None)
     for number, row in enumerate(rows):
         for item in row:
@@ -135,7 +138,10 @@ def view_of(rows: list[Row]) -> ui.View:
     # discord.py does not store a stopped view. A stored ephemeral one expires in 15 minutes,
     # and unregisters `Pressable` for every message as it goes.
     view.stop()
-    return view
+    try:
+        yield view
+    finally:
+        view.clear_items()
 
 
 def _component(item: Item, row: int) -> ui.Item[Any]:

@@ -2,6 +2,8 @@
 
 import io
 import logging
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -42,22 +44,33 @@ class Piece:
     uploads: list[Upload] = field(default_factory=list)
     rows: list[Row] = field(default_factory=list)
 
-    def options(self, files: str = "files") -> dict[str, Any]:
+    @contextmanager
+    def options(self, files: str = "files") -> Iterator[dict[str, Any]]:
         """Arguments for one try at sending it, since a try uses up its files."""
         users = [discord.Object(user) for user in self.pings]
         allowed = discord.AllowedMentions(
             everyone=False, roles=False, replied_user=False, users=users
         )
         options: dict[str, Any] = {"content": self.content, "allowed_mentions": allowed}
-        if self.uploads:
-            options[files] = self.files()
-        return options | ({"view": view_of(self.rows)} if self.rows else {})
+        with ExitStack() as made:
+            if self.uploads:
+                options[files] = made.enter_context(self.files())
+            if self.rows:
+                options["view"] = made.enter_context(view_of(self.rows))
+            yield options
 
-    def files(self) -> list[discord.File]:
-        return [
+    @contextmanager
+    def files(self) -> Iterator[list[discord.File]]:
+        """discord.py ties a buffer into a cycle, where its picture would await the collector."""
+        files = [
             discord.File(io.BytesIO(data), name, description=alt)
             for data, name, alt in self.uploads
         ]
+        try:
+            yield files
+        finally:
+            for file in files:
+                vars(file.fp).clear()
 
 
 class Frame(NamedTuple):

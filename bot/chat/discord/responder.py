@@ -109,8 +109,8 @@ class Responder:
 
     async def _rewrite(self, piece: Piece) -> None:
         async def request() -> None:
-            edit = self.interaction.edit_original_response
-            self._last = (await edit(**piece.options("attachments"))).id
+            with piece.options("attachments") as options:
+                self._last = (await self.interaction.edit_original_response(**options)).id
 
         await _with_second_try(request)
 
@@ -118,7 +118,8 @@ class Responder:
         """A public one that fails is left to the channel. A private one may have no other way."""
 
         async def request() -> None:
-            made = await self.interaction.followup.send(wait=True, **piece.options() | manner)
+            with piece.options() as options:
+                made = await self.interaction.followup.send(wait=True, **options | manner)
             self._last = made.id
 
         await (_with_second_try(request) if manner["ephemeral"] else request())
@@ -134,7 +135,8 @@ class Responder:
         self._tried_sending = True
 
         async def request() -> None:
-            made = await self.interaction.response.send_message(**piece.options() | manner)
+            with piece.options() as options:
+                made = await self.interaction.response.send_message(**options | manner)
             self._last = made.message_id
 
         with suppress(*NETWORK_ERRORS):

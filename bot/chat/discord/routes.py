@@ -87,11 +87,13 @@ async def _send_patiently(route: ToChannel | ToUser, piece: Piece, nonce: str) -
 
     async def post() -> Posted:
         channel = await route.open()
-        made = await channel.send(**piece.options(), nonce=nonce, suppress_embeds=True)
+        with piece.options() as options:
+            made = await channel.send(**options, nonce=nonce, suppress_embeds=True)
         posted = Posted.at(route.client, made.channel.id, made.id)
         if piece.uploads and not made.attachments:
             # Its text went out alone before a restart, and the board may never have followed.
-            await posted.edit(**piece.options("attachments"))
+            with piece.options("attachments") as options:
+                await posted.edit(**options)
         return posted
 
     return await patiently(post)
