@@ -15,6 +15,9 @@ from engine.guidance import legal
 from engine.space import gap
 from engine.unit import Unit
 
+_DASHES = 8
+"""How many ways to run past a free attack are tried."""
+
 
 def movement_range(mind: Mind) -> list[Cell]:
     """移動範囲: where a walk can stop, zones and boardable transports included."""
@@ -116,7 +119,10 @@ def escape(mind: Mind) -> Intent | None:
     now = lead(mind.unit.at)
     stops = [(s, cell) for s in mind.footwork.single for cell in s.stops if lead(cell) > now]
     stops.sort(key=lambda stop: (-lead(stop[1]), stop[0].stops[stop[1]], stop[1]))
-    planned = first_legal(mind, stops)
+    # Where leaving could down it, nearly every stop is refused for the same blow.
+    risky = [(stride, cell) for stride, cell in stops if stride.provokes(cell)]
+    passed_over = set(risky[_DASHES:])
+    planned = first_legal(mind, (stop for stop in stops if stop not in passed_over))
     return Intent(planned) if planned else None
 
 
