@@ -79,7 +79,9 @@ class Pacer:
     def _begin(self, job: Job[T]) -> object:
         if time.perf_counter() < self._crowded_until:
             return job.advance(_CROWDED_SLICE)
-        if (awaited := job.advance(_FIRST_SLICE)) is PAUSED:
+        awaited = job.advance(_FIRST_SLICE)
+        # On a busy machine a quick command can lose its slice to other programs.
+        if awaited is PAUSED and job.budget.spent > _FIRST_SLICE / 2:
             self._crowded_until = time.perf_counter() + _CROWDED_FOR
         return awaited
 

@@ -78,7 +78,7 @@ class _Watcher:
     def __init__(self) -> None:
         self.job: Job[Any] | None = None
         self._wanted = threading.Event()
-        self._collecting = False
+        self._collecting_since: float | None = None
         signal.signal(_SIGNAL, self._pause)
         sys.setswitchinterval(_RETRY)
         gc.callbacks.append(self._note_collection)
@@ -102,12 +102,18 @@ class _Watcher:
         return None if job is None else job.deadline - time.perf_counter()
 
     def _note_collection(self, phase: str, _: object) -> None:
-        """The collector keeps its lists on the stack, so a finalizer must not be paused."""
-        self._collecting = phase == "start"
+        """The collector keeps its lists on the stack, so a finalizer must not be paused.
+
+        Nor does a collection use up the slice of whichever job it falls on.
+        """
+        now, since = time.perf_counter(), self._collecting_since
+        if since and (job := self.job):
+            job.deadline += now - since
+        self._collecting_since = now if phase == "start" else None
 
     def _pause(self, _: int, frame: FrameType | None) -> None:
         job = self.job
-        if job is None or job is not greenlet.getcurrent() or self._collecting:
+        if job is None or job is not greenlet.getcurrent() or self._collecting_since:
             return
         if time.perf_counter() >= job.deadline and _can_pause(frame):
             job.wait(PAUSED)

@@ -34,7 +34,7 @@ log = logging.getLogger(__name__)
 FIRST_PAUSE = 5.0
 _STALL_SECONDS = 30
 """A longer wait between ticks means no connection, or a computer that slept."""
-_GC_THRESHOLDS = (5000, 10, 50)
+_GC_THRESHOLDS = (2000, 10, 120)
 """Lets a command's objects die young, so that a full collection is seldom due."""
 _BAD_TOKEN, _BAD_SHARDS = 4004, (4010, 4011)
 _CONNECTION_ERRORS = (*SEND_ERRORS, discord.GatewayNotFound, discord.ConnectionClosed)
