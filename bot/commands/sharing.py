@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 
+from bot.access.authority import question_for
 from bot.access.secrecy import view_of
 from bot.commands.registry import Command, find_command
 from bot.formats.vocabulary import find
@@ -75,11 +76,24 @@ def _looks_up_a_condition(call: Call) -> bool:
     return bool(call.args) and not match_units(call.args, view_of(call.session, call.user))
 
 
+def _joins_their_initiative(call: Call) -> bool:
+    """A second token needs a name."""
+    has_a_token = any(unit.player == call.user for unit in call.battle.units)
+    return bool(_FLAG.search(call.args)) or (
+        has_a_token and _first_word(call) in ("", "adv", "dis")
+    )
+
+
+def _answers_their_question(call: Call) -> bool:
+    waiting = call.asked or question_for(call.session, call.user)
+    return not (waiting or call.session.requests)
+
+
 def _wants_their_help(call: Call) -> bool:
     about, _ = find_command(call.args)
     if about is None or _first_word(call) in _THEIR_ALIASES:
         return True
-    return about.name in _BY_ARGUMENTS or about.name not in MAP_COMMANDS
+    return about.name in ("save", "rule", "status", "help") or about.name not in MAP_COMMANDS
 
 
 _BY_ARGUMENTS: dict[str, Callable[[Call], bool]] = {
@@ -87,5 +101,8 @@ _BY_ARGUMENTS: dict[str, Callable[[Call], bool]] = {
     "rule": _looks_up_a_rule,
     "status": _looks_up_a_condition,
     "help": _wants_their_help,
+    "join": _joins_their_initiative,
+    "yes": _answers_their_question,
+    "no": _answers_their_question,
 }
-"""Avrae has commands by these names too."""
+"""Avrae, or its usual aliases, has these names too."""

@@ -15,7 +15,7 @@ THEIRS = [
     *("!import https://example.com/sheet", "!status prone", "!rule cover", "!map -t Orc|C3"),
     *("!move -t Orc C4", "!damage Orc 3", "!start", "!end", "!rest", "!攻撃 Orc", "!2d6", "!d20"),
     *("2D6+1", "d20", "D66", "1d100<=50", "CC<=50", ":MP-3", ":HP-3", "I attack the Orc"),
-    *("!s dex", "!s wisdom adv"),
+    *("!s dex", "!s wisdom adv", "!y", "!no", "!join -p 12"),
     "!roll 1d20\n!roll 1d6",
     "!multiline\n!i next\n!r 1d20",
 ]
@@ -36,6 +36,13 @@ def test_every_map_command_exists():
 async def test_the_other_bots_lines_get_no_answer(table):
     for user in ("gm", "ann"):
         assert [line for line in THEIRS if (await table.say(line, user)).reply.posts] == []
+
+
+async def test_a_bare_join_by_someone_on_the_map_is_for_the_other_bot(table):
+    for line in ("!join", "!join adv"):
+        assert not (await table.say(line, "ann")).reply.posts
+    assert (await table.say("!join Owl", "ann")).unit("Owl")
+    assert (await table.say("!join", "bob")).unit("bob")
 
 
 async def test_its_own_lines_are_answered(table):
