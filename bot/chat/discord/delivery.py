@@ -64,6 +64,7 @@ class Courier:
 
     async def deliver(self, message: Message, reply: Reply, asker: Asker | None = None) -> None:
         """Takes its place in the channel's order before it first waits."""
+        log.debug("Replying: %s", reply.code or reply.status, extra={"channel": message.channel})
         self._waiting += 1
         try:
             posted = await self._deliver(message, reply, asker)

@@ -81,6 +81,7 @@ async def test_a_server_left_during_a_lost_session_loses_its_data(wire, tables, 
         await tables.handle(Message(user="1", text="!add", server=str(server), channel="1"))
     async with wire.bot(tables) as client:
         await client.wait_until_ready()
+        await client.on_ready()  # It must have been seen there.
         del wire.guilds[left]
         wire.hang_ups = [INVALID_SESSION]
         ready = asyncio.create_task(client.wait_for("ready", timeout=60))
