@@ -44,7 +44,7 @@ def play_on(call: Call, outcome: Outcome) -> Outcome:
 def _play_until_needed(stage: Stage) -> None:
     """Until a player must act or answer. With no player left it stops after a round."""
     played: set[UnitId] = set()
-    while True:
+    while not stage.play.battle.won:
         play_hidden(stage, played)
         battle = stage.play.battle
         unit = next_to_act(battle)

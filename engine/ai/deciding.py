@@ -157,6 +157,7 @@ _CONDITIONS: dict[Condition, Callable[[Mind], bool]] = {
         rule.do != "attack" for rule in mind.playbook.own_rules(mind.unit.trait)
     ),
     "holding_out": lambda mind: objectives.holding_out(mind.view, mind.unit),
+    "on_post": lambda mind: mind.unit.at in objectives.posts(mind.view, mind.unit),
     "counterattacks": lambda mind: system_of(mind.view.rules).profile.counterattacks,
     "has_home": lambda mind: bool(mind.bases("home")),
     "has_objective": lambda mind: bool(mind.bases("objective")),
@@ -228,6 +229,7 @@ _CONDUCTS: dict[Conduct, Callable[[Mind, Rule], Intent | None]] = {
     "change_altitude": lambda mind, rule: _change_altitude(mind),
     "search": lambda mind, rule: or_better(mind, mind.foes, tactician.search(mind)),
     "win": lambda mind, rule: motion.win(mind),
+    "keep": lambda mind, rule: motion.keep(mind),
     "seek": lambda mind, rule: habits.seek(mind),
     "break_free": lambda mind, rule: habits.break_free(mind),
 }

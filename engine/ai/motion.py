@@ -6,6 +6,7 @@ from engine.ai.arms import Arm, Blow, blow_from, cells_in_reach
 from engine.ai.distances import FAR, Goal, Measure, Walking, board_distance
 from engine.ai.footwork import Stride
 from engine.ai.mind import Intent, Mind
+from engine.ai.objectives import posts
 from engine.ai.passages import passage
 from engine.ai.stepping import close_in, first_legal
 from engine.board.cell import Cell
@@ -152,4 +153,16 @@ def win(mind: Mind) -> Intent | None:
             planned = mind.plan(stride.moves_to(cell))
             if planned and achieved(planned.after) in goals_of(mind.view, mind.unit.team):
                 return Intent(planned, cell)
+    return None
+
+
+def keep(mind: Mind) -> Intent | None:
+    """It stays on a cell where the enemy is about to win, or moves onto one that is free."""
+    cells = posts(mind.view, mind.unit)
+    if mind.unit.at in cells:
+        return Intent(None, mind.unit.at)
+    for cell in cells:
+        stops = ((stride, cell) for stride in mind.footwork.single if cell in stride.stops)
+        if planned := first_legal(mind, stops):
+            return Intent(planned, cell, opens=True)
     return None

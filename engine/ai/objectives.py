@@ -1,5 +1,6 @@
 """What the battle's goals ask of one unit."""
 
+from engine.ai.footwork import farthest
 from engine.board.cell import Cell
 from engine.goals import goals_against, goals_of
 from engine.space import aboard
@@ -42,6 +43,21 @@ def runners(view: View, unit: Unit) -> list[Unit]:
         if side and (cell := goal.capture) is not None:
             found.append(min((distance(enemy.at, cell), enemy.id) for enemy in side)[1])
     return [view.by_id[runner] for runner in found]
+
+
+def posts(view: View, unit: Unit) -> list[Cell]:
+    """The cells on which the enemy would win, and which it may reach in its next turn."""
+    distance = view.board.grid.distance
+    return [
+        cell
+        for goal in goals_against(view, unit.team)
+        if (cell := goal.capture) is not None
+        and any(
+            distance(enemy.at, cell) <= farthest(view, enemy)
+            for enemy in view.enemies(unit)
+            if enemy.team and view.allied(enemy.team, goal.team)
+        )
+    ]
 
 
 def holding_out(view: View, unit: Unit) -> bool:

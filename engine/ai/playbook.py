@@ -16,6 +16,7 @@ Condition = Literal[
     "has_home",
     "has_objective",
     "holding_out",
+    "on_post",
 ]
 Conduct = Literal[
     "hold",
@@ -31,6 +32,7 @@ Conduct = Literal[
     "change_altitude",
     "search",
     "win",
+    "keep",
     "seek",
     "break_free",
 ]

@@ -4,7 +4,7 @@ from engine.actions import Dismount, Move
 from engine.acts.riding import landing_places
 from engine.ai.distances import Goal, Ways, place_of
 from engine.ai.mind import Intent, Mind
-from engine.ai.motion import advance, movement_range
+from engine.ai.motion import advance, keep_distance, movement_range
 from engine.board.cell import Cell
 from engine.movement.speed import speed
 from engine.movement.style import STEP
@@ -93,7 +93,12 @@ def ferry(mind: Mind) -> Intent | None:
         return None
     for rider in view.riders(unit):
         if goal := _destination(Mind(view, rider, mind.playbook)):
-            return advance(mind, _beside(view, goal), ("move", "terrain", "board")) or Intent()
+            # With an enemy for a destination, it would be the first of its side under fire.
+            wary = any(enemy.at == goal for enemy in mind.enemies)
+            stop = keep_distance(mind, _beside(view, goal)) if wary else None
+            return (
+                stop or advance(mind, _beside(view, goal), ("move", "terrain", "board")) or Intent()
+            )
     for ally in view.allies(unit):
         rides = any(rule.do == "ride" for rule in mind.playbook.rules(ally.trait))
         if rides and _lift(Mind(view, ally, mind.playbook)) is unit:

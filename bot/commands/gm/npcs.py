@@ -20,6 +20,8 @@ from engine.battle import Battle
 from engine.planning import check_no_defence, check_started
 from engine.refusal import Refusal
 from engine.unit import Unit
+from engine.verdict import decided
+from engine.views import public_view
 
 _SWITCH = Param("npc_switch", required=False, complete=completion.worded("npc.on", "npc.off"))
 
@@ -90,6 +92,8 @@ def _check_waiting_for_nobody(battle: Battle) -> None:
 
 
 def _visible_npc(call: Call) -> Unit:
+    if decided(public_view(call.battle)):  # What the channel knows, so that this gives nobody away.
+        raise Refusal("not_now", "npc.decided")
     unit = next_to_act(call.battle)
     if unit is None:
         raise Refusal("not_now", "nobody_to_act")

@@ -207,3 +207,14 @@ async def test_a_weapons_bands_stay_off_the_walls_indoors(chat):
     scene = (await chat.say("!targets Bob")).scene
     rows = scene.battle.board.layout.rows
     assert {rows[y][x] for band in scene.overlay.bands for x, y in band} & set(".#") == {"."}
+
+
+@pytest.mark.parametrize("command", ["!auto", "!suggest"])
+async def test_npcs_play_no_further_once_the_winner_is_announced(chat, command):
+    await chat.load(SCENARIO)
+    await chat.say("!goal red capture F2")
+    await chat.say("!start")
+    await chat.say("!end", "alice")
+    assert (await chat.say("!auto")).unit("Goblin")["at"] == "F2"
+    heard = await chat.say(command)
+    assert (heard.code, heard.state["turn"]) == ("not_now", "Orc")

@@ -160,3 +160,19 @@ def test_a_trial_tells_dying_from_being_down():
     results = [play_out(fight.battle, playbook(), seed) for seed in range(12)]
     assert {result.fallen for result in results} == {(fight["A"].id,)}
     assert {result.dead for result in results} == {(), (fight["A"].id,)}
+
+
+@each_trait
+@pytest.mark.parametrize("ruleset", ["tactics", "d20", "wargame"])
+def test_it_stands_on_the_cell_where_the_enemy_is_about_to_win(trait, ruleset):
+    fight = Fight("A..... ...... ...p..", ruleset=ruleset, A={"trait": trait})
+    fight.battle = fight.battle.changed(goals=(Goal(team="red", capture=cell("B1")),))
+    rounds(fight, 2)
+    assert fight.at("A") == "B1"
+
+
+def test_a_transport_stops_out_of_reach_of_the_enemy_that_its_rider_is_bound_for():
+    wagon = {"tags": ("transport",), "seats": 1, "attack": 0, "move": 7}
+    rider = {"at": "A1", "riding": "A", "move": 2}
+    fight = Fight("A.........p", ruleset="wargame", A=wagon, B=rider, p={"move": 4})
+    assert turn(fight) == ("ferry", "walk E1")
