@@ -131,12 +131,12 @@ class Crowd(Wire):
         await self.answered()
 
     async def play_giant(self):
-        """From its opening on, it is never idle."""
+        """One after another, and no faster than the throttle lets a user."""
         giant = self.giant
         await self.load(giant)
         command = "typed", "start"
         while True:
-            await until(lambda: not giant.waiting)
+            await asyncio.gather(until(lambda: not giant.waiting), asyncio.sleep(1))
             await self.order(giant, *command, 0)
             command = giant.next_command()
 
