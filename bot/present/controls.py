@@ -11,6 +11,7 @@ from engine.corrections import contested
 from engine.guidance import Opening, may
 from engine.prospects import GAITS, Prospects
 from engine.systems.registry import system_of
+from engine.verdict import decided
 from engine.views import View
 
 MENU_OPTIONS = 25
@@ -66,7 +67,7 @@ def turn_controls(prospects: Prospects, words: Words) -> list[Control]:
         controls.append(button(words("control.standard"), "menu standard"))
     if not unit.down:
         controls.append(button(words("control.more"), "menu more"))
-    if unit.player is None:
+    if unit.player is None and not decided(view):
         controls.append(button(words("npc.play_turn"), "auto"))
     return [*controls, button(words("control.end"), "end", primary=True)]
 
