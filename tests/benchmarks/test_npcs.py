@@ -59,6 +59,7 @@ def test_ceiling(ruleset, rival):
     deep = exact_yardstick if ruleset == "wargame" else yardstick(PLAYOUTS)
     own, best = (tally_of(ruleset, "tactician", rival, player) for player in (play_turn, deep))
     print(f"\n{ruleset} against {rival}: the tactician {own}, the yardstick {best}")
+    assert best["won"] >= own["won"]
     assert (best["won"] - own["won"]) / BATTLES <= WIDEST_GAP
 
 
